@@ -1,0 +1,198 @@
+// What the launch code of a site asks of the runtime. A site's function reads:
+//
+//   static Nest nests[] = {{"heat.c", 54, 59}};
+//   static Site site{Site::Single, nests, 1};
+//   Launch launch(site);
+//   if (!launch.weigh(work)) return 0;
+//   Array &u = launch.array("u", root, sizeof(float), {{8, 0}, {8, 0}});
+//   u.touch(Read, Certain, {i, j}, bytes);
+//   if (!launch.bind()) return 0;
+//   launch.run(kernel, {blocks, {32, 4, 1}}, u.base<float>(), u.stride(0), u.stride(1));
+//   launch.ran(0, threads);
+//   return launch.finish();
+//
+// Every check and allocation precedes the first kernel, so a site either runs whole or not at all.
+#ifndef LOOPLIFT_LAUNCH_H
+#define LOOPLIFT_LAUNCH_H
+
+#include "looplift/device.h"
+#include "looplift/range.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace looplift {
+
+/// A nest, named by its lines in the user's source. Equal names are one nest in the statistics.
+struct Nest {
+  const char *file;
+  int line;
+  int endLine;
+};
+
+struct SiteState;
+
+/// A statement, or a run of them, that the device can do. Constant-initialised.
+struct Site {
+  enum Kind : std::uint8_t {
+    /// The text that it falls back to has no guards: declining makes the footprints current.
+    Single,
+    /// A Single that is worth a launch only if its data is on the device already (`memcpy`).
+    Follower,
+    /// A Single that never launches: one guard, hoisted out of a host loop.
+    HostOnly,
+    /// It falls back to guarded text or to smaller sites: declining moves and counts nothing.
+    Enclosing,
+  };
+  Kind kind;
+  const Nest *nests;
+  int nestCount;
+  /// For HostOnly, the name of the reason.
+  const char *hostReason = nullptr;
+  /// How far a float may differ from the host's under LOOPLIFT_CHECK, relatively. 0: equal bits.
+  double tolerance = 0;
+  SiteState *state = nullptr;
+};
+
+/// One pointer hop of an access path: the pointer is at `table + index * stride + offset`.
+struct Table {
+  std::int64_t stride;
+  std::int64_t offset;
+};
+
+enum Use : std::uint8_t {
+  Read = 1,
+  /// Some of the bytes may be written, and the rest keep their values.
+  Write = 2,
+  /// Every byte is written before the site reads it, so none need be uploaded.
+  Overwrite = 6,
+};
+
+enum Certainty : std::uint8_t {
+  /// Every row named exists, and its bytes lie within one object.
+  Certain,
+  /// A condition may keep the program from some of it: rows may be null or garbage, and bytes may
+  /// be unmapped, read-only or another object's.
+  Possible,
+};
+
+/// An access path, as one launch uses it: a root, pointer hops, and a row of bytes at the end.
+class Array {
+public:
+  /// Adds a box to the footprint: a range of indices for each table, and a range of byte offsets
+  /// from the row's pointer. A box with an empty range adds nothing.
+  void touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes);
+  /// Adds one cell that the nest does touch. Called in a survey's inner loop, so it must be quick.
+  void visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte, int size);
+  /// Says that a survey reads this array's values, so a change to them outdates the survey.
+  void steersSurvey();
+  /// Arrays with the same positive number may be one array (equal root and tables), though written.
+  /// Otherwise a written footprint that overlaps another footprint, or itself, declines the launch.
+  void mayCoincide(int group);
+
+  // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
+  template <class T> [[nodiscard]] Cells<T> base() const;
+  [[nodiscard]] std::int64_t stride(int table) const;
+};
+
+/// Counted work of one run of a site, for the cost model.
+struct Work {
+  /// Arithmetic operations and memory accesses, summed over all iterations.
+  double operations;
+  /// The most iterations that run in parallel.
+  double threads;
+  /// Bytes of the distinct cells touched, roughly.
+  double bytes;
+  /// Kernels that it takes.
+  double launches;
+  /// Whether the host must wait for a result.
+  bool waits;
+};
+
+struct Extent {
+  unsigned x = 1, y = 1, z = 1;
+};
+
+struct Grid {
+  Extent blocks;
+  Extent threads;
+  /// The kernel calls __syncthreads().
+  bool barriers = false;
+};
+
+/// One attempt to run a site on the device. Holds the runtime's lock where one is needed.
+class Launch {
+public:
+  explicit Launch(Site &site);
+  Launch(const Launch &) = delete;
+  Launch &operator=(const Launch &) = delete;
+  ~Launch();
+
+  /// A value that the site reads once, on the host. It is made current first, and the launch is
+  /// declined if the site may write it.
+  template <class T> T read(const void *address);
+  /// The same, where a condition may keep the program from the address: 0 if it is unreadable.
+  template <class T> T peek(const void *address);
+  /// Announces a store that the launch code makes after finish(), on the host. The cell is made
+  /// current, and the launch is declined if it lies in a footprint, or overlaps another such cell
+  /// or a value that was read. It may be read plainly afterwards.
+  void willStore(void *address, std::size_t size);
+
+  /// Counts the work. False: the host runs the site, and nothing need be made current for it.
+  /// True promises no launch, only that the footprints are needed.
+  bool weigh(const Work &work);
+
+  /// `unit` is the size of what the kernel indexes by, a power of two up to 16. The launch is
+  /// declined unless the rows are aligned to it on the device.
+  Array &array(const char *name, const void *root, int unit, std::initializer_list<Table> tables);
+
+  /// A launch condition. If it fails, the site runs on the host for that reason.
+  void require(bool holds, const char *reason);
+  /// A condition without which the footprints themselves are not to be trusted.
+  void requireForFootprints(bool holds, const char *reason);
+
+  // A survey runs a nest's subscripts on the host, to learn the cells that no box bounds:
+  //   if (launch.beginSurvey({n})) { for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8); }
+  // Its result is kept until the key, a root, a table or an array that steers it changes.
+
+  /// True if the survey must run now; false if the last result stands, and has been restored.
+  bool beginSurvey(std::initializer_list<std::int64_t> key);
+  /// A value that the survey reads, made current first. Quick.
+  template <class T> T look(const void *address);
+  /// A range that the survey widens, kept with its result. Empty at first; stable while it runs.
+  Range &surveyed(int index);
+  /// Whether Possible boxes have stood in this site's way, so that a survey should replace them.
+  [[nodiscard]] bool boxesTooCoarse() const;
+
+  /// Where a kernel leaves its combined results; see combine() in device.h.
+  template <class R> Results<R> results(std::int64_t blocks);
+  /// Room for `slots` additions that apply() makes in slot order; see Scatter in device.h.
+  template <class Cell, class Value> Scatter<Cell, Value> scatter(std::int64_t slots);
+  /// Uninitialised device memory that lasts as long as this launch.
+  template <class T> Cells<T> scratch(std::int64_t count);
+
+  /// Builds the mirrors and brings them up to date. False: the host runs the site.
+  bool bind();
+  /// After bind() failed: it has only now set boxesTooCoarse(), for a caller that `canSurvey()`,
+  /// and has moved and counted nothing. The caller starts again with a new Launch.
+  [[nodiscard]] bool shouldRetry() const;
+  void canSurvey();
+  /// After bind(): every index into every array fits in 32 bits.
+  [[nodiscard]] bool narrow() const;
+
+  /// Queues a kernel. Arguments convert to the kernel's parameter types. No blocks: no launch.
+  template <class... Parameters, class... Arguments>
+  void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
+  template <class Cell, class Value> void apply(const Scatter<Cell, Value> &additions);
+  /// Waits for the kernel that was given `from`.
+  template <class R> R fetch(const Results<R> &from);
+  /// Counts a device run of the site's nest of that index.
+  void ran(int nest, std::int64_t threads);
+  /// True, unless the host is to run the site as well (LOOPLIFT_CHECK).
+  bool finish();
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,48 @@
+// The whole translation, from sources to text: one function on values, which writes no file.
+#pragma once
+
+#include "frontend/Parse.h"
+#include "ir/Verdict.h"
+#include "plan/Options.h"
+
+#include <string>
+#include <vector>
+
+namespace looplift::driver {
+
+struct Request {
+  std::vector<frontend::Source> sources;
+  plan::Options options;
+  /// Paths given with --effects.
+  std::vector<std::string> effectsFiles;
+  /// Objects and static archives that are linked in but have no usable record.
+  std::vector<ir::UnseenInput> unseen;
+  /// Code outside the sources may call any external function: a shared library, or no `main`.
+  bool open = false;
+  /// A stage to print on standard output (--dump=STAGE), or empty.
+  std::string dump;
+};
+
+struct GeneratedFile {
+  std::string path; ///< Relative to the output folder.
+  std::string text;
+};
+
+struct Translation {
+  /// One a source: Clang's messages if it could not be parsed.
+  std::vector<std::string> errors;
+  /// Host sources, the user's headers that they include, and kernel files.
+  std::vector<GeneratedFile> files;
+  /// One a source: the path in `files` that is compiled in its place, with the same compiler and
+  /// flags, and the runtime's include folder. Empty if the plain object serves.
+  std::vector<std::string> hostSources;
+  /// Paths in `files` for nvcc or the emulator. With none, the program is linked plainly.
+  std::vector<std::string> kernelSources;
+  /// The program defines its own `operator delete`, which the runtime must then not wrap.
+  bool replacesDelete = false;
+  ir::Findings findings;
+};
+
+Translation translate(const Request &request);
+
+} // namespace looplift::driver

@@ -1,0 +1,19 @@
+// The pure functions that a kernel may call.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace looplift::ir {
+
+enum class Accuracy : std::uint8_t {
+  Exact,   ///< The device gives the host's bits: sqrt, floor, fmod.
+  Rounded, ///< The device may differ in the last places: sin, pow.
+};
+
+/// For a function of libm by its C name ("sin", "sinf") that takes and returns only numbers, or
+/// one of the runtime's looplift/arithmetic.h by its qualified name. Empty for any other.
+std::optional<Accuracy> mathFunction(std::string_view name);
+
+} // namespace looplift::ir

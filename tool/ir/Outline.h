@@ -1,0 +1,62 @@
+// The statements of the user's functions, as the planner sees them when it looks for sites.
+// Lowering is on demand, because most statements of a program are never asked for.
+#pragma once
+
+#include "ir/Region.h"
+#include "ir/Source.h"
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace looplift::ir {
+
+struct Sequence;
+
+struct Statement {
+  enum class Kind : std::uint8_t {
+    Loop,     ///< for, while, do or range-for, with its `omp parallel for` if it has one.
+    BulkCall, ///< memcpy, memset, std::copy, std::fill and the like, as a whole statement.
+    Simple,   ///< Any other expression statement.
+    Other,    ///< A declaration, a branch, a jump, a block.
+  };
+
+  Kind kind = Kind::Other;
+  Location where;
+  unsigned endLine = 0;
+  /// Round the whole statement and its semicolon, after any labels. Empty: it cannot be wrapped.
+  std::optional<Span> span;
+  /// A label precedes it, so it can only be the first of a run.
+  bool labelled = false;
+  /// For a Simple statement: the functions of the outline that it calls, directly or not.
+  std::vector<std::size_t> callees;
+  /// Its body, arms or cases. A lambda's body is a Function of its own.
+  std::vector<Sequence> children;
+};
+
+/// Statements that follow each other: a compound statement, or an unbraced body.
+struct Sequence {
+  std::vector<Statement> statements;
+  /// Lowers `count` statements from `first` as one region.
+  std::function<Lowered(std::size_t first, std::size_t count)> lower;
+};
+
+/// A function that the user wrote, or one instantiation of a template. An inline function that
+/// several units define stands once.
+struct Function {
+  std::string name; ///< Unqualified, for naming kernels.
+  unsigned unit = 0;
+  bool isCxx = false;
+  /// How many functions of the outline share this text, itself included.
+  unsigned twins = 1;
+  /// With twins: a constant expression of the host's language, valid in each of them, that is true
+  /// in this one alone. Empty if there is none; its nests can then only be sites of its callers.
+  std::string selector;
+  Sequence body;
+};
+
+using Outline = std::vector<Function>;
+
+} // namespace looplift::ir

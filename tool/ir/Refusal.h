@@ -1,0 +1,26 @@
+// Why a nest stays on the host. Every reason has a stable name, which users see and look up.
+#pragma once
+
+#include "ir/Source.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace looplift::ir {
+
+enum class Reason : std::uint8_t {
+#define REASON(Enumerator, Name) Enumerator,
+#include "ir/Reasons.def"
+};
+
+/// "call-with-effects"
+std::string_view nameOf(Reason reason);
+
+struct Refusal {
+  Reason reason;
+  Location where;    ///< The cause, which may lie in a callee.
+  std::string cause; ///< A clause in the user's names: "'trace' calls 'printf'".
+};
+
+} // namespace looplift::ir

@@ -1,0 +1,62 @@
+// A run of the user's statements, lowered: calls are inlined and temporary objects dissolved, so
+// only scalars, local arrays and memory remain.
+#pragma once
+
+#include "ir/Refusal.h"
+#include "ir/Stmt.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace looplift::ir {
+
+/// The address of a global or a function that the site cannot name. The end of its unit's text
+/// gets `void *const SYMBOL = ADDRESS;`, with C linkage.
+struct Export {
+  unsigned unit = 0;
+  std::string symbol;
+  std::string address; ///< "(void *)&solver::gain"
+
+  auto operator<=>(const Export &) const = default;
+};
+
+/// Something from outside that a region uses.
+struct Input {
+  enum class Kind : std::uint8_t {
+    /// A scalar that no pointer can reach. `variable` stands for it.
+    Scalar,
+    /// A scalar that a pointer may reach, or a thread may share. `variable` stands for it, and the
+    /// launch checks that the region does not reach it as memory too.
+    ExposedScalar,
+    /// An array, an object, a referent or a function. `variable` is its address, and never changes.
+    Address,
+  };
+
+  Kind kind = Kind::Scalar;
+  Expr variable;
+  /// Host text, valid just before the region, that has no effect and dereferences nothing. For a
+  /// scalar, an lvalue if the region writes it. For an Address, a pointer: "LOOPLIFT_ADDRESS(grid)".
+  std::string spelling;
+  /// Instead of a spelling. Never for a Scalar.
+  std::optional<Export> exported;
+  /// Whether its value may be read after the region, also by the region's next run. For an
+  /// Address, false only for a local array or object that no pointer reaches from elsewhere.
+  bool liveAfter = true;
+  /// For an Address: the size of the whole object that starts there, or 0 if it is not known.
+  std::int64_t bytes = 0;
+};
+
+struct Region {
+  std::vector<Input> inputs;
+  Body body;
+  /// Constant expressions of the host's language that must be true at the site, or the user's
+  /// compiler lays out an object differently: "sizeof(grid) == 24".
+  std::vector<std::string> layoutChecks;
+};
+
+using Lowered = std::variant<Region, Refusal>;
+
+} // namespace looplift::ir

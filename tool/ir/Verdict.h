@@ -1,0 +1,57 @@
+// What became of each nest: all that the reports know of a translation.
+#pragma once
+
+#include "ir/Refusal.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace looplift::ir {
+
+/// Host loops that only enclose sites have no verdict.
+struct Verdict {
+  Location where;
+  unsigned endLine = 0;
+  std::string function;
+  /// Set if it stays on the host.
+  std::optional<Refusal> refusal;
+  /// "threads over i, j, k; sum into 'mass'"
+  std::string mapping;
+  /// The launch function of the largest site that holds it. Nests that share one are fused.
+  std::string site;
+  /// The kernels that run it there.
+  std::vector<std::string> kernels;
+  /// Loops round it, within its function and itself included: a guess at its cost.
+  unsigned depth = 0;
+  /// Operations an iteration.
+  unsigned operations = 0;
+};
+
+/// A place where host code may force data back from the device.
+struct CopyPoint {
+  Location where;
+  std::string cause;  ///< "'fftw_execute' is unseen code"
+  std::string remedy; ///< "describe it with --effects: ..."
+  bool everything = false;
+  bool inLoop = false;
+};
+
+struct UnseenInput {
+  std::string file;
+  std::string why;
+};
+
+struct Kernel {
+  std::string name;
+  std::string text;
+};
+
+struct Findings {
+  std::vector<Verdict> nests;
+  std::vector<CopyPoint> copies;
+  std::vector<UnseenInput> unseen;
+  std::vector<Kernel> kernels;
+};
+
+} // namespace looplift::ir

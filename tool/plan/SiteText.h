@@ -1,0 +1,36 @@
+// What the planning of guards and the editing of host text need to know of the sites.
+#pragma once
+
+#include "ir/Region.h"
+#include "ir/Source.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace looplift::plan {
+
+/// One piece of the user's text that is wrapped, whichever instantiations share it.
+struct SiteText {
+  ir::Span span;
+  /// Inserted at the span's ends, with no line break.
+  std::string before;
+  std::string after;
+  /// Declarations with C linkage that `before` needs at file scope.
+  std::vector<std::string> declarations;
+  /// The call makes current all that the text touches, so the text itself needs no guards.
+  bool coversText = false;
+  /// False for a guard hoisted out of a host loop, which needs no scope.
+  bool launches = true;
+};
+
+struct SiteTexts {
+  /// An enclosing site comes before those within it.
+  std::vector<SiteText> sites;
+  std::set<ir::Export> exports;
+  /// The types that kernels read from memory (Pointer, for tables) and write to it.
+  std::set<ir::Type> read;
+  std::set<ir::Type> written;
+};
+
+} // namespace looplift::plan
