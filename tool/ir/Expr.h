@@ -22,6 +22,8 @@ bool isInteger(Type type); ///< Bool is one, Pointer is not.
 bool isSigned(Type type);  ///< Of integers.
 /// "unsigned char", "long", "float"; a Pointer is "Address".
 std::string_view spell(Type type);
+/// Whether converting from `narrow` to `wide` keeps every integer's value.
+bool holdsAllOf(Type wide, Type narrow);
 
 struct Node;
 
@@ -118,5 +120,7 @@ Expr withOperands(Expr original, std::vector<Expr> operands);
 
 std::optional<std::int64_t> asInteger(Expr expr);
 bool isComparison(Op op);
+/// The comparison that holds with its operands exchanged.
+Op mirrored(Op comparison);
 
 } // namespace looplift::ir

@@ -38,7 +38,8 @@ struct Input {
   Kind kind = Kind::Scalar;
   Expr variable;
   /// Host text, valid just before the region, that has no effect and dereferences nothing. For a
-  /// scalar, an lvalue if the region writes it. For an Address, a pointer: "LOOPLIFT_ADDRESS(grid)".
+  /// scalar, an lvalue if the region writes it. For an Address, a pointer:
+  /// "LOOPLIFT_ADDRESS(grid)".
   std::string spelling;
   /// Instead of a spelling. Never for a Scalar.
   std::optional<Export> exported;

@@ -1,0 +1,14 @@
+// The simplifications that the builders of Expr.h apply. Each gives a null Expr if it has none.
+// Floating-point arithmetic is never folded, because the program may change the rounding mode.
+#pragma once
+
+#include "ir/Expr.h"
+
+namespace looplift::ir {
+
+Expr foldConvert(Type type, Expr value);
+Expr foldUnary(Op op, Expr operand);
+Expr foldBinary(Op op, Expr left, Expr right);
+Expr foldSelect(Expr condition, Expr then, Expr otherwise);
+
+} // namespace looplift::ir

@@ -1,0 +1,50 @@
+#include "ir/Stmt.h"
+
+#include <cassert>
+
+namespace looplift::ir {
+
+Stmt declare(Expr target, Location where) {
+  return {.kind = Stmt::Kind::Declare, .target = target, .where = std::move(where)};
+}
+
+Stmt assign(Expr target, Expr value, Location where) {
+  assert(target->type == value->type);
+  return {.kind = Stmt::Kind::Assign, .target = target, .value = value, .where = std::move(where)};
+}
+
+Stmt branch(Expr condition, Body then, Body otherwise, Location where) {
+  assert(condition->type == Type::Bool);
+  return {.kind = Stmt::Kind::If,
+          .value = condition,
+          .body = std::move(then),
+          .otherwise = std::move(otherwise),
+          .where = std::move(where)};
+}
+
+Stmt loop(unsigned label, Body body, Location where, unsigned endLine) {
+  return {.kind = Stmt::Kind::Loop,
+          .body = std::move(body),
+          .label = label,
+          .where = std::move(where),
+          .endLine = endLine};
+}
+
+Stmt block(unsigned label, Body body) {
+  return {.kind = Stmt::Kind::Block, .body = std::move(body), .label = label};
+}
+
+Stmt leave(unsigned label, Location where) {
+  return {.kind = Stmt::Kind::Leave, .label = label, .where = std::move(where)};
+}
+
+Stmt assume(Expr condition, Location where) {
+  return {.kind = Stmt::Kind::Assume, .value = condition, .where = std::move(where)};
+}
+
+unsigned newLabel() {
+  static unsigned last = 0;
+  return ++last;
+}
+
+} // namespace looplift::ir

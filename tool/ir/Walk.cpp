@@ -1,0 +1,230 @@
+#include "ir/Walk.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/SmallVector.h>
+
+namespace looplift::ir {
+namespace {
+
+/// A constant table is a leaf, though it keeps its values as operands.
+bool isLeaf(Expr expr) { return expr->operands.empty() || expr->op == Op::Array; }
+
+class Rewriter {
+public:
+  Rewriter(llvm::function_ref<Expr(Expr)> before, llvm::function_ref<Expr(Expr)> after)
+      : before(before), after(after) {}
+
+  Expr operator()(Expr expr) {
+    if (const Expr known = done.lookup(expr->id))
+      return known;
+    Expr result = before ? before(expr) : Expr();
+    if (!result) {
+      result = expr;
+      if (!isLeaf(expr)) {
+        std::vector<Expr> operands = expr->operands;
+        for (Expr &operand : operands)
+          operand = (*this)(operand);
+        result = withOperands(expr, std::move(operands));
+      }
+      if (after)
+        result = after(result);
+    }
+    return done[expr->id] = result;
+  }
+
+private:
+  llvm::function_ref<Expr(Expr)> before;
+  llvm::function_ref<Expr(Expr)> after;
+  llvm::SmallDenseMap<std::uint32_t, Expr, 16> done;
+};
+
+void forEachMutable(Body &body, llvm::function_ref<void(Stmt &)> change) {
+  for (Stmt &stmt : body) {
+    change(stmt);
+    forEachMutable(stmt.body, change);
+    forEachMutable(stmt.otherwise, change);
+  }
+}
+
+void addEffects(const Stmt &stmt, Effects &effects) {
+  for (const Expr operand : operandsOf(stmt))
+    addStorage(operand, effects.read);
+  if (const Expr set = storageSetBy(stmt))
+    effects.assigned.insert(set);
+  if (isStore(stmt))
+    effects.stored.insert(stmt.target->type);
+  for (const Body *part : {&stmt.body, &stmt.otherwise})
+    for (const Stmt &inner : *part)
+      addEffects(inner, effects);
+  if (stmt.kind == Stmt::Kind::Leave)
+    effects.left.insert(stmt.label);
+  else
+    effects.left.erase(stmt.label);
+}
+
+} // namespace
+
+void explore(Expr root, llvm::function_ref<bool(Expr)> visit) {
+  llvm::SmallPtrSet<const Node *, 16> seen;
+  llvm::SmallVector<Expr, 16> pending{root};
+  while (!pending.empty()) {
+    const Expr expr = pending.pop_back_val();
+    if (seen.insert(expr.operator->()).second && visit(expr) && !isLeaf(expr))
+      pending.append(expr->operands.rbegin(), expr->operands.rend());
+  }
+}
+
+bool anyOf(Expr root, llvm::function_ref<bool(Expr)> test) {
+  bool found = false;
+  explore(root, [&](Expr expr) {
+    found = found || test(expr);
+    return !found;
+  });
+  return found;
+}
+
+bool mentions(Expr root, Expr part) {
+  return anyOf(root, [&](Expr expr) { return expr == part; });
+}
+
+bool mentionsAny(Expr root, const ExprSet &parts) {
+  return !parts.empty() && anyOf(root, [&](Expr expr) { return parts.contains(expr); });
+}
+
+bool hasLoad(Expr root) {
+  return anyOf(root, [](Expr expr) { return expr->op == Op::Load; });
+}
+
+bool isStorage(Expr expr) {
+  return expr->op == Op::Variable || (expr->op == Op::Array && expr->operands.empty());
+}
+
+void addStorage(Expr root, ExprSet &into) {
+  explore(root, [&](Expr expr) {
+    if (isStorage(expr))
+      into.insert(expr);
+    return true;
+  });
+}
+
+int treeSize(Expr root, int limit) {
+  int size = 1;
+  if (!isLeaf(root))
+    for (const Expr operand : root->operands)
+      if (size < limit)
+        size += treeSize(operand, limit - size);
+  return size;
+}
+
+Expr rewrite(Expr root, llvm::function_ref<Expr(Expr)> replacement) {
+  return Rewriter(replacement, nullptr)(root);
+}
+
+Expr rewriteUp(Expr root, llvm::function_ref<Expr(Expr)> change) {
+  return Rewriter(nullptr, change)(root);
+}
+
+Expr substitute(Expr root, const ExprMap &replacements) {
+  if (replacements.empty())
+    return root;
+  return rewrite(root, [&](Expr expr) {
+    const auto found = replacements.find(expr);
+    return found == replacements.end() ? Expr() : found->second;
+  });
+}
+
+void forEachStmt(const Body &body, llvm::function_ref<void(const Stmt &)> visit) {
+  for (const Stmt &stmt : body)
+    forEachStmt(stmt, visit);
+}
+
+void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit) {
+  visit(stmt);
+  forEachStmt(stmt.body, visit);
+  forEachStmt(stmt.otherwise, visit);
+}
+
+void forEachBody(Body &body, llvm::function_ref<void(Body &)> change) {
+  for (Stmt &stmt : body)
+    for (Body *part : {&stmt.body, &stmt.otherwise})
+      if (!part->empty())
+        forEachBody(*part, change);
+  change(body);
+}
+
+std::vector<Expr> operandsOf(const Stmt &stmt) {
+  std::vector<Expr> operands;
+  for (const Expr operand : {stmt.value, stmt.limit})
+    if (operand)
+      operands.push_back(operand);
+  if (stmt.kind == Stmt::Kind::Assign && stmt.target->op != Op::Variable)
+    operands.push_back(stmt.target->operands.back());
+  return operands;
+}
+
+void rewriteOperands(Stmt &stmt, llvm::function_ref<Expr(Expr)> change) {
+  for (Expr *operand : {&stmt.value, &stmt.limit})
+    if (*operand)
+      *operand = change(*operand);
+  if (stmt.kind == Stmt::Kind::Assign && stmt.target->op != Op::Variable) {
+    std::vector<Expr> operands = stmt.target->operands;
+    operands.back() = change(operands.back());
+    stmt.target = withOperands(stmt.target, std::move(operands));
+  }
+}
+
+void rewriteOperands(Body &body, llvm::function_ref<Expr(Expr)> change) {
+  forEachMutable(body, [&](Stmt &stmt) { rewriteOperands(stmt, change); });
+}
+
+void substitute(Body &body, const ExprMap &replacements) {
+  forEachMutable(body, [&](Stmt &stmt) {
+    for (Expr *part : {&stmt.target, &stmt.value, &stmt.limit})
+      if (*part)
+        *part = substitute(*part, replacements);
+  });
+}
+
+Expr storageSetBy(const Stmt &stmt) {
+  if (!stmt.target || stmt.target->op == Op::Load)
+    return {};
+  return stmt.target->op == Op::Element ? stmt.target[0] : stmt.target;
+}
+
+bool isStore(const Stmt &stmt) {
+  return stmt.kind == Stmt::Kind::Assign && stmt.target->op == Op::Load;
+}
+
+bool isLoop(const Stmt &stmt) {
+  return stmt.kind == Stmt::Kind::Loop || stmt.kind == Stmt::Kind::For;
+}
+
+Effects effectsOf(const Stmt &stmt) {
+  Effects effects;
+  addEffects(stmt, effects);
+  return effects;
+}
+
+Effects effectsOf(const Body &body) {
+  Effects effects;
+  for (const Stmt &stmt : body)
+    addEffects(stmt, effects);
+  return effects;
+}
+
+void renewLabels(Body &body) {
+  std::map<unsigned, unsigned> renewed;
+  forEachMutable(body, [&](Stmt &stmt) {
+    if (stmt.label && stmt.kind != Stmt::Kind::Leave)
+      renewed[stmt.label] = newLabel();
+    if (const auto found = renewed.find(stmt.label); found != renewed.end())
+      stmt.label = found->second;
+  });
+}
+
+void append(Body &to, Body more) {
+  to.insert(to.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+} // namespace looplift::ir

@@ -1,0 +1,66 @@
+// Visiting and rewriting expressions and statements.
+#pragma once
+
+#include "ir/Stmt.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <map>
+#include <set>
+
+namespace looplift::ir {
+
+using ExprSet = std::set<Expr>;
+using ExprMap = std::map<Expr, Expr>;
+
+/// Visits each distinct subexpression once, parents first, and goes below it if `visit` says so.
+void explore(Expr root, llvm::function_ref<bool(Expr)> visit);
+bool anyOf(Expr root, llvm::function_ref<bool(Expr)> test);
+bool mentions(Expr root, Expr part);
+bool mentionsAny(Expr root, const ExprSet &parts);
+bool hasLoad(Expr root);
+/// Whether it is a Variable or a local Array: something that a statement can assign.
+bool isStorage(Expr expr);
+void addStorage(Expr root, ExprSet &into);
+/// Nodes when written out as a tree, counted no further than `limit`.
+int treeSize(Expr root, int limit);
+
+/// Parents first: a non-null answer replaces the subexpression whole.
+Expr rewrite(Expr root, llvm::function_ref<Expr(Expr)> replacement);
+/// Operands first: `change` sees each subexpression after its operands have been changed.
+Expr rewriteUp(Expr root, llvm::function_ref<Expr(Expr)> change);
+Expr substitute(Expr root, const ExprMap &replacements);
+
+/// Every statement, parents first.
+void forEachStmt(const Body &body, llvm::function_ref<void(const Stmt &)> visit);
+void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit);
+/// Every list of statements, the innermost first and `body` last.
+void forEachBody(Body &body, llvm::function_ref<void(Body &)> change);
+/// What the statement itself evaluates: its value, its limit, and its target's address or index.
+std::vector<Expr> operandsOf(const Stmt &stmt);
+void rewriteOperands(Stmt &stmt, llvm::function_ref<Expr(Expr)> change);
+/// Rewrites the operands of every statement.
+void rewriteOperands(Body &body, llvm::function_ref<Expr(Expr)> change);
+/// Replaces subexpressions everywhere, in targets too.
+void substitute(Body &body, const ExprMap &replacements);
+
+/// The Variable or Array that the statement itself declares, assigns or counts with, or null.
+Expr storageSetBy(const Stmt &stmt);
+bool isStore(const Stmt &stmt);
+bool isLoop(const Stmt &stmt);
+
+/// What a piece of code may do.
+struct Effects {
+  ExprSet read;     ///< Variables and Arrays.
+  ExprSet assigned; ///< Likewise; declared ones and counters too.
+  std::set<Type> stored;
+  std::set<unsigned> left; ///< The labels of its Leaves, but for those of its own statements.
+};
+Effects effectsOf(const Stmt &stmt);
+Effects effectsOf(const Body &body);
+
+/// Gives a copy of the body labels of its own.
+void renewLabels(Body &body);
+void append(Body &to, Body more);
+
+} // namespace looplift::ir
