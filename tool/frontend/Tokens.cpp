@@ -1,0 +1,271 @@
+#include "frontend/Tokens.h"
+
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <algorithm>
+
+using namespace clang;
+
+namespace looplift::frontend {
+namespace {
+
+/// Installed libraries are often named with -I, as MPI's wrappers do.
+bool isInstalled(StringRef path) {
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
+         path.starts_with("/usr/local/include/");
+}
+
+/// Macros whose value depends on the compiler, or on how often they were expanded.
+bool isUnrepeatable(StringRef macro) {
+  return macro == "__COUNTER__" || macro == "__VERSION__" || macro.starts_with("__GNUC") ||
+         macro.starts_with("__clang");
+}
+
+/// Names that Clang's own headers use, and gcc does not know.
+bool isClangOnly(StringRef name) {
+  return name.starts_with("__tg_") || name.starts_with("__c11_") || name.starts_with("__clang") ||
+         name.starts_with("__builtin_ia32_") || name == "__builtin_flt_rounds" ||
+         name == "__builtin_c23_va_start";
+}
+
+/// `#define stdout stdout`
+bool expandsToItself(const MacroInfo &macro, const IdentifierInfo *name) {
+  return macro.getNumTokens() == 1 && macro.getReplacementToken(0).getIdentifierInfo() == name;
+}
+
+bool holdsDirective(StringRef invocation) {
+  return llvm::any_of(llvm::drop_begin(llvm::split(invocation, '\n')),
+                      [](StringRef line) { return line.ltrim().starts_with("#"); });
+}
+
+} // namespace
+
+class Tokens::Listener : public PPCallbacks {
+public:
+  explicit Listener(Tokens &tokens) : tokens(tokens), sources(tokens.sources) {}
+
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind kind,
+                        FileID /*previous*/, SourceLocation /*place*/) override {
+    const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    if (reason != LexedFileChangeReason::EnterFile || !entry)
+      return;
+    if (file == sources.getMainFileID() || isUsers(*entry, kind, sources.getIncludeLoc(file)))
+      tokens.userFiles[file] = indexOf(*entry);
+  }
+
+  void InclusionDirective(SourceLocation hash, const Token &keyword, StringRef /*written*/,
+                          bool /*angled*/, CharSourceRange name, OptionalFileEntryRef entry,
+                          StringRef /*searchPath*/, StringRef /*relativePath*/,
+                          const Module * /*module*/, bool /*imported*/,
+                          SrcMgr::CharacteristicKind kind) override {
+    const std::optional<unsigned> includer = tokens.fileOf(hash);
+    if (!entry || !includer || !isUsers(*entry, kind, hash))
+      return;
+    const unsigned included = indexOf(*entry);
+    const StringRef bytes = tokens.files[*includer].bytes;
+    const unsigned begin = sources.getFileOffset(keyword.getEndLoc());
+    const size_t end = name.getBegin().isFileID()
+                           ? sources.getFileOffset(name.getEnd())
+                           : std::min(bytes.find_first_of("\r\n", begin), bytes.size());
+    tokens.includes.push_back(
+        {begin, static_cast<unsigned>(end), *includer, included, nameOf(*entry, hash)});
+  }
+
+  void MacroExpands(const Token &name, const MacroDefinition & /*definition*/, SourceRange range,
+                    const MacroArgs * /*arguments*/) override {
+    if (!tokens.fileOf(range.getBegin()))
+      return;
+    const SourceLocation start = sources.getExpansionLoc(range.getBegin());
+    const SourceLocation last = sources.getExpansionRange(range.getEnd()).getEnd();
+    const unsigned end =
+        sources.getFileOffset(last) +
+        Lexer::MeasureTokenLength(last, sources, tokens.preprocessor.getLangOpts());
+    if (start < outermost || sources.getFileID(start) != sources.getFileID(outermost) ||
+        sources.getFileOffset(start) >= tokens.expansions[outermost].end)
+      outermost = start;
+    ir::Expansion &expansion = tokens.expansions[outermost];
+    expansion.end = std::max(expansion.end, end);
+    if (isUnrepeatable(name.getIdentifierInfo()->getName()))
+      expansion.faithful = false;
+  }
+
+  void PragmaDirective(SourceLocation place, PragmaIntroducerKind /*introducer*/) override {
+    tokens.seePragma(place);
+  }
+
+private:
+  [[nodiscard]] std::string pathOf(FileEntryRef entry) const {
+    SmallString<256> path(entry.getName());
+    sources.getFileManager().makeAbsolutePath(path);
+    SmallString<256> real;
+    return std::string(llvm::sys::fs::real_path(path, real) ? path : real);
+  }
+
+  /// Clang calls a source's neighbour "./grid.h" where gcc says "grid.h".
+  [[nodiscard]] std::string nameOf(FileEntryRef entry, SourceLocation hash) const {
+    StringRef name = entry.getNameAsRequested();
+    if (!sources.getFilename(hash).contains('/'))
+      name.consume_front("./");
+    return name.str();
+  }
+
+  [[nodiscard]] bool isUsers(FileEntryRef entry, SrcMgr::CharacteristicKind kind,
+                             SourceLocation includedAt) const {
+    return !SrcMgr::isSystem(kind) && tokens.fileOf(includedAt) && !isInstalled(pathOf(entry));
+  }
+
+  unsigned indexOf(FileEntryRef entry) {
+    std::vector<ir::UserFile> &files = tokens.files;
+    const std::string path = pathOf(entry);
+    const auto known = std::ranges::find(files, path, &ir::UserFile::path);
+    if (known != files.end())
+      return known - files.begin();
+    const llvm::MemoryBufferRef buffer =
+        tokens.preprocessor.getSourceManager().getMemoryBufferForFileOrFake(entry);
+    files.push_back({path, buffer.getBuffer().str()});
+    return files.size() - 1;
+  }
+
+  Tokens &tokens;
+  const SourceManager &sources;
+  SourceLocation outermost;
+};
+
+Tokens::Tokens(Preprocessor &preprocessor, std::vector<ir::UserFile> &files)
+    : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), files(files) {
+  preprocessor.addPPCallbacks(std::make_unique<Listener>(*this));
+  preprocessor.setTokenWatcher([this](const Token &token) { see(token); });
+}
+
+void Tokens::see(const Token &token) {
+  if (token.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end)) {
+    inDirective = token.is(tok::annot_pragma_openmp);
+    pendingPragma = {};
+  }
+  const SourceLocation place = token.getLocation();
+  if (inDirective || token.isAnnotation() || !fileOf(place))
+    return;
+  const bool beginsLoop = token.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do);
+  const bool ownsPragma = beginsLoop && fileOf(pendingPragma) == fileOf(place);
+  const int index = place.isMacroID() ? addToExpansion(token) : -1;
+  indexOfToken[place] = seen.size();
+  seen.push_back({place, token.getKind(), token.getLength(), index,
+                  ownsPragma ? pendingPragma : SourceLocation()});
+  pendingPragma = {};
+}
+
+int Tokens::addToExpansion(const Token &token) {
+  ir::Expansion &expansion = expansions[sources.getExpansionLoc(token.getLocation())];
+  if (std::exchange(afterMacroName, false) && token.is(tok::l_paren) && !expansion.tokens.empty())
+    expansion.faithful = false;
+  if (const IdentifierInfo *name = token.getIdentifierInfo()) {
+    const MacroInfo *macro = preprocessor.getMacroInfo(name);
+    afterMacroName = macro && macro->isFunctionLike();
+    if (isClangOnly(name->getName()) ||
+        (macro && macro->isObjectLike() && !expandsToItself(*macro, name)))
+      expansion.faithful = false;
+  }
+  expansion.tokens.push_back(preprocessor.getSpelling(token));
+  return static_cast<int>(expansion.tokens.size()) - 1;
+}
+
+void Tokens::seePragma(SourceLocation place) {
+  if (!fileOf(place))
+    return;
+  if (pendingPragma.isInvalid())
+    pendingPragma = place;
+  if (place.isMacroID()) {
+    ir::Expansion &expansion = expansions[sources.getExpansionLoc(place)];
+    expansion.faithful = false;
+    if (!expansion.tokens.empty())
+      return;
+  }
+  leadingPragmas.insert(place);
+}
+
+void Tokens::publish() {
+  preprocessor.setTokenWatcher(nullptr);
+  for (auto &[start, expansion] : expansions) {
+    const std::optional<ir::Anchor> anchor = inFile(start);
+    if (!anchor || expansion.tokens.empty())
+      continue;
+    ir::UserFile &file = files[anchor->file];
+    if (holdsDirective(StringRef(file.bytes).slice(anchor->offset, expansion.end)))
+      expansion.faithful = false;
+    ir::Expansion &shared = file.expansions.try_emplace(anchor->offset, expansion).first->second;
+    shared.faithful = shared.faithful && expansion.faithful && shared.tokens == expansion.tokens;
+  }
+}
+
+std::optional<unsigned> Tokens::fileOf(SourceLocation place) const {
+  if (place.isInvalid())
+    return std::nullopt;
+  const auto found = userFiles.find(sources.getFileID(sources.getExpansionLoc(place)));
+  return found == userFiles.end() ? std::nullopt : std::optional(found->second);
+}
+
+const Tokens::Seen *Tokens::find(SourceLocation token) const {
+  const auto found = indexOfToken.find(token);
+  return found == indexOfToken.end() ? nullptr : &seen[found->second];
+}
+
+std::optional<ir::Anchor> Tokens::inFile(SourceLocation place, unsigned skip) const {
+  const std::optional<unsigned> file = fileOf(place);
+  if (!file)
+    return std::nullopt;
+  return ir::Anchor{*file, sources.getFileOffset(sources.getExpansionLoc(place)) + skip};
+}
+
+std::optional<ir::Anchor> Tokens::inExpansion(SourceLocation token, int index) const {
+  std::optional<ir::Anchor> anchor = inFile(token);
+  if (!anchor || index == 0)
+    return anchor;
+  const ir::Expansion &own = expansions.at(sources.getExpansionLoc(token));
+  if (std::cmp_equal(index, own.tokens.size()))
+    anchor->offset = own.end;
+  else if (files[anchor->file].expansions.at(anchor->offset).faithful)
+    anchor->token = index;
+  else
+    return std::nullopt;
+  return anchor;
+}
+
+std::optional<ir::Anchor> Tokens::before(SourceLocation token) const {
+  if (leadingPragmas.contains(token))
+    return inFile(token);
+  const Seen *found = find(token);
+  if (!found)
+    return std::nullopt;
+  if (found->firstPragma.isValid())
+    return before(found->firstPragma);
+  return token.isFileID() ? inFile(token) : inExpansion(token, found->indexInExpansion);
+}
+
+std::optional<ir::Anchor> Tokens::after(SourceLocation token) const {
+  const Seen *found = find(token);
+  if (!found)
+    return std::nullopt;
+  return token.isFileID() ? inFile(token, found->length)
+                          : inExpansion(token, found->indexInExpansion + 1);
+}
+
+std::optional<ir::Span> Tokens::inArgument(SourceRange range) const {
+  const CharSourceRange written = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range),
+                                                           sources, preprocessor.getLangOpts());
+  const std::optional<ir::Anchor> begin = inFile(written.getBegin());
+  const std::optional<ir::Anchor> end = inFile(written.getEnd());
+  if (!begin || !end)
+    return std::nullopt;
+  return ir::Span{*begin, *end};
+}
+
+SourceLocation Tokens::next(SourceLocation token, tok::TokenKind kind) const {
+  const Seen *found = find(token);
+  if (!found || found == &seen.back() || found[1].kind != kind)
+    return {};
+  return found[1].place;
+}
+
+} // namespace looplift::frontend

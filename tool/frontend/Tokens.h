@@ -1,0 +1,77 @@
+// The tokens that the parser saw in the user's files of one unit, which turn Clang's locations into
+// places where text can be inserted.
+//   #define EACH(i) for (i = 0; i < n; i++)
+//   EACH(i) a[i] = 0;        before `for` is a place in the file; before `n`, in the expansion
+// A place inside an expansion is given only if the expansion can stand in for its invocation.
+#pragma once
+
+#include "ir/HostText.h"
+#include "ir/Source.h"
+
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Token.h>
+#include <llvm/ADT/DenseMap.h>
+
+#include <optional>
+#include <vector>
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace looplift::frontend {
+
+class Tokens {
+public:
+  /// Starts to listen. `files` is shared by all units.
+  Tokens(clang::Preprocessor &preprocessor, std::vector<ir::UserFile> &files);
+  /// After a parse without errors: adds this unit's expansions to the files.
+  void publish();
+
+  [[nodiscard]] const std::vector<ir::Inclusion> &inclusions() const { return includes; }
+  /// The user's file in which this place, or the outermost macro round it, is written.
+  [[nodiscard]] std::optional<unsigned> fileOf(clang::SourceLocation place) const;
+  /// Before a token, and before the pragmas that belong to it if it begins a loop.
+  [[nodiscard]] std::optional<ir::Anchor> before(clang::SourceLocation token) const;
+  [[nodiscard]] std::optional<ir::Anchor> after(clang::SourceLocation token) const;
+  /// Round tokens that are all in one argument of a macro, where that argument is written.
+  [[nodiscard]] std::optional<ir::Span> inArgument(clang::SourceRange range) const;
+  /// The token after this one, if it is of that kind.
+  [[nodiscard]] clang::SourceLocation next(clang::SourceLocation token,
+                                           clang::tok::TokenKind kind) const;
+
+private:
+  class Listener;
+
+  struct Seen {
+    clang::SourceLocation place;
+    clang::tok::TokenKind kind;
+    unsigned length;
+    int indexInExpansion;
+    clang::SourceLocation firstPragma; ///< For a loop's keyword.
+  };
+
+  void see(const clang::Token &token);
+  void seePragma(clang::SourceLocation place);
+  int addToExpansion(const clang::Token &token);
+  [[nodiscard]] const Seen *find(clang::SourceLocation token) const;
+  [[nodiscard]] std::optional<ir::Anchor> inFile(clang::SourceLocation place,
+                                                 unsigned skip = 0) const;
+  [[nodiscard]] std::optional<ir::Anchor> inExpansion(clang::SourceLocation token, int index) const;
+
+  clang::Preprocessor &preprocessor;
+  const clang::SourceManager &sources;
+  std::vector<ir::UserFile> &files;
+  llvm::DenseMap<clang::FileID, unsigned> userFiles;
+  std::vector<ir::Inclusion> includes;
+  std::vector<Seen> seen;
+  llvm::DenseMap<clang::SourceLocation, unsigned> indexOfToken;
+  llvm::DenseMap<clang::SourceLocation, ir::Expansion> expansions;
+  /// The pragmas that no token of their own expansion precedes.
+  llvm::DenseSet<clang::SourceLocation> leadingPragmas;
+  clang::SourceLocation pendingPragma;
+  bool inDirective = false;
+  bool afterMacroName = false;
+};
+
+} // namespace looplift::frontend
