@@ -1,4 +1,3 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
 find_package(fmt REQUIRED)
 find_library(ISL_LIBRARY isl REQUIRED)
@@ -26,3 +25,23 @@ looplift_stage(plan looplift_normalize looplift_analysis)
 looplift_stage(emit looplift_plan clang-cpp)
 looplift_stage(report looplift_ir)
 looplift_stage(driver looplift_frontend looplift_emit looplift_report)
+
+# Clang's headers take far longer to compile than any file that includes them.
+get_target_property(frontend_type looplift_frontend TYPE)
+if(frontend_type STREQUAL STATIC_LIBRARY)
+  target_precompile_headers(looplift_frontend PRIVATE
+    <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclCXX.h> <clang/AST/DeclTemplate.h>
+    <clang/AST/ExprCXX.h> <clang/AST/RecordLayout.h> <clang/AST/StmtCXX.h> <clang/AST/StmtOpenMP.h>
+    <clang/Basic/Builtins.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>
+    <fmt/format.h> <algorithm> <map> <set>)
+  target_compile_options(looplift_frontend PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
+set_source_files_properties(driver/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
+  "LOOPLIFT_VERSION=\"${PROJECT_VERSION}\";LOOPLIFT_CLANG=\"${LLVM_TOOLS_BINARY_DIR}/clang\";\
+LOOPLIFT_CLANG_HEADERS=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\"")
+
+add_executable(looplift main.cpp)
+target_link_libraries(looplift PRIVATE looplift_driver)
+set_target_properties(looplift PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,36 @@
+"""Run these tests with build/bin/lit-test, which supplies the parameters."""
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+build = Path(lit_config.params["build"])
+here = Path(__file__).resolve().parent
+
+config.name = "looplift"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "tests" / "lit")
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), os.environ["PATH"], lit_config.params["llvm_tools"]]
+)
+config.environment["LOOPLIFT_CACHE"] = str(build / "tests" / "cache")
+
+for name, path in {
+    "%looplift": build / "bin" / "looplift",
+    "%build": build,
+    "%root": here.parent.parent,
+}.items():
+    config.substitutions.append((name, shlex.quote(str(path))))
+
+for program in ("gfortran", "mpicc", "make", "ninja"):
+    if shutil.which(program):
+        config.available_features.add(program)
+if shutil.which("nvcc") and (build / "lib" / "liblooplift_cuda.a").exists():
+    config.available_features.add("nvcc")

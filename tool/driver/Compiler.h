@@ -1,0 +1,34 @@
+// What the user's compiler does unasked, and the arguments with which Clang reads the same text.
+//   #include <mpi.h>          // found only because `mpicc` adds a folder
+//   scale(a, n) { ... }       // implicit int: gcc 12 accepts it, Clang only when told to
+#pragma once
+
+#include "driver/Unit.h"
+#include "frontend/Parse.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace looplift::driver {
+
+struct Compiler {
+  /// Searched for `#include <...>` after the user's -I folders.
+  std::vector<Path> folders;
+  /// Those of them that come with the compiler itself and hold its intrinsics.
+  std::vector<Path> builtinFolders;
+  std::map<std::string, std::string> macros;
+
+  [[nodiscard]] bool isClang() const { return macros.contains("__clang__"); }
+  [[nodiscard]] bool hasFusedMultiplyAdd() const;
+};
+
+/// Asks the unit's compiler, once for all units and builds with the same target flags.
+const Compiler &compilerOf(const Unit &unit);
+
+/// Tells one installation of the program in `words` from another.
+Fields identityOf(const Words &words);
+
+frontend::Source sourceForClang(const Unit &unit);
+
+} // namespace looplift::driver

@@ -1,0 +1,29 @@
+#include "driver/Installation.h"
+
+#include <fmt/format.h>
+
+namespace looplift::driver::installation {
+namespace {
+
+Path prefix() { return executable().parent_path().parent_path(); }
+
+} // namespace
+
+std::string_view version() { return LOOPLIFT_VERSION; }
+
+const Path &executable() {
+  static const Path path = std::filesystem::read_symlink("/proc/self/exe");
+  return path;
+}
+
+Path runtimeSources() { return prefix() / "share/looplift/runtime"; }
+
+Path runtimeLibrary(std::string_view backEnd) {
+  return prefix() / "lib" / fmt::format("liblooplift_{}.a", backEnd);
+}
+
+Path clang() { return LOOPLIFT_CLANG; }
+
+Path clangHeaders() { return LOOPLIFT_CLANG_HEADERS; }
+
+} // namespace looplift::driver::installation

@@ -1,0 +1,21 @@
+// Where looplift's own files are. All but Clang's are found from the executable, so a build folder
+// and an installed tree have one layout, and both can be moved.
+#pragma once
+
+#include "driver/Files.h"
+
+#include <string_view>
+
+namespace looplift::driver::installation {
+
+std::string_view version();
+const Path &executable();
+/// The runtime's sources, with its CMakeLists.txt and its `include` folder.
+Path runtimeSources();
+/// `backEnd` is "cuda" or "emulator". The first is there only if looplift was built with nvcc.
+Path runtimeLibrary(std::string_view backEnd);
+/// The Clang whose libraries looplift uses, and its own headers (stddef.h...).
+Path clang();
+Path clangHeaders();
+
+} // namespace looplift::driver::installation

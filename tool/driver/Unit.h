@@ -1,0 +1,37 @@
+// One C or C++ source and how the user's build compiles it.
+#pragma once
+
+#include "driver/Fields.h"
+#include "driver/Process.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace looplift::driver {
+
+enum class Language : std::uint8_t { C, Cxx };
+
+/// As `-x` spells it.
+std::string nameOf(Language language);
+
+/// The language that `compiler` takes a file for, after `-x forced` unless that is empty.
+std::optional<Language> languageOf(const Path &file, const Words &compiler,
+                                   const std::string &forced = {});
+
+struct Unit {
+  Words compiler; ///< {"gcc"}, or {"ccache", "gcc"}.
+  Path directory; ///< Where it runs. Absolute.
+  std::string source;
+  Language language = Language::C;
+  /// Without inputs, outputs, dependency files and what only the linker reads.
+  Words flags;
+
+  /// The compiler with these flags and then `more`, on `file` or else on the source.
+  [[nodiscard]] Command command(const Words &more, const Path &file = {}) const;
+
+  [[nodiscard]] Fields fields() const;
+  static Unit from(const Fields &fields);
+};
+
+} // namespace looplift::driver
