@@ -16,6 +16,8 @@
 #define LOOPLIFT_LAUNCH_H
 
 #include "looplift/device.h"
+#include "looplift/grid.h"
+#include "looplift/host.h"
 #include "looplift/range.h"
 
 #include <cstddef>
@@ -31,6 +33,7 @@ struct Nest {
   int endLine;
 };
 
+class Attempt;
 struct SiteState;
 
 /// A statement, or a run of them, that the device can do. Constant-initialised.
@@ -51,6 +54,7 @@ struct Site {
   /// For HostOnly, the name of the reason.
   const char *hostReason = nullptr;
   /// How far a float may differ from the host's under LOOPLIFT_CHECK, relatively. 0: equal bits.
+  /// Negative under fast math, which also launches whatever the floating-point mode is.
   double tolerance = 0;
   SiteState *state = nullptr;
 };
@@ -60,6 +64,9 @@ struct Table {
   std::int64_t stride;
   std::int64_t offset;
 };
+
+/// An access path with more hops than this is declined.
+constexpr int maxTables = 7;
 
 enum Use : std::uint8_t {
   Read = 1,
@@ -77,8 +84,11 @@ enum Certainty : std::uint8_t {
   Possible,
 };
 
+/// How LOOPLIFT_CHECK compares and prints an array's cells.
+enum class CellType : std::uint8_t { Bytes, Integer, Float, Double };
+
 /// An access path, as one launch uses it: a root, pointer hops, and a row of bytes at the end.
-class Array {
+class LOOPLIFT_LOCAL Array {
 public:
   /// Adds a box to the footprint: a range of indices for each table, and a range of byte offsets
   /// from the row's pointer. A box with an empty range adds nothing.
@@ -93,7 +103,16 @@ public:
 
   // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
   template <class T> [[nodiscard]] Cells<T> base() const;
-  [[nodiscard]] std::int64_t stride(int table) const;
+  [[nodiscard]] std::int64_t stride(int table) const { return strides[table]; }
+
+protected:
+  Array() = default;
+
+  char *origin = nullptr;
+  const char *allocationBegin = nullptr;
+  const char *allocationEnd = nullptr;
+  std::int64_t strides[maxTables] = {};
+  mutable CellType cellType = CellType::Bytes;
 };
 
 /// Counted work of one run of a site, for the cost model.
@@ -108,26 +127,20 @@ struct Work {
   double launches;
   /// Whether the host must wait for a result.
   bool waits;
-};
-
-struct Extent {
-  unsigned x = 1, y = 1, z = 1;
-};
-
-struct Grid {
-  Extent blocks;
-  Extent threads;
-  /// The kernel calls __syncthreads().
-  bool barriers = false;
+  /// Runs of this site that are foreseen, this one included: what the loops round it have left.
+  double repeats = 1;
 };
 
 /// One attempt to run a site on the device. Holds the runtime's lock where one is needed.
-class Launch {
+class LOOPLIFT_LOCAL Launch {
 public:
-  explicit Launch(Site &site);
+  explicit Launch(Site &site) : site(site) {}
   Launch(const Launch &) = delete;
   Launch &operator=(const Launch &) = delete;
-  ~Launch();
+  ~Launch() {
+    if (attempt != nullptr || cells != fewCells)
+      close();
+  }
 
   /// A value that the site reads once, on the host. It is made current first, and the launch is
   /// declined if the site may write it.
@@ -153,7 +166,8 @@ public:
   void requireForFootprints(bool holds, const char *reason);
 
   // A survey runs a nest's subscripts on the host, to learn the cells that no box bounds:
-  //   if (launch.beginSurvey({n})) { for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8); }
+  //   if (launch.beginSurvey({n})) { for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8);
+  //   }
   // Its result is kept until the key, a root, a table or an array that steers it changes.
 
   /// True if the survey must run now; false if the last result stands, and has been restored.
@@ -191,8 +205,55 @@ public:
   void ran(int nest, std::int64_t threads);
   /// True, unless the host is to run the site as well (LOOPLIFT_CHECK).
   bool finish();
+
+private:
+  friend class Attempt;
+
+  /// A value that the launch code reads or stores on the host.
+  struct HostCell {
+    const void *address;
+    std::uint32_t size;
+    bool stored;
+  };
+  struct ResultMemory {
+    void *partials;
+    unsigned *arrivals;
+    void *total;
+  };
+
+  Attempt &open();
+  void close();
+  void note(const void *address, std::size_t size, bool stored);
+  bool isReadable(const void *address, std::size_t size);
+  char *allocate(std::int64_t count, std::size_t size);
+  ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size);
+  void awaitResults(void *value, const void *total, std::size_t size);
+  Scatter<double, double> allocateScatter(std::int64_t slots);
+  void applyScatter(const Scatter<double, double> &additions, std::size_t cellSize,
+                    std::size_t valueSize);
+  /// On a GPU `call` is null and `arguments` points to each parameter's address. The emulator
+  /// runs `call(arguments)` for each thread.
+  void enqueue(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments);
+  template <class... Parameters>
+  void start(void (*kernel)(Parameters...), const Grid &grid,
+             typename detail::Same<Parameters>::Type... parameters);
+
+  static constexpr unsigned fewCellCount = 24;
+
+  Site &site;
+  /// Set once the footprints are needed.
+  Attempt *attempt = nullptr;
+  const char *failedCondition = nullptr;
+  bool footprintsHold = true;
+  bool surveys = false;
+  unsigned cellCount = 0;
+  unsigned cellCapacity = fewCellCount;
+  HostCell *cells = fewCells;
+  HostCell fewCells[fewCellCount];
 };
 
 } // namespace looplift
+
+#include "looplift/launch_templates.h"
 
 #endif

@@ -1,0 +1,85 @@
+// What a kernel is written with. One source serves nvcc and, with LOOPLIFT_EMULATE, the emulator:
+//
+//   __global__ void scale(Out<float> a, In<float> b, Results<Sum> total) {
+//     awaitEarlierKernels();
+//     ...
+//     combine(total, mine);
+//   }
+//
+// Each back end defines:
+//   In<T>, Out<T>, Aliased<T>   Array parameters: read only, written, and written while another
+//                               parameter may name the same cells. Cells<T> converts to each.
+//   at<U>(cells, byteOffset)    A member of an array of structs, whose T is char.
+//   atomicAdd(cell, value)      For 32- and 64-bit integers, float and double.
+//   awaitEarlierKernels()       Every thread calls it before it touches memory. Given an index, it
+//                               returns it, so that no load through that index is moved above it.
+//   combine(results, mine)      Every thread of the grid calls it once, as its last act. A block
+//                               has a multiple of 32 threads. The order of merging is fixed.
+#ifndef LOOPLIFT_DEVICE_H
+#define LOOPLIFT_DEVICE_H
+
+#include <cstdint>
+
+/// An executable and each shared library carry a runtime of their own.
+#define LOOPLIFT_LOCAL __attribute__((visibility("hidden")))
+
+namespace looplift {
+
+using Address = unsigned long;
+
+/// A complex number that one instruction loads.
+struct alignas(16) Pair16 {
+  double first, second;
+};
+struct alignas(8) Pair8 {
+  float first, second;
+};
+
+/// Where combine() leaves a reduction. R is trivially copyable, R{} is its identity, and
+/// `static R merge(const R &, const R &)` is associative and commutative.
+template <class R> struct Results {
+  /// One for each block, then one for each group of those, and so on.
+  R *partials;
+  /// How many of each group have arrived. Zero between kernels.
+  unsigned *arrivals;
+  /// In host memory.
+  R *total;
+};
+
+namespace detail {
+/// Partial results that are merged in one step.
+constexpr unsigned groupSize = 256;
+
+template <class T> struct Same {
+  using Type = T;
+};
+} // namespace detail
+
+} // namespace looplift
+
+#if defined(__CUDACC__) && !defined(LOOPLIFT_EMULATE)
+#include "looplift/device_cuda.h"
+#else
+#include "looplift/device_emulator.h"
+#endif
+
+namespace looplift {
+
+/// Additions that Launch::apply() makes to each cell in slot order, for `y[row[p]] += v[p]`.
+template <class Cell, class Value> struct Scatter {
+  /// Zero in a slot that adds nothing.
+  Address *cells;
+  double *values;
+  std::int64_t slots;
+  void *workspace;
+
+  __device__ void add(std::int64_t slot, Cell &cell, Value value) const {
+    detail::checkSlot(slot, slots);
+    cells[slot] = reinterpret_cast<Address>(&cell);
+    values[slot] = value;
+  }
+};
+
+} // namespace looplift
+
+#endif

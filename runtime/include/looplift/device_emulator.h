@@ -1,0 +1,121 @@
+// The kernel vocabulary of device.h, on the emulator. Include device.h instead.
+// One thread runs at a time, so nothing here needs to be atomic.
+#ifndef LOOPLIFT_DEVICE_EMULATOR_H
+#define LOOPLIFT_DEVICE_EMULATOR_H
+
+#include "looplift/grid.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
+#define __global__
+#define __device__
+#define __host__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define __grid_constant__
+#define __shared__ static
+
+namespace looplift::emulator {
+
+LOOPLIFT_LOCAL extern Extent threadIdx, blockIdx, blockDim, gridDim;
+LOOPLIFT_LOCAL void __syncthreads();
+/// Ends the program as a fault of the device does.
+[[noreturn]] LOOPLIFT_LOCAL void fault(const char *what);
+
+} // namespace looplift::emulator
+
+using looplift::emulator::__syncthreads;
+using looplift::emulator::blockDim;
+using looplift::emulator::blockIdx;
+using looplift::emulator::gridDim;
+using looplift::emulator::threadIdx;
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace looplift {
+
+/// A device pointer that knows its allocation.
+template <class T> struct Cells {
+  Address base = 0;
+  Address begin = 0;
+  Address end = 0;
+
+  operator Cells<const T>() const { return {base, begin, end}; }
+  Cells operator+(std::int64_t count) const { return {base + count * sizeof(T), begin, end}; }
+  T &operator*() const { return (*this)[0]; }
+  T &operator[](std::int64_t index) const { return checked<T>(base + index * sizeof(T)); }
+
+  template <class U> [[nodiscard]] U &checked(Address cell) const {
+    if (cell < begin || cell >= end || end - cell < sizeof(U))
+      emulator::fault("an access lies outside its array's device memory");
+    if (cell % alignof(U) != 0)
+      emulator::fault("an access is misaligned");
+    return *reinterpret_cast<U *>(cell);
+  }
+};
+
+template <class T> using In = Cells<const T>;
+template <class T> using Out = Cells<T>;
+template <class T> using Aliased = Cells<T>;
+
+template <class U> const U &at(const In<char> &cells, std::int64_t byte) {
+  return cells.checked<const U>(cells.base + byte);
+}
+template <class U> U &at(const Out<char> &cells, std::int64_t byte) {
+  return cells.checked<U>(cells.base + byte);
+}
+
+template <class T> void atomicAdd(T &cell, typename detail::Same<T>::Type value) {
+  if constexpr (static_cast<T>(0.5) != 0)
+    cell += value;
+  else
+    __builtin_add_overflow(cell, value, &cell);
+}
+
+inline void awaitEarlierKernels() {}
+template <class T> T awaitEarlierKernels(T index) { return index; }
+
+namespace detail {
+
+template <class T> Cells<T> makeCells(char *base, const char *begin, const char *end) {
+  return {reinterpret_cast<Address>(base), reinterpret_cast<Address>(begin),
+          reinterpret_cast<Address>(end)};
+}
+
+inline void checkSlot(std::int64_t slot, std::int64_t slots) {
+  if (slot < 0 || slot >= slots)
+    emulator::fault("a scatter has no such slot");
+}
+
+template <class R> R mergeTree(const R *values, std::uint64_t count) {
+  if (count == 1)
+    return *values;
+  return R::merge(mergeTree(values, count / 2), mergeTree(values + count / 2, count - count / 2));
+}
+
+inline std::uint64_t volume(const Extent &size) { return std::uint64_t{size.x} * size.y * size.z; }
+
+inline std::uint64_t position(const Extent &index, const Extent &size) {
+  return (std::uint64_t{index.z} * size.y + index.y) * size.x + index.x;
+}
+
+} // namespace detail
+
+template <class R> LOOPLIFT_LOCAL void combine(const Results<R> &to, R mine) {
+  const std::uint64_t threads = detail::volume(blockDim);
+  const std::uint64_t blocks = detail::volume(gridDim);
+  if (threads % 32 != 0)
+    emulator::fault("a block that combines results needs a multiple of 32 threads");
+  R *ofThread = to.partials + blocks; // There is room for one block's threads.
+  ofThread[detail::position(threadIdx, blockDim)] = mine;
+  if (++to.arrivals[0] < threads)
+    return;
+  to.arrivals[0] = 0;
+  to.partials[detail::position(blockIdx, gridDim)] = detail::mergeTree(ofThread, threads);
+  if (++to.arrivals[1] < blocks)
+    return;
+  to.arrivals[1] = 0;
+  *to.total = detail::mergeTree(to.partials, blocks);
+}
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,92 @@
+// The typed members of launch.h, each a thin layer over an untyped one. Include launch.h instead.
+#ifndef LOOPLIFT_LAUNCH_TEMPLATES_H
+#define LOOPLIFT_LAUNCH_TEMPLATES_H
+
+namespace looplift {
+
+namespace detail {
+template <class T>
+constexpr CellType cellTypeOf = sizeof(T) > 1 ? CellType::Integer : CellType::Bytes;
+template <> inline constexpr CellType cellTypeOf<float> = CellType::Float;
+template <> inline constexpr CellType cellTypeOf<Pair8> = CellType::Float;
+template <> inline constexpr CellType cellTypeOf<double> = CellType::Double;
+template <> inline constexpr CellType cellTypeOf<Pair16> = CellType::Double;
+template <class T> inline constexpr CellType cellTypeOf<const T> = cellTypeOf<T>;
+} // namespace detail
+
+template <class T> Cells<T> Array::base() const {
+  cellType = detail::cellTypeOf<T>;
+  return detail::makeCells<T>(origin, allocationBegin, allocationEnd);
+}
+
+template <class T> T Launch::look(const void *address) {
+  if (__atomic_load_n(&looplift_resident, __ATOMIC_RELAXED) != 0)
+    looplift_read(address, sizeof(T));
+  T value;
+  __builtin_memcpy(&value, address, sizeof(T));
+  return value;
+}
+
+template <class T> T Launch::read(const void *address) {
+  note(address, sizeof(T), false);
+  return look<T>(address);
+}
+
+template <class T> T Launch::peek(const void *address) {
+  return isReadable(address, sizeof(T)) ? read<T>(address) : T{};
+}
+
+template <class R> Results<R> Launch::results(std::int64_t blocks) {
+  const R identity{};
+  const ResultMemory memory = allocateResults(blocks, &identity, sizeof(R));
+  return {static_cast<R *>(memory.partials), memory.arrivals, static_cast<R *>(memory.total)};
+}
+
+template <class R> R Launch::fetch(const Results<R> &from) {
+  R value{};
+  awaitResults(&value, from.total, sizeof(R));
+  return value;
+}
+
+template <class Cell, class Value> Scatter<Cell, Value> Launch::scatter(std::int64_t slots) {
+  const Scatter<double, double> memory = allocateScatter(slots);
+  return {memory.cells, memory.values, memory.slots, memory.workspace};
+}
+
+template <class Cell, class Value> void Launch::apply(const Scatter<Cell, Value> &additions) {
+  static_assert(static_cast<Cell>(0.5) != 0 && sizeof(Cell) <= sizeof(Value),
+                "a scatter adds float to float, or double to either");
+  const Scatter<double, double> memory{additions.cells, additions.values, additions.slots,
+                                       additions.workspace};
+  applyScatter(memory, sizeof(Cell), sizeof(Value));
+}
+
+template <class T> Cells<T> Launch::scratch(std::int64_t count) {
+  char *memory = allocate(count, sizeof(T));
+  return detail::makeCells<T>(memory, memory,
+                              memory != nullptr ? memory + count * sizeof(T) : nullptr);
+}
+
+template <class... Parameters, class... Arguments>
+void Launch::run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments) {
+  start<Parameters...>(kernel, grid, arguments...);
+}
+
+template <class... Parameters>
+void Launch::start(void (*kernel)(Parameters...), const Grid &grid,
+                   typename detail::Same<Parameters>::Type... parameters) {
+  static_assert((sizeof(Parameters) + ... + 0) <= 32764, "a kernel's parameters are too large");
+#ifdef LOOPLIFT_DEVICE_CUDA_H
+  void *addresses[] = {&parameters..., nullptr};
+  enqueue(reinterpret_cast<const void *>(kernel), grid, nullptr, addresses);
+#else
+  auto thread = [&] { kernel(parameters...); };
+  enqueue(
+      reinterpret_cast<const void *>(kernel), grid,
+      [](void *call) { (*static_cast<decltype(thread) *>(call))(); }, &thread);
+#endif
+}
+
+} // namespace looplift
+
+#endif
