@@ -1,0 +1,174 @@
+// Arithmetic that a kernel must do as the host's compiler and C library do it, where CUDA's own
+// differs or is missing:
+//   z = a * b;           recovers infinities from NaNs, as C's Annex G asks
+//   m = fmax(-0.0, x);   picks the same zero as glibc
+// Complex numbers are pairs of scalars. Each function gives one part, so that all are pure.
+#pragma once
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#ifdef __CUDACC__
+#define LOOPLIFT_ARITHMETIC __host__ __device__ inline
+#define LOOPLIFT_RARE_ARITHMETIC __host__ __device__ __noinline__
+#else
+#define LOOPLIFT_ARITHMETIC inline
+#define LOOPLIFT_RARE_ARITHMETIC __attribute__((noinline))
+#endif
+
+namespace looplift {
+
+template <class To, class From> LOOPLIFT_ARITHMETIC To bitCast(From from) {
+  static_assert(sizeof(To) == sizeof(From), "a bit cast keeps the size");
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+/// fmax and fmin: a NaN loses, and of two zeros the second wins.
+template <class T> LOOPLIFT_ARITHMETIC T maximum(T x, T y) { return x > y || y != y ? x : y; }
+template <class T> LOOPLIFT_ARITHMETIC T minimum(T x, T y) { return x < y || y != y ? x : y; }
+
+/// The two results of frexp.
+template <class T> LOOPLIFT_ARITHMETIC T fractionOf(T x) {
+  int exponent = 0;
+  return frexp(x, &exponent);
+}
+template <class T> LOOPLIFT_ARITHMETIC int exponentOf(T x) {
+  int exponent = 0;
+  frexp(x, &exponent);
+  return exponent;
+}
+
+namespace arithmetic {
+
+template <class T> struct Complex {
+  T real;
+  T imaginary;
+};
+
+template <class T> LOOPLIFT_ARITHMETIC bool isInfinite(T x) { return fabs(x) == T(INFINITY); }
+template <class T> LOOPLIFT_ARITHMETIC bool isFinite(T x) { return fabs(x) < T(INFINITY); }
+template <class T> LOOPLIFT_ARITHMETIC bool isLost(Complex<T> z) {
+  return z.real != z.real && z.imaginary != z.imaginary;
+}
+/// One part of an infinite number's direction.
+template <class T> LOOPLIFT_ARITHMETIC T direction(T x) {
+  return copysign(T(isInfinite(x) ? 1 : 0), x);
+}
+template <class T> LOOPLIFT_ARITHMETIC T zeroIfNan(T x) { return x != x ? copysign(T(0), x) : x; }
+
+template <class T>
+LOOPLIFT_RARE_ARITHMETIC Complex<T> recoverProduct(Complex<T> lost, T a, T b, T c, T d) {
+  const bool left = isInfinite(a) || isInfinite(b);
+  const bool right = isInfinite(c) || isInfinite(d);
+  const bool overflowed =
+      isInfinite(a * c) || isInfinite(b * d) || isInfinite(a * d) || isInfinite(b * c);
+  if (!left && !right && !overflowed)
+    return lost;
+  a = left ? direction(a) : zeroIfNan(a);
+  b = left ? direction(b) : zeroIfNan(b);
+  c = right ? direction(c) : zeroIfNan(c);
+  d = right ? direction(d) : zeroIfNan(d);
+  return {T(INFINITY) * (a * c - b * d), T(INFINITY) * (a * d + b * c)};
+}
+
+template <class T> LOOPLIFT_ARITHMETIC Complex<T> product(T a, T b, T c, T d) {
+  const Complex<T> plain{a * c - b * d, a * d + b * c};
+  return isLost(plain) ? recoverProduct(plain, a, b, c, d) : plain;
+}
+
+template <class T>
+LOOPLIFT_RARE_ARITHMETIC Complex<T> recoverQuotient(Complex<T> lost, T a, T b, T c, T d) {
+  if (c == 0 && d == 0 && (a == a || b == b))
+    return {copysign(T(INFINITY), c) * a, copysign(T(INFINITY), c) * b};
+  if ((isInfinite(a) || isInfinite(b)) && isFinite(c) && isFinite(d)) {
+    a = direction(a);
+    b = direction(b);
+    return {T(INFINITY) * (a * c + b * d), T(INFINITY) * (b * c - a * d)};
+  }
+  if ((isInfinite(c) || isInfinite(d)) && isFinite(a) && isFinite(b)) {
+    c = direction(c);
+    d = direction(d);
+    return {T(0) * (a * c + b * d), T(0) * (b * c - a * d)};
+  }
+  return lost;
+}
+
+/// Single precision divides in double, where nothing overflows.
+LOOPLIFT_ARITHMETIC Complex<float> quotient(float a, float b, float c, float d) {
+  const double norm = double(c) * c + double(d) * d;
+  const Complex<float> plain{float((double(a) * c + double(b) * d) / norm),
+                             float((double(b) * c - double(a) * d) / norm)};
+  return isLost(plain) ? recoverQuotient(plain, a, b, c, d) : plain;
+}
+
+/// The power of two that keeps Smith's method clear of overflow and underflow. `larger` is the
+/// greater magnitude of the divisor's parts.
+LOOPLIFT_ARITHMETIC double quotientScale(double a, double b, double larger) {
+  const double moderate = DBL_MAX / 2 * DBL_EPSILON;
+  if (larger >= DBL_MAX / 2)
+    return 0.5;
+  const bool tinyDividend =
+      (fabs(a) < DBL_MIN && fabs(b) < moderate) || (fabs(b) < DBL_MIN && fabs(a) < moderate);
+  return larger < DBL_EPSILON || (tinyDividend && larger < moderate) ? 1 / DBL_EPSILON : 1;
+}
+
+LOOPLIFT_ARITHMETIC Complex<double> quotient(double a, double b, double c, double d) {
+  const bool steep = fabs(c) < fabs(d);
+  const double scale = quotientScale(a, b, fabs(steep ? d : c));
+  a *= scale;
+  b *= scale;
+  c *= scale;
+  d *= scale;
+  const double small = steep ? c : d;
+  const double large = steep ? d : c;
+  const double ratio = small / large;
+  const double divisor = small * ratio + large;
+  const bool normal = fabs(ratio) > DBL_MIN;
+  const double aRatio = normal ? a * ratio : small * (a / large);
+  const double bRatio = normal ? b * ratio : small * (b / large);
+  const Complex<double> plain{(steep ? aRatio + b : bRatio + a) / divisor,
+                              (steep ? bRatio - a : b - aRatio) / divisor};
+  return isLost(plain) ? recoverQuotient(plain, a, b, c, d) : plain;
+}
+
+template <class T> LOOPLIFT_ARITHMETIC Complex<T> root(T a, T b) {
+  if (isInfinite(b))
+    return {T(INFINITY), b};
+  if (b == 0 && a == a)
+    return a < 0 ? Complex<T>{0, copysign(sqrt(-a), b)} : Complex<T>{fabs(sqrt(a)), b};
+  const T larger = sqrt(hypot(a, b) / 2 + fabs(a) / 2);
+  const T smaller = fabs(b) / larger / 2;
+  return a > 0 ? Complex<T>{larger, copysign(smaller, b)}
+               : Complex<T>{smaller, copysign(larger, b)};
+}
+
+} // namespace arithmetic
+
+/// (a + bi) * (c + di)
+template <class T> LOOPLIFT_ARITHMETIC T complexProductReal(T a, T b, T c, T d) {
+  return arithmetic::product(a, b, c, d).real;
+}
+template <class T> LOOPLIFT_ARITHMETIC T complexProductImaginary(T a, T b, T c, T d) {
+  return arithmetic::product(a, b, c, d).imaginary;
+}
+
+/// (a + bi) / (c + di), with the bits that the libgcc of gcc 12 and later gives.
+template <class T> LOOPLIFT_ARITHMETIC T complexQuotientReal(T a, T b, T c, T d) {
+  return arithmetic::quotient(a, b, c, d).real;
+}
+template <class T> LOOPLIFT_ARITHMETIC T complexQuotientImaginary(T a, T b, T c, T d) {
+  return arithmetic::quotient(a, b, c, d).imaginary;
+}
+
+/// The principal square root of a + bi, to within rounding.
+template <class T> LOOPLIFT_ARITHMETIC T complexRootReal(T a, T b) {
+  return arithmetic::root(a, b).real;
+}
+template <class T> LOOPLIFT_ARITHMETIC T complexRootImaginary(T a, T b) {
+  return arithmetic::root(a, b).imaginary;
+}
+
+} // namespace looplift

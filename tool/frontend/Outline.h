@@ -1,0 +1,14 @@
+// Shows the planner the user's functions as statements, each of which can be lowered on demand.
+//   for (i = 0; i < n; i++) v[i] = rate(u, i);     a Loop; lowering it inlines `rate` and `v[i]`
+// This header shows nothing of Clang.
+#pragma once
+
+#include "frontend/Parse.h"
+#include "ir/Outline.h"
+
+namespace looplift::frontend {
+
+/// The program must outlive the result.
+ir::Outline outline(Program &program);
+
+} // namespace looplift::frontend
