@@ -194,6 +194,8 @@ Expr select(Expr condition, Expr then, Expr otherwise) {
 }
 
 Expr call(std::string name, Type type, std::vector<Expr> arguments) {
+  if (const Expr folded = foldCall(name, arguments))
+    return folded;
   return intern(
       {.op = Op::Call, .type = type, .operands = std::move(arguments), .name = std::move(name)});
 }

@@ -1,5 +1,6 @@
 #include "ir/Fold.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace looplift::ir {
@@ -129,6 +130,10 @@ Expr foldRightConstant(Op op, Expr left, Expr right) {
   }
 }
 
+bool isWidenedFloat(Expr expr) {
+  return expr->op == Op::Convert && expr->type == Type::F64 && expr[0]->type == Type::F32;
+}
+
 Expr foldEqualOperands(Op op, Expr operand) {
   if (op == Op::Subtract)
     return zero(operand->type);
@@ -154,6 +159,8 @@ Expr foldConvert(Type type, Expr value) {
   }
   if (value->op == Op::Constant && isFloat(from) && isFloat(type))
     return real(type, value->real);
+  if (type == Type::F32 && isWidenedFloat(value))
+    return value[0];
   // The conversion in the middle changes nothing if it keeps the value, or all the bits wanted.
   if (value->op == Op::Convert && isInteger(from) && isInteger(value[0]->type) &&
       (holdsAllOf(from, value[0]->type) || (isInteger(type) && sizeOf(type) <= sizeOf(from))))
@@ -183,6 +190,8 @@ Expr foldUnary(Op op, Expr operand) {
 }
 
 Expr foldBinary(Op op, Expr left, Expr right) {
+  if (isComparison(op) && isWidenedFloat(left) && isWidenedFloat(right))
+    return binary(op, left[0], right[0]);
   if (isFloat(left->type))
     return {};
   const auto a = asInteger(left);
@@ -194,6 +203,17 @@ Expr foldBinary(Op op, Expr left, Expr right) {
   if (a && (op == Op::Add || op == Op::Multiply || op == Op::And || op == Op::Or))
     return foldRightConstant(op, right, left);
   return left == right ? foldEqualOperands(op, left) : Expr();
+}
+
+Expr foldCall(const std::string &name, const std::vector<Expr> &arguments) {
+  // These only pick an argument or its magnitude, so float gives what double does.
+  if ((name != "fabs" && name != "fmin" && name != "fmax") ||
+      !std::ranges::all_of(arguments, isWidenedFloat))
+    return {};
+  std::vector<Expr> narrow = arguments;
+  for (Expr &argument : narrow)
+    argument = argument[0];
+  return convert(Type::F64, call(name + "f", Type::F32, std::move(narrow)));
 }
 
 Expr foldSelect(Expr condition, Expr then, Expr otherwise) {

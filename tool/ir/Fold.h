@@ -9,6 +9,7 @@ namespace looplift::ir {
 Expr foldConvert(Type type, Expr value);
 Expr foldUnary(Op op, Expr operand);
 Expr foldBinary(Op op, Expr left, Expr right);
+Expr foldCall(const std::string &name, const std::vector<Expr> &arguments);
 Expr foldSelect(Expr condition, Expr then, Expr otherwise);
 
 } // namespace looplift::ir

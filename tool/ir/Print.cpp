@@ -120,8 +120,8 @@ private:
     case Stmt::Kind::Leave:
       return fmt::format("leave {}", numberOf(stmt.label));
     case Stmt::Kind::For:
-      return fmt::format("for {} in [{}, {}) loop {}", target, value, printer.print(stmt.limit),
-                         numberOf(stmt.label));
+      return fmt::format("for {} in [{}, {}){}", target, value, printer.print(stmt.limit),
+                         stmt.step == 1 ? "" : fmt::format(" by {}", stmt.step));
     case Stmt::Kind::Assume:
       return "assume " + value;
     }

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -57,6 +58,15 @@ struct Region {
   /// compiler lays out an object differently: "sizeof(grid) == 24".
   std::vector<std::string> layoutChecks;
 };
+
+/// The inputs whose values may be read after the region.
+inline std::set<Expr> liveInputs(const Region &region) {
+  std::set<Expr> live;
+  for (const Input &input : region.inputs)
+    if (input.liveAfter)
+      live.insert(input.variable);
+  return live;
+}
 
 using Lowered = std::variant<Region, Refusal>;
 

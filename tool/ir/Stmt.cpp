@@ -1,5 +1,7 @@
 #include "ir/Stmt.h"
 
+#include "ir/Polynomial.h"
+
 #include <cassert>
 
 namespace looplift::ir {
@@ -40,6 +42,25 @@ Stmt leave(unsigned label, Location where) {
 
 Stmt assume(Expr condition, Location where) {
   return {.kind = Stmt::Kind::Assume, .value = condition, .where = std::move(where)};
+}
+
+Expr tripBound(const Stmt &loop) {
+  const Polynomial distance = polynomialOf(loop.limit) - polynomialOf(loop.value);
+  const std::int64_t stride = std::abs(loop.step);
+  return binary(Op::Divide, (distance * (loop.step / stride) + (stride - 1)).toExpr(),
+                integer(Type::I64, stride));
+}
+
+Expr tripCount(const Stmt &loop) { return binary(Op::Max, tripBound(loop), zero(Type::I64)); }
+
+Expr lastCounter(const Stmt &loop) {
+  const Polynomial last =
+      polynomialOf(loop.value) + (polynomialOf(tripBound(loop)) - 1) * loop.step;
+  return convert(loop.target->type, last.toExpr());
+}
+
+Expr withinLimit(const Stmt &loop, Expr counter) {
+  return binary(loop.step > 0 ? Op::Less : Op::Greater, counter, loop.limit);
 }
 
 unsigned newLabel() {

@@ -100,6 +100,15 @@ bool isStorage(Expr expr) {
   return expr->op == Op::Variable || (expr->op == Op::Array && expr->operands.empty());
 }
 
+std::vector<Expr> conjunctsOf(Expr condition) {
+  if (condition->op != Op::And)
+    return {condition};
+  std::vector<Expr> all = conjunctsOf(condition[0]);
+  for (const Expr conjunct : conjunctsOf(condition[1]))
+    all.push_back(conjunct);
+  return all;
+}
+
 void addStorage(Expr root, ExprSet &into) {
   explore(root, [&](Expr expr) {
     if (isStorage(expr))

@@ -21,6 +21,8 @@ bool mentionsAny(Expr root, const ExprSet &parts);
 bool hasLoad(Expr root);
 /// Whether it is a Variable or a local Array: something that a statement can assign.
 bool isStorage(Expr expr);
+/// `a && b && c` as a list.
+std::vector<Expr> conjunctsOf(Expr condition);
 void addStorage(Expr root, ExprSet &into);
 /// Nodes when written out as a tree, counted no further than `limit`.
 int treeSize(Expr root, int limit);

@@ -1,0 +1,66 @@
+#include "ir/Address.h"
+
+#include "ir/Walk.h"
+
+namespace looplift::ir {
+namespace {
+
+bool isStep(Expr address) { return address->op == Op::Index || address->op == Op::Field; }
+
+} // namespace
+
+Expr baseOf(Expr address) { return isStep(address) ? baseOf(address[0]) : address; }
+
+std::int64_t memberOffset(Expr address) {
+  return isStep(address) ? address->integer + memberOffset(address[0]) : 0;
+}
+
+bool hasSubscript(Expr address) {
+  return address->op == Op::Index || (address->op == Op::Field && hasSubscript(address[0]));
+}
+
+Route routeOf(Expr address) {
+  const Expr base = baseOf(address);
+  if (base->op != Op::Load)
+    return {base, {}};
+  Route route = routeOf(base[0]);
+  route.hops.push_back(memberOffset(base[0]));
+  return route;
+}
+
+Stores::Stores(const Stmt &stmt, const std::set<Expr> &changing) : changing(&changing) {
+  add(stmt);
+}
+
+Stores::Stores(const Body &body, const std::set<Expr> &changing) : changing(&changing) {
+  for (const Stmt &stmt : body)
+    add(stmt);
+}
+
+void Stores::add(const Stmt &stmt) {
+  forEachStmt(stmt, [&](const Stmt &inner) {
+    if (!isStore(inner))
+      return;
+    const Route route = routeOf(inner.target[0]);
+    anywhere = anywhere || !isKnown(route);
+    routes.insert(route);
+    types.insert(inner.target->type);
+  });
+}
+
+bool Stores::isKnown(const Route &route) const {
+  return route.root->op == Op::Variable && !changing->contains(route.root);
+}
+
+bool Stores::disturb(Expr expr) const {
+  return !routes.empty() && anyOf(expr, [&](Expr part) {
+    if (part->op != Op::Load || part->type == Type::Pointer)
+      return false;
+    // Floating-point arrays with different routes are allowed to be one array.
+    const Route route = routeOf(part[0]);
+    return anywhere || !isKnown(route) || routes.contains(route) ||
+           (isFloat(part->type) && types.contains(part->type));
+  });
+}
+
+} // namespace looplift::ir

@@ -1,0 +1,289 @@
+// loop 1 { if (!(i < n)) leave 1; ...; i = i + 1; p = &p[1]; }
+// becomes, with i0 and p0 the values on entry,
+// block 1 { for c in [i0, n) { i = c; p = &p0[c - i0]; ... } i = max(i0, n); p = &p0[i - i0]; }
+// A counter that might wrap round gets an Assume that it does not.
+#include "ir/Address.h"
+#include "ir/Polynomial.h"
+#include "normalize/Passes.h"
+
+#include <algorithm>
+
+namespace looplift::normalize {
+namespace {
+
+using namespace ir;
+using Kind = Stmt::Kind;
+
+constexpr int LargestValue = 100;
+
+Expr wide(Expr value) { return convert(Type::I64, value); }
+Expr constant(std::int64_t value) { return integer(Type::I64, value); }
+
+/// A variable that changes by the same amount in every iteration.
+struct Induction {
+  Expr variable;
+  Polynomial step; ///< In bytes, for a pointer.
+  Expr elementBytes;
+  Expr initial;
+
+  [[nodiscard]] Expr after(Expr iterations) const {
+    const Type type = variable->type;
+    if (type == Type::Pointer) {
+      const Expr elements = step.dividedBy(elementBytes->integer).toExpr();
+      return index(initial, binary(Op::Multiply, wide(iterations), elements), elementBytes);
+    }
+    const Type working = sizeOf(type) < 4 ? Type::I32 : type;
+    const Expr change =
+        binary(Op::Multiply, convert(working, iterations),
+               convert(working, step.toExpr(working == Type::I32 ? working : Type::I64)));
+    return convert(type, binary(Op::Add, convert(working, initial), change));
+  }
+};
+
+/// `moving op bound`, where `moving` is an induction variable plus a constant, maybe converted.
+struct ExitTest {
+  const Induction *induction;
+  Op op;
+  Expr moving;
+  Expr bound;
+};
+
+class Counter {
+public:
+  Counter(const Stmt &loop, const ExprSet &changing)
+      : loop(loop), assigned(effectsOf(loop).assigned), stores(loop, changing) {}
+
+  /// The statements that replace the loop, or nothing.
+  std::optional<Body> run() {
+    const Expr condition = trace();
+    if (!condition)
+      return std::nullopt;
+    findInductions();
+    const std::vector<Expr> conjuncts = conjunctsOf(condition);
+    const std::optional<ExitTest> test = parseTest(conjuncts.front());
+    if (!test)
+      return std::nullopt;
+    Stmt counted = {.kind = Kind::For, .where = loop.where, .endLine = loop.endLine};
+    if (!setRange(*test, counted))
+      return std::nullopt;
+    return assemble(std::move(counted), *test, conjuncts.size() > 1);
+  }
+
+private:
+  [[nodiscard]] bool isInvariant(Expr expr) const {
+    return !mentionsAny(expr, assigned) && !stores.disturb(expr);
+  }
+
+  [[nodiscard]] bool isExit(const Stmt &stmt) const {
+    return stmt.kind == Kind::If && stmt.otherwise.empty() && stmt.body.size() == 1 &&
+           stmt.body[0].kind == Kind::Leave && stmt.body[0].label == loop.label;
+  }
+
+  /// Runs one iteration symbolically, and gives the condition for going on, in terms of the values
+  /// at its start. Only scalars may change before the test, unless the test comes last.
+  Expr trace() {
+    Expr condition;
+    bool onlyScalars = true;
+    for (const Stmt &stmt : loop.body) {
+      const bool last = &stmt == &loop.body.back();
+      if (!condition && (onlyScalars || last) && isExit(stmt)) {
+        condition = unary(Op::Not, substitute(stmt.value, atEnd));
+        exit = &stmt;
+        testsLast = !onlyScalars;
+      }
+      const bool scalar = stmt.kind == Kind::Assign && stmt.target->op == Op::Variable;
+      onlyScalars = onlyScalars && (scalar || stmt.kind == Kind::Declare);
+      const Expr value = scalar ? substitute(stmt.value, atEnd) : Expr();
+      if (scalar && treeSize(value, LargestValue) < LargestValue && !stores.disturb(value)) {
+        atEnd[stmt.target] = value;
+        continue;
+      }
+      for (const Expr storage : effectsOf(stmt).assigned)
+        if (storage->op == Op::Variable)
+          assigned.insert(atEnd[storage] = variable("", storage->type));
+    }
+    return condition;
+  }
+
+  void findInductions() {
+    for (const auto &[changed, value] : atEnd) {
+      if (isFloat(changed->type) || changed->type == Type::Bool)
+        continue;
+      // Closed forms wrap as the variable does, so only its own bits matter.
+      const Expr unwrapped = value->op == Op::Convert && isInteger(value[0]->type) &&
+                                     sizeOf(value[0]->type) >= sizeOf(changed->type)
+                                 ? value[0]
+                                 : value;
+      const Polynomial step = polynomialOf(unwrapped,
+                                           [&](Expr part, const Polynomial &) {
+                                             return part == unwrapped && sizeOf(changed->type) <= 4;
+                                           }) -
+                              Polynomial::atom(changed);
+      if (step.isZero() || step.hasAtom([&](Expr atom) { return !isInvariant(atom); }))
+        continue;
+      const auto size = value->op == Op::Index ? asInteger(value[2]) : std::nullopt;
+      const bool whole = size && *size > 0 && step.content() % *size == 0;
+      inductions.push_back(
+          {changed, step, constant(whole ? *size : 1), variable("", changed->type)});
+    }
+  }
+
+  [[nodiscard]] const Induction *inductionOf(Expr expr) const {
+    const bool shifts = (expr->op == Op::Add || expr->op == Op::Subtract) && isInvariant(expr[1]);
+    const bool converts = expr->op == Op::Convert && isInteger(expr[0]->type);
+    if (shifts || converts || (expr->op == Op::Index && isInvariant(expr[1])))
+      return inductionOf(expr[0]);
+    const auto found = std::ranges::find(inductions, expr, &Induction::variable);
+    return found == inductions.end() ? nullptr : &*found;
+  }
+
+  [[nodiscard]] std::optional<ExitTest> parseTest(Expr test) const {
+    if (!isComparison(test->op) || test->op == Op::Equal || isFloat(test[0]->type))
+      return std::nullopt;
+    if (const Induction *left = inductionOf(test[0]); left && isInvariant(test[1]))
+      return ExitTest{left, test->op, test[0], test[1]};
+    if (const Induction *right = inductionOf(test[1]); right && isInvariant(test[0]))
+      return ExitTest{right, mirrored(test->op), test[1], test[0]};
+    return std::nullopt;
+  }
+
+  void require(Expr condition) { prelude.push_back(assume(condition, loop.where)); }
+
+  /// Counts with the tested value itself where the step is a constant number, else from zero.
+  bool setRange(const ExitTest &test, Stmt &counted) {
+    const Induction &induction = *test.induction;
+    const std::optional<std::int64_t> step = induction.step.asConstant();
+    const bool down = test.op == Op::NotEqual ? step && *step < 0 : test.op >= Op::Greater;
+    if (step && (*step < 0) != down)
+      return false;
+    const std::int64_t sign = down ? -1 : 1;
+    const Expr start = substitute(test.moving, {{induction.variable, induction.initial}});
+    const bool inclusive = test.op == Op::LessEqual || test.op == Op::GreaterEqual;
+    const Type type = holdsAllOf(Type::I32, test.bound->type) ? Type::I32 : Type::I64;
+    const Expr first = convert(type, start);
+    const Expr limit = binary(Op::Add, convert(type, test.bound), integer(type, inclusive * sign));
+    const Polynomial distance = (polynomialOf(limit) - polynomialOf(first)) * sign;
+    const Expr stride = (induction.step * sign).toExpr();
+    if (!step)
+      require(binary(Op::Greater, stride, constant(0)));
+    if (test.op == Op::NotEqual) {
+      require(binary(Op::GreaterEqual, distance.toExpr(), constant(0)));
+      if (!step || distance.content() % *step != 0)
+        require(binary(Op::Equal, binary(Op::Remainder, distance.toExpr(), stride), constant(0)));
+    }
+    if (step && start->type != Type::Pointer) {
+      counted.target = variable(induction.variable->name, type);
+      counted.value = first;
+      counted.limit = limit;
+      counted.step = *step;
+    } else {
+      const Polynomial spare = test.op == Op::NotEqual ? 0 : polynomialOf(stride) - 1;
+      counted.target = variable("", Type::I64);
+      counted.value = constant(0);
+      counted.limit =
+          polynomialOf(binary(Op::Divide, (distance + spare).toExpr(), stride)).toExpr();
+    }
+    requireNoWrap(test, start, counted);
+    return true;
+  }
+
+  void requireNoWrap(const ExitTest &test, Expr start, const Stmt &counted) {
+    const Type compared = test.bound->type;
+    if (compared == Type::U64)
+      require(binary(Op::And, fitsIn(compared, wide(start)), fitsIn(compared, wide(test.bound))));
+    const Expr travel = binary(Op::Multiply, tripCount(counted), test.induction->step.toExpr());
+    const bool stopsAtBound = std::abs(test.induction->step.asConstant().value_or(0)) == 1 &&
+                              test.op != Op::LessEqual && test.op != Op::GreaterEqual;
+    for (Expr part = start; part->type != Type::Pointer; part = part[0]) {
+      const bool narrows = part->op == Op::Convert && sizeOf(part[0]->type) > sizeOf(part->type);
+      const bool wraps = narrows || !isSigned(part->type) || sizeOf(part->type) < 4;
+      if (wraps && !(stopsAtBound && part->type == compared))
+        require(fitsIn(part->type, binary(Op::Add, wide(part), travel)));
+      if (part->op == Op::Variable)
+        break;
+    }
+  }
+
+  /// The induction variables at the start of the iteration in which the counter has that value.
+  [[nodiscard]] Body valuesAt(const Stmt &counted, const ExitTest &test, Expr counter) const {
+    const Expr travelled = counted.step > 0 ? binary(Op::Subtract, counter, counted.value)
+                                            : binary(Op::Subtract, counted.value, counter);
+    const Expr iterations =
+        binary(Op::Divide, travelled, integer(counter->type, std::abs(counted.step)));
+    Body values;
+    for (const Induction &induction : inductions) {
+      Expr value = induction.after(iterations);
+      if (&induction == test.induction && !counted.target->name.empty())
+        value = untested(test.moving, convert(test.moving->type, counter));
+      values.push_back(assign(induction.variable, value, loop.where));
+    }
+    return values;
+  }
+
+  /// The induction variable's value when `moving` has that value.
+  static Expr untested(Expr moving, Expr value) {
+    if (moving->op == Op::Variable)
+      return value;
+    if (moving->op == Op::Convert)
+      return untested(moving[0], convert(moving[0]->type, value));
+    return untested(moving[0],
+                    binary(moving->op == Op::Add ? Op::Subtract : Op::Add, value, moving[1]));
+  }
+
+  Body assemble(Stmt counted, const ExitTest &test, bool keepTest) {
+    const auto exitAt = loop.body.begin() + (exit - loop.body.data());
+    const Type type = counted.target->type;
+    const Expr step = integer(type, counted.step);
+    Expr end = std::abs(counted.step) == 1
+                   ? binary(counted.step > 0 ? Op::Max : Op::Min, counted.value, counted.limit)
+                   : binary(Op::Add, counted.value,
+                            binary(Op::Multiply, convert(type, tripCount(counted)), step));
+    counted.body = valuesAt(counted, test, counted.target);
+    for (auto stmt = loop.body.begin(); stmt != loop.body.end(); ++stmt)
+      if (stmt != exitAt || keepTest)
+        counted.body.push_back(*stmt);
+    // What precedes the test runs once more than the test succeeds.
+    if (testsLast)
+      counted.limit = end = binary(Op::Add, end, step);
+    Body after = valuesAt(counted, test, end);
+    if (!testsLast)
+      after.insert(after.end(), loop.body.begin(), exitAt);
+
+    Body result;
+    for (const Induction &induction : inductions)
+      result.push_back(assign(induction.initial, induction.variable, loop.where));
+    append(result, std::move(prelude));
+    after.insert(after.begin(), std::move(counted));
+    result.push_back(block(loop.label, std::move(after)));
+    return result;
+  }
+
+  const Stmt &loop;
+  ExprSet assigned;
+  Stores stores;
+  ExprMap atEnd;
+  const Stmt *exit = nullptr;
+  bool testsLast = false;
+  std::vector<Induction> inductions;
+  Body prelude;
+};
+
+} // namespace
+
+void countLoops(Body &body) {
+  const ExprSet changing = effectsOf(body).assigned;
+  forEachBody(body, [&](Body &list) {
+    Body result;
+    for (Stmt &stmt : list) {
+      std::optional<Body> counted =
+          stmt.kind == Kind::Loop ? Counter(stmt, changing).run() : std::nullopt;
+      if (counted)
+        append(result, std::move(*counted));
+      else
+        result.push_back(std::move(stmt));
+    }
+    list = std::move(result);
+  });
+}
+
+} // namespace looplift::normalize

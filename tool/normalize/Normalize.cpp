@@ -1,0 +1,35 @@
+#include "normalize/Normalize.h"
+
+#include "normalize/Passes.h"
+
+namespace looplift::normalize {
+namespace {
+
+/// Each round may uncover one more level of counted loops. Stopping early is safe.
+constexpr int MostRounds = 12;
+
+void simplify(ir::Body &body, const ir::ExprSet &live) {
+  restructure(body);
+  propagate(body);
+  removeDeadCode(body, live);
+  inlineTemporaries(body, live);
+}
+
+} // namespace
+
+void normalize(ir::Region &region) {
+  const ir::ExprSet live = ir::liveInputs(region);
+  ir::Body &body = region.body;
+  simplify(body, live);
+  for (int round = 0; round < MostRounds; ++round) {
+    const ir::Body before = body;
+    countLoops(body);
+    unrollShortLoops(body);
+    simplify(body, live);
+    sinkFinalValues(body);
+    if (body == before)
+      break;
+  }
+}
+
+} // namespace looplift::normalize

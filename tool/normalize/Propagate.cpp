@@ -1,0 +1,164 @@
+// c = i * n + j; row = a[i]; b[c] = row[j] * c;      b[i * n + j] = a[i][j] * c;
+#include "ir/Address.h"
+#include "normalize/Passes.h"
+
+#include <algorithm>
+
+namespace looplift::normalize {
+namespace {
+
+using namespace ir;
+using Kind = Stmt::Kind;
+
+/// Larger values stay in their variables, which keeps repeated substitution from exploding.
+constexpr int LargestValue = 400;
+/// A condition is spelled out only if it is about as short as a test for a boundary.
+constexpr int LargestCondition = 24;
+
+bool isSimple(Expr value) {
+  if (value->op == Op::Convert && !isFloat(value->type) && !isFloat(value[0]->type))
+    return isSimple(value[0]);
+  return value->op == Op::Constant || value->op == Op::Variable;
+}
+
+/// `(c ? p : q)[i]` as `c ? p[i] : q[i]`, so that each array is seen.
+Expr distributeLoad(Expr load) {
+  const Expr choice = routeOf(load[0]).root;
+  if (choice->op != Op::Select)
+    return load;
+  const auto arm = [&](Expr pointer) {
+    return distributeLoad(substitute(load, {{choice, pointer}}));
+  };
+  return select(choice[0], arm(choice[1]), arm(choice[2]));
+}
+
+/// What the variables hold at one point, in terms of what has no known value.
+class Values {
+public:
+  [[nodiscard]] Expr spelledOut(Expr expr) const {
+    return rewrite(expr,
+                   [&](Expr part) { return part->op == Op::Variable ? valueOf(part) : Expr(); });
+  }
+
+  /// As the user wrote it, but for subscripts, short conditions and copies.
+  [[nodiscard]] Expr readable(Expr expr) const {
+    return rewrite(expr, [&](Expr part) {
+      if (part->op == Op::Load)
+        return part->type == Type::Pointer ? spelledOut(part) : distributeLoad(spelledOut(part));
+      if (part->type == Type::Pointer)
+        return spelledOut(part);
+      if (part->type == Type::Bool)
+        if (const Expr full = spelledOut(part); treeSize(full, LargestCondition) < LargestCondition)
+          return full;
+      const Expr value = part->op == Op::Variable ? valueOf(part) : Expr();
+      return value && isSimple(value) ? value : Expr();
+    });
+  }
+
+  void set(Expr variable, Expr value) {
+    forget({variable});
+    const bool useful =
+        isFloat(value->type) ? isSimple(value) : treeSize(value, LargestValue) < LargestValue;
+    if (!useful || mentions(value, variable))
+      return;
+    Known &entry = known[variable];
+    entry.value = value;
+    addStorage(value, entry.uses);
+  }
+
+  void forget(const ExprSet &assigned) {
+    std::erase_if(known, [&](const auto &entry) {
+      return assigned.contains(entry.first) ||
+             std::ranges::any_of(entry.second.uses,
+                                 [&](Expr use) { return assigned.contains(use); });
+    });
+  }
+
+  void forget(const Stores &stores) {
+    std::erase_if(known, [&](const auto &entry) { return stores.disturb(entry.second.value); });
+  }
+
+  /// After a branch. A null condition has changed since it was tested.
+  static Values merge(Expr condition, const Values &then, const Values &otherwise) {
+    Values merged;
+    for (const auto &[variable, entry] : then.known) {
+      const Expr other = otherwise.valueOf(variable);
+      if (other == entry.value)
+        merged.known.emplace(variable, entry);
+      else if (other && condition)
+        merged.set(variable, select(condition, entry.value, other));
+    }
+    return merged;
+  }
+
+private:
+  struct Known {
+    Expr value;
+    ExprSet uses;
+  };
+
+  [[nodiscard]] Expr valueOf(Expr variable) const {
+    const auto found = known.find(variable);
+    return found == known.end() ? Expr() : found->second.value;
+  }
+
+  std::map<Expr, Known> known;
+};
+
+class Propagator {
+public:
+  explicit Propagator(const Body &body) : changing(effectsOf(body).assigned) {}
+
+  void run(Body &body, Values &values) {
+    for (Stmt &stmt : body)
+      run(stmt, values);
+  }
+
+private:
+  void run(Stmt &stmt, Values &values) {
+    const Expr full = stmt.value ? values.spelledOut(stmt.value) : Expr();
+    const bool steers = stmt.kind == Kind::For || stmt.kind == Kind::Assume;
+    if (isStore(stmt)) {
+      stmt.target = values.spelledOut(stmt.target);
+      stmt.value = values.readable(stmt.value);
+    } else {
+      rewriteOperands(stmt, [&](Expr operand) {
+        return steers ? values.spelledOut(operand) : values.readable(operand);
+      });
+    }
+    if (stmt.kind == Kind::If) {
+      runBranch(stmt, full, values);
+    } else if (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable) {
+      values.set(stmt.target, full);
+    } else if (stmt.kind != Kind::Assume) {
+      // A block may be left anywhere, so like a loop it ends with only what it cannot change.
+      Values inside = values;
+      values.forget(effectsOf(stmt).assigned);
+      values.forget(Stores(stmt, changing));
+      if (isLoop(stmt))
+        inside = values;
+      run(stmt.body, inside);
+    }
+  }
+
+  void runBranch(Stmt &stmt, Expr condition, Values &values) {
+    Values otherwise = values;
+    run(stmt.body, values);
+    run(stmt.otherwise, otherwise);
+    if (mentionsAny(condition, effectsOf(stmt).assigned) ||
+        Stores(stmt, changing).disturb(condition))
+      condition = {};
+    values = Values::merge(condition, values, otherwise);
+  }
+
+  ExprSet changing;
+};
+
+} // namespace
+
+void propagate(Body &body) {
+  Values values;
+  Propagator(body).run(body, values);
+}
+
+} // namespace looplift::normalize
