@@ -23,6 +23,12 @@ struct Subcommand {
 };
 
 constexpr std::array subcommands{
+    Subcommand{"build", "[OPTIONS] COMPILER ARGS...",
+               "stand in front of a compiler, and translate the program when it is linked",
+               "  looplift build g++ -O2 solver.cpp -o solver\n"
+               "  make CC=\"looplift build gcc\" CXX=\"looplift build g++\"\n"
+               "  looplift build --emulate --report=nests.txt gcc -O2 heat.c -lm\n",
+               buildCommand},
     Subcommand{"report", "FILE... [OPTIONS] [-- FLAGS]",
                "say which nests move to the GPU, and why the others do not",
                "  looplift report heat.c -- -Iinclude -DN=256\n"

@@ -2,9 +2,15 @@
 #pragma once
 
 #include "driver/Settings.h"
+#include "ir/Verdict.h"
 
 namespace looplift::driver {
 
+int buildCommand(const Settings &settings);
+int translateCommand(const Settings &settings);
 int reportCommand(const Settings &settings);
+
+/// What `--report=FILE` writes.
+std::string reportForFile(const Settings &settings, const ir::Findings &findings);
 
 } // namespace looplift::driver

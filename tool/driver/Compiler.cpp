@@ -61,6 +61,15 @@ bool Compiler::hasFusedMultiplyAdd() const {
                       [&](const char *name) { return macros.contains(name); });
 }
 
+bool Compiler::needsFatObjects() const {
+  constexpr int firstWithTheFlag = 18;
+  return isClang() && std::stoi(macros.at("__clang_major__")) >= firstWithTheFlag;
+}
+
+bool Compiler::owns(const Path &header) const {
+  return llvm::any_of(folders, [&](const Path &folder) { return isInside(header, folder); });
+}
+
 Fields identityOf(const Words &words) {
   Fields identity;
   for (const std::string &word : words)

@@ -21,6 +21,10 @@ struct Compiler {
 
   [[nodiscard]] bool isClang() const { return macros.contains("__clang__"); }
   [[nodiscard]] bool hasFusedMultiplyAdd() const;
+  /// Under -flto it writes bare bitcode unless it is asked for -ffat-lto-objects.
+  [[nodiscard]] bool needsFatObjects() const;
+  /// Whether a header lies in one of `folders`.
+  [[nodiscard]] bool owns(const Path &header) const;
 };
 
 /// Asks the unit's compiler, once for all units and builds with the same target flags.

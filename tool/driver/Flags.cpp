@@ -45,17 +45,18 @@ constexpr std::array table{
     Flags{Role::SideFile, "-save-temps* -gsplit-dwarf* -fdump-* -fstack-usage -ftime-trace* "
                           "-fopt-info* -aux-info: -dumpbase: -dumpbase-ext: -dumpdir:"},
     Flags{Role::Unhonoured,
-          "-fsingle-precision-constant -m16 -m32 -mx32 -mfpmath=* -mlong-double-64 -mdaz-ftz "
-          "-mms-bitfields -fwrapv -fno-strict-overflow -ftrapv -fcx-limited-range "
-          "-fcx-fortran-rules -funsigned-bitfields -fsso-struct=* -fexec-charset=* "
-          "-fnon-call-exceptions -fopenacc -fgnu-tm -fmodules* -traditional* -I- -Wp,* "
-          "-Xpreprocessor: -fsanitize=* --coverage -fprofile-arcs -fprofile-generate* "
+          "-fsingle-precision-constant -mfpmath=* -mlong-double-64 -mdaz-ftz -mms-bitfields "
+          "-fwrapv -fno-strict-overflow -ftrapv -fcx-limited-range -fcx-fortran-rules "
+          "-funsigned-bitfields -fsso-struct=* -fexec-charset=* -fnon-call-exceptions -fopenacc "
+          "-fgnu-tm -fmodules* -traditional* -I- -Wp,* -Xpreprocessor:"},
+    Flags{Role::Foreign,
+          "-m16 -m32 -mx32 -fsanitize=* --coverage -fprofile-arcs -fprofile-generate* "
           "-fprofile-instr-generate* -finstrument-functions*"},
-    Flags{Role::Linking, "-Wl,* -Xlinker: -u+ -z+ -T+ -e: -s -pie -no-pie -rdynamic -fuse-ld=* "
-                         "-static-lib* -shared-libgcc"},
+    Flags{Role::Linking, "-Wl,* -Xlinker: -u+ -z+ -T+ -e: -s -pie -no-pie -fuse-ld=* -static-lib* "
+                         "-shared-libgcc"},
     Flags{Role::Library, "-l+"},
     Flags{Role::LibraryFolder, "-L+"},
-    Flags{Role::Shared, "-shared --shared"},
+    Flags{Role::Exporting, "-shared --shared -rdynamic -Wl,-E -Wl,--export-dynamic*"},
     Flags{Role::PlainLink, "-static --static -static-pie -nostdlib -nostartfiles -nodefaultlibs "
                            "-Wl,--wrap* -Wl,-wrap* -Wl,--defsym*"},
     Flags{Role::Other, "-mfpmath=sse -Wa,* -Xassembler: -Xclang: -mllvm: --param: -J+ -A+ "

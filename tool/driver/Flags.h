@@ -27,10 +27,11 @@ enum class Role : std::uint8_t {
   Dependencies, ///< Asks for a dependency file.
   SideFile,     ///< Asks for other files beside the object.
   Unhonoured,   ///< Changes the code's meaning in a way that Clang or a kernel would not follow.
+  Foreign,      ///< Unhonoured, and the runtime cannot be linked with such code.
   Linking,
   Library,       ///< -l
   LibraryFolder, ///< -L
-  Shared,        ///< Code outside the program may call it.
+  Exporting,     ///< Code outside the program may call it.
   PlainLink,     ///< The runtime cannot be part of such a link.
 };
 

@@ -6,6 +6,7 @@
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/Program.h>
 
 namespace looplift::driver {
 namespace {
@@ -66,7 +67,7 @@ std::string Invocation::languageAt(std::size_t index) const {
 
 Words Invocation::compileFlags() const {
   return wordsOf(arguments, {Role::Other, Role::Parsing, Role::Target, Role::Toolchain,
-                             Role::OpenMP, Role::Warning, Role::Unhonoured});
+                             Role::OpenMP, Role::Warning, Role::Unhonoured, Role::Foreign});
 }
 
 std::map<std::size_t, Unit> Invocation::units() const {
@@ -76,6 +77,24 @@ std::map<std::size_t, Unit> Invocation::units() const {
       if (const auto language = languageOf(argument.value, compiler, languageAt(index)))
         units[index] = {compiler, directory, argument.value, *language, compileFlags()};
   return units;
+}
+
+Command Invocation::with(const Words &words, TemporaryFolder &scratch) const {
+  Command command{compiler, directory};
+  if (!usedResponseFile) {
+    llvm::append_range(command.words, words);
+    return command;
+  }
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  for (const std::string &word : words) {
+    llvm::sys::printArg(out, word, /*Quote=*/true);
+    out << '\n';
+  }
+  const Path file = scratch.fresh("arguments");
+  writeFile(file, text);
+  command.words.push_back("@" + file.string());
+  return command;
 }
 
 } // namespace looplift::driver

@@ -31,6 +31,8 @@ struct Invocation {
   [[nodiscard]] Words compileFlags() const;
   /// The C and C++ sources, by the index of their argument.
   [[nodiscard]] std::map<std::size_t, Unit> units() const;
+  /// The same compiler on other arguments, through a response file in `scratch` if it had one.
+  [[nodiscard]] Command with(const Words &words, TemporaryFolder &scratch) const;
 };
 
 } // namespace looplift::driver

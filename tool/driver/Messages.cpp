@@ -20,6 +20,10 @@ void printNote(std::string_view text) {
   llvm::WithColor::note(llvm::errs(), "looplift") << text << '\n';
 }
 
+std::string untranslated(std::string_view file, std::string_view why) {
+  return fmt::format("'{}' is not translated: {}", file, why);
+}
+
 void showProgress(std::string_view text) {
   static bool shown = false;
   if (shown)

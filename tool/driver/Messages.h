@@ -20,6 +20,9 @@ void printError(std::string_view text);
 void printWarning(std::string_view text);
 void printNote(std::string_view text);
 
+/// The warning about code that the user would expect to be translated.
+std::string untranslated(std::string_view file, std::string_view why);
+
 /// Shows what is going on in the last line of a terminal, until the next call or message. Empty
 /// text clears the line. Prints nothing unless standard error is a terminal.
 void showProgress(std::string_view text);

@@ -13,4 +13,8 @@ int reportCommand(const Settings &settings) {
   return 0;
 }
 
+std::string reportForFile(const Settings & /*settings*/, const ir::Findings &findings) {
+  return report::asText(findings);
+}
+
 } // namespace looplift::driver

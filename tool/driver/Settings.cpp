@@ -94,9 +94,10 @@ const Option &findOption(StringRef command, StringRef name) {
     return *option;
   if (option != options.end())
     throw Failure("'{}' is not an option of '{}'", name.str(), command.str());
-  for (const Option &near : options)
-    if (name.size() > 4 && near.serves(command) && near.name.edit_distance(name) <= 2)
-      throw Failure("unknown option '{}'; did you mean '{}'?", name.str(), near.name.str());
+  const auto distance = [&](const Option &other) { return other.name.edit_distance(name); };
+  const Option &nearest = *std::ranges::min_element(options, {}, distance);
+  if (name.starts_with("--") && distance(nearest) <= 2)
+    throw Failure("unknown option '{}'; did you mean '{}'?", name.str(), nearest.name.str());
   throw Failure("unknown option '{}'; the compiler's flags go after {}", name.str(),
                 command == "build" ? "its name" : "'--'");
 }
@@ -114,6 +115,8 @@ llvm::ArrayRef<std::string> applyOption(Settings &settings, StringRef command,
   if (!option.value.empty() && value.empty())
     throw Failure("'{}' needs a value: {}", name.str(), option.value.str());
   option.apply(settings, value);
+  if (option.commands == translating || option.name == "--report")
+    settings.optionWords.push_back((name + "=" + value).str());
   return words;
 }
 

@@ -14,6 +14,8 @@ struct Settings {
   Words operands;
   /// After `--`.
   Words flags;
+  /// The options that bear on the translation, each as NAME=VALUE.
+  Words optionWords;
 
   bool help = false;
   bool emulate = false;

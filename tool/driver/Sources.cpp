@@ -1,7 +1,7 @@
 #include "driver/Sources.h"
 
-#include "driver/Compiler.h"
 #include "driver/Invocation.h"
+#include "driver/Meaning.h"
 #include "driver/Messages.h"
 
 #include <llvm/Support/raw_ostream.h>
@@ -24,14 +24,7 @@ std::vector<Unit> namedUnits(const Settings &settings) {
 }
 
 Translation translateNamed(const Settings &settings, const std::vector<Unit> &units) {
-  Request request{
-      .options = settings.options, .effectsFiles = settings.effectsFiles, .dump = settings.dump};
-  request.options.arithmetic = settings.arithmetic.value_or(plan::Arithmetic::Default);
-  for (const Unit &unit : units) {
-    request.sources.push_back(sourceForClang(unit));
-    request.options.strictAliasing &= lastOf(unit.flags, {"-fno-strict-aliasing"}).empty();
-  }
-  Translation translation = translate(request);
+  Translation translation = translate(requestFor(settings, units));
   for (const std::string &errors : translation.errors)
     if (!errors.empty()) {
       llvm::errs() << errors;

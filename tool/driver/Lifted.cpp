@@ -1,0 +1,109 @@
+#include "driver/Lifted.h"
+
+#include "driver/Agreement.h"
+#include "driver/Cache.h"
+#include "driver/Commands.h"
+#include "driver/Meaning.h"
+#include "driver/Messages.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace looplift::driver {
+namespace {
+
+Fields keyOf(const Settings &settings, const LinkInputs &inputs, bool open) {
+  Fields key;
+  key.add("translation", open ? "open" : "closed").addAll("option", settings.optionWords);
+  for (const std::string &file : settings.effectsFiles)
+    key.add("effects", readFile(file));
+  for (const Part &part : inputs.parts)
+    key.add("part", part.snapshot.digest());
+  for (const ir::UnseenInput &input : inputs.unseen)
+    key.add("unseen", input.file).add("why", input.why);
+  return key;
+}
+
+std::string pack(const Lifted &lifted) {
+  const Translation &translation = lifted.translation;
+  Fields fields;
+  for (const GeneratedFile &file : translation.files)
+    fields.add("path", file.path).add("text", file.text);
+  fields.addAll("host", translation.hostSources).addAll("kernel", translation.kernelSources);
+  fields.add("replaces-delete", translation.replacesDelete ? "yes" : "no");
+  fields.add("fast", lifted.fast ? "yes" : "no");
+  return fields.add("report", lifted.report).addAll("warning", lifted.warnings).text();
+}
+
+Lifted unpack(const Fields &fields) {
+  Lifted lifted{.translation = {.hostSources = fields.all("host"),
+                                .kernelSources = fields.all("kernel"),
+                                .replacesDelete = fields.one("replaces-delete") == "yes"},
+                .fast = fields.one("fast") == "yes",
+                .report = fields.one("report"),
+                .warnings = fields.all("warning")};
+  for (const auto &[path, text] : llvm::zip(fields.all("path"), fields.all("text")))
+    lifted.translation.files.push_back({path, text});
+  return lifted;
+}
+
+/// `reasons` says for each part why it cannot be translated, or is empty.
+Lifted translateParts(const Settings &settings, const LinkInputs &inputs, bool open,
+                      Words reasons) {
+  std::vector<Unit> units;
+  std::vector<std::size_t> parts;
+  std::vector<ir::UnseenInput> unseen = inputs.unseen;
+  for (const auto &[index, part] : llvm::enumerate(inputs.parts)) {
+    if (!reasons[index].empty()) {
+      unseen.push_back({part.snapshot.unit.source, reasons[index]});
+      continue;
+    }
+    units.push_back(part.snapshot.unit);
+    parts.push_back(index);
+  }
+  Request request = requestFor(settings, units);
+  request.unseen = std::move(unseen);
+  request.open = open;
+
+  Lifted lifted{.translation = translate(request),
+                .fast = request.options.arithmetic == plan::Arithmetic::Fast};
+  Translation &translation = lifted.translation;
+  if (!settings.reportFile.empty())
+    lifted.report = reportForFile(settings, translation.findings);
+  Words hostSources(inputs.parts.size());
+  for (const auto &[part, source] : llvm::zip(parts, translation.hostSources))
+    hostSources[part] = source;
+  translation.hostSources = std::move(hostSources);
+  for (const auto &[part, errors] : llvm::zip(parts, translation.errors))
+    if (!errors.empty())
+      reasons[part] = "Clang cannot parse it: " + firstError(errors);
+  for (const auto &[part, reason] : llvm::zip(inputs.parts, reasons))
+    if (!reason.empty())
+      lifted.warnings.push_back(untranslated(part.snapshot.unit.source, reason));
+  return lifted;
+}
+
+} // namespace
+
+Lifted lift(const Settings &settings, const LinkInputs &inputs, bool open) {
+  return unpack(Fields::parse(cache::findOrMake(keyOf(settings, inputs, open), [&] {
+    std::vector<Snapshot> snapshots;
+    snapshots.reserve(inputs.parts.size());
+    for (const Part &part : inputs.parts)
+      snapshots.push_back(part.snapshot);
+    const std::string doing =
+        fmt::format("translating {} source{}", snapshots.size(), snapshots.size() == 1 ? "" : "s");
+    if (settings.verbose)
+      printNote(doing);
+    showProgress(doing);
+    const Words reasons = findDisagreements(snapshots);
+    const Outcome outcome =
+        isolate([&] { return pack(translateParts(settings, inputs, open, reasons)); });
+    if (outcome.status != 0)
+      throw Failure("the translator failed: {}", outcome.errors);
+    for (const Snapshot &snapshot : snapshots)
+      snapshot.requireCurrent();
+    return outcome.output;
+  })));
+}
+
+} // namespace looplift::driver

@@ -1,0 +1,27 @@
+// The flags that change what a program computes, and what the translation must make of them.
+//   gcc -O2 -march=native     a * b + c is rounded once on the host, and twice in a kernel
+//   gcc -Ofast                the user has given up exact results
+//   gcc -fwrapv               n + 1 may wrap, which the analysis takes to be impossible
+#pragma once
+
+#include "driver/Invocation.h"
+#include "driver/Pipeline.h"
+#include "driver/Settings.h"
+
+#include <optional>
+#include <string>
+
+namespace looplift::driver {
+
+/// Whether the compiler would fuse multiplications and additions that kernels keep apart.
+bool needsContractionOff(const Settings &settings, const Unit &unit);
+
+/// A flag with which a kernel could compute something else than the unit does.
+std::optional<std::string> unhonouredFlag(const Unit &unit);
+
+/// What `--fp` says. Without it, `fast` if every unit is compiled with -ffast-math or -Ofast.
+plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Unit> &units);
+
+Request requestFor(const Settings &settings, const std::vector<Unit> &units);
+
+} // namespace looplift::driver

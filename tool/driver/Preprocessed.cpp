@@ -1,0 +1,134 @@
+#include "driver/Preprocessed.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace looplift::driver {
+namespace {
+
+using llvm::StringRef;
+
+/// "if" for "  #  if N > 2". Empty unless the line is a directive.
+StringRef directiveOf(StringRef line) {
+  line = line.ltrim();
+  return line.consume_front("#") ? line.ltrim().take_while(llvm::isAlnum) : "";
+}
+
+/// Undoes C's escapes, up to the closing quote.
+std::string unquote(StringRef &text) {
+  std::string name;
+  while (!text.empty() && !text.consume_front("\"")) {
+    unsigned char octal = 0;
+    if (text.consume_front("\\") && !text.take_front(3).getAsInteger(8, octal)) {
+      name += static_cast<char>(octal);
+      text = text.substr(3);
+    } else {
+      name += text.take_front();
+      text = text.substr(1);
+    }
+  }
+  return name;
+}
+
+/// `# 12 "grid.h" 1`
+struct Marker {
+  unsigned line = 0;
+  std::string file;
+  bool enters = false;
+  bool returns = false;
+};
+
+std::optional<Marker> parseMarker(StringRef line) {
+  Marker marker;
+  if (!line.consume_front("# ") || line.consumeInteger(10, marker.line) ||
+      !line.consume_front(" \""))
+    return std::nullopt;
+  marker.file = unquote(line);
+  marker.enters = line.starts_with(" 1");
+  marker.returns = line.starts_with(" 2");
+  return marker;
+}
+
+void notePredefined(Preprocessed &result, StringRef line) {
+  if (!line.consume_front("#define "))
+    return;
+  const auto [name, body] = line.split(' ');
+  if (long long value = 0; !body.trim().rtrim("LU").getAsInteger(0, value))
+    result.predefinedNumbers[name.str()] = value;
+}
+
+} // namespace
+
+void UserText::File::scan(std::string_view text) {
+  bool inDirective = false;
+  unsigned number = 0;
+  for (const StringRef line : llvm::split(text, '\n')) {
+    ++number;
+    const StringRef directive = directiveOf(number == 1 ? line.ltrim("\xEF\xBB\xBF") : line);
+    if (directive.starts_with("if") || directive.starts_with("el") || directive == "endif")
+      firstLines.insert(number);
+    renumbered |= directive == "line" || (!directive.empty() && llvm::isDigit(directive.front()));
+    hasReservedName |= line.contains("__");
+    inDirective |= !directive.empty();
+    if (!inDirective)
+      code[number] = line;
+    inDirective &= line.rtrim().ends_with("\\");
+  }
+}
+
+unsigned UserText::File::startOf(unsigned line) const {
+  return renumbered ? line : *std::prev(firstLines.upper_bound(std::max(line, 1U)));
+}
+
+UserText::UserText(const Snapshot &snapshot) : directory(snapshot.unit.directory) {
+  for (const auto &[name, digest] : snapshot.files)
+    if (indices.emplace(weakly_canonical(directory / name), files.size()).second)
+      files.emplace_back(File{.name = name}).scan(readFile(directory / name));
+}
+
+bool UserText::mayDependOnCompiler() const {
+  return llvm::any_of(
+      files, [](const File &file) { return file.firstLines.size() > 1 || file.hasReservedName; });
+}
+
+std::optional<std::size_t> UserText::find(const std::string &name) const {
+  std::error_code ignored;
+  const auto found = indices.find(canonical(directory / name, ignored));
+  return found == indices.end() ? std::nullopt : std::optional(found->second);
+}
+
+Preprocessed UserText::read(std::string_view output) const {
+  Preprocessed result;
+  // The files that are open. A `#line` changes the name in the markers, but not the file.
+  std::vector<std::optional<std::size_t>> open;
+  Marker place;
+  for (const StringRef line : llvm::split(output, '\n')) {
+    if (const auto marker = parseMarker(line)) {
+      place = *marker;
+      if (open.empty() || place.enters)
+        open.push_back(find(place.file));
+      else if (place.returns && open.size() > 1)
+        open.pop_back();
+      continue;
+    }
+    const unsigned number = place.line++;
+    const auto file = open.empty() ? std::nullopt : open.back();
+    if (place.file.starts_with('<')) {
+      notePredefined(result, line);
+    } else if (file && !line.trim().empty() && directiveOf(line) != "pragma") {
+      result.live.insert({*file, files[*file].startOf(number)});
+      if (StringRef rest = line; rest.consume_front("#define "))
+        result.userMacros.emplace_back(rest.take_front(rest.find_first_of(" (")), rest);
+    }
+  }
+  return result;
+}
+
+std::map<unsigned, std::string> UserText::codeOf(const Stretch &stretch) const {
+  const File &file = files[stretch.file];
+  const auto next = file.firstLines.upper_bound(stretch.firstLine);
+  return {file.code.lower_bound(stretch.firstLine),
+          next == file.firstLines.end() ? file.code.end() : file.code.lower_bound(*next)};
+}
+
+} // namespace looplift::driver
