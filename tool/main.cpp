@@ -29,11 +29,19 @@ constexpr std::array subcommands{
                "  make CC=\"looplift build gcc\" CXX=\"looplift build g++\"\n"
                "  looplift build --emulate --report=nests.txt gcc -O2 heat.c -lm\n",
                buildCommand},
+    Subcommand{"translate", "FILE... -o DIR [OPTIONS] [-- FLAGS]",
+               "write the host sources, the kernels and a CMakeLists.txt into a folder",
+               "  looplift translate solver.cpp -o lifted -- -O2 -DN=256\n"
+               "  looplift translate -p build -o lifted\n"
+               "  looplift translate stencil.c -o lifted --fortran-module\n",
+               translateCommand},
     Subcommand{"report", "FILE... [OPTIONS] [-- FLAGS]",
                "say which nests move to the GPU, and why the others do not",
                "  looplift report heat.c -- -Iinclude -DN=256\n"
                "  looplift report -p build\n",
                reportCommand},
+    Subcommand{"doctor", "", "check the compilers, the CUDA toolkit, the driver and the GPU",
+               "  looplift doctor\n", doctorCommand},
 };
 
 std::string overview() {

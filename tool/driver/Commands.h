@@ -9,6 +9,7 @@ namespace looplift::driver {
 int buildCommand(const Settings &settings);
 int translateCommand(const Settings &settings);
 int reportCommand(const Settings &settings);
+int doctorCommand(const Settings &settings);
 
 /// What `--report=FILE` writes.
 std::string reportForFile(const Settings &settings, const ir::Findings &findings);

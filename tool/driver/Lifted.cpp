@@ -46,39 +46,20 @@ Lifted unpack(const Fields &fields) {
   return lifted;
 }
 
-/// `reasons` says for each part why it cannot be translated, or is empty.
-Lifted translateParts(const Settings &settings, const LinkInputs &inputs, bool open,
-                      Words reasons) {
-  std::vector<Unit> units;
-  std::vector<std::size_t> parts;
-  std::vector<ir::UnseenInput> unseen = inputs.unseen;
-  for (const auto &[index, part] : llvm::enumerate(inputs.parts)) {
-    if (!reasons[index].empty()) {
-      unseen.push_back({part.snapshot.unit.source, reasons[index]});
-      continue;
-    }
-    units.push_back(part.snapshot.unit);
-    parts.push_back(index);
-  }
-  Request request = requestFor(settings, units);
-  request.unseen = std::move(unseen);
-  request.open = open;
-
-  Lifted lifted{.translation = translate(request),
-                .fast = request.options.arithmetic == plan::Arithmetic::Fast};
-  Translation &translation = lifted.translation;
+/// `reasons` says for each source why it cannot be translated, or is empty.
+Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sources, Words reasons,
+                      const std::vector<ir::UnseenInput> &unseen, bool open) {
+  Lifted lifted{.translation = translateAgreed(settings, sources, reasons, unseen, open),
+                .fast = arithmeticOf(settings, sources) == plan::Arithmetic::Fast};
   if (!settings.reportFile.empty())
-    lifted.report = reportForFile(settings, translation.findings);
-  Words hostSources(inputs.parts.size());
-  for (const auto &[part, source] : llvm::zip(parts, translation.hostSources))
-    hostSources[part] = source;
-  translation.hostSources = std::move(hostSources);
-  for (const auto &[part, errors] : llvm::zip(parts, translation.errors))
+    lifted.report = reportForFile(settings, lifted.translation.findings);
+  for (const auto &[source, errors, reason] :
+       llvm::zip(sources, lifted.translation.errors, reasons)) {
     if (!errors.empty())
-      reasons[part] = "Clang cannot parse it: " + firstError(errors);
-  for (const auto &[part, reason] : llvm::zip(inputs.parts, reasons))
+      reason = "Clang cannot parse it: " + firstError(errors);
     if (!reason.empty())
-      lifted.warnings.push_back(untranslated(part.snapshot.unit.source, reason));
+      lifted.warnings.push_back(untranslated(source.unit.source, reason));
+  }
   return lifted;
 }
 
@@ -96,8 +77,8 @@ Lifted lift(const Settings &settings, const LinkInputs &inputs, bool open) {
       printNote(doing);
     showProgress(doing);
     const Words reasons = findDisagreements(snapshots);
-    const Outcome outcome =
-        isolate([&] { return pack(translateParts(settings, inputs, open, reasons)); });
+    const Outcome outcome = isolate(
+        [&] { return pack(translateParts(settings, snapshots, reasons, inputs.unseen, open)); });
     if (outcome.status != 0)
       throw Failure("the translator failed: {}", outcome.errors);
     for (const Snapshot &snapshot : snapshots)

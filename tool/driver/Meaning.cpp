@@ -20,7 +20,7 @@ bool keepsStrictAliasing(const Unit &unit) {
 } // namespace
 
 bool needsContractionOff(const Settings &settings, const Unit &unit) {
-  return arithmeticOf(settings, {unit}) != plan::Arithmetic::Fast &&
+  return arithmeticOf(settings, {Snapshot{unit}}) != plan::Arithmetic::Fast &&
          lastOf(unit.flags, {"-ffp-contract="}) != "-ffp-contract=off" &&
          compilerOf(unit).hasFusedMultiplyAdd();
 }
@@ -30,19 +30,38 @@ std::optional<std::string> unhonouredFlag(const Unit &unit) {
   return flags.empty() ? std::nullopt : std::optional(flags.front());
 }
 
-plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Unit> &units) {
-  const bool fast = !units.empty() && llvm::all_of(units, isFast);
+plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources) {
+  const bool fast =
+      llvm::all_of(sources, [](const Snapshot &source) { return isFast(source.unit); });
   return settings.arithmetic.value_or(fast ? plan::Arithmetic::Fast : plan::Arithmetic::Default);
 }
 
-Request requestFor(const Settings &settings, const std::vector<Unit> &units) {
-  Request request{
-      .options = settings.options, .effectsFiles = settings.effectsFiles, .dump = settings.dump};
-  request.options.arithmetic = arithmeticOf(settings, units);
-  request.options.strictAliasing = llvm::all_of(units, keepsStrictAliasing);
-  for (const Unit &unit : units)
-    request.sources.push_back(sourceForClang(unit));
-  return request;
+Translation translateAgreed(const Settings &settings, const std::vector<Snapshot> &sources,
+                            const Words &reasons, std::vector<ir::UnseenInput> unseen, bool open) {
+  Request request{.options = settings.options,
+                  .effectsFiles = settings.effectsFiles,
+                  .unseen = std::move(unseen),
+                  .open = open,
+                  .dump = settings.dump};
+  request.options.arithmetic = arithmeticOf(settings, sources);
+  std::vector<std::size_t> agreed;
+  for (const auto &[index, source, reason] : llvm::enumerate(sources, reasons)) {
+    if (!reason.empty()) {
+      request.unseen.push_back({source.unit.source, reason});
+      continue;
+    }
+    agreed.push_back(index);
+    request.sources.push_back(sourceForClang(source.unit));
+    request.options.strictAliasing &= keepsStrictAliasing(source.unit);
+  }
+  Translation translation = translate(request);
+  for (Words *list : {&translation.errors, &translation.hostSources}) {
+    Words spread(sources.size());
+    for (const auto &[index, entry] : llvm::zip(agreed, *list))
+      spread[index] = entry;
+    *list = std::move(spread);
+  }
+  return translation;
 }
 
 } // namespace looplift::driver

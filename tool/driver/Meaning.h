@@ -7,6 +7,7 @@
 #include "driver/Invocation.h"
 #include "driver/Pipeline.h"
 #include "driver/Settings.h"
+#include "driver/Snapshot.h"
 
 #include <optional>
 #include <string>
@@ -19,9 +20,12 @@ bool needsContractionOff(const Settings &settings, const Unit &unit);
 /// A flag with which a kernel could compute something else than the unit does.
 std::optional<std::string> unhonouredFlag(const Unit &unit);
 
-/// What `--fp` says. Without it, `fast` if every unit is compiled with -ffast-math or -Ofast.
-plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Unit> &units);
+/// What `--fp` says. Without it, `fast` if every source is compiled with -ffast-math or -Ofast.
+plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources);
 
-Request requestFor(const Settings &settings, const std::vector<Unit> &units);
+/// Translates the sources whose entry in `reasons` is empty, and takes the others for unseen code.
+/// The result's `errors` and `hostSources` have an entry for each of both kinds.
+Translation translateAgreed(const Settings &settings, const std::vector<Snapshot> &sources,
+                            const Words &reasons, std::vector<ir::UnseenInput> unseen, bool open);
 
 } // namespace looplift::driver

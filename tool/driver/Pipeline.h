@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/Parse.h"
+#include "ir/Interface.h"
 #include "ir/Verdict.h"
 #include "plan/Options.h"
 
@@ -41,6 +42,7 @@ struct Translation {
   /// The program defines its own `operator delete`, which the runtime must then not wrap.
   bool replacesDelete = false;
   ir::Findings findings;
+  ir::Interface interface;
 };
 
 Translation translate(const Request &request);

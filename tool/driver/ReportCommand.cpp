@@ -7,7 +7,7 @@
 namespace looplift::driver {
 
 int reportCommand(const Settings &settings) {
-  const Translation translation = translateNamed(settings, namedUnits(settings));
+  const Translation translation = translateNamed(settings, namedSources(settings));
   if (settings.dump.empty())
     llvm::outs() << report::asText(translation.findings);
   return 0;
