@@ -14,6 +14,7 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt)
 endif()
 add_subdirectory(tool)
 add_subdirectory(tests/lit)
+add_subdirectory(tests/runtime)
 
 # The build folder has the layout of an installed tree.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/looplift)

@@ -1,0 +1,90 @@
+# The runtime that translated programs link: looplift_emulator and, given nvcc, looplift_cuda.
+# This folder stands alone, since `looplift translate` copies it into its output.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-O2 $<$<COMPILE_LANGUAGE:CXX>:-Wall>)
+
+file(STRINGS wrapped_symbols.txt wraps)
+list(TRANSFORM wraps PREPEND "LINKER:--wrap=")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrapped_symbols.txt)
+
+add_library(looplift_runtime_core OBJECT
+  src/backend/common.cpp
+  src/host/guards.cpp
+  src/host/process.cpp
+  src/host/scopes.cpp
+  src/host/stacks.cpp
+  src/host/wrappers.cpp
+  src/launch/arrays.cpp
+  src/launch/attempt.cpp
+  src/launch/binding.cpp
+  src/launch/cost_model.cpp
+  src/launch/footprint.cpp
+  src/launch/launch.cpp
+  src/launch/placement.cpp
+  src/launch/scatter.cpp
+  src/launch/survey.cpp
+  src/launch/view.cpp
+  src/launch/workspace.cpp
+  src/memory/coherence.cpp
+  src/memory/heap.cpp
+  src/memory/layout.cpp
+  src/memory/mirror.cpp
+  src/memory/mirror_index.cpp
+  src/memory/watches.cpp
+  src/observe/check.cpp
+  src/observe/json.cpp
+  src/observe/profile.cpp
+  src/observe/reports.cpp
+  src/observe/statistics.cpp
+  src/support/byte_set.cpp
+  src/support/ledger.cpp
+  src/support/message.cpp
+  src/support/parallel.cpp
+  src/support/probe.cpp
+  src/support/settings.cpp)
+target_include_directories(looplift_runtime_core PRIVATE include src)
+
+function(looplift_add_runtime name)
+  add_library(${name} STATIC $<TARGET_OBJECTS:looplift_runtime_core> ${ARGN})
+  target_include_directories(${name} PUBLIC include PRIVATE src)
+  target_link_options(${name} INTERFACE ${wraps})
+  target_link_libraries(${name} INTERFACE stdc++ m pthread dl rt)
+endfunction()
+
+looplift_add_runtime(looplift_emulator
+  src/backend/emulator/memory.cpp
+  src/backend/emulator/threads.cpp)
+target_compile_definitions(looplift_emulator INTERFACE LOOPLIFT_EMULATE)
+
+if(NOT DEFINED CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(LOOPLIFT_NVCC nvcc PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)
+  if(LOOPLIFT_NVCC)
+    set(CMAKE_CUDA_COMPILER ${LOOPLIFT_NVCC} CACHE FILEPATH "nvcc")
+  endif()
+endif()
+if(LOOPLIFT_EMULATE OR NOT (CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX}))
+  return()
+endif()
+
+# Newer GPUs compile the PTX when they first run a program.
+set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
+enable_language(CUDA)
+looplift_add_runtime(looplift_cuda
+  src/backend/cuda/device.cpp
+  src/backend/cuda/moves.cu
+  src/backend/cuda/scatter.cu
+  src/backend/cuda/transfer.cpp)
+set_target_properties(looplift_cuda PROPERTIES
+  CUDA_STANDARD 17
+  CUDA_VISIBILITY_PRESET hidden
+  CUDA_RUNTIME_LIBRARY None)
+target_include_directories(looplift_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+find_library(LOOPLIFT_CUDART cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+target_link_libraries(looplift_cuda INTERFACE ${LOOPLIFT_CUDART} pthread dl rt)

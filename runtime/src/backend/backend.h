@@ -1,0 +1,66 @@
+// The device, as the rest of the runtime sees it. The CUDA and the emulator library each define it.
+// Operations take effect in the order of their calls. Each but start() needs the runtime's lock.
+#ifndef LOOPLIFT_BACKEND_BACKEND_H
+#define LOOPLIFT_BACKEND_BACKEND_H
+
+#include "backend/kernels.h"
+#include "looplift/grid.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace looplift::backend {
+
+extern const bool isEmulator;
+
+/// The device's name, or why there is none.
+struct Started {
+  bool usable = false;
+  std::string text;
+  /// Its memory's peak, in bytes a second. Zero if it is not known.
+  double bandwidth = 0;
+};
+
+/// Takes the device of that number, or if it is negative the one for the local rank.
+Started start(std::int64_t device, std::int64_t localRank);
+
+/// Device memory aligned to 256 bytes, or null.
+char *allocate(std::size_t size);
+void release(char *memory);
+/// Called whenever device memory gets a new owner.
+void markUninitialised(char *memory, std::size_t size);
+/// Host memory that kernels can write, or null. It is never released.
+char *allocateShared(std::size_t size);
+
+struct Piece {
+  char *host;
+  char *device;
+  std::size_t size;
+};
+
+/// Has read the host's bytes when it returns.
+void upload(std::span<const Piece> pieces);
+/// Waits. A piece that has not changed is not stored, because its memory may be read-only.
+void download(std::span<const Piece> pieces);
+/// Waits, and stores only the bytes that differ from those `twinDistance` away on the device.
+void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance);
+/// On the emulator, poisons the host's copy of each cell of `unit` bytes that a kernel has changed.
+void markStale(std::span<const Piece> pieces, std::size_t unit);
+void copy(std::span<const Move> moves);
+void zero(char *memory, std::size_t size);
+
+/// Empty if the kernel is ready to run, else why this device cannot run it.
+std::string load(const void *kernel);
+/// See Launch::enqueue.
+void launch(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments);
+void wait();
+
+/// Ranges for Nsight.
+void beginRange(const char *name);
+void endRange();
+
+} // namespace looplift::backend
+
+#endif

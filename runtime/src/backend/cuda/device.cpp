@@ -1,0 +1,159 @@
+// Starts the GPU, and allocates and launches on it.
+#include "backend/backend.h"
+#include "backend/common.h"
+#include "backend/cuda/stream.h"
+#include "support/entry.h"
+#include "support/message.h"
+
+#include <cstdlib>
+#include <unordered_map>
+
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvtx3/nvToolsExt.h>
+#define LOOPLIFT_NVTX(call) call
+#else
+#define LOOPLIFT_NVTX(call)
+#endif
+
+namespace looplift::backend {
+namespace {
+
+int chosenDevice = 0;
+cudaStream_t stream = nullptr;
+
+/// For each kernel that is loaded: whether it waits for earlier kernels by itself.
+struct Kernels : std::unordered_map<const void *, bool> {};
+
+std::string whyNoDevice(cudaError_t status) {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0)
+    return "no NVIDIA driver was found";
+  if (status == cudaErrorInsufficientDriver)
+    return formatted("the driver is for CUDA %d.%d, and the program needs CUDA %d", driver / 1000,
+                     driver % 1000 / 10, CUDART_VERSION / 1000);
+  return cudaGetErrorString(status);
+}
+
+double peakBandwidth() {
+  int kilohertz = 0;
+  int bits = 0;
+  cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, chosenDevice);
+  cudaDeviceGetAttribute(&bits, cudaDevAttrGlobalMemoryBusWidth, chosenDevice);
+  return 2e3 * kilohertz * bits / 8;
+}
+
+char *orNull(cudaError_t status, void *const &memory) {
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  expect(status);
+  return static_cast<char *>(memory);
+}
+
+dim3 toDim3(const Extent &size) { return {size.x, size.y, size.z}; }
+
+} // namespace
+
+const bool isEmulator = false;
+
+void expect(cudaError_t status) {
+  if (status != cudaSuccess)
+    fault(cudaGetErrorString(status));
+}
+
+cudaStream_t mainStream() {
+  static thread_local bool chosen = false;
+  if (!chosen)
+    expect(cudaSetDevice(chosenDevice));
+  chosen = true;
+  return stream;
+}
+
+Started start(std::int64_t device, std::int64_t localRank) {
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess || count == 0)
+    return {false, whyNoDevice(status == cudaSuccess ? cudaErrorNoDevice : status)};
+  if (device >= count)
+    return {false,
+            formatted("LOOPLIFT_DEVICE is %ld, but the last device is %d", device, count - 1)};
+  chosenDevice = static_cast<int>(device >= 0 ? device : localRank % count);
+  cudaDeviceProp properties{};
+  status = cudaSetDevice(chosenDevice);
+  if (status == cudaSuccess)
+    status = cudaGetDeviceProperties(&properties, chosenDevice);
+  if (status == cudaSuccess)
+    status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  if (status == cudaSuccess)
+    status = queueMoves(nullptr, 0, stream);
+  if (status == cudaSuccess && !prepareTransfers())
+    status = cudaErrorMemoryAllocation;
+  if (status != cudaSuccess)
+    return {false, cudaGetErrorString(status)};
+  return {true, properties.name, peakBandwidth()};
+}
+
+char *allocate(std::size_t size) {
+  mainStream();
+  void *memory = nullptr;
+  return orNull(cudaMalloc(&memory, size), memory);
+}
+
+void release(char *memory) {
+  wait();
+  expect(cudaFree(memory));
+}
+
+void markUninitialised(char * /*memory*/, std::size_t /*size*/) {}
+
+void markStale(std::span<const Piece> /*pieces*/, std::size_t /*unit*/) {}
+
+char *allocateShared(std::size_t size) {
+  mainStream();
+  void *memory = nullptr;
+  return orNull(cudaHostAlloc(&memory, size, cudaHostAllocMapped), memory);
+}
+
+void zero(char *memory, std::size_t size) {
+  expect(cudaMemsetAsync(memory, 0, size, mainStream()));
+}
+
+std::string load(const void *kernel) {
+  auto &kernels = instance<Kernels>();
+  if (kernels.contains(kernel))
+    return {};
+  // An earlier kernel's fault must not be taken for a failure to load this one.
+  wait();
+  cudaFuncAttributes attributes{};
+  if (const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel)) {
+    cudaGetLastError();
+    return formatted("%s; see --arch", cudaGetErrorString(status));
+  }
+  kernels[kernel] = attributes.ptxVersion >= 90;
+  return {};
+}
+
+void launch(const void *kernel, const Grid &grid, void (* /*call*/)(void *), void *arguments) {
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t configuration{};
+  configuration.gridDim = toDim3(grid.blocks);
+  configuration.blockDim = toDim3(grid.threads);
+  configuration.stream = mainStream();
+  configuration.attrs = &early;
+  configuration.numAttrs = instance<Kernels>()[kernel] ? 1 : 0;
+  expect(cudaLaunchKernelExC(&configuration, kernel, static_cast<void **>(arguments)));
+}
+
+void wait() {
+  expect(cudaStreamSynchronize(mainStream()));
+  noteIdle();
+}
+
+void beginRange([[maybe_unused]] const char *name) { LOOPLIFT_NVTX(nvtxRangePushA(name)); }
+void endRange() { LOOPLIFT_NVTX(nvtxRangePop()); }
+
+} // namespace looplift::backend

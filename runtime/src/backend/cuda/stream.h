@@ -1,0 +1,27 @@
+// What the files of the CUDA back end share.
+#ifndef LOOPLIFT_BACKEND_CUDA_STREAM_H
+#define LOOPLIFT_BACKEND_CUDA_STREAM_H
+
+#include "backend/kernels.h"
+
+#include <cuda_runtime_api.h>
+
+namespace looplift::backend {
+
+/// The stream of all kernels. Makes the chosen device this thread's, too.
+cudaStream_t mainStream();
+
+/// Ends the program unless the call succeeded.
+void expect(cudaError_t status);
+
+/// The buffers through which rows travel. False if there is no memory for them.
+bool prepareTransfers();
+
+/// The longest move that queueMoves() takes: one warp makes each.
+constexpr std::size_t maxMoveSize = 8192;
+/// `moves` lies in pinned memory, and so may either end of each move.
+cudaError_t queueMoves(const Move *moves, std::size_t count, cudaStream_t stream);
+
+} // namespace looplift::backend
+
+#endif

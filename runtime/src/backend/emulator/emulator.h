@@ -1,0 +1,23 @@
+// What tests can do to the emulated device.
+#ifndef LOOPLIFT_BACKEND_EMULATOR_EMULATOR_H
+#define LOOPLIFT_BACKEND_EMULATOR_EMULATOR_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace looplift::emulator {
+
+struct Controls {
+  /// This many allocations succeed, then one fails. Negative: none fails.
+  std::int64_t allocationsBeforeFailure = -1;
+  /// No kernel can be loaded, as when a program was built for another GPU.
+  bool refusesKernels = false;
+  std::size_t allocations = 0;
+  std::size_t bytesHeld = 0;
+};
+
+inline constinit Controls controls;
+
+} // namespace looplift::emulator
+
+#endif

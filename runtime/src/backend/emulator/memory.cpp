@@ -1,0 +1,103 @@
+// The emulated device's memory: host allocations of its own, poisoned when they are fresh.
+#include "backend/backend.h"
+#include "backend/common.h"
+#include "backend/emulator/emulator.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <malloc.h>
+
+namespace looplift::backend {
+namespace {
+
+using emulator::controls;
+
+/// As a float or a double this is a NaN, and as an index it is far out of bounds.
+constexpr std::uint32_t poison = 0xFFF7DEAD;
+
+char *allocateAligned(std::size_t size) {
+  if (controls.allocationsBeforeFailure >= 0 && controls.allocationsBeforeFailure-- == 0)
+    return nullptr;
+  void *memory = nullptr;
+  return posix_memalign(&memory, 256, size) == 0 ? static_cast<char *>(memory) : nullptr;
+}
+
+template <class Cell, class Value> void addInOrder(const Additions &additions) {
+  for (std::int64_t slot = 0; slot < additions.slots; ++slot)
+    if (auto *cell = reinterpret_cast<Cell *>(additions.cells[slot]))
+      *cell = static_cast<Cell>(*cell + static_cast<Value>(additions.values[slot]));
+}
+
+} // namespace
+
+const bool isEmulator = true;
+
+Started start(std::int64_t device, std::int64_t /*localRank*/) {
+  if (device > 0)
+    return {false,
+            "LOOPLIFT_DEVICE is " + std::to_string(device) + ", but the emulator is device 0"};
+  return {true, "emulator"};
+}
+
+char *allocate(std::size_t size) {
+  char *memory = allocateAligned(size);
+  controls.allocations += memory != nullptr ? 1 : 0;
+  controls.bytesHeld += malloc_usable_size(memory);
+  return memory;
+}
+
+void release(char *memory) {
+  controls.bytesHeld -= malloc_usable_size(memory);
+  std::free(memory);
+}
+
+void markUninitialised(char *memory, std::size_t size) {
+  for (std::size_t byte = 0; byte + sizeof poison <= size; byte += sizeof poison)
+    std::memcpy(memory + byte, &poison, sizeof poison);
+}
+
+char *allocateShared(std::size_t size) { return allocateAligned(size); }
+
+void upload(std::span<const Piece> pieces) {
+  for (const Piece &piece : pieces)
+    std::memcpy(piece.device, piece.host, piece.size);
+}
+
+void download(std::span<const Piece> pieces) {
+  for (const Piece &piece : pieces)
+    storeIfDifferent(piece.host, piece.device, piece.size);
+}
+
+void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance) {
+  for (const Piece &piece : pieces) {
+    const auto twin = reinterpret_cast<std::intptr_t>(piece.device) + twinDistance;
+    storeChanges(piece.host, piece.device, reinterpret_cast<const char *>(twin), piece.size);
+  }
+}
+
+void markStale(std::span<const Piece> pieces, std::size_t unit) {
+  for (const Piece &piece : pieces)
+    for (std::size_t cell = 0; cell + unit <= piece.size; cell += unit)
+      if (std::memcmp(piece.host + cell, piece.device + cell, unit) != 0)
+        std::memset(piece.host + cell, 0xFF, unit);
+}
+
+void copy(std::span<const Move> moves) {
+  for (const Move &move : moves)
+    std::memcpy(move.to, move.from, move.size);
+}
+
+void zero(char *memory, std::size_t size) { std::memset(memory, 0, size); }
+
+std::size_t scatterWorkspace(std::int64_t /*slots*/) { return 0; }
+
+void scatter(const Additions &additions) {
+  if (additions.cellSize == sizeof(double))
+    addInOrder<double, double>(additions);
+  else if (additions.valueSize == sizeof(double))
+    addInOrder<float, double>(additions);
+  else
+    addInOrder<float, float>(additions);
+}
+
+} // namespace looplift::backend

@@ -1,0 +1,176 @@
+// Runs a kernel's blocks, and each block's threads, one at a time in a shuffled order that is the
+// same in every run. Where a kernel has barriers, each thread of a block is a fiber.
+#include "backend/backend.h"
+#include "backend/common.h"
+#include "backend/emulator/emulator.h"
+#include "looplift/device.h"
+#include "support/entry.h"
+
+#include <memory>
+#include <numeric>
+#include <ucontext.h>
+#include <vector>
+
+namespace looplift::emulator {
+
+Extent threadIdx, blockIdx, blockDim, gridDim;
+
+namespace {
+
+constexpr std::size_t fiberStackSize = std::size_t{256} * 1024;
+
+/// Visits each number below a count once, by a stride that has no factor in common with it.
+class Shuffle {
+public:
+  explicit Shuffle(std::uint64_t count) : count(count), step(random() % count) {
+    while (std::gcd(step, count) != 1)
+      ++step;
+  }
+
+  template <class Visit> void forEach(Visit visit) const {
+    std::uint64_t next = random() % count;
+    for (std::uint64_t done = 0; done < count; ++done) {
+      visit(next);
+      next += step;
+      next -= next >= count ? count : 0;
+    }
+  }
+
+private:
+  static std::uint64_t random() {
+    static std::uint64_t state = 1;
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return state >> 16;
+  }
+
+  std::uint64_t count;
+  std::uint64_t step;
+};
+
+Extent indexAt(std::uint64_t position, const Extent &size) {
+  return {static_cast<unsigned>(position % size.x),
+          static_cast<unsigned>(position / size.x % size.y),
+          static_cast<unsigned>(position / size.x / size.y)};
+}
+
+struct Fiber {
+  ucontext_t context{};
+  std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(fiberStackSize);
+  bool finished = false;
+};
+
+class Block {
+public:
+  void prepare(void (*kernelCall)(void *), void *kernelArguments) {
+    call = kernelCall;
+    arguments = kernelArguments;
+    indices.resize(detail::volume(blockDim));
+    for (std::size_t thread = 0; thread < indices.size(); ++thread)
+      indices[thread] = indexAt(thread, blockDim);
+  }
+
+  void runStraight(const Shuffle &order) {
+    order.forEach([&](std::size_t thread) {
+      threadIdx = indices[thread];
+      call(arguments);
+    });
+  }
+
+  /// Each round takes every thread that has not finished to its next barrier.
+  void runAsFibers() {
+    makeFibers();
+    for (std::size_t running = indices.size(); running > 0;)
+      Shuffle(indices.size()).forEach([&](std::size_t thread) {
+        current = &fibers[thread];
+        if (current->finished)
+          return;
+        threadIdx = indices[thread];
+        swapcontext(&scheduler, &current->context);
+        running -= current->finished ? 1 : 0;
+      });
+    current = nullptr;
+  }
+
+  void yield() {
+    if (current == nullptr)
+      fault("a kernel reached a barrier that its Grid does not declare");
+    swapcontext(&current->context, &scheduler);
+  }
+
+private:
+  static void runFiber() {
+    Block &block = instance<Block>();
+    block.call(block.arguments);
+    block.current->finished = true;
+  }
+
+  void makeFiber(Fiber &fiber) {
+    getcontext(&fiber.context);
+    fiber.context.uc_stack = {fiber.stack.get(), 0, fiberStackSize};
+    fiber.context.uc_link = &scheduler;
+    makecontext(&fiber.context, runFiber, 0);
+    fiber.finished = false;
+  }
+
+  void makeFibers() {
+    fibers.resize(std::max(fibers.size(), indices.size()));
+    for (std::size_t thread = 0; thread < indices.size(); ++thread)
+      makeFiber(fibers[thread]);
+  }
+
+  void (*call)(void *) = nullptr;
+  void *arguments = nullptr;
+  std::vector<Extent> indices;
+  std::vector<Fiber> fibers;
+  Fiber *current = nullptr;
+  ucontext_t scheduler{};
+};
+
+bool fitsCudaLimits(const Grid &grid) {
+  const std::uint64_t threads = detail::volume(grid.threads);
+  return threads >= 1 && threads <= 1024 && grid.threads.z <= 64 && grid.blocks.x <= INT32_MAX &&
+         grid.blocks.y <= UINT16_MAX && grid.blocks.z <= UINT16_MAX;
+}
+
+void run(const Grid &grid, void (*call)(void *), void *arguments) {
+  if (!fitsCudaLimits(grid))
+    fault("a launch's shape is beyond CUDA's limits");
+  gridDim = grid.blocks;
+  blockDim = grid.threads;
+  auto &block = instance<Block>();
+  block.prepare(call, arguments);
+  const Shuffle threadOrder(detail::volume(blockDim));
+  Shuffle(detail::volume(gridDim)).forEach([&](std::uint64_t position) {
+    blockIdx = indexAt(position, gridDim);
+    if (grid.barriers)
+      block.runAsFibers();
+    else
+      block.runStraight(threadOrder);
+  });
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): CUDA's name.
+void __syncthreads() { instance<Block>().yield(); }
+
+void fault(const char *what) { backend::fault(what); }
+
+} // namespace looplift::emulator
+
+namespace looplift::backend {
+
+std::string load(const void * /*kernel*/) {
+  return emulator::controls.refusesKernels ? "the program has no kernels for this device" : "";
+}
+
+void launch(const void * /*kernel*/, const Grid &grid, void (*call)(void *), void *arguments) {
+  emulator::run(grid, call, arguments);
+  noteIdle();
+}
+
+void wait() {}
+void beginRange(const char * /*name*/) {}
+void endRange() {}
+
+} // namespace looplift::backend

@@ -1,0 +1,113 @@
+#include "host/guards.h"
+
+#include "host/stacks.h"
+#include "memory/coherence.h"
+#include "support/entry.h"
+
+#include <array>
+
+using namespace looplift;
+
+namespace {
+
+class ClearSpans {
+public:
+  [[nodiscard]] bool hold(Span span) const {
+    return epoch == Coherence::epoch() &&
+           std::ranges::any_of(spans, [span](Span clear) { return clear.contains(span); });
+  }
+
+  /// Needs the runtime's lock, so that the epoch is the one in which the span was found.
+  void add(Span clear) {
+    if (epoch != Coherence::epoch())
+      *this = {};
+    epoch = Coherence::epoch();
+    std::shift_right(spans.begin(), spans.end(), 1);
+    spans[0] = clear;
+  }
+
+private:
+  std::uint64_t epoch = 0;
+  /// The latest first.
+  std::array<Span, 12> spans;
+};
+
+constinit thread_local ClearSpans clearToRead;
+constinit thread_local ClearSpans clearToWrite;
+constinit thread_local ClearSpans clearToRelease;
+
+struct KeptBytes {
+  ByteSet read;
+  ByteSet written;
+};
+
+[[gnu::noinline]] void guardSlowly(ClearSpans &clear, Span span, HostAccess access) {
+  if (span.empty() || !anythingResident())
+    return;
+  const Entry entry;
+  clear.add(instance<Coherence>().guard(span, access));
+}
+
+void guard(ClearSpans &clear, const volatile void *address, std::size_t size, HostAccess access) {
+  const Span span = Span::of(address, size);
+  if (!clear.hold(span))
+    guardSlowly(clear, span, access);
+}
+
+void guardKept(const KeptBytes &kept) {
+  if (!anythingResident())
+    return;
+  instance<Coherence>().hostReads(kept.read);
+  instance<Coherence>().hostReads(kept.written);
+  instance<Coherence>().hostOverwrites(kept.written);
+}
+
+} // namespace
+
+void looplift::releaseBytes(Span span) {
+  if (span.empty() || !anythingResident() || clearToRelease.hold(span))
+    return;
+  const Entry entry;
+  clearToRelease.add(instance<Coherence>().release(span));
+}
+
+const ByteSet &looplift::bytesBeingReceived() { return instance<KeptBytes>().written; }
+
+void looplift_read(const volatile void *address, std::size_t size) {
+  guard(clearToRead, address, size, HostAccess::Read);
+}
+
+void looplift_write(const volatile void *address, std::size_t size) {
+  guard(clearToWrite, address, size, HostAccess::Write);
+}
+
+void looplift_overwrite(const volatile void *address, std::size_t size) {
+  guard(clearToWrite, address, size, HostAccess::Overwrite);
+}
+
+void looplift_keep(const volatile void *address, std::size_t size, int writes) {
+  const Entry entry;
+  KeptBytes added;
+  (writes != 0 ? added.written : added.read) = Span::of(address, size);
+  guardKept(added);
+  instance<KeptBytes>().read |= added.read;
+  instance<KeptBytes>().written |= added.written;
+}
+
+void looplift_guard_kept(int complete) {
+  const Entry entry;
+  guardKept(instance<KeptBytes>());
+  if (complete != 0)
+    instance<KeptBytes>() = {};
+}
+
+void looplift_begin_local(const volatile void *address, std::size_t size) {
+  announceLocal(Span::of(address, size));
+}
+
+void looplift_end_local(const volatile void *address, std::size_t size, int read_afterwards) {
+  retractLocal(Span::of(address, size));
+  if (read_afterwards != 0)
+    looplift_read(address, size);
+  releaseBytes(Span::of(address, size));
+}

@@ -1,0 +1,18 @@
+// What the host's own accesses do to the mirrors. Each thread remembers a few spans in which an
+// access needs nothing, so that most guards take no lock.
+#ifndef LOOPLIFT_HOST_GUARDS_H
+#define LOOPLIFT_HOST_GUARDS_H
+
+#include "support/byte_set.h"
+
+namespace looplift {
+
+/// The bytes' object has ended: they are forgotten and not written back.
+void releaseBytes(Span span);
+
+/// Bytes that a library may be writing now, as after `MPI_Irecv`. Needs the runtime's lock.
+const ByteSet &bytesBeingReceived();
+
+} // namespace looplift
+
+#endif

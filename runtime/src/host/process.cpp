@@ -1,0 +1,157 @@
+#include "host/process.h"
+
+#include "host/scopes.h"
+#include "host/stacks.h"
+#include "looplift/host.h"
+#include "observe/reports.h"
+#include "support/entry.h"
+#include "support/message.h"
+#include "support/parallel.h"
+#include "support/settings.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <pthread.h>
+
+int looplift_resident = 0;
+int looplift_observing = 0;
+
+namespace looplift {
+namespace {
+
+enum class Stage : std::uint8_t { Idle, Starting, Ready, Gone };
+
+struct Device {
+  std::thread starter;
+  bool tried = false;
+  backend::Started started;
+
+  void start() {
+    started = backend::start(settings.device, settings.localRank);
+    tried = true;
+  }
+  void join() {
+    if (starter.joinable())
+      starter.join();
+  }
+};
+
+std::atomic<Stage> stage = Stage::Idle;
+std::atomic<bool> threaded = false;
+bool forked = false;
+int threadsThatLaunch = 0;
+
+/// The driver crashes if the process exits while it starts. The destructors of a thread's locals
+/// run before every exit handler.
+struct JoinAtExit {
+  JoinAtExit() = default;
+  JoinAtExit(const JoinAtExit &) = delete;
+  JoinAtExit &operator=(const JoinAtExit &) = delete;
+  ~JoinAtExit() {
+    const Entry entry;
+    if (!forked)
+      instance<Device>().join();
+  }
+};
+
+void joinWhenThisThreadEnds() { thread_local const JoinAtExit join; }
+
+/// Registered after CUDA's own handlers, so it runs before them.
+void stopDevice() {
+  const Entry entry;
+  returnAllToHost("the program's exit");
+  stage = Stage::Gone;
+}
+
+void enterChild() {
+  Entry::unlockAfterFork();
+  forked = true;
+  stage = Stage::Gone;
+  looplift_resident = 0;
+}
+
+__attribute__((constructor)) void startRuntime() {
+  const Entry entry;
+  settings = readSettings();
+  if (backend::isEmulator && settings.offload == Offload::Auto)
+    settings.offload = Offload::Always;
+  looplift_observing = settings.check || settings.profile ? 1 : 0;
+  noteFirstThread();
+  joinWhenThisThreadEnds();
+  pthread_atfork(nullptr, nullptr, enterChild);
+  beginReports();
+}
+
+__attribute__((destructor)) void endRuntime() {
+  const Entry entry;
+  if (forked)
+    return;
+  instance<Device>().join();
+  stage = Stage::Gone;
+  writeReports();
+}
+
+} // namespace
+
+bool deviceIsGone() { return stage.load(std::memory_order_relaxed) == Stage::Gone; }
+
+void startDeviceSoon() {
+  if (stage.load(std::memory_order_relaxed) != Stage::Idle)
+    return;
+  const Entry entry;
+  if (stage != Stage::Idle)
+    return;
+  stage = Stage::Starting;
+  joinWhenThisThreadEnds();
+  instance<Device>().starter = startHelper([] { instance<Device>().start(); });
+}
+
+bool awaitDevice() {
+  if (stage.load(std::memory_order_acquire) == Stage::Ready)
+    return true;
+  const Entry entry;
+  if (stage == Stage::Ready || stage == Stage::Gone)
+    return stage == Stage::Ready;
+  auto &device = instance<Device>();
+  device.join();
+  if (!device.tried)
+    device.start();
+  if (!device.started.usable) {
+    giveUpDevice(device.started.text);
+    return false;
+  }
+  std::atexit(stopDevice);
+  stage = Stage::Ready;
+  return true;
+}
+
+void giveUpDevice(const std::string &why) {
+  if (settings.requireDevice)
+    die("LOOPLIFT_OFFLOAD is require, but no GPU is usable: " + why);
+  say("no GPU is usable (" + why + "), so the loops run on the host");
+  stage = Stage::Gone;
+}
+
+const backend::Started *startedDevice() {
+  const auto &device = instance<Device>();
+  return !device.starter.joinable() && device.started.usable ? &device.started : nullptr;
+}
+
+void expectThreads() {
+  if (threaded.load(std::memory_order_relaxed))
+    return;
+  const Entry entry;
+  returnAllToHost("the start of a thread");
+  threaded = true;
+}
+
+int launchingThread() {
+  thread_local int number = 0;
+  if (number == 0 && (number = ++threadsThatLaunch) > 1)
+    expectThreads();
+  return threaded.load(std::memory_order_relaxed) ? number : 0;
+}
+
+} // namespace looplift
+
+void looplift_threads_ahead() { looplift::expectThreads(); }

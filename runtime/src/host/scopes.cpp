@@ -1,0 +1,80 @@
+#include "host/scopes.h"
+
+#include "host/process.h"
+#include "host/stacks.h"
+#include "launch/cost_model.h"
+#include "memory/coherence.h"
+#include "observe/statistics.h"
+#include "support/entry.h"
+
+#include <utility>
+
+using namespace looplift;
+
+namespace {
+
+void writeBackAll(const char *cause, Cause::Kind kind) {
+  const Cause blame(cause, kind);
+  instance<Coherence>().writeBackAll();
+}
+
+void leave(const char *cause, Cause::Kind kind) {
+  if (anythingResident()) {
+    const Entry entry;
+    writeBackAll(cause, kind);
+    instance<Coherence>().forgetAll();
+  }
+  costModel.noteAllForgotten();
+}
+
+} // namespace
+
+void looplift::returnAllToHost(const char *cause) { leave(cause, Cause::Seen); }
+
+void looplift_begin_scope() {
+  noteThread();
+  ++scopeDepth;
+}
+
+void looplift_end_scope() {
+  scopeDepth = std::max(scopeDepth - 1, 0);
+  if (scopeDepth == 0)
+    returnAllToHost("the end of a scope");
+}
+
+void looplift_end_program() {
+  scopeDepth = std::max(scopeDepth - 1, 0);
+  if (scopeDepth > 0 || !anythingResident())
+    return;
+  const Entry entry;
+  looplift_wait();
+  instance<Coherence>().forgetAll();
+}
+
+int looplift_begin_unseen(const char *cause) {
+  leave(cause, Cause::Unseen);
+  return std::exchange(scopeDepth, 0);
+}
+
+void looplift_end_unseen(int token) { scopeDepth = token; }
+
+void looplift_abandon_scopes() {
+  returnAllToHost("longjmp");
+  scopeDepth = 0;
+  retractAllLocals();
+}
+
+void looplift_read_all(const char *cause) {
+  if (!anythingResident())
+    return;
+  const Entry entry;
+  writeBackAll(cause, Cause::Unseen);
+}
+
+void looplift_wait() {
+  if (!anythingResident())
+    return;
+  const Entry entry;
+  if (startedDevice() != nullptr)
+    backend::wait();
+}

@@ -1,0 +1,98 @@
+#include "host/stacks.h"
+
+#include "support/entry.h"
+
+#include <array>
+#include <pthread.h>
+#include <unistd.h>
+
+namespace looplift {
+namespace {
+
+/// A stack without a limit is said to reach down to the heap, which then grows into it.
+constexpr std::size_t maxStackSize = std::size_t{1} << 38;
+
+struct Stacks : ByteSet {};
+
+pthread_t mainThread;
+bool mainStackIsDue = false;
+thread_local bool threadIsNoted = false;
+
+/// Locals beyond these count as unannounced.
+thread_local std::array<Span, 128> locals;
+thread_local std::size_t localCount = 0;
+
+Span stackOf(pthread_t thread) {
+  pthread_attr_t attributes;
+  // If the system will not say, any memory may be a stack.
+  if (pthread_getattr_np(thread, &attributes) != 0)
+    return allMemory;
+  void *bottom = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &bottom, &size);
+  pthread_attr_destroy(&attributes);
+  const Address top = Span::of(bottom, size).end;
+  return {top - std::min(size, maxStackSize), top};
+}
+
+struct ThreadStack {
+  ThreadStack() {
+    const Entry entry;
+    span = stackOf(pthread_self());
+    instance<Stacks>() |= span;
+  }
+  ThreadStack(const ThreadStack &) = delete;
+  ThreadStack &operator=(const ThreadStack &) = delete;
+  ~ThreadStack() {
+    const Entry entry;
+    if (span != allMemory)
+      instance<Stacks>() = {instance<Stacks>() - span};
+  }
+
+  Span span;
+};
+
+} // namespace
+
+void noteFirstThread() {
+  if (gettid() != getpid())
+    return;
+  mainThread = pthread_self();
+  mainStackIsDue = true;
+  threadIsNoted = true;
+}
+
+void noteThread() {
+  if (threadIsNoted)
+    return;
+  threadIsNoted = true;
+  thread_local const ThreadStack stack;
+}
+
+const ByteSet &knownStacks() {
+  if (mainStackIsDue)
+    instance<Stacks>() |= stackOf(mainThread);
+  mainStackIsDue = false;
+  return instance<Stacks>();
+}
+
+void announceLocal(Span local) {
+  if (localCount < locals.size())
+    locals[localCount++] = local;
+}
+
+void retractLocal(Span local) {
+  for (std::size_t index = localCount; index-- > 0;)
+    if (locals[index].overlaps(local))
+      locals[index] = locals[--localCount];
+}
+
+void retractAllLocals() { localCount = 0; }
+
+ByteSet unannounced(ByteSet onStack) {
+  for (const Span local : std::span(locals).first(localCount))
+    onStack = onStack - local;
+  return onStack;
+}
+
+} // namespace looplift

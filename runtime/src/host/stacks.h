@@ -1,0 +1,26 @@
+// Which memory is on a stack, and which of that is a local that the program has announced.
+//   void pass(void) { float work[N]; ...nest... }       // the next call has other data there
+// Stack memory that is not announced may end at any time, so it is not mirrored past a launch.
+#ifndef LOOPLIFT_HOST_STACKS_H
+#define LOOPLIFT_HOST_STACKS_H
+
+#include "support/byte_set.h"
+
+namespace looplift {
+
+/// Called once by the thread that loads the runtime. Its stack is looked up only when it is needed.
+void noteFirstThread();
+/// Called by each thread that may launch.
+void noteThread();
+/// Needs the runtime's lock.
+const ByteSet &knownStacks();
+
+void announceLocal(Span local);
+void retractLocal(Span local);
+void retractAllLocals();
+/// Takes out the locals that this thread has announced.
+ByteSet unannounced(ByteSet onStack);
+
+} // namespace looplift
+
+#endif

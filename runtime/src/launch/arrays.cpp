@@ -1,0 +1,282 @@
+#include "launch/arrays.h"
+
+#include "host/stacks.h"
+#include "launch/reasons.h"
+
+#include <bit>
+
+namespace looplift {
+namespace {
+
+constexpr std::size_t maxSurveys = 32;
+constexpr std::size_t maxApart = 64;
+
+/// The first obstacle is the one that is reported, unless a later one has worse consequences.
+void keepWorst(Obstacle &worst, const Obstacle &found) {
+  if (worst.reason == nullptr || (found.voidsFootprints && !worst.voidsFootprints))
+    worst = found;
+}
+
+/// `a` and `b` may be the same.
+Obstacle clashOf(const Operand &a, const Operand &b) {
+  const Footprint &first = a.footprint();
+  const Footprint &second = b.footprint();
+  const bool possible = first.hasPossible || second.hasPossible;
+  if (first.written.overlaps(second.tables) || second.written.overlaps(first.tables))
+    return {reason::overlap, true, possible};
+  if (a.view == nullptr)
+    return {};
+  if (&a == &b ? first.written.overlaps(a.view->doubled)
+               : first.written.overlaps(second.all) || second.written.overlaps(first.all))
+    return {reason::overlap, false, possible};
+  return {};
+}
+
+/// Remembers the answer where it takes long: the rows of two arrays may lie among each other.
+Obstacle checkPair(const Operand &a, const Operand &b) {
+  if (a.view == nullptr || (a.request.rank == 0 && b.request.rank == 0))
+    return clashOf(a, b);
+  std::vector<std::uint64_t> &apart = a.view->apartFrom;
+  if (std::ranges::find(apart, b.view->number) != apart.end())
+    return {};
+  const Obstacle found = clashOf(a, b);
+  if (found.reason == nullptr && apart.size() < maxApart)
+    apart.push_back(b.view->number);
+  return found;
+}
+
+Obstacle checkValues(std::span<const HostValue> values) {
+  for (const HostValue &store : values)
+    if (store.stored)
+      for (const HostValue &other : values)
+        if (&other != &store && other.bytes.overlaps(store.bytes))
+          return {reason::overlap, true};
+  return {};
+}
+
+} // namespace
+
+void Array::touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes) {
+  static_cast<Operand *>(this)->request.touches.add(use, certainty, indices, bytes);
+}
+
+void Array::visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
+                  int size) {
+  static_cast<Operand *>(this)->visits.add(use, indices, {byte, byte + size - 1});
+}
+
+void Array::steersSurvey() { static_cast<Operand *>(this)->steers = true; }
+
+void Array::mayCoincide(int group) { static_cast<Operand *>(this)->group = group; }
+
+void Operand::point(const View &placed) {
+  char *cells = placed.mirror ? placed.mirror->cells.get() : nullptr;
+  allocationBegin = cells;
+  allocationEnd = cells != nullptr ? cells + placed.mirrorSize : nullptr;
+  origin = reinterpret_cast<char *>(reinterpret_cast<Address>(cells) + placed.place.origin);
+  for (int level = 0; level < request.rank; ++level)
+    strides[level] = placed.place.strides[level] >> std::countr_zero(unsigned(unit));
+}
+
+void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
+  site = &state;
+  neverLaunches = hostOnly;
+  thread = launchingThread;
+  if (surveying)
+    endSurvey();
+  count = 0;
+  owners.clear();
+  surveys.clear();
+}
+
+Operand &Arrays::add(const char *name, const void *root, int unit, std::span<const Table> tables) {
+  if (count == operands.size())
+    operands.push_back(std::make_unique<Operand>());
+  Operand &operand = *operands[count++];
+  operand.name = name;
+  operand.unit = unit;
+  operand.group = 0;
+  operand.steers = false;
+  operand.sameAs = nullptr;
+  operand.view = nullptr;
+  Request &request = operand.request;
+  request.root = reinterpret_cast<Address>(root);
+  request.unit = unit;
+  request.thread = thread;
+  request.rank = static_cast<int>(tables.size());
+  for (int level = 0; level < request.rank; ++level)
+    request.tables[level] = tables[level];
+  request.touches.clear();
+  request.visits.clear();
+  return operand;
+}
+
+bool Arrays::beginSurvey(std::span<const std::int64_t> key) {
+  if (surveying)
+    endSurvey();
+  surveyKey.assign(key.begin(), key.end());
+  surveyKey.push_back(static_cast<std::int64_t>(surveys.size()));
+  for (const auto &operand : all())
+    surveyKey.push_back(static_cast<std::int64_t>(operand->request.root));
+  auto &known = site->surveys;
+  std::erase_if(known, [](const auto &survey) { return !holds(survey->watch); });
+  const auto found = std::ranges::find(known, surveyKey, &Survey::key);
+  surveying = found == known.end();
+  if (surveying) {
+    surveys.push_back(std::make_shared<Survey>());
+    surveys.back()->key = surveyKey;
+  } else {
+    surveys.push_back(*found);
+    std::rotate(found, std::next(found), known.end());
+  }
+  return surveying;
+}
+
+Range &Arrays::surveyed(int index) {
+  std::deque<Range> &ranges = surveys.back()->ranges;
+  if (ranges.size() <= std::size_t(index))
+    ranges.resize(index + 1);
+  return ranges[index];
+}
+
+void Arrays::endSurvey() {
+  for (const auto &operand : all())
+    surveys.back()->visits.push_back(operand->visits.finish());
+  surveying = false;
+}
+
+void Arrays::joinCoinciding() {
+  for (const auto &operand : all()) {
+    Request &request = operand->request;
+    const auto same =
+        operand->group <= 0
+            ? owners.end()
+            : std::ranges::find_if(owners, [&](const Operand *earlier) {
+                return earlier->group == operand->group && earlier->request.hasSamePath(request);
+              });
+    if (same == owners.end()) {
+      owners.push_back(operand.get());
+      continue;
+    }
+    operand->sameAs = *same;
+    (*same)->steers |= operand->steers;
+    Request &joint = (*same)->request;
+    joint.unit = std::max(joint.unit, request.unit);
+    joint.touches.append(request.touches);
+    joint.visits.insert(joint.visits.end(), request.visits.begin(), request.visits.end());
+  }
+}
+
+void Arrays::findViews() {
+  if (site->views.size() < count)
+    site->views.resize(count);
+  newViews.clear();
+  for (std::size_t index = 0; index < count; ++index) {
+    Operand &operand = *operands[index];
+    ViewCache &cache = site->views[index];
+    if (operand.sameAs != nullptr)
+      cache.checked = 0;
+    else if (operand.view = cache.find(operand.request); operand.view == nullptr)
+      operand.view = newViews.emplace_back(&cache.insert(operand.request));
+  }
+  if (!newViews.empty())
+    walkViews(newViews);
+}
+
+void Arrays::watchSurveys() {
+  for (const auto &survey : surveys) {
+    if (survey->complete)
+      continue;
+    ByteSet watched;
+    for (const Operand *operand : owners) {
+      watched |= operand->footprint().tables;
+      if (operand->steers)
+        survey->steering |= operand->footprint().all;
+      if (operand->footprint().failure != nullptr)
+        return;
+    }
+    // Code that only a host loop runs may change these bytes unguarded.
+    if (neverLaunches)
+      continue;
+    watched |= survey->steering;
+    instance<Coherence>().hostReads(watched);
+    survey->watch = instance<Coherence>().contents.add(watched);
+    survey->onStack = watched & knownStacks();
+    survey->complete = true;
+    if (site->surveys.size() == maxSurveys)
+      site->surveys.erase(site->surveys.begin());
+    site->surveys.push_back(survey);
+  }
+}
+
+Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> values) const {
+  const Footprint &footprint = operand.footprint();
+  if (footprint.failure != nullptr)
+    return {footprint.failure, true, footprint.hasPossible};
+  const Obstacle clash{reason::overlap, true, footprint.hasPossible};
+  for (const auto &[bytes, stored] : values)
+    if (stored ? footprint.all.overlaps(bytes) || footprint.tables.overlaps(bytes)
+               : footprint.written.overlaps(bytes))
+      return clash;
+  for (const auto &survey : surveys)
+    if (footprint.written.overlaps(survey->steering))
+      return clash;
+  return {};
+}
+
+/// Only pairs with a view that has changed since the site's last launch are looked at.
+Obstacle Arrays::checkPairs() {
+  Obstacle worst;
+  const auto isChecked = [&](std::size_t index) {
+    return !neverLaunches && site->views[index].checked == operands[index]->view->number;
+  };
+  for (std::size_t first = 0; first < count; ++first) {
+    const Operand &a = *operands[first];
+    if (a.sameAs != nullptr || isChecked(first))
+      continue;
+    for (std::size_t second = 0; second < count; ++second) {
+      const Operand &b = *operands[second];
+      if (b.sameAs == nullptr && (second <= first || isChecked(second)))
+        keepWorst(worst, checkPair(a, b));
+    }
+  }
+  for (std::size_t index = 0; index < count && !neverLaunches; ++index)
+    if (const View *view = operands[index]->view)
+      site->views[index].checked = worst.reason == nullptr ? view->number : 0;
+  return worst;
+}
+
+Obstacle Arrays::resolve(std::span<const HostValue> values) {
+  if (surveying)
+    endSurvey();
+  for (const auto &survey : surveys)
+    for (std::size_t index = 0; index < std::min(count, survey->visits.size()); ++index)
+      if (survey->visits[index])
+        operands[index]->request.visits.push_back(survey->visits[index]);
+  joinCoinciding();
+  if (neverLaunches)
+    for (Operand *operand : owners)
+      operand->hostFootprint = walk(operand->request, WalkFor::Host).value().footprint;
+  else
+    findViews();
+  watchSurveys();
+  Obstacle worst = checkValues(values);
+  for (const Operand *operand : owners)
+    keepWorst(worst, checkOne(*operand, values));
+  keepWorst(worst, checkPairs());
+  return worst;
+}
+
+void Arrays::leaveStacks() const {
+  const auto leave = [](const ByteSet &onStack) {
+    if (!onStack.empty())
+      instance<Coherence>().withdraw(unannounced(onStack));
+  };
+  for (const Operand *operand : owners)
+    if (operand->view != nullptr)
+      leave(operand->view->onStack);
+  for (const auto &survey : surveys)
+    leave(survey->onStack);
+}
+
+} // namespace looplift

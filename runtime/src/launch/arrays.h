@@ -1,0 +1,89 @@
+// The arrays of the launch in hand: gathers their requests, finds their footprints, and checks that
+// nothing written is reached in two ways.
+//   blur(b, b);       // out[i] and in[i - 1] are one array, so the host runs it
+#ifndef LOOPLIFT_LAUNCH_ARRAYS_H
+#define LOOPLIFT_LAUNCH_ARRAYS_H
+
+#include "launch/site_state.h"
+
+namespace looplift {
+
+struct Operand : Array {
+  using Array::cellType;
+
+  /// Tells the launch code where the view's cells are.
+  void point(const View &placed);
+  [[nodiscard]] const Footprint &footprint() const {
+    return view != nullptr ? view->footprint : hostFootprint;
+  }
+
+  const char *name = "";
+  Request request;
+  /// What the kernel indexes by. The request's may be larger, for an array that coincides.
+  int unit = 1;
+  int group = 0;
+  bool steers = false;
+  Visits visits;
+  /// The earlier operand that is the same array, and has taken over this one's touches.
+  Operand *sameAs = nullptr;
+  /// Null if the site never launches.
+  View *view = nullptr;
+  Footprint hostFootprint;
+};
+
+/// A value that the launch code reads, or stores, on the host.
+struct HostValue {
+  Span bytes;
+  bool stored;
+};
+
+struct Obstacle {
+  const char *reason = nullptr;
+  /// The host's run may touch more than the footprints.
+  bool voidsFootprints = false;
+  /// Exact extents might remove it.
+  bool isOnlyPossible = false;
+};
+
+class Arrays {
+public:
+  void begin(SiteState &state, bool hostOnly, int thread);
+  Operand &add(const char *name, const void *root, int unit, std::span<const Table> tables);
+
+  bool beginSurvey(std::span<const std::int64_t> key);
+  Range &surveyed(int index);
+
+  /// Finds the footprints, and what forbids a launch.
+  Obstacle resolve(std::span<const HostValue> values);
+  [[nodiscard]] std::span<const std::unique_ptr<Operand>> all() const {
+    return std::span(operands).first(count);
+  }
+  /// After resolve(): those with a footprint of their own.
+  [[nodiscard]] std::span<Operand *const> distinct() const { return owners; }
+  /// Stops mirroring and watching stack memory that may end unannounced.
+  void leaveStacks() const;
+
+private:
+  void endSurvey();
+  void joinCoinciding();
+  void findViews();
+  void watchSurveys();
+  [[nodiscard]] Obstacle checkOne(const Operand &operand, std::span<const HostValue> values) const;
+  [[nodiscard]] Obstacle checkPairs();
+
+  SiteState *site = nullptr;
+  bool neverLaunches = false;
+  int thread = 0;
+  /// Those beyond `count` are kept for their storage.
+  std::vector<std::unique_ptr<Operand>> operands;
+  std::size_t count = 0;
+  std::vector<Operand *> owners;
+  std::vector<View *> newViews;
+  std::vector<std::shared_ptr<Survey>> surveys;
+  std::vector<std::int64_t> surveyKey;
+  bool surveying = false;
+};
+
+} // namespace looplift
+
+#endif

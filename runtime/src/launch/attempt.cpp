@@ -1,0 +1,167 @@
+#include "launch/attempt.h"
+
+#include "backend/common.h"
+#include "host/process.h"
+#include "host/scopes.h"
+#include "launch/reasons.h"
+#include "observe/check.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+namespace looplift {
+
+void noteHostRun(Site &site, const char *reason) {
+  if (site.kind == Site::Enclosing || !settings.counts())
+    return;
+  const Entry entry;
+  SiteState::of(site).figures.beginHostRun(reason);
+}
+
+void Attempt::begin(Launch &owner) {
+  launch = &owner;
+  site = &SiteState::of(owner.site);
+  const bool hostOnly = owner.site.kind == Site::HostOnly;
+  arrays.begin(*site, hostOnly, hostOnly ? 0 : launchingThread());
+  instance<Coherence>().beginLaunch();
+  stage = Stage::Gathering;
+  advice = {Side::Host, reason::abandoned};
+  obstacle.reset();
+  retry = false;
+  cause.emplace(site->figures.name.c_str(), Cause::Seen);
+}
+
+void Attempt::end() {
+  if (stage == Stage::Running)
+    finish();
+  else if (stage != Stage::Settled)
+    decline(advice.side == Side::Host ? advice.reason : reason::abandoned);
+  workspace.release();
+  arrays.leaveStacks();
+  cause.reset();
+}
+
+void Attempt::advise(const Advice &given, const Work &work) {
+  advice = given;
+  bytesTouched = work.bytes;
+}
+
+bool Attempt::isAlive() const {
+  return stage != Stage::Settled && advice.side != Side::Host && launch->failedCondition == nullptr;
+}
+
+void Attempt::fail(const char *reason) {
+  if (stage == Stage::Running)
+    die(formatted("the nest at %s cannot go on: %s", site->figures.name.c_str(), reason));
+  launch->require(false, reason);
+}
+
+const Obstacle &Attempt::resolve() {
+  if (obstacle)
+    return *obstacle;
+  values.clear();
+  for (const auto &cell : std::span(launch->cells, launch->cellCount))
+    values.push_back({Span::of(cell.address, cell.size), cell.stored});
+  return obstacle.emplace(arrays.resolve(values));
+}
+
+bool Attempt::hostWouldCopy() const {
+  const auto &coherence = instance<Coherence>();
+  return std::ranges::any_of(arrays.distinct(), [&](const Operand *operand) {
+    const View &view = *operand->view;
+    if (view.isPlaced() && view.mirror->dirty.stillHolds(view.tickets.written))
+      return true;
+    return coherence.anyDirty(view.footprint.all) || coherence.anyValid(view.footprint.written);
+  });
+}
+
+bool Attempt::retryWithSurvey() {
+  retry = launch->surveys && !site->tooCoarse;
+  site->tooCoarse = true;
+  if (retry)
+    settle();
+  return retry;
+}
+
+void Attempt::makeHostCurrent() {
+  if (launch->site.kind == Site::Enclosing || !anythingResident())
+    return;
+  if (!launch->footprintsHold || resolve().voidsFootprints) {
+    returnAllToHost(site->figures.name.c_str());
+    return;
+  }
+  auto &coherence = instance<Coherence>();
+  for (const Operand *operand : arrays.distinct())
+    coherence.hostReads(operand->footprint().needed);
+  for (const Operand *operand : arrays.distinct())
+    coherence.hostOverwrites(operand->footprint().written);
+}
+
+bool Attempt::decline(const char *reason) {
+  if (stage == Stage::Bound)
+    backend::endRange();
+  makeHostCurrent();
+  settle();
+  const bool hadChance = advice.side != Side::Host && launch->failedCondition != nullptr;
+  noteHostRun(launch->site, hadChance ? launch->failedCondition : reason);
+  return false;
+}
+
+bool Attempt::bind() {
+  if (!isAlive())
+    return decline(advice.reason);
+  if (const Obstacle &found = resolve(); found.reason != nullptr)
+    return !(found.isOnlyPossible && retryWithSurvey()) && decline(found.reason);
+  if (advice.side == Side::WithData && !hostWouldCopy())
+    return decline(advice.reason);
+  const auto operands = arrays.distinct();
+  const auto isPossible = [](const Operand *each) { return each->footprint().hasPossible; };
+  const auto seemsRagged = [&](const Operand *each) {
+    return !each->view->doubled.empty() && isPossible(each);
+  };
+  if (std::ranges::any_of(operands, seemsRagged) && retryWithSurvey())
+    return false;
+  if (const char *failure = binding.prepare(arrays))
+    return !(std::ranges::any_of(operands, isPossible) && retryWithSurvey()) && decline(failure);
+  stage = Stage::Bound;
+  backend::beginRange(site->figures.name.c_str());
+  site->tooCoarse |= binding.supply();
+  if (settings.profile)
+    startTime = now();
+  return true;
+}
+
+void Attempt::run(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments) {
+  if (!isAlive() || grid.blocks.x == 0 || grid.blocks.y == 0 || grid.blocks.z == 0)
+    return;
+  if (const std::string why = backend::load(kernel); !why.empty()) {
+    giveUpDevice(why);
+    fail(reason::noDevice);
+    return;
+  }
+  if (stage == Stage::Bound && !settings.check)
+    binding.commit();
+  stage = Stage::Running;
+  backend::noteLaunching(site->figures.name.c_str());
+  backend::launch(kernel, grid, call, arguments);
+  workspace.noteKernel();
+  ++instance<Statistics>().launches;
+}
+
+bool Attempt::finish() {
+  if (stage != Stage::Running && !isAlive())
+    return decline(advice.reason);
+  backend::endRange();
+  if (settings.profile) {
+    backend::wait();
+    site->figures.addDeviceRun(now() - startTime, bytesTouched);
+  }
+  binding.conclude();
+  settle();
+  if (!settings.check)
+    return true;
+  keepForCheck(launch->site, arrays);
+  makeHostCurrent();
+  return false;
+}
+
+} // namespace looplift

@@ -1,0 +1,66 @@
+// The launch in hand, from the moment its footprints are needed. There is one at a time, and it
+// holds the runtime's lock. It ends in one of three ways: the kernels run; the host runs the site,
+// with its data made current; or the launch code starts again, with a survey.
+#ifndef LOOPLIFT_LAUNCH_ATTEMPT_H
+#define LOOPLIFT_LAUNCH_ATTEMPT_H
+
+#include "launch/binding.h"
+#include "launch/cost_model.h"
+#include "launch/workspace.h"
+
+namespace looplift {
+
+struct Advice {
+  Side side = Side::Host;
+  /// Why the host runs the site, if it does.
+  const char *reason = nullptr;
+};
+
+class Attempt {
+public:
+  void begin(Launch &owner);
+  void end();
+
+  void advise(const Advice &given, const Work &work);
+  /// The launch code has been told to leave the site to the host, and that is counted.
+  void settle() { stage = Stage::Settled; }
+  /// Whether kernels can still run.
+  [[nodiscard]] bool isAlive() const;
+  /// No kernel has run yet, and none will.
+  void fail(const char *reason);
+
+  bool bind();
+  void run(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments);
+  bool finish();
+
+  SiteState *site = nullptr;
+  Arrays arrays;
+  Workspace workspace;
+  bool retry = false;
+
+private:
+  enum class Stage : std::uint8_t { Gathering, Bound, Running, Settled };
+
+  const Obstacle &resolve();
+  [[nodiscard]] bool hostWouldCopy() const;
+  bool retryWithSurvey();
+  void makeHostCurrent();
+  bool decline(const char *reason);
+
+  Launch *launch = nullptr;
+  Stage stage = Stage::Settled;
+  Advice advice;
+  double bytesTouched = 0;
+  double startTime = 0;
+  std::vector<HostValue> values;
+  std::optional<Obstacle> obstacle;
+  std::optional<Cause> cause;
+  Binding binding;
+};
+
+/// Counts a run of a site's own text. Takes no lock unless figures are kept.
+void noteHostRun(Site &site, const char *reason);
+
+} // namespace looplift
+
+#endif

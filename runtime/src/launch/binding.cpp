@@ -1,0 +1,167 @@
+#include "launch/binding.h"
+
+#include "host/guards.h"
+#include "launch/placement.h"
+#include "launch/reasons.h"
+#include "support/probe.h"
+
+namespace looplift {
+namespace {
+
+/// Placing one view can move another. They settle within a round or two.
+constexpr int maxRounds = 6;
+
+/// Returns the bytes that were not there.
+ByteSet enter(Ledger &ledger, const ByteSet &set, Ledger::Ticket &ticket) {
+  if (set.empty() || ledger.stillHolds(ticket))
+    return {};
+  ByteSet added = ledger.add(set, ticket);
+  if (!added.empty())
+    Coherence::noteGrowth();
+  return added;
+}
+
+/// A Possible byte that was readable when the view was walked may have been unmapped since.
+ByteSet stillReadable(const ByteSet &missing, const View &view) {
+  if (view.fresh || !view.footprint.hasPossible)
+    return missing;
+  const ByteSet doubtful = missing - view.footprint.certain;
+  Probe probe;
+  ByteSetBuilder lost;
+  for (const Span span : doubtful.spans())
+    for (const ByteSet gone = ByteSet(span) - probe.readablePart(span).value_or(span);
+         const Span part : gone.spans())
+      lost.add(part);
+  return missing - lost.finish();
+}
+
+} // namespace
+
+const char *Binding::placeAll(std::span<Operand *const> operands) {
+  views.clear();
+  bool settled = true;
+  for (const Operand *operand : operands) {
+    View &view = *operand->view;
+    if (view.footprint.all.empty())
+      continue;
+    views.push_back(&view);
+    if (view.isPlaced())
+      coherence.use(*view.mirror);
+    else
+      settled = false;
+  }
+  for (int round = 0; !settled; ++round) {
+    if (round == maxRounds)
+      return reason::overlap;
+    for (const Operand *operand : operands)
+      if (View &view = *operand->view; !view.footprint.all.empty() && !view.isPlaced())
+        if (const char *failure = place(view, operand->name))
+          return failure;
+    settled = std::ranges::all_of(views, &View::isPlaced);
+  }
+  return nullptr;
+}
+
+bool Binding::provideTwins(View &view) {
+  Mirror &mirror = *view.mirror;
+  const Footprint &footprint = view.footprint;
+  if (footprint.written.empty())
+    return true;
+  if (!mirror.careful && footprint.written.overlaps(bytesBeingReceived())) {
+    mirror.writeBack(allMemory);
+    mirror.careful = true;
+  }
+  if (mirror.twins)
+    return true;
+  if (!mirror.careful && mirror.certain.holds(view.doubtfulWrites, view.tickets.doubtful))
+    return true;
+  mirror.twins = coherence.allocate(mirror.layout.size());
+  return mirror.twins != nullptr;
+}
+
+const char *Binding::prepare(const Arrays &arrays) {
+  newlyStale.clear();
+  if (const char *failure = placeAll(arrays.distinct()))
+    return failure;
+  if (!std::ranges::all_of(views, [&](View *view) { return provideTwins(*view); }))
+    return reason::deviceMemory;
+  for (const auto &operand : arrays.all())
+    operand->point(*(operand->sameAs != nullptr ? operand->sameAs->view : operand->view));
+  return nullptr;
+}
+
+/// Bytes that were mirrored while they were only Possible may have been free memory then, which the
+/// C library has since filled. They are uploaded again.
+void Binding::confirmCertain(View &view) {
+  Mirror &mirror = *view.mirror;
+  if (mirror.certain.stillHolds(view.tickets.certain))
+    return;
+  const ByteSet confirmed = mirror.certain.lacking(view.footprint.certain, view.tickets.certain);
+  if (mirror.valid.overlaps(confirmed)) {
+    mirror.writeBack(confirmed);
+    mirror.valid.remove(confirmed);
+  }
+  enter(mirror.certain, view.footprint.certain, view.tickets.certain);
+}
+
+ByteSet Binding::takeMissing(View &view) {
+  Mirror &mirror = *view.mirror;
+  ByteSet missing = enter(mirror.valid, view.footprint.needed, view.tickets.needed);
+  if (mirror.careful)
+    missing |= enter(mirror.valid, view.footprint.overwritten, view.tickets.overwritten);
+  return missing;
+}
+
+bool Binding::supply() {
+  for (View *view : views)
+    confirmCertain(*view);
+  std::vector<backend::Piece> pieces;
+  std::size_t bytes = 0;
+  bool fetchedInVain = false;
+  for (View *view : views) {
+    view->mirror->readAhead = {};
+    const ByteSet missing = takeMissing(*view);
+    if (missing.empty())
+      continue;
+    if (view->footprint.hasPossible && coherence.anyDirty(missing - view->footprint.certain))
+      fetchedInVain = true;
+    coherence.hostReads(missing);
+    view->mirror->appendPieces(stillReadable(missing, *view), pieces);
+    bytes += missing.bytes();
+  }
+  if (!pieces.empty()) {
+    const Transfer transfer(Transfer::ToDevice, nullptr, bytes);
+    backend::upload(pieces);
+  }
+  return fetchedInVain;
+}
+
+void Binding::commit() {
+  for (View *view : views) {
+    Mirror &mirror = *view->mirror;
+    enter(mirror.valid, view->footprint.overwritten, view->tickets.overwritten);
+    const ByteSet dirtied = enter(mirror.dirty, view->footprint.written, view->tickets.written);
+    if (dirtied.empty())
+      continue;
+    mirror.saveTwins(dirtied);
+    coherence.mirrors.forEachOverlapping(dirtied.hull(), [&](const auto &other) {
+      if (other.get() != &mirror)
+        other->invalidate(dirtied);
+    });
+    coherence.contents.outdate(dirtied);
+    if (backend::isEmulator)
+      newlyStale.emplace_back(view, dirtied - mirror.twinned(dirtied));
+  }
+}
+
+void Binding::conclude() {
+  for (const auto &[view, cells] : newlyStale) {
+    std::vector<backend::Piece> pieces;
+    view->mirror->appendPieces(cells, pieces);
+    backend::markStale(pieces, view->request.unit);
+  }
+  if (const ByteSet &received = bytesBeingReceived(); !received.empty())
+    coherence.withdraw(received);
+}
+
+} // namespace looplift

@@ -1,0 +1,36 @@
+// Puts a launch's arrays on the device, and records what its kernels write.
+//   for (n...) step(u);       // after the first step, nothing here moves a byte or allocates
+// Nothing is marked dirty before commit(), so the host can still take over until then.
+#ifndef LOOPLIFT_LAUNCH_BINDING_H
+#define LOOPLIFT_LAUNCH_BINDING_H
+
+#include "launch/arrays.h"
+
+namespace looplift {
+
+class Binding {
+public:
+  /// Makes every allocation. Null, or why the launch cannot be.
+  const char *prepare(const Arrays &arrays);
+  /// Uploads what the mirrors lack. True if Possible bytes had to be fetched from another mirror.
+  bool supply();
+  /// Before the first kernel.
+  void commit();
+  /// After the last kernel.
+  void conclude();
+
+private:
+  const char *placeAll(std::span<Operand *const> operands);
+  bool provideTwins(View &view);
+  void confirmCertain(View &view);
+  ByteSet takeMissing(View &view);
+
+  Coherence &coherence = instance<Coherence>();
+  std::vector<View *> views;
+  /// On the emulator: cells whose host copies were current until this launch.
+  std::vector<std::pair<View *, ByteSet>> newlyStale;
+};
+
+} // namespace looplift
+
+#endif

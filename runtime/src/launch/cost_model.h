@@ -1,0 +1,48 @@
+// Decides, under LOOPLIFT_OFFLOAD=auto, when the device is worth its start and its copies.
+//   for (n = 0; n < 10; n++) step(u);       // done before CUDA could have started
+// It goes by counted work, thread by thread, and never by a clock: the two sides round sums
+// differently, so a program must switch at the same point in every run.
+#ifndef LOOPLIFT_LAUNCH_COST_MODEL_H
+#define LOOPLIFT_LAUNCH_COST_MODEL_H
+
+#include "looplift/launch.h"
+
+namespace looplift {
+
+enum class Side : std::uint8_t {
+  Host,
+  /// The device, if running on the host would take a copy.
+  WithData,
+  Device,
+};
+
+class CostModel {
+public:
+  /// Counts a run of a site. `enclosing`: if it is left to the host, smaller sites follow.
+  Side weigh(const Work &work, bool enclosing);
+  /// Whether the work so far justifies starting the device in the background.
+  [[nodiscard]] bool wantsDevice() const { return wanted; }
+  void noteDownload(double bytes);
+  void noteAllForgotten();
+
+private:
+  bool shouldMove(const Work &work, double gain);
+
+  /// All in estimated seconds. What the device would have saved since the program began.
+  double forgone = 0;
+  /// Gains less copies, since the data last changed sides.
+  double balance = 0;
+  /// Operations of an enclosing site that were counted already.
+  double counted = 0;
+  /// Grows each time that a move to the device has not paid.
+  double caution = 1;
+  bool wanted = false;
+  bool started = false;
+  bool onDevice = false;
+};
+
+inline constinit thread_local CostModel costModel;
+
+} // namespace looplift
+
+#endif

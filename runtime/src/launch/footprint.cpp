@@ -1,0 +1,247 @@
+#include "launch/footprint.h"
+
+#include "launch/reasons.h"
+#include "memory/coherence.h"
+#include "support/entry.h"
+#include "support/probe.h"
+
+#include <cstring>
+
+namespace looplift {
+namespace {
+
+constexpr std::int64_t maxOffset = std::int64_t{1} << 56;
+constexpr double maxTableEntries = 1 << 26;
+constexpr double maxBoxVolume = 1e15;
+
+/// The part of `pointer + offsets` at which objects can lie.
+Span spanAt(Address pointer, Range offsets) {
+  if (offsets.empty() || pointer == 0 || pointer >= userMemory.end)
+    return {};
+  const auto at = [&](std::int64_t offset) {
+    const std::int64_t address =
+        static_cast<std::int64_t>(pointer) + std::clamp(offset, -maxOffset, maxOffset);
+    return static_cast<Address>(std::max<std::int64_t>(address, -1) + 1);
+  };
+  const Span span{std::max<Address>(at(offsets.first), 1) - 1, at(offsets.last)};
+  return span & userMemory;
+}
+
+/// What the touches of one row come to.
+struct RowExtents {
+  Range all;
+  Range written;
+  Range certain;
+  Range overwritten;
+
+  /// Touches must come in the order of their first bytes.
+  void add(const Touch &touch) {
+    const Range bytes = touch.bytes();
+    all = hullOf(all, bytes);
+    if (touch.writes())
+      written = hullOf(written, bytes);
+    if (touch.certain())
+      certain = hullOf(certain, bytes);
+    if (!touch.overwrites())
+      return;
+    if (overwritten.empty() || bytes.first <= overwritten.last + 1)
+      overwritten = hullOf(overwritten, bytes);
+    else if (bytes.size() > overwritten.size())
+      overwritten = bytes;
+  }
+};
+
+class Walker {
+public:
+  Walker(const Request &request, WalkFor purpose) : request(request), purpose(purpose) {}
+
+  std::optional<Walk> run() {
+    std::vector<Touch> touches = request.allTouches();
+    footprint.hasPossible = !std::ranges::all_of(touches, &Touch::certain);
+    if (request.rank == 0)
+      walkFlat(touches);
+    else if (!touches.empty())
+      walkTables(touches);
+    if (gaveUp)
+      return std::nullopt;
+    finishSets();
+    Walk result{std::move(footprint), {}};
+    const Footprint &found = result.footprint;
+    if (purpose != WalkFor::Host && found.failure == nullptr && !found.all.empty())
+      result.layout = request.rank == 0 ? Layout::flat(request.root, found.all.hull(), request.unit)
+                                        : Layout(box, std::move(rows), request.unit);
+    return result;
+  }
+
+private:
+  [[nodiscard]] bool stopped() const { return gaveUp || footprint.failure != nullptr; }
+
+  void walkFlat(const std::vector<Touch> &touches) {
+    RowExtents whole;
+    for (const Touch &touch : touches)
+      if (touch.certain())
+        whole.certain = hullOf(whole.certain, touch.bytes());
+    for (const Touch &touch : touches) {
+      whole.all = touch.bytes();
+      whole.written = touch.writes() ? whole.all : Range{};
+      whole.overwritten = touch.overwrites() ? whole.all : Range{};
+      addRow(request.root, whole);
+    }
+  }
+
+  void walkTables(std::vector<Touch> &touches) {
+    std::ranges::sort(touches, {}, [](const Touch &touch) { return touch.bytes().first; });
+    box.rank = request.rank;
+    for (int level = 0; level < box.rank; ++level)
+      box.ranges[level] = indicesOf(touches, level);
+    if (box.volume() > maxBoxVolume)
+      footprint.failure = reason::unknownExtent;
+    else
+      descend(0, request.root, touches);
+  }
+
+  static Range indicesOf(const std::vector<Touch> &touches, int level) {
+    Range range;
+    for (const Touch &touch : touches)
+      range = hullOf(range, touch.indices(level));
+    return range;
+  }
+
+  void descend(int level, Address table, const std::vector<Touch> &touches) {
+    const Range range = indicesOf(touches, level);
+    if (static_cast<double>(range.last) - static_cast<double>(range.first) > maxTableEntries) {
+      footprint.failure = reason::unknownExtent;
+      return;
+    }
+    makeCurrent(hullOf(entryAt(level, table, range.first), entryAt(level, table, range.last)));
+    if (level + 1 == request.rank)
+      visitRows(level, table, range, touches);
+    else
+      visitTables(level, table, range, touches);
+  }
+
+  void visitTables(int level, Address table, Range range, const std::vector<Touch> &touches) {
+    auto &byEntry = touchesByEntry[level];
+    byEntry.resize(std::max<std::size_t>(byEntry.size(), range.size()));
+    for (const Touch &touch : touches)
+      for (auto index = touch.indices(level).first; index <= touch.indices(level).last; ++index)
+        byEntry[index - range.first].push_back(touch);
+    for (auto index = range.first; index <= range.last && !stopped(); ++index) {
+      std::vector<Touch> &inner = byEntry[index - range.first];
+      indices[level] = index;
+      if (!inner.empty())
+        descend(level + 1, follow(level, table, std::ranges::any_of(inner, &Touch::certain)),
+                inner);
+      inner.clear();
+    }
+  }
+
+  void visitRows(int level, Address table, Range range, const std::vector<Touch> &touches) {
+    extents.assign(range.size(), {});
+    for (const Touch &touch : touches)
+      for (auto index = touch.indices(level).first; index <= touch.indices(level).last; ++index)
+        extents[index - range.first].add(touch);
+    for (auto index = range.first; index <= range.last && !stopped(); ++index) {
+      const RowExtents &row = extents[index - range.first];
+      if (row.all.empty())
+        continue;
+      indices[level] = index;
+      const Address pointer = follow(level, table, !row.certain.empty());
+      const Span bytes = addRow(pointer, row);
+      if (!bytes.empty() && purpose != WalkFor::Host)
+        rows.push_back({bytes, pointer, box.slotOf(indices)});
+    }
+  }
+
+  [[nodiscard]] Span entryAt(int level, Address table, std::int64_t index) const {
+    const Table &hop = request.tables[level];
+    const Address entry = table + static_cast<Address>(index) * hop.stride + hop.offset;
+    return table != 0 && entry < userMemory.end ? Span{entry, entry + sizeof(Address)} & userMemory
+                                                : Span{};
+  }
+
+  /// The pointer at the current index, or 0 if there is none.
+  Address follow(int level, Address table, bool certain) {
+    const Span entry = entryAt(level, table, indices[level]);
+    if (entry.size() != sizeof(Address) || (!certain && readablePart(entry) != ByteSet(entry)))
+      return 0;
+    Address pointer = 0;
+    std::memcpy(&pointer, reinterpret_cast<const void *>(entry.begin), sizeof pointer);
+    tables.add(entry);
+    return pointer;
+  }
+
+  void makeCurrent(Span entries) {
+    auto &coherence = instance<Coherence>();
+    if (purpose == WalkFor::DeviceInParallel)
+      gaveUp = gaveUp || coherence.anyDirty(entries);
+    else
+      coherence.hostReads(entries);
+  }
+
+  ByteSet readablePart(Span span) {
+    auto readable = probe.readablePart(span);
+    if (!readable)
+      footprint.failure = reason::unknownExtent;
+    return readable ? std::move(*readable) : ByteSet();
+  }
+
+  /// Returns the hull of what was added.
+  Span addRow(Address pointer, const RowExtents &row) {
+    const Span sure = spanAt(pointer, row.certain);
+    if (!row.certain.empty() && sure.size() != Address(row.certain.last) - row.certain.first + 1)
+      footprint.failure = reason::nullPointer;
+    certain.add(sure);
+    overwritten.add(spanAt(pointer, row.overwritten));
+    const Span wanted = spanAt(pointer, row.all);
+    const Span stored = spanAt(pointer, row.written);
+    Span hull;
+    const auto add = [&](Span part) {
+      all.add(part);
+      written.add(part & stored);
+      hull = hullOf(hull, part);
+    };
+    const Span known = sure.empty() ? Span{} : pagesOf(sure);
+    if (purpose == WalkFor::Host || wanted.empty() || known.contains(wanted)) {
+      add(wanted);
+      return hull;
+    }
+    add(wanted & known);
+    for (const Span doubt : {wanted & Span{0, known.begin}, wanted & Span{known.end, wanted.end}})
+      for (const ByteSet readable = readablePart(doubt); const Span part : readable.spans())
+        add(part);
+    return hull;
+  }
+
+  void finishSets() {
+    footprint.all = all.finish();
+    const auto shared = [&](const ByteSet &set) {
+      return set == footprint.all ? footprint.all : set;
+    };
+    footprint.written = shared(written.finish());
+    footprint.overwritten = shared(overwritten.finish());
+    footprint.certain = shared(certain.finish());
+    footprint.needed = footprint.all - footprint.overwritten;
+    footprint.tables = tables.finish();
+  }
+
+  const Request &request;
+  WalkFor purpose;
+  Footprint footprint;
+  bool gaveUp = false;
+  Probe probe;
+  Box box;
+  Indices indices{};
+  std::vector<Row> rows;
+  std::array<std::vector<std::vector<Touch>>, maxTables> touchesByEntry;
+  std::vector<RowExtents> extents;
+  ByteSetBuilder all, written, overwritten, certain, tables;
+};
+
+} // namespace
+
+std::optional<Walk> walk(const Request &request, WalkFor purpose) {
+  return Walker(request, purpose).run();
+}
+
+} // namespace looplift

@@ -1,0 +1,44 @@
+// Walks an array's pointer tables, to learn which host bytes a launch touches.
+//   if (sparse[i] && sparse[i][j]) a[i][j][k] += sparse[i][j][k];
+// Only touched rows are visited. What is only Possible is probed first and left out if it cannot be
+// read, so a walk never faults. Within one row of a table, the touched bytes are taken as a hull.
+#ifndef LOOPLIFT_LAUNCH_FOOTPRINT_H
+#define LOOPLIFT_LAUNCH_FOOTPRINT_H
+
+#include "launch/request.h"
+
+namespace looplift {
+
+struct Footprint {
+  ByteSet all;
+  /// The bytes whose old values matter.
+  ByteSet needed;
+  ByteSet written;
+  ByteSet overwritten;
+  ByteSet certain;
+  /// The pointers that were followed.
+  ByteSet tables;
+  bool hasPossible = false;
+  /// Set if the rest is not to be trusted.
+  const char *failure = nullptr;
+};
+
+enum class WalkFor : std::uint8_t {
+  /// The host will run: no layout is made, and only tables are probed.
+  Host,
+  Device,
+  /// As Device, but beside other walks: it gives up at a table that is newer on the device.
+  DeviceInParallel,
+};
+
+struct Walk {
+  Footprint footprint;
+  Layout layout;
+};
+
+/// Nothing only if a parallel walk gave up.
+std::optional<Walk> walk(const Request &request, WalkFor purpose);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,221 @@
+// Launch's untyped members. Until weigh() asks for the footprints, they take no lock.
+#include "host/process.h"
+#include "host/scopes.h"
+#include "launch/attempt.h"
+#include "launch/reasons.h"
+#include "support/probe.h"
+#include "support/settings.h"
+
+#include <cfenv>
+#include <cstring>
+
+namespace looplift {
+namespace {
+
+/// The device always rounds to nearest, and keeps denormals.
+bool floatingPointIsDefault() {
+#if defined(__x86_64__)
+  constexpr unsigned roundingAndFlushing = 0xE040;
+  return (__builtin_ia32_stmxcsr() & roundingAndFlushing) == 0;
+#else
+  const volatile float least = 0x1p-149F;
+  return std::fegetround() == FE_TONEAREST && least + least != 0;
+#endif
+}
+
+bool isBeforeSwitch(const Site &site) {
+  std::atomic_ref<std::int64_t> left(settings.switchAfter);
+  if (left.load(std::memory_order_relaxed) <= 0)
+    return false;
+  return site.kind == Site::Enclosing || left-- > 0;
+}
+
+const char *whyNotNow(const Site &site) {
+  if (site.kind == Site::HostOnly)
+    return site.hostReason != nullptr ? site.hostReason : reason::switchedOff;
+  if (settings.offload == Offload::Never || isBeforeSwitch(site) ||
+      (settings.check && site.kind == Site::Enclosing))
+    return reason::switchedOff;
+  if (deviceIsGone() || (settings.requireDevice && !awaitDevice()))
+    return reason::noDevice;
+  if (scopeDepth == 0)
+    return reason::outsideScope;
+  if (site.tolerance >= 0 && !floatingPointIsDefault())
+    return reason::roundingMode;
+  return nullptr;
+}
+
+Advice adviseOn(const Site &site, const Work &work) {
+  if (const char *reason = whyNotNow(site))
+    return {Side::Host, reason};
+  Advice advice{Side::Device, reason::dataOnHost};
+  if (site.kind == Site::Follower) {
+    advice.side = Side::WithData;
+  } else if (settings.offload == Offload::Auto) {
+    advice = {costModel.weigh(work, site.kind == Site::Enclosing), reason::tooSmall};
+    if (costModel.wantsDevice() && advice.side == Side::Host)
+      startDeviceSoon();
+  }
+  if (advice.side == Side::WithData && !anythingResident())
+    advice.side = Side::Host;
+  if (advice.side != Side::Host && !awaitDevice())
+    return {Side::Host, reason::noDevice};
+  return advice;
+}
+
+} // namespace
+
+Attempt &Launch::open() {
+  if (attempt == nullptr) {
+    Entry::enter();
+    attempt = &instance<Attempt>();
+    attempt->begin(*this);
+  }
+  return *attempt;
+}
+
+void Launch::close() {
+  const Entry entry;
+  if (attempt != nullptr) {
+    attempt->end();
+    Entry::leave();
+  }
+  if (cells != fewCells)
+    delete[] cells;
+}
+
+void Launch::note(const void *address, std::size_t size, bool stored) {
+  if (cellCount == cellCapacity) [[unlikely]] {
+    const Entry entry;
+    auto *more = new HostCell[cellCapacity *= 4];
+    std::copy_n(cells, cellCount, more);
+    if (cells != fewCells)
+      delete[] cells;
+    cells = more;
+  }
+  cells[cellCount++] = {address, static_cast<std::uint32_t>(size), stored};
+}
+
+bool Launch::isReadable(const void *address, std::size_t size) {
+  const Span bytes = Span::of(address, size);
+  if (!userMemory.contains(bytes))
+    return false;
+  const Span pages = pagesOf(bytes);
+  if (std::ranges::any_of(std::span(cells, cellCount), [&](const HostCell &cell) {
+        return pagesOf(Span::of(cell.address, cell.size)).contains(pages);
+      }))
+    return true;
+  const Entry entry;
+  const auto readable = Probe().readablePart(bytes);
+  requireForFootprints(readable.has_value(), reason::unknownExtent);
+  return readable && readable->contains(bytes);
+}
+
+void Launch::willStore(void *address, std::size_t size) {
+  note(address, size, true);
+  if (anythingResident())
+    looplift_write(address, size);
+}
+
+bool Launch::weigh(const Work &work) {
+  const Advice advice =
+      failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);
+  if (advice.side != Side::Host || (site.kind != Site::Enclosing && anythingResident())) {
+    open().advise(advice, work);
+    return true;
+  }
+  if (attempt != nullptr)
+    attempt->settle();
+  noteHostRun(site, advice.reason);
+  return false;
+}
+
+Array &Launch::array(const char *name, const void *root, int unit,
+                     std::initializer_list<Table> tables) {
+  requireForFootprints(tables.size() <= maxTables, reason::unknownExtent);
+  return open().arrays.add(name, root, unit,
+                           {tables.begin(), std::min<std::size_t>(tables.size(), maxTables)});
+}
+
+void Launch::require(bool holds, const char *reason) {
+  if (!holds && failedCondition == nullptr)
+    failedCondition = reason;
+}
+
+void Launch::requireForFootprints(bool holds, const char *reason) {
+  require(holds, reason);
+  footprintsHold = footprintsHold && holds;
+}
+
+bool Launch::beginSurvey(std::initializer_list<std::int64_t> key) {
+  return open().arrays.beginSurvey(key);
+}
+
+Range &Launch::surveyed(int index) { return open().arrays.surveyed(index); }
+
+bool Launch::boxesTooCoarse() const {
+  const Entry entry;
+  return SiteState::of(site).tooCoarse;
+}
+
+void Launch::canSurvey() { surveys = true; }
+
+bool Launch::bind() { return open().bind(); }
+
+bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
+
+bool Launch::narrow() const {
+  return std::ranges::all_of(attempt->arrays.all(), [](const auto &operand) {
+    const Operand &owner = operand->sameAs != nullptr ? *operand->sameAs : *operand;
+    return owner.view->reach < double{INT32_MAX} * operand->unit;
+  });
+}
+
+char *Launch::allocate(std::int64_t count, std::size_t size) {
+  if (!open().isAlive())
+    return nullptr;
+  char *memory = attempt->workspace.scratch(static_cast<double>(std::max<std::int64_t>(count, 0)) *
+                                            static_cast<double>(size));
+  if (memory == nullptr)
+    attempt->fail(reason::deviceMemory);
+  return memory;
+}
+
+Launch::ResultMemory Launch::allocateResults(std::int64_t blocks, const void *identity,
+                                             std::size_t size) {
+  constexpr std::int64_t levels = 8;
+  constexpr std::int64_t blockThreads = 1024;
+  blocks = std::clamp<std::int64_t>(blocks, 0, INT64_MAX / 2);
+  const std::int64_t groups = blocks / (detail::groupSize - 1) + levels;
+  char *partials = allocate(blocks + groups + blockThreads, size);
+  if (partials == nullptr)
+    return {};
+  const auto *cell = attempt->workspace.resultCell(groups, size);
+  if (cell == nullptr) {
+    attempt->fail(reason::deviceMemory);
+    return {};
+  }
+  std::memcpy(cell->total, identity, size);
+  return {partials, reinterpret_cast<unsigned *>(cell->arrivals.get()), cell->total};
+}
+
+void Launch::awaitResults(void *value, const void *total, std::size_t size) {
+  if (!open().isAlive())
+    return;
+  attempt->workspace.awaitResults();
+  std::memcpy(value, total, size);
+  instance<Statistics>().bytesToHost += size;
+}
+
+void Launch::enqueue(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments) {
+  attempt->run(kernel, grid, call, arguments);
+}
+
+void Launch::ran(int nest, std::int64_t threads) {
+  if (settings.counts() && attempt->isAlive())
+    attempt->site->figures.addDeviceRun(nest, threads);
+}
+
+bool Launch::finish() { return attempt->finish(); }
+
+} // namespace looplift

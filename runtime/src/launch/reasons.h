@@ -1,0 +1,22 @@
+// Why a site ran on the host, as `host_reason` in the statistics. docs/runtime.md explains each.
+#ifndef LOOPLIFT_LAUNCH_REASONS_H
+#define LOOPLIFT_LAUNCH_REASONS_H
+
+namespace looplift::reason {
+
+inline constexpr const char *switchedOff = "switched-off";
+inline constexpr const char *noDevice = "no-device";
+inline constexpr const char *outsideScope = "outside-scope";
+inline constexpr const char *roundingMode = "rounding-mode";
+inline constexpr const char *tooSmall = "too-small";
+inline constexpr const char *dataOnHost = "data-on-host";
+inline constexpr const char *overlap = "overlap";
+inline constexpr const char *nullPointer = "null-pointer";
+inline constexpr const char *unknownExtent = "unknown-extent";
+inline constexpr const char *misaligned = "misaligned";
+inline constexpr const char *deviceMemory = "device-memory";
+inline constexpr const char *abandoned = "abandoned";
+
+} // namespace looplift::reason
+
+#endif

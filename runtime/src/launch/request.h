@@ -1,0 +1,100 @@
+// What a launch says of one array: its access path, and the boxes that it touches.
+// Equal requests have equal footprints, as long as no table changes.
+#ifndef LOOPLIFT_LAUNCH_REQUEST_H
+#define LOOPLIFT_LAUNCH_REQUEST_H
+
+#include "memory/layout.h"
+
+namespace looplift {
+
+/// One box, as a view of words: its kind, its bytes, and then its indices.
+class Touch {
+public:
+  static constexpr std::int64_t possibleBit = 8;
+  static constexpr std::size_t wordsFor(int rank) { return 3 + 2 * std::size_t(rank); }
+
+  explicit Touch(const std::int64_t *words) : words(words) {}
+
+  [[nodiscard]] bool certain() const { return (words[0] & possibleBit) == 0; }
+  [[nodiscard]] bool writes() const { return (words[0] & Write) != 0; }
+  [[nodiscard]] bool overwrites() const { return certain() && (words[0] & Overwrite) == Overwrite; }
+  [[nodiscard]] Range bytes() const { return {words[1], words[2]}; }
+  [[nodiscard]] Range indices(int level) const {
+    return {words[3 + 2 * level], words[4 + 2 * level]};
+  }
+
+private:
+  const std::int64_t *words;
+};
+
+/// Touches, one after another. Clearing keeps the storage, so a launch allocates nothing.
+class TouchList {
+public:
+  void clear() { used = 0; }
+  /// `indices` holds ranges or single values. A box with an empty range adds nothing.
+  template <class List> void add(Use use, Certainty certainty, const List &indices, Range bytes) {
+    const std::size_t size = Touch::wordsFor(static_cast<int>(indices.size()));
+    if (words.size() < used + size) [[unlikely]]
+      words.resize(2 * used + size);
+    std::int64_t *word = words.data() + used;
+    *word++ = use | (certainty == Possible ? Touch::possibleBit : 0);
+    *word++ = bytes.first;
+    *word++ = bytes.last;
+    bool empty = bytes.empty();
+    for (const Range range : indices) {
+      *word++ = range.first;
+      *word++ = range.last;
+      empty |= range.empty();
+    }
+    used += empty ? 0 : size;
+  }
+  void append(const TouchList &other) {
+    words.resize(used);
+    words.insert(words.end(), other.words.data(), other.words.data() + other.used);
+    used = words.size();
+  }
+  void appendTo(std::vector<Touch> &touches, int rank) const {
+    for (std::size_t word = 0; word < used; word += Touch::wordsFor(rank))
+      touches.emplace_back(&words[word]);
+  }
+  bool operator==(const TouchList &other) const {
+    return used == other.used && std::equal(words.data(), words.data() + used, other.words.data());
+  }
+
+private:
+  std::vector<std::int64_t> words;
+  std::size_t used = 0;
+};
+
+struct Request {
+  Address root = 0;
+  int unit = 1;
+  int rank = 0;
+  int thread = 0;
+  std::array<Table, maxTables> tables{};
+  TouchList touches;
+  /// What surveys found. Shared with them, and compared by identity.
+  std::vector<std::shared_ptr<const TouchList>> visits;
+
+  [[nodiscard]] bool hasSamePath(const Request &other) const {
+    return root == other.root && rank == other.rank &&
+           std::equal(
+               tables.begin(), tables.begin() + rank, other.tables.begin(),
+               [](Table a, Table b) { return a.stride == b.stride && a.offset == b.offset; });
+  }
+  bool operator==(const Request &other) const {
+    return hasSamePath(other) && unit == other.unit && thread == other.thread &&
+           touches == other.touches && visits == other.visits;
+  }
+  [[nodiscard]] std::vector<Touch> allTouches() const {
+    std::vector<Touch> all;
+    touches.appendTo(all, rank);
+    for (const auto &list : visits)
+      list->appendTo(all, rank);
+    return all;
+  }
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,39 @@
+// Device memory that a launch needs beside its arrays: scratch, and where reductions end.
+#ifndef LOOPLIFT_LAUNCH_WORKSPACE_H
+#define LOOPLIFT_LAUNCH_WORKSPACE_H
+
+#include "memory/heap.h"
+
+#include <vector>
+
+namespace looplift {
+
+class Workspace {
+public:
+  struct ResultCell {
+    /// Kernels leave these counters at zero, so they are cleared only when they are allocated.
+    DeviceBlock arrivals;
+    std::size_t arrivalsSize = 0;
+    char *total = nullptr;
+    std::size_t totalSize = 0;
+  };
+
+  /// Each gives null if there is no room.
+  char *scratch(double size);
+  const ResultCell *resultCell(std::size_t groups, std::size_t totalSize);
+
+  void noteKernel() { resultsAreDue = cellsInUse > 0; }
+  void awaitResults();
+  /// At the end of the launch.
+  void release();
+
+private:
+  std::vector<DeviceBlock> blocks;
+  std::vector<ResultCell> cells;
+  std::size_t cellsInUse = 0;
+  bool resultsAreDue = false;
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,43 @@
+// Device memory, pooled and kept within LOOPLIFT_MEMORY.
+//   for (n...) { double *mu = malloc(...); ...; free(mu); }       // asks the device only once
+#ifndef LOOPLIFT_MEMORY_HEAP_H
+#define LOOPLIFT_MEMORY_HEAP_H
+
+#include <cstddef>
+#include <map>
+#include <memory>
+
+namespace looplift {
+
+struct ReturnToHeap {
+  std::size_t size = 0;
+  void operator()(char *memory) const;
+};
+
+/// Work that is queued already may still use a block that is given up: its next owner's comes
+/// later.
+using DeviceBlock = std::unique_ptr<char, ReturnToHeap>;
+
+class Heap {
+public:
+  /// Null if the device, or the limit, has no room.
+  DeviceBlock allocate(std::size_t size);
+  /// Gives the pooled blocks back to the device.
+  void trim();
+  [[nodiscard]] std::size_t peak() const { return mostHeld; }
+
+private:
+  friend struct ReturnToHeap;
+
+  char *allocateFresh(std::size_t size);
+
+  std::multimap<std::size_t, char *> pool;
+  std::size_t pooled = 0;
+  /// In use or pooled.
+  std::size_t held = 0;
+  std::size_t mostHeld = 0;
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,111 @@
+#include "memory/mirror.h"
+
+#include "observe/statistics.h"
+
+#include <bit>
+
+namespace looplift {
+namespace {
+
+/// This many scattered misses double the window.
+constexpr int missesPerDoubling = 6;
+/// Rows that malloc gave one after another are this close.
+constexpr Address rowGap = 64;
+
+std::vector<backend::Piece> piecesOf(const Mirror &mirror, const ByteSet &set) {
+  std::vector<backend::Piece> pieces;
+  mirror.appendPieces(set, pieces);
+  return pieces;
+}
+
+/// Both lists cover the same host bytes in ascending order, but may be cut differently.
+std::vector<backend::Move> movesBetween(const std::vector<backend::Piece> &from,
+                                        const std::vector<backend::Piece> &to) {
+  std::vector<backend::Move> moves;
+  moves.reserve(from.size());
+  auto target = to.begin();
+  for (const backend::Piece &source : from)
+    for (std::size_t done = 0; done < source.size;) {
+      const std::size_t offset = source.host + done - target->host;
+      const std::size_t size = std::min(source.size - done, target->size - offset);
+      moves.push_back({source.device + done, target->device + offset, size});
+      done += size;
+      target += offset + size == target->size ? 1 : 0;
+    }
+  return moves;
+}
+
+} // namespace
+
+Span ReadAhead::windowFor(Span wanted) {
+  if (last.contains(wanted))
+    return last;
+  const bool follows = !last.empty() && wanted.begin >= last.begin &&
+                       wanted.begin <= last.end + std::max(rowGap, last.size() / 4);
+  streak = follows ? streak + 1 : 0;
+  Span window = wanted;
+  if (streak >= 2)
+    window.end = std::max(wanted.end, wanted.begin + std::min(2 * last.size(), Address{1} << 40));
+  if (const int doublings = misses++ / missesPerDoubling; doublings > 0) {
+    const Address size = Address{4} << std::min(doublings, 40);
+    window = hullOf(window, {wanted.begin & -size, (wanted.begin & -size) + size});
+  }
+  return last = window;
+}
+
+void Mirror::appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) const {
+  layout.forEachPlace(set, [&](Span span, std::int64_t offset) {
+    pieces.push_back({reinterpret_cast<char *>(span.begin), cells.get() + offset, span.size()});
+  });
+}
+
+ByteSet Mirror::twinned(const ByteSet &set) const {
+  return careful ? set : certain.lacking(set, 0);
+}
+
+void Mirror::writeBack(const ByteSet &set) {
+  if (!dirty.overlaps(set.hull()))
+    return;
+  const ByteSet newer = dirty.within(set);
+  if (newer.empty())
+    return;
+  const ByteSet doubtful = twinned(newer);
+  const Transfer transfer(Transfer::ToHost, name, newer.bytes() + doubtful.bytes());
+  if (const ByteSet plain = newer - doubtful; !plain.empty())
+    backend::download(piecesOf(*this, plain));
+  if (!doubtful.empty())
+    backend::downloadChanges(piecesOf(*this, doubtful),
+                             reinterpret_cast<std::intptr_t>(twins.get()) -
+                                 reinterpret_cast<std::intptr_t>(cells.get()));
+  dirty.remove(set);
+}
+
+void Mirror::invalidate(const ByteSet &set) {
+  dirty.remove(set);
+  valid.remove(set);
+}
+
+void Mirror::saveTwins(const ByteSet &set) const {
+  if (!twins)
+    return;
+  std::vector<backend::Move> moves;
+  layout.forEachPlace(twinned(set), [&](Span span, std::int64_t offset) {
+    moves.push_back({cells.get() + offset, twins.get() + offset, span.size()});
+  });
+  backend::copy(moves);
+}
+
+void Mirror::absorb(Mirror &other) {
+  const ByteSet newer = other.dirty.within(allMemory);
+  other.writeBack(careful ? newer : other.twinned(newer));
+  // A byte that is valid in both is dirty in neither. What this one knows of it stays as it is.
+  const ByteSet held = valid.lacking(other.valid.within(allMemory), 0);
+  backend::copy(movesBetween(piecesOf(other, held), piecesOf(*this, held)));
+  certain.remove(held);
+  certain.add(other.certain.within(held));
+  valid.add(held);
+  dirty.add(other.dirty.within(allMemory));
+  growths = std::max(growths, other.growths);
+}
+
+} // namespace looplift

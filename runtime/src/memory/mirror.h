@@ -1,0 +1,65 @@
+// A device array that holds copies of host bytes, and knows which side is newer for each.
+//
+//   not valid  --upload-->  valid  --a kernel writes-->  valid and dirty
+//   not valid  <--the host writes--  valid  <--writeBack--  valid and dirty
+//
+// A dirty byte is valid in no other mirror. One that is not `certain` may be a malloc header or
+// another object's, which the host changes unannounced. It has a twin, its value when it became
+// dirty, and is written back only if it differs from that.
+#ifndef LOOPLIFT_MEMORY_MIRROR_H
+#define LOOPLIFT_MEMORY_MIRROR_H
+
+#include "backend/backend.h"
+#include "memory/heap.h"
+#include "memory/layout.h"
+#include "support/ledger.h"
+
+namespace looplift {
+
+/// How much to move when a guard misses: just the cell at first, and more while misses go on.
+class ReadAhead {
+public:
+  Span windowFor(Span wanted);
+
+private:
+  Span last;
+  int streak = 0;
+  int misses = 0;
+};
+
+struct Mirror {
+  void appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) const;
+  /// Makes the host current for the dirty bytes of the set.
+  void writeBack(const ByteSet &set);
+  /// Forgets the bytes of the set, dirty or not.
+  void invalidate(const ByteSet &set);
+  /// The part of the set that needs a twin to be dirty.
+  [[nodiscard]] ByteSet twinned(const ByteSet &set) const;
+  /// Before a kernel writes bytes that were clean.
+  void saveTwins(const ByteSet &set) const;
+  /// Takes over the contents of a mirror whose bytes all lie in this one, on the device.
+  void absorb(Mirror &other);
+
+  Layout layout;
+  DeviceBlock cells;
+  DeviceBlock twins;
+  Ledger valid;
+  Ledger dirty;
+  /// Bytes that a launch has shown to be part of an array.
+  Ledger certain;
+  /// Every dirty byte has a twin, since another thread or a library may store beside the cells.
+  bool careful = false;
+  /// Once there are threads, each has mirrors of its own.
+  int thread = 0;
+  /// Changes when views must look for their place again.
+  int generation = 0;
+  int growths = 0;
+  /// The number of the last launch that used it.
+  std::uint64_t lastUse = 0;
+  ReadAhead readAhead;
+  const char *name = "";
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,34 @@
+// Host bytes on which a remembered result depends.
+//   float *row = a[5][3]; a[5][3] = a[7][8]; a[7][8] = row;       // outdates the walks of `a`
+#ifndef LOOPLIFT_MEMORY_WATCHES_H
+#define LOOPLIFT_MEMORY_WATCHES_H
+
+#include "support/ledger.h"
+
+namespace looplift {
+
+struct Watch {
+  ByteSet bytes;
+  bool outdated = false;
+};
+
+class Watches {
+public:
+  /// Null for no bytes. The watch lasts as long as its pointer.
+  std::shared_ptr<const Watch> add(const ByteSet &bytes);
+  void outdate(const ByteSet &changed);
+  void outdateAll();
+  /// May hold bytes of watches that have ended.
+  [[nodiscard]] const Ledger &bytes() const { return watched; }
+
+private:
+  std::vector<std::weak_ptr<Watch>> watches;
+  std::size_t pruneAt = 64;
+  Ledger watched;
+};
+
+inline bool holds(const std::shared_ptr<const Watch> &watch) { return !watch || !watch->outdated; }
+
+} // namespace looplift
+
+#endif

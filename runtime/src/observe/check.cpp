@@ -1,0 +1,156 @@
+#include "observe/check.h"
+
+#include "support/message.h"
+
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+namespace looplift {
+namespace {
+
+/// Under fast math.
+constexpr double looseTolerance = 1e-3;
+
+struct KeptArray {
+  const char *name;
+  Request request;
+  CellType type;
+  std::size_t cellSize;
+  ByteSet written;
+  /// Bytes that are only Possible, or that another thread may store. One of these that the kernel
+  /// left alone says nothing.
+  ByteSet doubtful;
+  /// The written bytes, one span after another.
+  std::vector<char> device = {};
+  std::vector<char> before = {};
+};
+
+struct KeptSite {
+  Site *site;
+  std::vector<KeptArray> arrays = {};
+};
+
+thread_local KeptSite *pending = nullptr;
+
+template <class T> T valueAt(const char *bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+bool isClose(double a, double b, double tolerance) {
+  return (std::isnan(a) && std::isnan(b)) ||
+         (tolerance > 0 && std::abs(a - b) <= tolerance * std::max(std::abs(a), std::abs(b)));
+}
+
+template <class T> bool agreeAs(const char *a, const char *b, std::size_t size, double tolerance) {
+  for (std::size_t at = 0; at < size; at += sizeof(T))
+    if (size % sizeof(T) != 0 || (std::memcmp(a + at, b + at, sizeof(T)) != 0 &&
+                                  !isClose(valueAt<T>(a + at), valueAt<T>(b + at), tolerance)))
+      return false;
+  return true;
+}
+
+/// The members of a struct are not known, so its bytes may agree as either kind of number.
+bool agree(CellType type, const char *a, const char *b, std::size_t size, double tolerance) {
+  return std::memcmp(a, b, size) == 0 ||
+         (type != CellType::Integer &&
+          ((type != CellType::Double && agreeAs<float>(a, b, size, tolerance)) ||
+           (type != CellType::Float && agreeAs<double>(a, b, size, tolerance))));
+}
+
+std::string textOf(CellType type, const char *bytes, std::size_t size) {
+  if (type == CellType::Float && size == sizeof(float))
+    return formatted("%.9g", valueAt<float>(bytes));
+  if (type == CellType::Double && size == sizeof(double))
+    return formatted("%.17g", valueAt<double>(bytes));
+  std::int64_t bits = 0;
+  std::memcpy(&bits, bytes, size);
+  const std::size_t spare = 64 - 8 * size;
+  return type == CellType::Integer ? formatted("%ld", bits << spare >> spare)
+                                   : formatted("0x%0*lx", static_cast<int>(2 * size), bits);
+}
+
+std::string subscriptsOf(const KeptArray &array, Address cell) {
+  const Layout layout = walk(array.request, WalkFor::Device).value().layout;
+  std::string text;
+  Address pointer = array.request.root;
+  const auto row = std::ranges::find_if(
+      layout.rows, [&](const Row &each) { return each.bytes.contains({cell, cell + 1}); });
+  if (array.request.rank > 0 && row != layout.rows.end()) {
+    pointer = row->pointer;
+    const Indices indices = layout.box.indicesOf(row->slot);
+    for (int level = 0; level < array.request.rank; ++level)
+      text += formatted("[%ld]", indices[level]);
+  }
+  const auto offset = static_cast<std::int64_t>(cell - pointer);
+  if (array.type == CellType::Bytes)
+    return text + formatted(" at byte %ld", offset);
+  return text + formatted("[%ld]", offset / array.request.unit);
+}
+
+void compare(Site &site, const KeptArray &array) {
+  const double tolerance = site.tolerance < 0 ? looseTolerance : site.tolerance;
+  std::size_t position = 0;
+  for (const Span span : array.written.spans())
+    for (Address cell = span.begin; cell < span.end;) {
+      const std::size_t size = std::min(array.cellSize - (cell % array.cellSize), span.end - cell);
+      const char *device = &array.device[position];
+      const char *host = reinterpret_cast<const char *>(cell);
+      const bool untouched = std::memcmp(device, &array.before[position], size) == 0;
+      if (!(untouched && array.doubtful.overlaps(Span{cell, cell + size})) &&
+          !agree(array.type, device, host, size, tolerance))
+        die(formatted(
+            "check failed in the nest at %s: %s%s is %s on the device, but %s on the host",
+            SiteState::of(site).figures.name.c_str(), array.name, subscriptsOf(array, cell).c_str(),
+            textOf(array.type, device, size).c_str(), textOf(array.type, host, size).c_str()));
+      cell += size;
+      position += size;
+    }
+}
+
+std::size_t cellSizeOf(const Operand &operand) {
+  if (operand.cellType == CellType::Float)
+    return sizeof(float);
+  return operand.cellType == CellType::Integer ? std::min(operand.unit, 8) : sizeof(double);
+}
+
+KeptArray keep(const Operand &operand) {
+  const View &view = *operand.view;
+  const ByteSet &written = view.footprint.written;
+  KeptArray kept{operand.name,        operand.request, operand.cellType,
+                 cellSizeOf(operand), written,         view.mirror->twinned(written)};
+  std::vector<backend::Piece> pieces;
+  view.mirror->appendPieces(written, pieces);
+  kept.device.resize(written.bytes());
+  for (backend::Piece &piece : pieces) {
+    char *aside = &kept.device[kept.before.size()];
+    kept.before.insert(kept.before.end(), piece.host, piece.host + piece.size);
+    piece.host = aside;
+  }
+  const Transfer transfer(Transfer::ToHost, operand.name, written.bytes());
+  backend::download(pieces);
+  return kept;
+}
+
+} // namespace
+
+void keepForCheck(Site &site, const Arrays &arrays) {
+  delete pending;
+  pending = new KeptSite{&site};
+  for (const Operand *operand : arrays.distinct())
+    if (!operand->footprint().written.empty())
+      pending->arrays.push_back(keep(*operand));
+}
+
+} // namespace looplift
+
+void looplift_host_done() {
+  using namespace looplift;
+  const Entry entry;
+  endHostRun();
+  if (const std::unique_ptr<KeptSite> kept{std::exchange(pending, nullptr)})
+    for (const KeptArray &array : kept->arrays)
+      compare(*kept->site, array);
+}

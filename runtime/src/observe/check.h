@@ -1,0 +1,16 @@
+// LOOPLIFT_CHECK: the device's results are kept aside while the host runs the same site, and the
+// first cell that differs ends the program. The program goes on with the host's values, so an error
+// is found where it is made. Scalars that a site reduces into are not compared.
+#ifndef LOOPLIFT_OBSERVE_CHECK_H
+#define LOOPLIFT_OBSERVE_CHECK_H
+
+#include "launch/arrays.h"
+
+namespace looplift {
+
+/// After the site's kernels. looplift_host_done() compares.
+void keepForCheck(Site &site, const Arrays &arrays);
+
+} // namespace looplift
+
+#endif

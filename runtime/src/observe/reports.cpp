@@ -1,0 +1,77 @@
+#include "observe/reports.h"
+
+#include "observe/statistics.h"
+#include "support/entry.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <unistd.h>
+
+namespace looplift {
+namespace {
+
+double startTime = 0;
+
+struct Destination {
+  std::string path;
+};
+
+std::string withProcessId(std::string path) {
+  for (std::size_t at = 0; (at = path.find("%p", at)) != std::string::npos;)
+    path.replace(at, 2, std::to_string(getpid()));
+  return path;
+}
+
+/// An executable and its shared libraries may each carry a runtime. The first that has run a site
+/// takes the path, and later ones add a number. They tell each other through the environment.
+std::string claim(const std::string &path, bool hasNests) {
+  const std::string marker = formatted("LOOPLIFT_STATS_WRITTEN_%d", getpid());
+  const char *earlier = std::getenv(marker.c_str());
+  const std::size_t written = earlier != nullptr ? std::strlen(earlier) : 0;
+  if (!hasNests)
+    return written == 0 ? path : "";
+  setenv(marker.c_str(), std::string(written + 1, '+').c_str(), 1);
+  return written == 0 ? path : formatted("%s.%zu", path.c_str(), written + 1);
+}
+
+void writeStatistics() {
+  const std::string path =
+      claim(instance<Destination>().path, !instance<Statistics>().nests.empty());
+  if (path.empty())
+    return;
+  std::FILE *file = std::fopen(path.c_str(), "we");
+  const bool written = file != nullptr && std::fputs(statisticsAsJson().c_str(), file) >= 0;
+  if (file == nullptr || std::fclose(file) != 0 || !written)
+    say(formatted("cannot write the statistics to '%s': %s", path.c_str(), std::strerror(errno)));
+}
+
+} // namespace
+
+void beginReports() {
+  if (settings.profile)
+    startTime = now();
+  if (settings.statisticsPath == nullptr)
+    return;
+  std::error_code ignored;
+  instance<Destination>().path =
+      std::filesystem::current_path(ignored) / withProcessId(settings.statisticsPath);
+}
+
+void writeReports() {
+  if (settings.statisticsPath != nullptr)
+    writeStatistics();
+  if (settings.profile)
+    dprintf(STDERR_FILENO, "%s", profileAsText(now() - startTime).c_str());
+}
+
+std::string remedyForUnseen(const std::string &cause) {
+  const std::size_t colon = cause.rfind(": ");
+  return formatted("say what '%s' reads and writes in a file, and build with --effects=FILE",
+                   cause.c_str() + (colon == std::string::npos ? 0 : colon + 2));
+}
+
+} // namespace looplift

@@ -1,0 +1,93 @@
+#include "observe/statistics.h"
+
+#include "backend/backend.h"
+#include "launch/cost_model.h"
+#include "support/entry.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+#include <chrono>
+#include <utility>
+
+namespace looplift {
+namespace {
+
+thread_local SiteFigures *timedSite = nullptr;
+thread_local double timedSince = 0;
+
+void share(SiteFigures &site, double NestFigures::*figure, double amount) {
+  site.own.*figure += amount;
+  for (NestFigures *nest : site.nests)
+    nest->*figure += amount / static_cast<double>(site.nests.size());
+}
+
+} // namespace
+
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+void SiteFigures::addDeviceRun(int nest, std::int64_t threads) {
+  NestFigures &figures = *nests.at(nest);
+  ++figures.deviceRuns;
+  figures.threads = std::max(figures.threads, threads);
+}
+
+void SiteFigures::addDeviceRun(double seconds, double bytesTouched) {
+  ++own.deviceRuns;
+  share(*this, &NestFigures::deviceSeconds, seconds);
+  share(*this, &NestFigures::bytes, bytesTouched);
+}
+
+void SiteFigures::beginHostRun(const char *reason) {
+  for (NestFigures *nest : nests) {
+    ++nest->hostRuns;
+    nest->hostReason = reason;
+  }
+  ++own.hostRuns;
+  own.hostReason = reason;
+  if (settings.profile) {
+    timedSite = this;
+    timedSince = now();
+  }
+}
+
+void endHostRun() {
+  if (SiteFigures *site = std::exchange(timedSite, nullptr))
+    share(*site, &NestFigures::hostSeconds, now() - timedSince);
+}
+
+SiteFigures &Statistics::addSite(const Site &site) {
+  SiteFigures &figures = sites.emplace_back();
+  figures.name =
+      site.nestCount > 0 ? formatted("%s:%d", site.nests->file, site.nests->line) : "a statement";
+  for (const Nest &nest : std::span(site.nests, site.nestCount))
+    figures.nests.push_back(&nests[{nest.file, nest.line, nest.endLine}]);
+  return figures;
+}
+
+Transfer::Transfer(Direction direction, const char *array, std::size_t bytes) {
+  auto &statistics = instance<Statistics>();
+  (direction == ToHost ? statistics.bytesToHost : statistics.bytesToDevice) += bytes;
+  if (direction == ToHost)
+    costModel.noteDownload(static_cast<double>(bytes));
+  if (!settings.counts())
+    return;
+  Cause *cause = Cause::current;
+  figures =
+      &statistics.copies[cause != nullptr ? cause->text : formatted("host code using '%s'", array)];
+  figures->unseen = cause != nullptr && cause->kind == Cause::Unseen;
+  if (cause == nullptr || !std::exchange(cause->hasCopied, true))
+    ++figures->copies;
+  (direction == ToHost ? figures->bytesToHost : figures->bytesToDevice) += bytes;
+  start = now();
+}
+
+Transfer::~Transfer() {
+  if (!settings.profile)
+    return;
+  backend::wait();
+  figures->seconds += now() - start;
+}
+
+} // namespace looplift

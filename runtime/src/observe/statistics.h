@@ -1,0 +1,101 @@
+// The figures behind LOOPLIFT_STATS and LOOPLIFT_PROFILE. Everything here needs the runtime's lock.
+#ifndef LOOPLIFT_OBSERVE_STATISTICS_H
+#define LOOPLIFT_OBSERVE_STATISTICS_H
+
+#include "looplift/launch.h"
+
+#include <deque>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace looplift {
+
+/// Seconds. Only figures depend on it, never a decision.
+double now();
+
+struct NestFigures {
+  std::int64_t deviceRuns = 0;
+  std::int64_t hostRuns = 0;
+  std::int64_t threads = 0;
+  const char *hostReason = nullptr;
+  /// When profiling. The nests of a fused site get equal shares.
+  double deviceSeconds = 0;
+  double hostSeconds = 0;
+  double bytes = 0;
+};
+
+struct SiteFigures {
+  void addDeviceRun(int nest, std::int64_t threads);
+  void addDeviceRun(double seconds, double bytesTouched);
+  void beginHostRun(const char *reason);
+
+  /// "FILE:LINE" of its first nest.
+  std::string name;
+  std::vector<NestFigures *> nests;
+  /// Of the site as a whole, when profiling.
+  NestFigures own;
+};
+
+/// Ends the run that this thread last began, if it is timed.
+void endHostRun();
+
+struct CopyFigures {
+  bool unseen = false;
+  std::int64_t copies = 0;
+  std::size_t bytesToDevice = 0;
+  std::size_t bytesToHost = 0;
+  double seconds = 0;
+};
+
+struct Statistics {
+  SiteFigures &addSite(const Site &site);
+
+  std::int64_t launches = 0;
+  std::size_t bytesToDevice = 0;
+  std::size_t bytesToHost = 0;
+  std::map<std::tuple<std::string, int, int>, NestFigures> nests;
+  std::deque<SiteFigures> sites;
+  /// By cause.
+  std::map<std::string, CopyFigures, std::less<>> copies;
+};
+
+/// While it lives, copies are put down to it. Those with no cause are a guard's.
+class Cause {
+public:
+  enum Kind : std::uint8_t { Seen, Unseen };
+
+  Cause(const char *text, Kind kind) : text(text), kind(kind), outer(current) { current = this; }
+  Cause(const Cause &) = delete;
+  Cause &operator=(const Cause &) = delete;
+  ~Cause() { current = outer; }
+
+private:
+  friend class Transfer;
+
+  static inline constinit Cause *current = nullptr;
+  const char *text;
+  Kind kind;
+  Cause *outer;
+  bool hasCopied = false;
+};
+
+/// Counts a copy, which takes place while it lives.
+class Transfer {
+public:
+  enum Direction : std::uint8_t { ToDevice, ToHost };
+
+  Transfer(Direction direction, const char *array, std::size_t bytes);
+  Transfer(const Transfer &) = delete;
+  Transfer &operator=(const Transfer &) = delete;
+  ~Transfer();
+
+private:
+  CopyFigures *figures = nullptr;
+  double start = 0;
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,34 @@
+// Finds out, without faulting, which addresses can be read.
+//   if (k < layer) b[k] *= weight[k];       // weight may end at a page that is not mapped
+// The kernel is asked page by page. Answers are kept only as long as the Probe.
+#ifndef LOOPLIFT_SUPPORT_PROBE_H
+#define LOOPLIFT_SUPPORT_PROBE_H
+
+#include "support/byte_set.h"
+
+#include <optional>
+
+namespace looplift {
+
+/// No larger than any page.
+constexpr Address pageSize = 4096;
+
+inline Span pagesOf(Span span) {
+  return {span.begin & -pageSize, (span.end + pageSize - 1) & -pageSize};
+}
+
+/// Where a program's objects can lie.
+constexpr Span userMemory{pageSize, Address{1} << 56};
+
+class Probe {
+public:
+  /// Nothing if the system will not say, or if so much is unmapped that asking takes too long.
+  std::optional<ByteSet> readablePart(Span span);
+
+private:
+  ByteSet readable;
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,37 @@
+// The LOOPLIFT_ variables of the environment, read once. A bad value ends the program before
+// `main`.
+#ifndef LOOPLIFT_SUPPORT_SETTINGS_H
+#define LOOPLIFT_SUPPORT_SETTINGS_H
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace looplift {
+
+enum class Offload : std::uint8_t { Never, Auto, Always };
+
+struct Settings {
+  Offload offload = Offload::Never;
+  bool requireDevice = false;
+  /// Sites that are still to run on the host.
+  std::int64_t switchAfter = 0;
+  /// Negative: by the MPI local rank.
+  std::int64_t device = -1;
+  std::int64_t localRank = 0;
+  std::size_t memoryLimit = SIZE_MAX;
+  bool check = false;
+  bool profile = false;
+  const char *statisticsPath = nullptr;
+
+  [[nodiscard]] bool counts() const { return profile || statisticsPath != nullptr; }
+};
+
+/// Nothing launches until the runtime's constructor has set them.
+inline constinit Settings settings;
+
+Settings readSettings();
+
+} // namespace looplift
+
+#endif
