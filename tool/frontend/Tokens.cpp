@@ -218,6 +218,11 @@ std::optional<ir::Anchor> Tokens::inFile(SourceLocation place, unsigned skip) co
   return ir::Anchor{*file, sources.getFileOffset(sources.getExpansionLoc(place)) + skip};
 }
 
+bool Tokens::isFaithful(SourceLocation token) const {
+  const std::optional<ir::Anchor> anchor = inFile(token);
+  return anchor && files[anchor->file].expansions.at(anchor->offset).faithful;
+}
+
 std::optional<ir::Anchor> Tokens::inExpansion(SourceLocation token, int index) const {
   std::optional<ir::Anchor> anchor = inFile(token);
   if (!anchor || index == 0)
@@ -225,7 +230,7 @@ std::optional<ir::Anchor> Tokens::inExpansion(SourceLocation token, int index) c
   const ir::Expansion &own = expansions.at(sources.getExpansionLoc(token));
   if (std::cmp_equal(index, own.tokens.size()))
     anchor->offset = own.end;
-  else if (files[anchor->file].expansions.at(anchor->offset).faithful)
+  else if (isFaithful(token))
     anchor->token = index;
   else
     return std::nullopt;
@@ -251,7 +256,19 @@ std::optional<ir::Anchor> Tokens::after(SourceLocation token) const {
                           : inExpansion(token, found->indexInExpansion + 1);
 }
 
+std::optional<ir::Anchor> Tokens::near(SourceLocation token) const {
+  if (const std::optional<ir::Anchor> exact = before(token))
+    return exact;
+  std::optional<ir::Anchor> anchor = inFile(token);
+  if (anchor)
+    anchor->token = 0;
+  return anchor;
+}
+
 std::optional<ir::Span> Tokens::inArgument(SourceRange range) const {
+  // An invocation that may be replaced by its tokens would lose the edit.
+  if (range.getBegin().isFileID() || !find(range.getBegin()) || isFaithful(range.getBegin()))
+    return std::nullopt;
   const CharSourceRange written = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range),
                                                            sources, preprocessor.getLangOpts());
   const std::optional<ir::Anchor> begin = inFile(written.getBegin());

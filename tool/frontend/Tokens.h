@@ -34,6 +34,8 @@ public:
   /// Before a token, and before the pragmas that belong to it if it begins a loop.
   [[nodiscard]] std::optional<ir::Anchor> before(clang::SourceLocation token) const;
   [[nodiscard]] std::optional<ir::Anchor> after(clang::SourceLocation token) const;
+  /// For ordering only: `before`, or else a point just inside the macro's invocation.
+  [[nodiscard]] std::optional<ir::Anchor> near(clang::SourceLocation token) const;
   /// Round tokens that are all in one argument of a macro, where that argument is written.
   [[nodiscard]] std::optional<ir::Span> inArgument(clang::SourceRange range) const;
   /// The token after this one, if it is of that kind.
@@ -54,6 +56,7 @@ private:
   void see(const clang::Token &token);
   void seePragma(clang::SourceLocation place);
   int addToExpansion(const clang::Token &token);
+  [[nodiscard]] bool isFaithful(clang::SourceLocation token) const;
   [[nodiscard]] const Seen *find(clang::SourceLocation token) const;
   [[nodiscard]] std::optional<ir::Anchor> inFile(clang::SourceLocation place,
                                                  unsigned skip = 0) const;

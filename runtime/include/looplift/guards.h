@@ -1,0 +1,163 @@
+/* The macros that looplift inserts into the user's text. GNU C89 and C++98 or later; includes no
+ * system header. A macro round an expression evaluates it once and keeps its type and value.
+ *   LOOPLIFT_WRITE(u[i][j]) += LOOPLIFT_READ(v[k]);
+ * While nothing is resident, a guard costs one test of a global. */
+#ifndef LOOPLIFT_GUARDS_H
+#define LOOPLIFT_GUARDS_H
+
+#pragma GCC system_header
+
+#include "holds.h"
+
+/* Scopes, and stretches in which they are suspended. */
+
+struct looplift_stretch {
+  struct looplift_hold *holds;
+  int token;
+};
+
+LOOPLIFT_INLINE struct looplift_stretch looplift_open_scope(int threads) {
+  struct looplift_stretch scope = {looplift_put_holds_aside(), 0};
+  if (threads)
+    looplift_threads_ahead();
+  looplift_begin_scope();
+  return scope;
+}
+
+LOOPLIFT_INLINE void looplift_close_scope(struct looplift_stretch *scope) {
+  looplift_end_scope();
+  looplift_take_holds_back(scope->holds);
+}
+
+LOOPLIFT_INLINE void looplift_close_main(struct looplift_stretch *scope) {
+  (void)scope;
+  looplift_end_program();
+}
+
+LOOPLIFT_INLINE struct looplift_stretch looplift_open_unseen(const char *cause) {
+  struct looplift_stretch unseen = {looplift_put_holds_aside(), 0};
+  unseen.token = looplift_begin_unseen(cause);
+  return unseen;
+}
+
+LOOPLIFT_INLINE void looplift_close_unseen(struct looplift_stretch *unseen) {
+  looplift_end_unseen(unseen->token);
+  looplift_holds = unseen->holds;
+}
+
+LOOPLIFT_INLINE int looplift_settle(const char *cause) {
+  looplift_end_unseen(looplift_begin_unseen(cause));
+  return 0;
+}
+
+LOOPLIFT_INLINE void looplift_settle_at_end(const char **cause) { looplift_settle(*cause); }
+
+LOOPLIFT_INLINE int looplift_read_everything(const char *cause) {
+  if (looplift_resident)
+    looplift_read_all(cause);
+  return 0;
+}
+
+struct looplift_local {
+  const volatile void *address;
+  looplift_size bytes;
+  int read_afterwards;
+};
+
+LOOPLIFT_INLINE struct looplift_local
+looplift_open_local(const volatile void *address, looplift_size bytes, int read_afterwards) {
+  struct looplift_local local = {address, bytes, read_afterwards};
+  looplift_begin_local(address, bytes);
+  return local;
+}
+
+LOOPLIFT_INLINE void looplift_close_local(struct looplift_local *local) {
+  looplift_end_local(local->address, local->bytes, local->read_afterwards);
+}
+
+/* Each of these is a declaration. `number` makes its name unique. */
+#define LOOPLIFT_CLOSED_BY(function) __attribute__((__cleanup__(function), __unused__))
+#define LOOPLIFT_SCOPE(threads)                                                                    \
+  struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_scope) =                \
+      looplift_open_scope(threads)
+#define LOOPLIFT_MAIN_SCOPE(threads)                                                               \
+  struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_main) =                 \
+      looplift_open_scope(threads)
+#define LOOPLIFT_SITE_SCOPE() LOOPLIFT_SCOPE(0)
+#define LOOPLIFT_UNSEEN_BLOCK(cause)                                                               \
+  struct looplift_stretch looplift_unseen LOOPLIFT_CLOSED_BY(looplift_close_unseen) =              \
+      looplift_open_unseen(cause)
+#define LOOPLIFT_READ_ALL_BLOCK(cause) LOOPLIFT_READ_ALL_FIRST(0, cause)
+#define LOOPLIFT_SETTLE(number, cause)                                                             \
+  int looplift_settled_##number __attribute__((__unused__)) = looplift_settle(cause)
+#define LOOPLIFT_READ_ALL_FIRST(number, cause)                                                     \
+  int looplift_current_##number __attribute__((__unused__)) = looplift_read_everything(cause)
+#define LOOPLIFT_SETTLE_AT_END(number, cause)                                                      \
+  const char *looplift_cause_##number LOOPLIFT_CLOSED_BY(looplift_settle_at_end) = cause
+#define LOOPLIFT_LOCAL(name, read_afterwards)                                                      \
+  struct looplift_local looplift_local_##name LOOPLIFT_CLOSED_BY(looplift_close_local) =           \
+      looplift_open_local(LOOPLIFT_ADDRESS(name), sizeof name, read_afterwards)
+
+/* Round a call. */
+
+#define LOOPLIFT_READ_ALL(cause, ...) ((void)looplift_read_everything(cause), __VA_ARGS__)
+#define LOOPLIFT_WAIT(...) (looplift_wait(), __VA_ARGS__)
+#define LOOPLIFT_JUMP(...) (looplift_abandon_scopes(), looplift_holds = 0, __VA_ARGS__)
+
+LOOPLIFT_INLINE void looplift_read_string(const volatile char *text) {
+  if (looplift_resident && text)
+    do
+      looplift_read(text, 1);
+    while (*text++);
+}
+
+/* For the text of sites. */
+
+#define LOOPLIFT_HOST_DONE()                                                                       \
+  if (looplift_observing)                                                                          \
+  looplift_host_done()
+
+/* Round an object, or with _AT round a pointer to one. */
+
+#define LOOPLIFT_READ(...) LOOPLIFT_OBJECT(looplift_read, __VA_ARGS__)
+#define LOOPLIFT_WRITE(...) LOOPLIFT_OBJECT(looplift_write, __VA_ARGS__)
+#define LOOPLIFT_OVERWRITE(...) LOOPLIFT_OBJECT(looplift_overwrite, __VA_ARGS__)
+#define LOOPLIFT_READ_AT(...) LOOPLIFT_POINTEE(looplift_read, __VA_ARGS__)
+#define LOOPLIFT_WRITE_AT(...) LOOPLIFT_POINTEE(looplift_write, __VA_ARGS__)
+
+#ifdef __cplusplus
+#include "objects.h"
+#else
+
+/* A function, because OpenMP's default(none) forbids naming a global. */
+LOOPLIFT_INLINE __attribute__((__always_inline__)) int looplift_any_resident(void) {
+  return __builtin_expect(looplift_resident != 0, 0);
+}
+
+#define LOOPLIFT_POINTEE(guard, ...)                                                               \
+  (__extension__({                                                                                 \
+    __auto_type looplift_pointer = (__VA_ARGS__);                                                  \
+    if (looplift_any_resident())                                                                   \
+      guard(looplift_pointer, sizeof *looplift_pointer);                                           \
+    looplift_pointer;                                                                              \
+  }))
+#define LOOPLIFT_OBJECT(guard, ...) (*LOOPLIFT_POINTEE(guard, &(__VA_ARGS__)))
+#define LOOPLIFT_HELD_AT(mode, ...)                                                                \
+  LOOPLIFT_SIZED(0, 1, looplift_role_from, looplift_mode_##mode, __VA_ARGS__)
+#define LOOPLIFT_HELD(mode, ...)                                                                   \
+  (*LOOPLIFT_SIZED(0, 1, looplift_role_from, looplift_mode_##mode, &(__VA_ARGS__)))
+#define LOOPLIFT_STRING(...)                                                                       \
+  (__extension__({                                                                                 \
+    __auto_type looplift_text = (__VA_ARGS__);                                                     \
+    looplift_read_string((const volatile char *)looplift_text);                                    \
+    looplift_text;                                                                                 \
+  }))
+#define LOOPLIFT_UNSEEN(cause, ...)                                                                \
+  (__extension__({                                                                                 \
+    LOOPLIFT_UNSEEN_BLOCK(cause);                                                                  \
+    __VA_ARGS__;                                                                                   \
+  }))
+#define LOOPLIFT_ADDRESS(...) ((void *)&(__VA_ARGS__))
+
+#endif
+#endif

@@ -1,0 +1,355 @@
+/* Guards that last until their call has returned. Part of guards.h.
+ *   fwrite(u[k], sizeof(float), n, f)     three arguments give one range between them
+ *   history[t] = residual(u)              a launch comes between the guard and the store
+ * Each wrapped argument links a hold into its thread's list. The last hold of a range guards it, so
+ * the arguments keep their order of evaluation. A scope that ends guards its caller's ranges again.
+ */
+#ifndef LOOPLIFT_HOLDS_H
+#define LOOPLIFT_HOLDS_H
+
+#pragma GCC system_header
+
+#include "host.h"
+
+#ifdef __cplusplus
+#define LOOPLIFT_INLINE inline
+extern "C" {
+#else
+#define LOOPLIFT_INLINE static __inline__ __attribute__((__unused__))
+#endif
+
+typedef __SIZE_TYPE__ looplift_size;
+
+enum looplift_mode {
+  looplift_mode_READ,
+  looplift_mode_WRITE,
+  looplift_mode_OVERWRITE,
+  looplift_mode_KEEP_READING,
+  looplift_mode_KEEP_WRITING
+};
+
+/* What a hold's `value` and `extra` are. */
+enum looplift_role {
+  looplift_role_from,     /* an address; bytes for each unit of the other parts */
+  looplift_role_until,    /* the address at which the range ends */
+  looplift_role_times,    /* a factor */
+  looplift_role_first,    /* an address; bytes an element. With `last`, a factor. */
+  looplift_role_last,     /* an address */
+  looplift_role_spacing,  /* bytes from one element to the next; bytes an element, from `offset` */
+  looplift_role_contents, /* a container, for `guard` */
+  looplift_role_requests  /* their address; bytes a request. `offset` is the null request. */
+};
+
+struct looplift_hold {
+  struct looplift_hold *next;
+  int range; /* 0: the hold is a range on its own */
+  int parts;
+  enum looplift_role role;
+  enum looplift_mode mode;
+  looplift_size value;
+  looplift_size extra;
+  looplift_size offset;
+  void (*guard)(const volatile void *, enum looplift_mode);
+  looplift_size requests; /* how many there are, and how many were under way before the call */
+  looplift_size active;
+};
+
+__attribute__((__weak__)) __thread struct looplift_hold *looplift_holds;
+/* Requests that a library has begun and not yet ended. */
+__attribute__((__weak__)) long looplift_requests;
+
+LOOPLIFT_INLINE void looplift_guard(const volatile void *address, looplift_size bytes,
+                                    enum looplift_mode mode) {
+  if (looplift_resident && mode == looplift_mode_OVERWRITE)
+    looplift_overwrite(address, bytes);
+  else if (looplift_resident && (mode == looplift_mode_WRITE || mode == looplift_mode_KEEP_WRITING))
+    looplift_write(address, bytes);
+  else if (looplift_resident)
+    looplift_read(address, bytes);
+  if (mode >= looplift_mode_KEEP_READING)
+    looplift_keep(address, bytes, mode == looplift_mode_KEEP_WRITING);
+}
+
+LOOPLIFT_INLINE looplift_size looplift_active_requests(const struct looplift_hold *hold) {
+  looplift_size index, active = 0;
+  for (index = 0; index < hold->requests; ++index)
+    active += __builtin_memcmp((const char *)hold->value + index * hold->extra, &hold->offset,
+                               hold->extra) != 0;
+  return active;
+}
+
+/* Guards the range to which `newest` belongs, if all its parts are there. */
+LOOPLIFT_INLINE void looplift_apply(struct looplift_hold *newest, int again) {
+  struct looplift_hold *role[looplift_role_requests + 1] = {0};
+  struct looplift_hold *part, *from;
+  looplift_size count = 1, start, end;
+  int found = 0;
+  for (part = newest; part && found < newest->parts; part = part->next)
+    if (part->range == newest->range) {
+      ++found;
+      role[part->role] = part;
+      if (part->role == looplift_role_times)
+        count *= part->value;
+    }
+  if (found < newest->parts)
+    return;
+  if ((part = role[looplift_role_contents]) != 0)
+    part->guard((const volatile void *)part->value, part->mode);
+  if ((part = role[looplift_role_requests]) != 0 && !again) {
+    part->requests = count;
+    part->active = looplift_active_requests(part);
+  }
+  if ((from = role[looplift_role_from]) == 0 || !from->value)
+    return;
+  if ((part = role[looplift_role_first]) != 0)
+    count *= (role[looplift_role_last]->value - part->value) / part->extra;
+  start = from->value;
+  end = start + count * from->extra;
+  if ((part = role[looplift_role_until]) != 0)
+    end = part->value;
+  if ((part = role[looplift_role_spacing]) != 0 && count) {
+    start += part->offset;
+    end = start + (count - 1) * part->value + part->extra;
+  }
+  if (start < end && !(again && from->mode >= looplift_mode_KEEP_READING))
+    looplift_guard((const volatile void *)start, end - start, from->mode);
+}
+
+/* `offset` and `guard` are set beforehand, where the role has them. */
+LOOPLIFT_INLINE void looplift_link(struct looplift_hold *hold, int range, int parts,
+                                   enum looplift_role role, enum looplift_mode mode,
+                                   looplift_size value, looplift_size extra) {
+  hold->next = looplift_holds;
+  hold->range = range;
+  hold->parts = parts;
+  hold->role = role;
+  hold->mode = mode;
+  hold->value = value;
+  hold->extra = extra;
+  hold->requests = hold->active = 0;
+  looplift_holds = hold;
+  looplift_apply(hold, 0);
+}
+
+LOOPLIFT_INLINE void looplift_unlink(struct looplift_hold *hold) {
+  struct looplift_hold **link = &looplift_holds;
+  while (*link && *link != hold)
+    link = &(*link)->next;
+  if (!*link)
+    return;
+  *link = hold->next;
+  if (hold->role == looplift_role_requests) {
+    const long ended = (long)(hold->active - looplift_active_requests(hold));
+    looplift_guard_kept(__sync_sub_and_fetch(&looplift_requests, ended) <= 0);
+  }
+}
+
+/* Code that may launch runs with a list of its own. */
+LOOPLIFT_INLINE struct looplift_hold *looplift_put_holds_aside(void) {
+  struct looplift_hold *holds = looplift_holds;
+  looplift_holds = 0;
+  return holds;
+}
+
+LOOPLIFT_INLINE void looplift_take_holds_back(struct looplift_hold *holds) {
+  for (looplift_holds = holds; holds && looplift_resident; holds = holds->next)
+    looplift_apply(holds, 1);
+}
+
+#ifdef __cplusplus
+}
+
+/* A default argument, so that it lives to the end of the full-expression. */
+struct looplift_temporary_hold {
+  mutable looplift_hold hold;
+  ~looplift_temporary_hold() { looplift_unlink(&hold); }
+  looplift_temporary_hold() {}
+};
+#define LOOPLIFT_NEW_HOLD const looplift_temporary_hold &held = looplift_temporary_hold()
+
+/* Templates share their text, so whatever stands in an argument's place must compile. */
+struct looplift_anything {
+  template <class Type> looplift_anything(const Type &) {}
+};
+
+namespace __gnu_cxx {
+template <class Pointer, class Container> class __normal_iterator;
+}
+
+struct looplift_cursor {
+  looplift_size address;
+  looplift_size bytes;
+};
+
+inline looplift_cursor looplift_cursor_of(const volatile void *pointer, ...) {
+  const looplift_cursor cursor = {(looplift_size)pointer, 1};
+  return cursor;
+}
+template <class Element>
+looplift_cursor looplift_cursor_of(Element *pointer, char (*)[sizeof(Element)]) {
+  const looplift_cursor cursor = {(looplift_size)pointer, sizeof(Element)};
+  return cursor;
+}
+template <class Element, class Container>
+looplift_cursor
+looplift_cursor_of(const __gnu_cxx::__normal_iterator<Element *, Container> &iterator, long) {
+  return looplift_cursor_of(iterator.base(), 0);
+}
+inline looplift_cursor looplift_cursor_of(looplift_anything, ...) {
+  return looplift_cursor_of((const volatile void *)0, 0);
+}
+
+inline looplift_size looplift_amount(long count) { return count < 0 ? 0 : count; }
+inline looplift_size looplift_amount(looplift_anything) { return 0; }
+
+/* `bytes` of 0 stands for the size of an element. */
+template <class Cursor>
+Cursor looplift_place(int range, int parts, looplift_role role, looplift_mode mode,
+                      looplift_size bytes, Cursor cursor, LOOPLIFT_NEW_HOLD) {
+  const looplift_cursor place = looplift_cursor_of(cursor, 0);
+  looplift_link(&held.hold, range, parts, role, mode,
+                role == looplift_role_times ? place.bytes : place.address,
+                bytes ? bytes : place.bytes);
+  return cursor;
+}
+
+/* For a pointer to a variable-length array, which no template takes. */
+inline void *looplift_place(int range, int parts, looplift_role role, looplift_mode mode,
+                            looplift_size bytes, void *pointer, LOOPLIFT_NEW_HOLD) {
+  return looplift_place<void *>(range, parts, role, mode, bytes, pointer, held);
+}
+
+template <class Number>
+Number looplift_times(int range, int parts, Number count, LOOPLIFT_NEW_HOLD) {
+  looplift_link(&held.hold, range, parts, looplift_role_times, looplift_mode_READ,
+                looplift_amount(count), 0);
+  return count;
+}
+
+inline looplift_hold *looplift_new_hold(LOOPLIFT_NEW_HOLD) { return &held.hold; }
+
+#define LOOPLIFT_HOLD(...) (__VA_ARGS__)
+#define LOOPLIFT_PLACE(range, parts, role, mode, bytes, ...)                                       \
+  ::looplift_place(range, parts, role, mode, bytes, (__VA_ARGS__))
+#define LOOPLIFT_TIMES(range, parts, ...) ::looplift_times(range, parts, (__VA_ARGS__))
+
+#define LOOPLIFT_SIZED(range, parts, role, mode, ...)                                              \
+  LOOPLIFT_PLACE(range, parts, role, mode, 0, __VA_ARGS__)
+#define LOOPLIFT_NEXT_HOLD ::looplift_new_hold()
+
+#else /* C */
+
+struct looplift_frame {
+  struct looplift_hold *holds;
+  int used;
+};
+
+LOOPLIFT_INLINE void looplift_close_frame(struct looplift_frame *frame) {
+  while (frame->used > 0)
+    looplift_unlink(&frame->holds[--frame->used]);
+}
+
+#define LOOPLIFT_HOLD(...)                                                                         \
+  (__extension__({                                                                                 \
+    struct looplift_hold looplift_own_holds[16];                                                   \
+    struct looplift_frame looplift_frame                                                           \
+        __attribute__((__cleanup__(looplift_close_frame))) = {looplift_own_holds, 0};              \
+    __VA_ARGS__;                                                                                   \
+  }))
+#define LOOPLIFT_NEXT_HOLD (&looplift_frame.holds[looplift_frame.used++])
+
+/* `value` and `extra` may name looplift_given. */
+#define LOOPLIFT_PART(range, parts, role, mode, value, extra, ...)                                 \
+  (__extension__({                                                                                 \
+    __auto_type looplift_given = (__VA_ARGS__);                                                    \
+    looplift_link(LOOPLIFT_NEXT_HOLD, range, parts, role, mode, (looplift_size)(value), extra);    \
+    looplift_given;                                                                                \
+  }))
+#define LOOPLIFT_PLACE(range, parts, role, mode, bytes, ...)                                       \
+  LOOPLIFT_PART(range, parts, role, mode, looplift_given, bytes, __VA_ARGS__)
+#define LOOPLIFT_SIZED(range, parts, role, mode, ...)                                              \
+  LOOPLIFT_PART(range, parts, role, mode,                                                          \
+                role == looplift_role_times ? sizeof *looplift_given                               \
+                                            : (looplift_size)looplift_given,                       \
+                sizeof *looplift_given, __VA_ARGS__)
+#define LOOPLIFT_TIMES(range, parts, ...)                                                          \
+  LOOPLIFT_PART(range, parts, looplift_role_times, looplift_mode_READ,                             \
+                looplift_given < 0 ? 0 : looplift_given, 0, +(__VA_ARGS__))
+
+#endif
+
+/* The parts of range number `range`, of which there are `parts`. Each yields its last argument. */
+#define LOOPLIFT_FROM(range, parts, mode, bytes, ...)                                              \
+  LOOPLIFT_PLACE(range, parts, looplift_role_from, looplift_mode_##mode, bytes, __VA_ARGS__)
+#define LOOPLIFT_UNTIL(range, parts, ...)                                                          \
+  LOOPLIFT_PLACE(range, parts, looplift_role_until, looplift_mode_READ, 1, __VA_ARGS__)
+#define LOOPLIFT_ELEMENT(range, parts, ...)                                                        \
+  LOOPLIFT_SIZED(range, parts, looplift_role_times, looplift_mode_READ, __VA_ARGS__)
+#define LOOPLIFT_FIRST(range, parts, ...)                                                          \
+  LOOPLIFT_SIZED(range, parts, looplift_role_first, looplift_mode_READ, __VA_ARGS__)
+#define LOOPLIFT_LAST(range, parts, ...)                                                           \
+  LOOPLIFT_PLACE(range, parts, looplift_role_last, looplift_mode_READ, 1, __VA_ARGS__)
+
+/* A value, and what a hold should say of it. MPI's names are known only where its macros are used,
+ * so they measure in a statement expression, and take their hold outside it. */
+struct looplift_measure {
+  looplift_size given;
+  looplift_size value;
+  looplift_size extra;
+  looplift_size offset;
+};
+
+LOOPLIFT_INLINE looplift_size looplift_link_measure(struct looplift_hold *hold, int range,
+                                                    int parts, enum looplift_role role,
+                                                    struct looplift_measure measure) {
+  hold->offset = measure.offset;
+  looplift_link(hold, range, parts, role, looplift_mode_READ, measure.value, measure.extra);
+  return measure.given;
+}
+
+#define LOOPLIFT_MEASURED(range, parts, role, Type, steps, ...)                                    \
+  ((Type)looplift_link_measure(LOOPLIFT_NEXT_HOLD, range, parts, role, __extension__({             \
+                                 Type looplift_handle = (__VA_ARGS__);                             \
+                                 struct looplift_measure looplift_found = {                        \
+                                     (looplift_size)looplift_handle, 0, 0, 0};                     \
+                                 steps;                                                            \
+                                 looplift_found;                                                   \
+                               })))
+
+#define LOOPLIFT_MPI_TYPE(range, parts, ...)                                                       \
+  LOOPLIFT_MEASURED(                                                                               \
+      range, parts, looplift_role_spacing, MPI_Datatype,                                           \
+      if (looplift_handle != MPI_DATATYPE_NULL) {                                                  \
+        MPI_Aint looplift_start;                                                                   \
+        MPI_Aint looplift_extent;                                                                  \
+        MPI_Type_get_extent(looplift_handle, &looplift_start, &looplift_extent);                   \
+        looplift_found.value = looplift_extent;                                                    \
+        MPI_Type_get_true_extent(looplift_handle, &looplift_start, &looplift_extent);              \
+        looplift_found.extra = looplift_extent;                                                    \
+        looplift_found.offset = looplift_start;                                                    \
+      },                                                                                           \
+      __VA_ARGS__)
+
+#define LOOPLIFT_MPI_RANKS(range, parts, ...)                                                      \
+  LOOPLIFT_MEASURED(                                                                               \
+      range, parts, looplift_role_times, MPI_Comm,                                                 \
+      {                                                                                            \
+        int looplift_ranks;                                                                        \
+        MPI_Comm_size(looplift_handle, &looplift_ranks);                                           \
+        looplift_found.value = looplift_ranks;                                                     \
+      },                                                                                           \
+      __VA_ARGS__)
+
+#define LOOPLIFT_MPI_REQUESTS(range, parts, ...)                                                   \
+  LOOPLIFT_MEASURED(                                                                               \
+      range, parts, looplift_role_requests, MPI_Request *,                                         \
+      {                                                                                            \
+        looplift_found.value = looplift_found.given;                                               \
+        looplift_found.extra = sizeof(MPI_Request);                                                \
+        looplift_found.offset = (looplift_size)MPI_REQUEST_NULL;                                   \
+      },                                                                                           \
+      __VA_ARGS__)
+
+#define LOOPLIFT_START_REQUEST(...) ((void)__sync_add_and_fetch(&looplift_requests, 1), __VA_ARGS__)
+
+#endif

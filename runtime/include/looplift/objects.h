@@ -1,0 +1,193 @@
+/* The C++ half of guards.h: guards on objects and containers. Instantiations share their text, so
+ * each guard takes an expression of any type and value category, and hands it on as it was. */
+#ifndef LOOPLIFT_OBJECTS_H
+#define LOOPLIFT_OBJECTS_H
+
+#pragma GCC system_header
+
+#include "holds.h"
+
+#if __cplusplus >= 201103L
+#define LOOPLIFT_ANY &&
+#define LOOPLIFT_CONSTEXPR constexpr
+#define LOOPLIFT_ACTIVE                                                                            \
+  (!__builtin_is_constant_evaluated() && __builtin_expect(looplift_resident != 0, 0))
+#else
+#define LOOPLIFT_ANY &
+#define LOOPLIFT_CONSTEXPR
+#define LOOPLIFT_ACTIVE __builtin_expect(looplift_resident != 0, 0)
+#endif
+
+#define LOOPLIFT_ADDRESS(...) ((void *)__builtin_addressof(__VA_ARGS__))
+
+namespace looplift {
+template <class First, class Second> struct Same {
+  enum { value = 0 };
+};
+template <class Both> struct Same<Both, Both> {
+  enum { value = 1 };
+};
+} // namespace looplift
+
+typedef void looplift_guard_function(const volatile void *, looplift_size);
+
+template <class Type> Type &looplift_some();
+/* Exists if the expression whose size is given does. */
+template <looplift_size> struct looplift_valid {};
+
+/* What `->` leads to, through a pointer, an iterator or a library's smart pointer. */
+template <class Object> LOOPLIFT_CONSTEXPR Object *looplift_target(Object *pointer, int) {
+  return pointer;
+}
+template <class Smart>
+LOOPLIFT_CONSTEXPR __typeof__(looplift_some<const Smart>().operator->())
+looplift_target(const Smart &pointer, long) {
+  return pointer.operator->();
+}
+inline const char *looplift_target(looplift_anything, ...) { return 0; }
+
+template <looplift_guard_function *guard, class Object>
+__attribute__((__always_inline__)) inline LOOPLIFT_CONSTEXPR Object LOOPLIFT_ANY
+looplift_object(Object LOOPLIFT_ANY object) {
+  return LOOPLIFT_ACTIVE ? guard(__builtin_addressof(object), sizeof object) : void(),
+         static_cast<Object LOOPLIFT_ANY>(object);
+}
+
+template <looplift_guard_function *guard, class Pointer>
+LOOPLIFT_CONSTEXPR Pointer LOOPLIFT_ANY looplift_pointee(Pointer LOOPLIFT_ANY pointer) {
+  return LOOPLIFT_ACTIVE ? guard(looplift_target(pointer, 0), sizeof *looplift_target(pointer, 0))
+                         : void(),
+         static_cast<Pointer LOOPLIFT_ANY>(pointer);
+}
+
+template <class Object>
+Object LOOPLIFT_ANY looplift_held(looplift_mode mode, Object LOOPLIFT_ANY object,
+                                  LOOPLIFT_NEW_HOLD) {
+  looplift_link(&held.hold, 0, 1, looplift_role_from, mode,
+                (looplift_size)__builtin_addressof(object), sizeof object);
+  return static_cast<Object LOOPLIFT_ANY>(object);
+}
+
+template <class Pointer>
+Pointer LOOPLIFT_ANY looplift_held_at(looplift_mode mode, Pointer LOOPLIFT_ANY pointer,
+                                      LOOPLIFT_NEW_HOLD) {
+  looplift_link(&held.hold, 0, 1, looplift_role_from, mode,
+                (looplift_size)looplift_target(pointer, 0), sizeof *looplift_target(pointer, 0));
+  return static_cast<Pointer LOOPLIFT_ANY>(pointer);
+}
+
+/* Guards the elements of vectors, strings and valarrays, nested ones too. */
+struct looplift_elements {
+  template <class Object> static void guard(const volatile void *object, looplift_mode mode) {
+    if (looplift_resident && object)
+      of(*(const Object *)object, mode, 0);
+  }
+
+private:
+  /* A vector may build new elements in its spare capacity. */
+  template <class Vector>
+  static void of(const Vector &vector, looplift_mode mode,
+                 looplift_valid<sizeof(looplift_some<const Vector>().get_allocator()) +
+                                sizeof(*looplift_some<const Vector>().data())> *) {
+    each(vector.data(), vector.size(),
+         mode == looplift_mode_READ ? vector.size() : vector.capacity(), mode);
+  }
+
+  template <class Valarray>
+  static void of(const Valarray &array, looplift_mode mode,
+                 looplift_valid<sizeof(looplift_some<const Valarray>().cshift(0))> *) {
+    if (array.size() > 0)
+      each(__builtin_addressof(array[0]), array.size(), array.size(), mode);
+  }
+
+  template <class Other> static void of(const Other &, looplift_mode, ...) {}
+
+  template <class Element>
+  static void each(const Element *first, looplift_size count, looplift_size room,
+                   looplift_mode mode) {
+    looplift_guard(first, room * sizeof(Element), mode);
+    if (!__has_trivial_destructor(Element))
+      for (looplift_size index = 0; index < count; ++index)
+        of(first[index], mode, 0);
+  }
+};
+
+template <class Object>
+void looplift_hold_contents(looplift_hold *hold, looplift_mode mode, const Object *object) {
+  hold->guard = &looplift_elements::guard<Object>;
+  looplift_link(hold, 0, 1, looplift_role_contents, mode, (looplift_size)object, 0);
+}
+
+template <class Object>
+Object LOOPLIFT_ANY looplift_contents(looplift_mode mode, Object LOOPLIFT_ANY object,
+                                      LOOPLIFT_NEW_HOLD) {
+  looplift_hold_contents(&held.hold, mode, __builtin_addressof(object));
+  return static_cast<Object LOOPLIFT_ANY>(object);
+}
+
+template <class Pointer>
+Pointer LOOPLIFT_ANY looplift_contents_at(looplift_mode mode, Pointer LOOPLIFT_ANY pointer,
+                                          LOOPLIFT_NEW_HOLD) {
+  looplift_hold_contents(&held.hold, mode, looplift_target(pointer, 0));
+  return static_cast<Pointer LOOPLIFT_ANY>(pointer);
+}
+
+template <class Text> Text looplift_string(Text text) {
+  looplift_read_string((const volatile char *)looplift_cursor_of(text, 0).address);
+  return text;
+}
+
+#if __cplusplus < 201103L
+/* `T &` takes no temporary. */
+template <looplift_guard_function *guard, class Object>
+const Object &looplift_object(const Object &object) {
+  if (LOOPLIFT_ACTIVE)
+    guard(__builtin_addressof(object), sizeof object);
+  return object;
+}
+template <looplift_guard_function *guard, class Pointer>
+const Pointer &looplift_pointee(const Pointer &pointer) {
+  if (LOOPLIFT_ACTIVE)
+    guard(looplift_target(pointer, 0), sizeof *looplift_target(pointer, 0));
+  return pointer;
+}
+template <class Object>
+const Object &looplift_held(looplift_mode mode, const Object &object, LOOPLIFT_NEW_HOLD) {
+  looplift_held(mode, const_cast<Object &>(object), held);
+  return object;
+}
+template <class Pointer>
+const Pointer &looplift_held_at(looplift_mode mode, const Pointer &pointer, LOOPLIFT_NEW_HOLD) {
+  looplift_held_at(mode, const_cast<Pointer &>(pointer), held);
+  return pointer;
+}
+template <class Object>
+const Object &looplift_contents(looplift_mode mode, const Object &object, LOOPLIFT_NEW_HOLD) {
+  looplift_contents(mode, const_cast<Object &>(object), held);
+  return object;
+}
+template <class Pointer>
+const Pointer &looplift_contents_at(looplift_mode mode, const Pointer &pointer, LOOPLIFT_NEW_HOLD) {
+  looplift_contents_at(mode, const_cast<Pointer &>(pointer), held);
+  return pointer;
+}
+#endif
+
+/* Lasts to the end of the full-expression, which takes in a constructor's run. The expression's
+ * other holds stay in the list, since they end in any order. */
+struct looplift_unseen_call {
+  int token;
+  explicit looplift_unseen_call(const char *cause) : token(looplift_begin_unseen(cause)) {}
+  ~looplift_unseen_call() { looplift_end_unseen(token); }
+};
+
+#define LOOPLIFT_OBJECT(guard, ...) ::looplift_object<guard>((__VA_ARGS__))
+#define LOOPLIFT_POINTEE(guard, ...) ::looplift_pointee<guard>((__VA_ARGS__))
+#define LOOPLIFT_HELD(mode, ...) ::looplift_held(looplift_mode_##mode, (__VA_ARGS__))
+#define LOOPLIFT_HELD_AT(mode, ...) ::looplift_held_at(looplift_mode_##mode, (__VA_ARGS__))
+#define LOOPLIFT_CONTENTS(mode, ...) ::looplift_contents(looplift_mode_##mode, (__VA_ARGS__))
+#define LOOPLIFT_CONTENTS_AT(mode, ...) ::looplift_contents_at(looplift_mode_##mode, (__VA_ARGS__))
+#define LOOPLIFT_STRING(...) ::looplift_string((__VA_ARGS__))
+#define LOOPLIFT_UNSEEN(cause, ...) (static_cast<void>(::looplift_unseen_call(cause)), __VA_ARGS__)
+
+#endif

@@ -1,0 +1,206 @@
+#include "emit/host/HostFiles.h"
+
+#include "emit/host/Edits.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <filesystem>
+#include <set>
+
+namespace looplift::emit {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = plan::Guard::Kind;
+
+Wrap wrapOf(const plan::Guard &guard, std::size_t number) {
+  const std::string_view macro = plan::macroOf(guard.kind);
+  const std::string arguments = fmt::to_string(fmt::join(guard.arguments, ", "));
+  switch (guard.kind) {
+  case Kind::Scope:
+  case Kind::MainScope:
+    return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
+  case Kind::Local:
+    return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
+  case Kind::SiteScope:
+  case Kind::UnseenBlock:
+  case Kind::ReadAllBlock:
+    return {guard.span, fmt::format("{{ {}({}); ", macro, arguments), " }"};
+  case Kind::Settle:
+  case Kind::ReadAllFirst:
+    return {guard.span, fmt::format("{}({}, {}); ", macro, number, arguments), ""};
+  case Kind::SettleAtEnd:
+    return {guard.span, "", fmt::format(" {}({}, {});", macro, number, arguments)};
+  default:
+    return {guard.span, fmt::format("{}({}{}", macro, arguments, arguments.empty() ? "" : ", "),
+            ")"};
+  }
+}
+
+std::set<unsigned> filesOf(const ir::UnitText &unit) {
+  std::set<unsigned> files{unit.mainFile};
+  for (const ir::Inclusion &inclusion : unit.inclusions)
+    files.insert(inclusion.included);
+  return files;
+}
+
+class Writer {
+public:
+  Writer(const ir::HostProgram &program, const plan::SiteTexts &sites, const plan::Guards &guards)
+      : program(program), sites(sites), wraps(program.files.size()) {
+    // Scopes go outside sites, and sites outside the other guards.
+    addGuards(guards, true);
+    for (const plan::SiteText &site : sites.sites)
+      wraps[site.span.begin.file].push_back({site.span, site.before, site.after});
+    addGuards(guards, false);
+  }
+
+  HostFiles run() {
+    std::vector<std::size_t> changed;
+    for (std::size_t index = 0; index < program.units.size(); ++index)
+      if (isChanged(index))
+        changed.push_back(index);
+    findRoot(changed);
+    HostFiles result{.sources = std::vector<std::string>(program.units.size())};
+    for (const std::size_t index : changed) {
+      const fs::path folder =
+          canShare(index) ? fs::path("host") : fs::path(fmt::format("host{}", index + 1));
+      for (const unsigned file : filesOf(program.units[index])) {
+        const std::string path = folder / placeOf(file);
+        if (!result.files.contains(path))
+          result.files[path] = rewrite(file, index, folder == "host");
+      }
+      result.sources[index] = folder / placeOf(program.units[index].mainFile);
+    }
+    return result;
+  }
+
+private:
+  void addGuards(const plan::Guards &guards, bool scopes) {
+    for (const auto &[guard, where] : guards.guards)
+      if ((guard.kind <= Kind::SiteScope) == scopes) {
+        std::vector<Wrap> &own = wraps[guard.span.begin.file];
+        own.push_back(wrapOf(guard, own.size() + 1));
+      }
+  }
+
+  [[nodiscard]] bool isChanged(std::size_t index) const {
+    const ir::UnitText &unit = program.units[index];
+    return unit.parsed &&
+           (llvm::any_of(filesOf(unit), [&](unsigned file) { return !wraps[file].empty(); }) ||
+            llvm::any_of(sites.exports,
+                         [&](const ir::Export &item) { return item.unit == index; }));
+  }
+
+  /// The copies keep their places below the deepest folder that holds them all.
+  void findRoot(const std::vector<std::size_t> &changed) {
+    for (const std::size_t index : changed)
+      for (const unsigned file : filesOf(program.units[index])) {
+        const fs::path path = program.files[file].path;
+        if (root.empty())
+          root = path.parent_path();
+        while (*path.lexically_relative(root).begin() == "..")
+          root = root.parent_path();
+      }
+  }
+
+  [[nodiscard]] fs::path placeOf(unsigned file) const {
+    return fs::path(program.files[file].path).lexically_relative(root);
+  }
+
+  /// False if another unit reads this source too, or resolves one of its includes otherwise.
+  [[nodiscard]] bool canShare(std::size_t index) const {
+    const ir::UnitText &unit = program.units[index];
+    const auto differs = [&](const ir::Inclusion &theirs) {
+      return llvm::any_of(unit.inclusions, [&](const ir::Inclusion &ours) {
+        return ours.includer == theirs.includer && ours.begin == theirs.begin &&
+               ours.included != theirs.included;
+      });
+    };
+    return llvm::none_of(program.units, [&](const ir::UnitText &other) {
+      return &other != &unit && other.parsed &&
+             (filesOf(other).contains(unit.mainFile) || llvm::any_of(other.inclusions, differs));
+    });
+  }
+
+  [[nodiscard]] std::string rewrite(unsigned file, std::size_t index, bool shared) const {
+    const ir::UnitText &unit = program.units[index];
+    std::map<unsigned, Replacement> includes;
+    std::string name = file == unit.mainFile ? unit.name : std::string();
+    const auto note = [&](const ir::UnitText &reader) {
+      for (const ir::Inclusion &inclusion : reader.inclusions) {
+        if (inclusion.included == file && name.empty())
+          name = inclusion.name;
+        if (inclusion.includer == file)
+          includes.try_emplace(inclusion.begin, redirect(inclusion));
+      }
+    };
+    note(unit);
+    // Other units may take branches of a shared header that this one skips.
+    for (const auto [other, reader] : llvm::enumerate(program.units))
+      if (shared && other != index && isChanged(other) && canShare(other))
+        note(reader);
+
+    const std::string line = fmt::format("#line 1 {}\n", plan::stringLiteral(name));
+    const auto redirections = llvm::make_second_range(includes);
+    const std::string text =
+        edit(program.files[file], wraps[file], {redirections.begin(), redirections.end()},
+             file == unit.mainFile ? prologue(index) + line : line);
+    return file == unit.mainFile ? text + epilogue(index) : text;
+  }
+
+  [[nodiscard]] Replacement redirect(const ir::Inclusion &inclusion) const {
+    const fs::path path =
+        placeOf(inclusion.included).lexically_relative(placeOf(inclusion.includer).parent_path());
+    return {inclusion.begin, inclusion.end, fmt::format(" \"{}\"", path.string())};
+  }
+
+  [[nodiscard]] std::string prologue(std::size_t index) const {
+    const ir::UnitText &unit = program.units[index];
+    const std::set<unsigned> files = filesOf(unit);
+    std::set<std::string> declarations;
+    for (const plan::SiteText &site : sites.sites)
+      if (files.contains(site.span.begin.file))
+        declarations.insert(site.declarations.begin(), site.declarations.end());
+    std::string text =
+        fmt::format("#include <looplift/guards.h>\n#define LOOPLIFT_UNIT {}\n", index);
+    for (const std::string &declaration : declarations)
+      text += fmt::format("{}\n", withCLinkage(declaration, unit));
+    return text;
+  }
+
+  [[nodiscard]] std::string epilogue(std::size_t index) const {
+    std::string text;
+    for (const ir::Export &item : sites.exports)
+      if (item.unit == index)
+        text += withCLinkage(fmt::format("extern void *const {0}; void *const {0} = {1};",
+                                         item.symbol, item.address),
+                             program.units[index]) +
+                '\n';
+    // The last line may lack its break, or end in a backslash.
+    return text.empty() ? text : "\n\n" + text;
+  }
+
+  static std::string withCLinkage(const std::string &declaration, const ir::UnitText &unit) {
+    const std::string whole = declaration.ends_with(';') ? declaration : declaration + ';';
+    return unit.isCxx ? fmt::format("extern \"C\" {{ {} }}", whole) : whole;
+  }
+
+  const ir::HostProgram &program;
+  const plan::SiteTexts &sites;
+  std::vector<std::vector<Wrap>> wraps; ///< By file.
+  fs::path root;
+};
+
+} // namespace
+
+HostFiles emitHost(const ir::HostProgram &program, const plan::SiteTexts &sites,
+                   const plan::Guards &guards) {
+  if (guards.failure || llvm::none_of(sites.sites, std::mem_fn(&plan::SiteText::launches)))
+    return {.sources = std::vector<std::string>(program.units.size())};
+  return Writer(program, sites, guards).run();
+}
+
+} // namespace looplift::emit

@@ -1,0 +1,363 @@
+#include "frontend/host/Expressions.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+using namespace clang;
+
+namespace looplift::frontend {
+namespace {
+
+using ir::HostCall;
+using ir::Origin;
+
+bool isUnevaluated(const Stmt *node) {
+  if (const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(node))
+    return !size->getTypeOfArgument()->isVariableArrayType();
+  if (const auto *type = dyn_cast<CXXTypeidExpr>(node))
+    return !type->isPotentiallyEvaluated();
+  const auto *constant = dyn_cast<ConstantExpr>(node);
+  return isa<CXXNoexceptExpr>(node) || (constant && constant->getType()->isArithmeticType());
+}
+
+const CXXDestructorDecl *destructorOf(QualType type) {
+  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record && record->hasDefinition() && !record->hasTrivialDestructor()
+             ? record->getDestructor()
+             : nullptr;
+}
+
+bool dispatches(const CallExpr *call, const FunctionDecl *callee) {
+  const auto *method = dyn_cast<CXXMethodDecl>(callee);
+  const auto *member = dyn_cast<MemberExpr>(call->getCallee()->IgnoreParens());
+  return method && method->isVirtual() && !(member && member->hasQualifier());
+}
+
+bool isAllocation(const Expr *pointer) {
+  const auto *call = dyn_cast<CallExpr>(pointer->IgnoreParenCasts());
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && (callee->hasAttr<AllocSizeAttr>() || callee->hasAttr<RestrictAttr>() ||
+                    callee->getBuiltinID() != 0 || callee->isReplaceableGlobalAllocationFunction());
+}
+
+} // namespace
+
+Expressions::Expressions(Registry &registry, Origins &origins, const ASTContext &context,
+                         ir::HostFunction &function)
+    : registry(registry), origins(origins), context(context), function(function),
+      operands(registry, origins, context) {
+  operands.textless = !function.isUsers;
+}
+
+void Expressions::walk(const Stmt *node) {
+  if (!node || isUnevaluated(node) || walkAccess(node) || walkCall(node) || walkHidden(node))
+    return;
+  if (const auto *name = dyn_cast<DeclRefExpr>(node))
+    takeAddress(name);
+  if (const auto *cast = dyn_cast<CastExpr>(node))
+    noteCast(cast);
+  if (const auto *member = dyn_cast<MemberExpr>(node))
+    if (const auto *variable = dyn_cast<VarDecl>(member->getMemberDecl()))
+      registry.variables[registry.variableIndex(variable)].addressTaken = true;
+  for (const Stmt *child : node->children())
+    walk(child);
+}
+
+void Expressions::walkTextless(const Stmt *node) {
+  const llvm::SaveAndRestore textless(operands.textless, true);
+  walk(node);
+}
+
+bool Expressions::walkAccess(const Stmt *node) {
+  const auto *load = dyn_cast<CastExpr>(node);
+  const auto *assignment = dyn_cast<BinaryOperator>(node);
+  const auto *step = dyn_cast<UnaryOperator>(node);
+  if (load && (load->getCastKind() == CK_LValueToRValue ||
+               load->getCastKind() == CK_LValueToRValueBitCast)) {
+    use(load->getSubExpr(), Use::Read);
+  } else if (assignment && assignment->isAssignmentOp()) {
+    walk(assignment->getRHS());
+    use(assignment->getLHS(), assignment->isCompoundAssignmentOp() ? Use::Update : Use::Write,
+        assignment);
+  } else if (step && step->isIncrementDecrementOp()) {
+    use(step->getSubExpr(), Use::Update);
+  } else if (const auto *copy = dyn_cast<ArrayInitLoopExpr>(node)) {
+    use(copy->getCommonExpr()->getSourceExpr(), Use::Read);
+    if (!copy->getType().isTriviallyCopyableType(context))
+      walkTextless(copy->getSubExpr());
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Expressions::use(const Expr *lvalue, Use use, const Expr *assignment) {
+  lvalue = lvalue->IgnoreParens();
+  const auto *binary = dyn_cast<BinaryOperator>(lvalue);
+  const auto *unary = dyn_cast<UnaryOperator>(lvalue);
+  const auto *qualified = dyn_cast<ImplicitCastExpr>(lvalue);
+  if (qualified && qualified->getCastKind() == CK_NoOp) {
+    this->use(qualified->getSubExpr(), use, assignment);
+    return;
+  }
+  if (const auto *choice = dyn_cast<ConditionalOperator>(lvalue)) {
+    walk(choice->getCond());
+    this->use(choice->getTrueExpr(), use, assignment);
+    this->use(choice->getFalseExpr(), use, assignment);
+    return;
+  }
+  if (binary && binary->isCommaOp()) {
+    walk(binary->getLHS());
+    this->use(binary->getRHS(), use, assignment);
+    return;
+  }
+  // Loading a variable or storing to it does not let its address escape.
+  const auto *name = dyn_cast<DeclRefExpr>(lvalue);
+  if (!name)
+    walk(lvalue);
+  if ((binary && binary->isAssignmentOp()) || (unary && unary->isIncrementDecrementOp()))
+    return;
+  const Origin origin = origins.ofObject(lvalue);
+  if (origin.kind == Origin::Kind::Private)
+    return;
+  // Nothing announces a plain local scalar, and most accesses are to those.
+  if (name && origin.kind == Origin::Kind::Variable && !isTemplate &&
+      registry.variables[origin.index].scalar && !registry.variables[origin.index].global)
+    return;
+  ir::HostAccess access = operands.access(lvalue);
+  access.statement = statement;
+  access.reads = use != Use::Write;
+  access.writes = use != Use::Read;
+  access.replaces = access.replaces && use == Use::Write && !isTemplate;
+  if (assignment)
+    access.assignment = operands.spanOf(assignment);
+  function.accesses.push_back(access);
+}
+
+void Expressions::takeAddress(const DeclRefExpr *name) {
+  if (const auto *variable = dyn_cast<VarDecl>(name->getDecl()))
+    registry.variables[registry.variableIndex(variable)].addressTaken = true;
+  else if (const auto *target = dyn_cast<FunctionDecl>(name->getDecl()))
+    registry.functions[registry.calleeIndex(target)].addressTaken = true;
+}
+
+void Expressions::noteCast(const CastExpr *cast) {
+  const bool isPointer = cast->getCastKind() == CK_BitCast;
+  if ((!isPointer && cast->getCastKind() != CK_LValueBitCast) ||
+      !(function.isUsers || function.isStartup))
+    return;
+  const auto pointee = [&](const Expr *side) {
+    return isPointer ? cursorElement(side->getType()) : side->getType();
+  };
+  const QualType from = pointee(cast->getSubExpr());
+  const QualType to = pointee(cast);
+  if (from.isNull() || to.isNull() || to->isVoidType() || isAllocation(cast->getSubExpr()) ||
+      (from->isVoidType() && !isBytewise(to)))
+    return;
+  registry.notePun({registry.types.own(from), registry.types.own(to), !to.isConstQualified()});
+}
+
+bool Expressions::walkCall(const Stmt *node) {
+  if (const auto *called = dyn_cast<CallExpr>(node)) {
+    call(called);
+  } else if (const auto *construction = dyn_cast<CXXConstructExpr>(node)) {
+    construct(construction);
+  } else if (const auto *allocation = dyn_cast<CXXNewExpr>(node)) {
+    allocate(allocation);
+  } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(node)) {
+    release(deletion);
+  } else if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(node)) {
+    HostCall &passed = addCallTo(inherited->getConstructor(), node->getBeginLoc());
+    for (const ParmVarDecl *parameter : inherited->getConstructor()->parameters())
+      passed.arguments.push_back(
+          {.reach = registry.types.reach(parameter->getType().getNonReferenceType())});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// Handles nodes whose children are not just what they evaluate. True if nothing is left to walk.
+bool Expressions::walkHidden(const Stmt *node) {
+  if (const auto *group = dyn_cast<DeclStmt>(node)) {
+    for (const Stmt *child : group->children())
+      if (llvm::none_of(group->decls(), [&](const Decl *declaration) {
+            return isa<VarDecl>(declaration) && cast<VarDecl>(declaration)->getInit() == child;
+          }))
+        walk(child);
+    for (const Decl *declaration : group->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(declaration))
+        declare(variable);
+  } else if (const auto *lambda = dyn_cast<LambdaExpr>(node)) {
+    capture(lambda);
+  } else if (const auto *given = dyn_cast<CXXDefaultArgExpr>(node)) {
+    walk(given->getExpr());
+  } else if (const auto *initial = dyn_cast<CXXDefaultInitExpr>(node)) {
+    walk(initial->getExpr());
+  } else if (isa<GenericSelectionExpr, ChooseExpr>(node)) {
+    walk(cast<Expr>(node)->IgnoreParens());
+  } else {
+    if (const auto *list = dyn_cast<InitListExpr>(node))
+      walkTextless(list->getArrayFiller());
+    else if (const auto *temporary = dyn_cast<CXXBindTemporaryExpr>(node))
+      destroy(temporary->getType(), node->getBeginLoc(), {Origin::Kind::Private}, false);
+    else if (isa<AsmStmt>(node))
+      addCall(HostCall::Kind::Assembly, node->getBeginLoc());
+    else if (const auto *atomic = dyn_cast<AtomicExpr>(node))
+      atomically(atomic);
+    return false;
+  }
+  return true;
+}
+
+void Expressions::atomically(const AtomicExpr *atomic) {
+  HostCall &added = addCall(HostCall::Kind::Atomic, atomic->getBeginLoc());
+  added.span = operands.spanOf(atomic);
+  for (const Stmt *child : atomic->children())
+    added.arguments.push_back(operands.argument(cast<Expr>(child)));
+}
+
+void Expressions::declare(const VarDecl *variable) {
+  const llvm::SaveAndRestore textless(operands.textless,
+                                      operands.textless || variable->isConstexpr());
+  walk(variable->getInit());
+  const SourceLocation place = variable->getLocation();
+  if (const auto *tuple = dyn_cast<DecompositionDecl>(variable))
+    for (const BindingDecl *binding : tuple->bindings())
+      if (const VarDecl *holder = binding->getHoldingVar())
+        walkTextless(holder->getInit());
+  if (const auto *cleanup = variable->getAttr<CleanupAttr>())
+    addCallTo(cleanup->getFunctionDecl(), place).deferred = true;
+  if (variable->hasLocalStorage() || function.isStartup)
+    destroy(variable->getType(), place, {Origin::Kind::Private}, true);
+}
+
+void Expressions::destroy(QualType type, SourceLocation place, Origin origin, bool deferred) {
+  if (const CXXDestructorDecl *destructor = destructorOf(type)) {
+    HostCall &added = addCallTo(destructor, place);
+    added.arguments.front().origin = origin;
+    added.deferred = deferred;
+  }
+}
+
+void Expressions::copyElements(const Expr *range) {
+  addCall(HostCall::Kind::Elements, range->getBeginLoc())
+      .arguments.push_back(operands.object(range));
+}
+
+HostCall &Expressions::addCall(HostCall::Kind kind, SourceLocation place) {
+  HostCall &added = function.calls.emplace_back(HostCall{.kind = kind, .statement = statement});
+  added.arguments.push_back({.origin = {Origin::Kind::Private}});
+  if (function.isUsers)
+    added.where = registry.program.locate(context, place);
+  return added;
+}
+
+HostCall &Expressions::addCallTo(const FunctionDecl *callee, SourceLocation place) {
+  HostCall &added = addCall(HostCall::Kind::Direct, place);
+  added.callee = registry.calleeIndex(callee);
+  return added;
+}
+
+void Expressions::call(const CallExpr *call) {
+  const FunctionDecl *callee = call->getDirectCallee();
+  const std::vector<const Expr *> given = operandsOf(call);
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+  if (call->isUnevaluatedBuiltinCall(context))
+    return;
+  if (method && method->isTrivial() && given.size() == 2 && given[0]->isGLValue()) {
+    use(given[1], Use::Read);
+    use(given[0], Use::Write, call);
+    return;
+  }
+  for (const Expr *operand : given)
+    walk(operand);
+  const Expr *target = call->getCallee()->IgnoreParens();
+  const auto *throughMember = dyn_cast<BinaryOperator>(target);
+  if (!callee || (!given[0] && !isa<DeclRefExpr>(target->IgnoreParenImpCasts())))
+    walk(given[0] && throughMember ? throughMember->getRHS() : target);
+  if (isa<CXXPseudoDestructorExpr>(target) || (callee && passesArgumentOn(callee)))
+    return;
+
+  HostCall &added = callee ? addCallTo(callee, call->getExprLoc())
+                           : addCall(HostCall::Kind::Indirect, call->getExprLoc());
+  if (!callee)
+    added.signature = signatureOf(given[0] ? Expr::findBoundMemberType(target)
+                                           : call->getCallee()->getType()->getPointeeType());
+  else if (dispatches(call, callee))
+    added.kind = HostCall::Kind::Virtual;
+  if (given[0])
+    added.arguments.front() = operands.object(given[0]);
+  for (const Expr *operand : llvm::drop_begin(given))
+    added.arguments.push_back(operands.argument(operand));
+  const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(call);
+  const bool isArrow = overloaded && overloaded->getOperator() == OO_Arrow;
+  added.span = operands.spanOf(isArrow ? given[0] : call);
+}
+
+void Expressions::construct(const CXXConstructExpr *construction) {
+  const CXXConstructorDecl *constructor = construction->getConstructor();
+  if (constructor->isTrivial()) {
+    if (construction->getNumArgs() == 1)
+      use(construction->getArg(0), Use::Read);
+    return;
+  }
+  for (const Expr *operand : construction->arguments())
+    walk(operand);
+  HostCall &added = addCallTo(constructor, construction->getLocation());
+  if (isa<CXXTemporaryObjectExpr>(construction))
+    added.span = operands.spanOf(construction);
+  for (const Expr *operand : construction->arguments()) {
+    const ir::HostArgument &argument = added.arguments.emplace_back(operands.argument(operand));
+    // After a comma, 0 would no longer be a null pointer.
+    if (!added.span && argument.handle && !isa<CXXDefaultArgExpr>(operand) &&
+        !isa<IntegerLiteral, GNUNullExpr>(operand->IgnoreParenImpCasts()))
+      added.span = argument.handle->span;
+  }
+}
+
+void Expressions::allocate(const CXXNewExpr *allocation) {
+  const std::size_t firstCall = function.calls.size();
+  for (const Stmt *child : allocation->children())
+    walk(child);
+  const FunctionDecl *allocator = allocation->getOperatorNew();
+  if (allocator->isReservedGlobalPlacementOperator()) {
+    const Expr *address = allocation->getPlacementArg(0)->IgnoreParenCasts();
+    const bool isTyped = address->isPRValue() && address->getType()->isPointerType();
+    function.accesses.push_back(
+        {.statement = statement,
+         .writes = true,
+         .types = registry.types.own(allocation->getAllocatedType()),
+         .origin = isTyped && !allocation->isArray() ? origins.ofPointee(address) : Origin()});
+  } else {
+    addCallTo(allocator, allocation->getBeginLoc());
+  }
+  for (HostCall &added : llvm::drop_begin(function.calls, firstCall))
+    if (!added.span)
+      added.span = operands.spanOf(allocation);
+}
+
+void Expressions::release(const CXXDeleteExpr *release) {
+  walk(release->getArgument());
+  const std::size_t firstCall = function.calls.size();
+  const QualType type = release->getDestroyedType();
+  destroy(type, release->getBeginLoc(), {}, false);
+  if (function.calls.size() > firstCall && destructorOf(type)->isVirtual())
+    function.calls.back().kind = HostCall::Kind::Virtual;
+  if (release->getOperatorDelete())
+    addCallTo(release->getOperatorDelete(), release->getBeginLoc());
+  for (HostCall &added : llvm::drop_begin(function.calls, firstCall))
+    added.span = operands.spanOf(release);
+}
+
+void Expressions::capture(const LambdaExpr *lambda) {
+  for (const auto [captured, value] : llvm::zip(lambda->captures(), lambda->capture_inits())) {
+    if (lambda->isInitCapture(&captured))
+      walk(value);
+    else
+      walkTextless(value);
+  }
+}
+
+} // namespace looplift::frontend

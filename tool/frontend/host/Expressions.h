@@ -1,0 +1,58 @@
+// Lists the loads, stores and calls that an expression performs, the implicit ones too.
+//   cell[i] = other;     a load and a store if the struct is trivial, or else a call
+//   delete mesh;         a call to a destructor, perhaps a virtual one
+// Operands that are not evaluated, and constant expressions, yield nothing.
+#pragma once
+
+#include "frontend/host/Operands.h"
+
+#include <clang/AST/ExprCXX.h>
+
+namespace looplift::frontend {
+
+class Expressions {
+public:
+  Expressions(Registry &registry, Origins &origins, const clang::ASTContext &context,
+              ir::HostFunction &function);
+
+  /// Also takes the statements inside a statement expression.
+  void walk(const clang::Stmt *node);
+  /// For code that the compiler made up, whose locations point at other text.
+  void walkTextless(const clang::Stmt *node);
+  /// The initialiser and the end of life of a variable.
+  void declare(const clang::VarDecl *variable);
+  void destroy(clang::QualType type, clang::SourceLocation place, ir::Origin origin, bool deferred);
+  /// A range-for's copies of the elements of `range`.
+  void copyElements(const clang::Expr *range);
+  ir::HostCall &addCall(ir::HostCall::Kind kind, clang::SourceLocation place);
+
+  /// What is found belongs to this statement.
+  std::size_t statement = 0;
+  /// Other instantiations share the text, and may give it another meaning.
+  bool isTemplate = false;
+
+private:
+  enum class Use : std::uint8_t { Read, Write, Update };
+
+  bool walkAccess(const clang::Stmt *node);
+  bool walkCall(const clang::Stmt *node);
+  bool walkHidden(const clang::Stmt *node);
+  void use(const clang::Expr *lvalue, Use use, const clang::Expr *assignment = nullptr);
+  void takeAddress(const clang::DeclRefExpr *name);
+  void noteCast(const clang::CastExpr *cast);
+  void call(const clang::CallExpr *call);
+  void construct(const clang::CXXConstructExpr *construction);
+  void allocate(const clang::CXXNewExpr *allocation);
+  void release(const clang::CXXDeleteExpr *release);
+  void capture(const clang::LambdaExpr *lambda);
+  void atomically(const clang::AtomicExpr *atomic);
+  ir::HostCall &addCallTo(const clang::FunctionDecl *callee, clang::SourceLocation place);
+
+  Registry &registry;
+  Origins &origins;
+  const clang::ASTContext &context;
+  ir::HostFunction &function;
+  Operands operands;
+};
+
+} // namespace looplift::frontend

@@ -1,0 +1,119 @@
+#include "frontend/host/Registry.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
+
+using namespace clang;
+
+namespace looplift::frontend {
+namespace {
+
+std::string nameOf(const FunctionDecl *function) {
+  std::string name = function->getNameAsString();
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+    name = name.substr(0, name.find('<'));
+  if (function->isExternC())
+    return name;
+  for (const DeclContext *outer = function->getDeclContext(); outer; outer = outer->getParent())
+    if (isa<NamespaceDecl, RecordDecl>(outer) && !outer->isInlineNamespace() &&
+        cast<NamedDecl>(outer)->getIdentifier())
+      name.insert(0, cast<NamedDecl>(outer)->getName().str() + "::");
+  return name;
+}
+
+bool overridesLibrary(const CXXMethodDecl *method, const Program &program) {
+  return llvm::any_of(method->overridden_methods(), [&](const CXXMethodDecl *base) {
+    return !program.isUserCode(base) || overridesLibrary(base, program);
+  });
+}
+
+bool isPureBuiltin(const FunctionDecl *function) {
+  const Builtin::Context &builtins = function->getASTContext().BuiltinInfo;
+  const unsigned builtin = function->getBuiltinID();
+  return builtin != 0 &&
+         (builtins.isConst(builtin) || builtins.isConstWithoutErrnoAndExceptions(builtin) ||
+          builtins.isConstWithoutExceptions(builtin));
+}
+
+ir::HostFunction describe(const FunctionDecl *function, const Program &program) {
+  const auto *method = dyn_cast<CXXMethodDecl>(function);
+  const FunctionDecl *first = function->getFirstDecl();
+  ir::HostFunction facts;
+  facts.name = nameOf(function);
+  facts.signature = signatureOf(function->getType());
+  facts.parameters = function->getNumParams();
+  facts.hasBody = function->doesThisDeclarationHaveABody() || function->isDefaulted();
+  facts.isUsers = facts.hasBody && program.isUserCode(function) && !function->isImplicit() &&
+                  !function->isDefaulted();
+  facts.fromSystem = !program.isUserCode(first) || function->getBuiltinID() != 0;
+  facts.isPure = isPureBuiltin(function);
+  facts.isCxx = function->getASTContext().getLangOpts().CPlusPlus;
+  facts.isConstexpr = function->isConstexpr() && !(method && method->getParent()->isLambda());
+  facts.isVirtual = method && method->isVirtual();
+  facts.isAbstract = function->isPureVirtual();
+  facts.isDestructor = isa<CXXDestructorDecl>(function);
+  facts.anyArguments = function->isVariadic() || !function->hasWrittenPrototype();
+  facts.returnsPointer =
+      !function->getReturnType()->isArithmeticType() && !function->getReturnType()->isVoidType();
+  facts.runsAtExit = function->hasAttr<DestructorAttr>();
+  if (facts.isUsers) {
+    facts.symbol = program.linkageName(function);
+    facts.hooksLibrary = method ? overridesLibrary(method, program) && !facts.isDestructor
+                                : function->isReplaceableGlobalAllocationFunction() ||
+                                      (function->getBuiltinID() != 0 && !facts.isPure);
+  }
+  return facts;
+}
+
+} // namespace
+
+std::string signatureOf(QualType functionType) {
+  const auto *prototype = functionType->getAs<FunctionProtoType>();
+  if (!prototype)
+    return "()";
+  std::string text;
+  for (const QualType parameter : prototype->param_types())
+    text += (text.empty() ? "" : ", ") + parameter.getCanonicalType().getAsString();
+  return "(" + text + ")";
+}
+
+std::size_t Registry::calleeIndex(const FunctionDecl *function) {
+  const FunctionDecl *definition = program.definitionOf(function);
+  return bodyIndex(definition ? definition : function->getMostRecentDecl());
+}
+
+std::size_t Registry::bodyIndex(const FunctionDecl *function) {
+  const auto [entry, isNew] = indices.try_emplace(function, functions.size());
+  if (isNew) {
+    declarations.push_back(function);
+    functions.push_back(describe(function, program));
+  }
+  return entry->second;
+}
+
+unsigned Registry::variableIndex(const VarDecl *variable) {
+  variable = program.definitionOf(variable);
+  const auto [entry, isNew] = indices.try_emplace(variable, variables.size());
+  if (isNew) {
+    const QualType type = variable->getType();
+    variables.push_back({.name = variable->getNameAsString(),
+                         .types = types.own(type),
+                         .isUsers = program.isUserCode(variable),
+                         .global = variable->hasGlobalStorage(),
+                         .external = variable->isExternallyVisible(),
+                         .scalar = type->isScalarType(),
+                         .holdsArray = variable->hasLocalStorage() && holdsArray(type),
+                         .hasDestructor = type.isDestructedType() != QualType::DK_none ||
+                                          variable->hasAttr<CleanupAttr>()});
+  }
+  return entry->second;
+}
+
+void Registry::notePun(const ir::Pun &pun) {
+  if (pun.from != pun.to && !llvm::is_contained(puns, pun))
+    puns.push_back(pun);
+}
+
+} // namespace looplift::frontend

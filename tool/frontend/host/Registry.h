@@ -1,0 +1,41 @@
+// Numbers the functions and variables of the whole program as the survey meets them, and notes what
+// their declarations alone tell.
+#pragma once
+
+#include "frontend/Program.h"
+#include "frontend/host/Types.h"
+#include "ir/HostProgram.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <deque>
+
+namespace looplift::frontend {
+
+class Registry {
+public:
+  explicit Registry(const Program &program) : program(program), types(program) {}
+
+  /// Of the body that a call runs, or else of the declaration.
+  std::size_t calleeIndex(const clang::FunctionDecl *function);
+  /// Of this very body.
+  std::size_t bodyIndex(const clang::FunctionDecl *function);
+  unsigned variableIndex(const clang::VarDecl *variable);
+  void notePun(const ir::Pun &pun);
+
+  const Program &program;
+  Types types;
+  /// Side by side. They grow while they are walked.
+  std::deque<const clang::FunctionDecl *> declarations;
+  std::deque<ir::HostFunction> functions;
+  std::vector<ir::HostVariable> variables;
+  std::vector<ir::Pun> puns;
+
+private:
+  llvm::DenseMap<const clang::Decl *, unsigned> indices;
+};
+
+/// A function's type as text that is the same in every unit.
+std::string signatureOf(clang::QualType functionType);
+
+} // namespace looplift::frontend

@@ -1,0 +1,51 @@
+#include "frontend/host/Survey.h"
+
+#include "frontend/host/Expressions.h"
+#include "frontend/host/Statements.h"
+
+using namespace clang;
+
+namespace looplift::frontend {
+namespace {
+
+ir::HostFunction surveyGlobals(Registry &registry, Origins &origins) {
+  ir::HostFunction startup{.name = "static initialisers", .hasBody = true, .isStartup = true};
+  startup.statements.emplace_back();
+  for (const VarDecl *variable : registry.program.userGlobals())
+    if (variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly)
+      Expressions(registry, origins, variable->getASTContext(), startup).declare(variable);
+  return startup;
+}
+
+bool isGlobalDelete(const FunctionDecl *function) {
+  const OverloadedOperatorKind kind = function->getOverloadedOperator();
+  return (kind == OO_Delete || kind == OO_Array_Delete) &&
+         function->isReplaceableGlobalAllocationFunction();
+}
+
+} // namespace
+
+ir::HostProgram surveyHost(Program &program) {
+  Registry registry(program);
+  Origins origins(registry);
+  for (const FunctionDecl *function : program.userBodies())
+    registry.bodyIndex(function);
+  ir::HostFunction startup = surveyGlobals(registry, origins);
+  for (std::size_t index = 0; index < registry.functions.size(); ++index)
+    if (registry.functions[index].hasBody)
+      surveyBody(registry, origins, index);
+  // Whichever copy of an inline function the linker keeps, a call to it is a call to that copy.
+  for (const FunctionDecl *function : program.userBodies())
+    registry.functions[registry.bodyIndex(function)].chosen = registry.calleeIndex(function);
+  registry.functions.push_back(std::move(startup));
+
+  return {.files = program.userFiles(),
+          .units = program.unitTexts(),
+          .functions = {std::make_move_iterator(registry.functions.begin()),
+                        std::make_move_iterator(registry.functions.end())},
+          .variables = std::move(registry.variables),
+          .puns = std::move(registry.puns),
+          .replacesDelete = llvm::any_of(program.userFunctions(), isGlobalDelete)};
+}
+
+} // namespace looplift::frontend

@@ -1,0 +1,209 @@
+// What the host's code does to memory, as far as guards need to know: the loads, stores and calls
+// of the user's functions and of every library body that they reach.
+//   trace[n] = probe(u, k);     a store of a double through a pointer, and a call with two
+//   arguments
+// Facts only; plan/guards decides what each of them needs.
+#pragma once
+
+#include "ir/Expr.h"
+#include "ir/HostText.h"
+#include "ir/Source.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace looplift::ir {
+
+/// Scalar types, told apart as strict aliasing does: without regard to sign.
+class TypeSet {
+public:
+  TypeSet() = default;
+  explicit TypeSet(Type type);
+  static TypeSet all();
+
+  explicit operator bool() const { return bits != 0; }
+  bool operator==(const TypeSet &) const = default;
+  TypeSet operator&(TypeSet other) const { return withBits(bits & other.bits); }
+  TypeSet operator|(TypeSet other) const { return withBits(bits | other.bits); }
+  TypeSet &operator|=(TypeSet other) { return *this = *this | other; }
+
+private:
+  static TypeSet withBits(unsigned bits);
+
+  unsigned bits = 0;
+};
+
+/// The object in which an address lies.
+struct Origin {
+  enum class Kind : std::uint8_t {
+    Private,   ///< A temporary, a literal or a constant: never mirrored, or never changed.
+    Variable,  ///< HostProgram::variables[index]
+    Parameter, ///< The one object that this reference or pointer denotes. `this` is parameter 0.
+    Unknown,
+  };
+
+  Kind kind = Kind::Unknown;
+  unsigned index = 0;
+
+  bool operator==(const Origin &) const = default;
+};
+
+struct HostVariable {
+  std::string name;
+  TypeSet types;
+  bool isUsers = false;
+  bool global = false; ///< Or static, or a thread's.
+  bool external = false;
+  bool scalar = false;
+  bool addressTaken = false;
+  /// For a local: just after its declaration, a place that all instantiations share.
+  std::optional<Anchor> declared;
+  /// Whether a declaration may be added there that announces it to the runtime.
+  bool announceable = false;
+  bool holdsArray = false;
+  bool hasDestructor = false;
+  std::size_t function = 0;
+};
+
+/// Text that can be wrapped to guard an object.
+struct Handle {
+  Span span;
+  bool isPointer = false; ///< The text points to the object.
+};
+
+struct HostAccess {
+  std::size_t statement = 0;
+  bool reads = false;
+  bool writes = false;
+  TypeSet types;
+  bool bytewise = false; ///< Through a character type, which may alias any other.
+  Origin origin;
+  std::optional<Handle> handle;
+  /// For a store: the whole assignment.
+  std::optional<Span> assignment;
+  /// A store that replaces every byte of the handle's object, in every instantiation.
+  bool replaces = false;
+};
+
+/// The types that library code can reach from an object.
+struct Reach {
+  TypeSet own;      ///< In the object itself.
+  TypeSet contents; ///< In the elements of a vector, string or valarray, nested ones too.
+  TypeSet beyond;   ///< By any other way.
+};
+
+struct HostArgument {
+  enum class Kind : std::uint8_t {
+    Integer,
+    Real,
+    Value,     ///< An object that is passed by value.
+    Reference, ///< Also the object of a member function.
+    Cursor,    ///< A pointer, or an iterator over contiguous elements.
+  };
+
+  Kind kind = Kind::Value;
+  std::optional<Handle> handle;
+  /// These describe what a Reference or a Cursor denotes.
+  Origin origin;
+  Reach reach;
+  bool isConst = false;
+  bool bytewise = false; ///< A Cursor to void or to characters.
+  bool isString = false; ///< A Cursor that the callee takes as one to characters.
+  /// For a Cursor into a variable that it names: that name.
+  std::optional<Span> variable;
+  std::optional<std::string> literal;
+};
+
+struct HostCall {
+  enum class Kind : std::uint8_t {
+    Direct,
+    Virtual,
+    Indirect,
+    Elements, ///< A range-for's copy of each element of its one argument.
+    Atomic,   ///< One of the compiler's own atomic operations.
+    Assembly,
+    OpenMP, ///< The statement is a construct or a directive.
+  };
+
+  Kind kind = Kind::Direct;
+  std::size_t statement = 0;
+  std::size_t callee = 0; ///< For Direct and Virtual.
+  std::string signature;  ///< For Indirect: the function's type.
+  /// First the object, which is blank unless the callee is a member function, then the rest.
+  std::vector<HostArgument> arguments;
+  /// The call, or for a constructor an argument that is evaluated in the same full-expression.
+  std::optional<Span> span;
+  /// The destructor of a variable, which runs later than its statement.
+  bool deferred = false;
+  Location where;
+};
+
+/// Statements are numbered in the order of the text. The first stands for a constructor's
+/// initialisers and the like, and the second for the body.
+struct HostStatement {
+  std::optional<std::size_t> parent;
+  /// The last statement that can run before a later run of this one, within one call.
+  std::size_t horizon = 0;
+  bool inLoop = false;
+  bool isDeclaration = false;
+  Location where;
+  std::optional<Anchor> position;
+  /// Empty if it cannot be put in a block that starts with a declaration.
+  std::optional<Span> span;
+};
+
+struct HostFunction {
+  std::string name;   ///< "std::vector::push_back": no template arguments, no inline namespaces.
+  std::string symbol; ///< Of a user's function that other units can name.
+  std::string signature;
+  std::size_t parameters = 0;
+  /// For a user's function: the copy that calls name, if several units define it.
+  std::size_t chosen = 0;
+  bool hasBody = false;
+  bool isUsers = false;    ///< Its body is the user's text.
+  bool fromSystem = false; ///< A system header or the compiler declares it.
+  bool isPure = false;     ///< The compiler knows that it touches no memory.
+  bool isCxx = false;
+  bool isConstexpr = false;
+  bool isVirtual = false;
+  bool isAbstract = false;
+  bool isDestructor = false;
+  bool anyArguments = false;   ///< Variadic, or defined without a prototype.
+  bool returnsPointer = false; ///< Or an object, which may hold one.
+  bool addressTaken = false;
+  /// Libraries call it unasked: an overrider of their virtual functions, or a new allocator.
+  bool hooksLibrary = false;
+  bool runsAtExit = false;
+  /// The initialisers and destructors of global variables, which are no function's text.
+  bool isStartup = false;
+  /// Between the braces, where a declaration may be added first.
+  std::optional<Span> body;
+  std::vector<HostStatement> statements;
+  std::vector<HostAccess> accesses;
+  std::vector<HostCall> calls;
+};
+
+/// A cast between pointers, after which memory of one type may be used as another.
+struct Pun {
+  TypeSet from;
+  TypeSet to;
+  bool writable = false;
+
+  bool operator==(const Pun &) const = default;
+};
+
+struct HostProgram {
+  std::vector<UserFile> files;
+  std::vector<UnitText> units;
+  std::vector<HostFunction> functions;
+  std::vector<HostVariable> variables;
+  std::vector<Pun> puns;
+  bool replacesDelete = false;
+};
+
+/// The user's functions, for --dump=host.
+std::string print(const HostProgram &program);
+
+} // namespace looplift::ir

@@ -1,0 +1,58 @@
+// What all the steps of planning guards share: the program, and which memory can be mirrored.
+//   kernels write float and read int:    printf("%d", n[i]) needs no guard, but n[i] = 0 does
+// Types are trusted only under strict aliasing, and not where the program casts one to another.
+#pragma once
+
+#include "ir/HostProgram.h"
+#include "plan/guards/Guards.h"
+
+#include <set>
+#include <vector>
+
+namespace looplift::plan {
+
+/// The types that some code reads and writes.
+struct Touch {
+  ir::TypeSet read;
+  ir::TypeSet written;
+
+  bool operator==(const Touch &) const = default;
+  Touch operator|(const Touch &other) const { return {read | other.read, written | other.written}; }
+  Touch &operator|=(const Touch &other) { return *this = *this | other; }
+  [[nodiscard]] Touch within(ir::TypeSet types) const { return {read & types, written & types}; }
+};
+
+class Context {
+public:
+  Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
+          const GuardOptions &options);
+
+  /// The guard that this needs: Write, Read or none.
+  [[nodiscard]] std::optional<Mode> need(const Touch &touch) const;
+  [[nodiscard]] Touch touchOf(const ir::HostAccess &access) const;
+  /// Whether a kernel's data can lie there while the host runs.
+  [[nodiscard]] bool isMirrorable(const ir::Origin &origin) const;
+  /// Null for the user's own functions.
+  [[nodiscard]] const Description *descriptionOf(std::size_t function) const;
+  /// Code that looplift has not seen may call the program's external functions.
+  [[nodiscard]] bool hasOutsiders() const { return options.open || options.unseenObjects; }
+
+  /// Announces the arrays of these functions, which makes them mirrorable.
+  void announceLocals(const std::vector<bool> &scoped);
+  [[nodiscard]] bool isAnnounced(const ir::HostVariable &variable) const;
+
+  const ir::HostProgram &program;
+  const SiteTexts &sites;
+  const GuardOptions &options;
+
+private:
+  void findAliases();
+  [[nodiscard]] bool isExported(const ir::HostVariable &variable) const;
+
+  std::vector<const Description *> descriptions;
+  Touch kernels;
+  /// By the declaration's place and the name, which instantiations share.
+  std::set<std::pair<ir::Anchor, std::string>> announced;
+};
+
+} // namespace looplift::plan

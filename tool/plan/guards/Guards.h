@@ -1,0 +1,104 @@
+// Decides where the user's text gets scopes and guards, so that the host never uses a stale byte
+// and the device never misses a change.
+//   for (t...) { step(u); printf("%g", u[i][j]); }     a scope round the function; a guard on
+//   u[i][j]
+// The steps: Context (which memory can matter) -> Summaries (what unguarded code does) ->
+// Reachability (what runs while data is resident) -> CallGuards (what one call needs) -> Placement
+// (which text takes it). Every doubt resolves to a guard, and then to a copy of everything.
+#pragma once
+
+#include "ir/HostProgram.h"
+#include "ir/Verdict.h"
+#include "plan/SiteText.h"
+#include "plan/guards/Effects.h"
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace looplift::plan {
+
+struct GuardOptions {
+  /// Code outside the sources may call any external function.
+  bool open = false;
+  bool unseenObjects = false;
+  bool strictAliasing = true;
+  /// The functions that unseen objects define. The linker may take theirs for an inline one of
+  /// ours.
+  std::set<std::string> unseenSymbols;
+};
+
+/// One use of a macro of looplift/guards.h.
+struct Guard {
+  /// On the same text, the earlier kinds go outside.
+  enum class Kind : std::uint8_t {
+    // Declarations at the start of the span, which is a function's body.
+    Scope,
+    MainScope,
+    // Blocks round a statement.
+    SiteScope,
+    UnseenBlock,
+    ReadAllBlock,
+    // Declarations before and after a declaration.
+    Settle,
+    ReadAllFirst,
+    SettleAtEnd,
+    Local,
+    // Round an expression.
+    Unseen,
+    ReadAll,
+    Wait,
+    Jump,
+    StartRequest,
+    Hold,
+    From,
+    Until,
+    Times,
+    Element,
+    First,
+    Last,
+    MpiType,
+    MpiRanks,
+    MpiRequests,
+    Contents,
+    ContentsAt,
+    Held,
+    HeldAt,
+    String,
+    WriteAt,
+    ReadAt,
+    Overwrite,
+    Write,
+    Read,
+  };
+
+  ir::Span span;
+  Kind kind = Kind::Read;
+  /// The macro's arguments before the wrapped text.
+  std::vector<std::string> arguments;
+
+  auto operator<=>(const Guard &) const = default;
+};
+
+struct Guards {
+  /// Each with the statement that it serves.
+  std::map<Guard, ir::Location> guards;
+  std::vector<ir::CopyPoint> copies;
+  /// If set, the program cannot be guarded, and no site may be used.
+  std::optional<ir::Refusal> failure;
+};
+
+Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
+                  const GuardOptions &options);
+
+/// "LOOPLIFT_READ"
+std::string_view macroOf(Guard::Kind kind);
+/// For --dump=guards: one line a guard, in the order of the text.
+std::string print(const Guards &guards, const ir::HostProgram &program);
+
+bool encloses(const ir::Span &outer, const ir::Span &inner);
+/// A C string literal of any bytes.
+std::string stringLiteral(std::string_view text);
+
+} // namespace looplift::plan

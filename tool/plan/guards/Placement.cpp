@@ -1,0 +1,271 @@
+#include "plan/guards/Placement.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace looplift::plan {
+namespace {
+
+using ir::HostCall;
+using ir::HostStatement;
+using Kind = Guard::Kind;
+
+/// The frames that LOOPLIFT_HOLD has in C.
+constexpr unsigned heldLimit = 16;
+
+/// Why everything is made current at some place.
+struct Cause {
+  ir::Location where;
+  std::string name;
+  std::string explanation; ///< Empty if there is nothing to report.
+  std::string remedy;
+
+  [[nodiscard]] std::string literal() const {
+    return stringLiteral(fmt::format("{}:{}: {}", where.file, where.line, name));
+  }
+};
+
+class Placer {
+public:
+  Placer(std::size_t index, const Analyses &analyses, RangeNumbers &numbers, Guards &out)
+      : index(index), analyses(analyses), context(analyses.context),
+        reachability(analyses.reachability), function(context.program.functions[index]),
+        statements(function.statements), numbers(numbers), out(out) {}
+
+  bool run() {
+    // A construct comes before the calls inside it, which may then need nothing.
+    for (const HostCall &call : function.calls)
+      if (!isSettled(call.statement))
+        placeCall(call);
+    std::map<std::size_t, unsigned> needy;
+    for (const ir::HostAccess &access : function.accesses)
+      needy[access.statement] += needOf(access) ? 1 : 0;
+    for (const HostCall &call : function.calls)
+      ++needy[call.statement];
+    for (const ir::HostAccess &access : function.accesses)
+      if (const std::optional<Mode> mode = needOf(access))
+        placeAccess(access, *mode, needy[access.statement] == 1);
+    scopeSites();
+    return complete;
+  }
+
+private:
+  void add(Guard guard, std::size_t statement) {
+    out.guards.try_emplace(std::move(guard), statements[statement].where);
+  }
+
+  /// Whether nothing is resident while it runs.
+  [[nodiscard]] bool isSettled(std::size_t statement) const {
+    return llvm::any_of(settled,
+                        [&](std::size_t outer) { return isWithin(function, statement, outer); });
+  }
+
+  [[nodiscard]] std::optional<Mode> needOf(const ir::HostAccess &access) const {
+    if (!reachability.isWarm(index, access.statement) || !context.isMirrorable(access.origin) ||
+        isSettled(access.statement))
+      return std::nullopt;
+    return context.need(context.touchOf(access));
+  }
+
+  /// `alone`: nothing else in its statement could read the old value.
+  void placeAccess(const ir::HostAccess &access, Mode mode, bool alone) {
+    const bool held = mode == Mode::Write && reachability.callsLaunch(index, access.statement) &&
+                      (access.assignment || !access.reads);
+    if (!access.handle ||
+        (held && (function.isConstexpr || (!function.isCxx && !access.assignment)))) {
+      const ir::Location &where = statements[access.statement].where;
+      cover(access.statement, blanketFor(mode),
+            {where, "an access", "an access here has no text that can take a guard",
+             "write it out in full, outside any macro"});
+      return;
+    }
+    if (held && !function.isCxx)
+      add({*access.assignment, Kind::Hold}, access.statement);
+    const bool overwrites = mode == Mode::Write && access.replaces && alone;
+    add(guardObject(*access.handle, overwrites ? Mode::Overwrite : mode, held), access.statement);
+  }
+
+  void placeCall(const HostCall &call) {
+    if (reachability.isCovered(index, call.statement))
+      return;
+    const CallSetting setting{reachability.isWarm(index, call),
+                              reachability.callsLaunch(index, call.statement)};
+    CallGuards needs = guardCall(call, setting, context, analyses.summaries, numbers);
+    if (!canHold(call, needs)) {
+      needs.guards.clear();
+      needs.blanket = Blanket::Unseen;
+    }
+    const Blanket blanket = setting.warm ? blanketOf(needs, setting) : Blanket::None;
+    if (blanket != Blanket::None)
+      coverCall(call, blanket, causeOf(call, needs));
+    if (needs.held > 0 && !needs.guards.empty() && !function.isCxx && call.span)
+      add({*call.span, Kind::Hold}, call.statement);
+    for (Guard &guard : needs.guards)
+      add(std::move(guard), call.statement);
+    markCall(call, needs.traits, setting.warm);
+  }
+
+  [[nodiscard]] bool canHold(const HostCall &call, const CallGuards &needs) const {
+    if (needs.held == 0)
+      return true;
+    // A recursive call among the arguments would mix its parts with these.
+    const bool reenters =
+        needs.hasRanges &&
+        llvm::any_of(function.calls,
+                     [&](const HostCall &other) {
+                       return other.statement == call.statement &&
+                              has(analyses.summaries.inferred(other).traits, Traits::CallsUser);
+                     }) &&
+        reachability.isRecursive(index);
+    return !reenters && !function.isConstexpr &&
+           (function.isCxx || (call.span && needs.held <= heldLimit)) &&
+           !(call.kind == HostCall::Kind::Elements &&
+             reachability.holdsLaunch(index, call.statement));
+  }
+
+  [[nodiscard]] Blanket blanketOf(const CallGuards &needs, CallSetting setting) const {
+    Traits unseen = Traits::Unseen;
+    if (reachability.mayHaveThreads())
+      unseen |= Traits::Synchronises;
+    if (analyses.readAtExit)
+      unseen |= Traits::Exits;
+    if (has(needs.traits, unseen))
+      return Blanket::Unseen;
+    const Blanket blanket = has(needs.traits, Traits::ReadsAll)
+                                ? std::max(needs.blanket, Blanket::ReadAll)
+                                : needs.blanket;
+    return blanket == Blanket::ReadAll && setting.launches ? Blanket::Unseen : blanket;
+  }
+
+  void markCall(const HostCall &call, Traits traits, bool warm) {
+    const auto mark = [&](Traits trait, Kind kind) {
+      if (has(traits, trait) && call.span && !function.isConstexpr)
+        add({*call.span, kind}, call.statement);
+      else if (has(traits, trait) && kind == Kind::Jump)
+        complete = false;
+    };
+    mark(warm ? Traits::ReadsClock : Traits::None, Kind::Wait);
+    mark(Traits::Jumps, Kind::Jump);
+    mark(Traits::StartsRequest, Kind::StartRequest);
+  }
+
+  [[nodiscard]] Cause causeOf(const HostCall &call, const CallGuards &needs) const {
+    const bool named = call.kind == HostCall::Kind::Direct || call.kind == HostCall::Kind::Virtual;
+    const std::string name = named ? context.program.functions[call.callee].name : needs.culprit;
+    const auto describe = [](const std::string &function) {
+      return fmt::format("describe it in a file for --effects, such as '{} = reads($1, $2 * 8)'",
+                         function);
+    };
+    if (call.kind == HostCall::Kind::OpenMP)
+      return {call.where, name, "this OpenMP construct runs on the host",
+              "make its loops fit for the device, or move it out of the time loop"};
+    if (call.kind == HostCall::Kind::Elements)
+      return {call.where, "for", "this loop copies its elements between launches",
+              "take the elements by reference"};
+    if (!needs.culprit.empty() && !named)
+      return {call.where, name, fmt::format("{} may run unseen code", name),
+              "move it out of the time loop"};
+    if (!needs.culprit.empty())
+      return {call.where, name,
+              name == needs.culprit
+                  ? fmt::format("'{}' is unseen code", name)
+                  : fmt::format("'{}' reaches unseen code: {}", name, needs.culprit),
+              describe(name)};
+    if (has(needs.traits, Traits::Synchronises) && reachability.mayHaveThreads())
+      return {call.where, named ? name : "an atomic operation", "threads meet here",
+              "synchronise less often"};
+    if (has(needs.traits, Traits::Exits))
+      return {call.where, name};
+    return {call.where, named ? name : "a function pointer",
+            named
+                ? fmt::format("the arguments of '{}' do not show how much memory it touches", name)
+                : "a function pointer may lead to a library",
+            named ? describe(name) : "call the function directly"};
+  }
+
+  void report(std::size_t statement, Blanket blanket, const Cause &cause) {
+    if (!cause.explanation.empty())
+      out.copies.push_back({cause.where, cause.explanation, cause.remedy,
+                            blanket == Blanket::Unseen, statements[statement].inLoop});
+  }
+
+  void coverCall(const HostCall &call, Blanket blanket, const Cause &cause) {
+    const HostStatement &statement = statements[call.statement];
+    if (call.span && !function.isConstexpr) {
+      report(call.statement, blanket, cause);
+      add({*call.span,
+           blanket == Blanket::Unseen ? Kind::Unseen : Kind::ReadAll,
+           {cause.literal()}},
+          call.statement);
+    } else if (!call.deferred) {
+      cover(call.statement, blanket, cause);
+    } else if (statement.span && function.isCxx && function.body && !reachability.launches(call)) {
+      report(call.statement, Blanket::Unseen, cause);
+      add({*statement.span, Kind::SettleAtEnd, {cause.literal()}}, call.statement);
+    } else if (statement.parent) {
+      cover(*statement.parent, Blanket::Unseen, cause);
+    } else {
+      complete = false;
+    }
+  }
+
+  /// Makes everything current for a statement, or for the nearest one round it that allows it.
+  void cover(std::size_t number, Blanket blanket, const Cause &cause) {
+    const HostStatement &statement = statements[number];
+    const bool launches = reachability.holdsLaunch(index, number);
+    if (!statement.span || function.isConstexpr || (statement.isDeclaration && launches)) {
+      if (statement.parent)
+        cover(*statement.parent, blanket, cause);
+      else
+        complete = false;
+      return;
+    }
+    const bool unseen = blanket == Blanket::Unseen || launches;
+    report(number, unseen ? Blanket::Unseen : blanket, cause);
+    if (statement.isDeclaration) {
+      add({*statement.span, unseen ? Kind::Settle : Kind::ReadAllFirst, {cause.literal()}}, number);
+      return;
+    }
+    add({*statement.span, unseen ? Kind::UnseenBlock : Kind::ReadAllBlock, {cause.literal()}},
+        number);
+    if (unseen)
+      suspended.push_back(*statement.span);
+    if (unseen && !launches)
+      settled.push_back(number);
+  }
+
+  /// A site needs a scope of its own where its function's is missing or suspended.
+  void scopeSites() {
+    for (const std::size_t number : reachability.sitesOf(index)) {
+      const SiteText &site = context.sites.sites[number];
+      const auto suspends = [&](const ir::Span &block) {
+        return encloses(block, site.span) && block != site.span;
+      };
+      if (site.launches && (!function.body || !encloses(*function.body, site.span) ||
+                            llvm::any_of(suspended, suspends)))
+        add({site.span, Kind::SiteScope}, 1);
+    }
+  }
+
+  std::size_t index;
+  const Analyses &analyses;
+  const Context &context;
+  const Reachability &reachability;
+  const ir::HostFunction &function;
+  const std::vector<HostStatement> &statements;
+  RangeNumbers &numbers;
+  Guards &out;
+
+  std::vector<ir::Span> suspended;
+  std::vector<std::size_t> settled;
+  bool complete = true;
+};
+
+} // namespace
+
+bool placeGuards(std::size_t function, const Analyses &analyses, RangeNumbers &numbers,
+                 Guards &guards) {
+  return Placer(function, analyses, numbers, guards).run();
+}
+
+} // namespace looplift::plan
