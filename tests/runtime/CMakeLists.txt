@@ -1,9 +1,24 @@
+# The runtime's tests. With sanitizers, they are also a project of their own, which builds the
+# runtime in the same way.
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.25)
+  project(runtime_tests LANGUAGES CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  add_subdirectory(../../runtime runtime)
+endif()
+
 find_package(GTest REQUIRED)
 
-set(sources sites.cu random_test.cpp)
 set_source_files_properties(sites.cu PROPERTIES LANGUAGE CXX)
-add_executable(runtime_tests ${sources})
-target_include_directories(runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
-target_compile_definitions(runtime_tests PRIVATE LOOPLIFT_EMULATE_TESTS)
-target_link_libraries(runtime_tests PRIVATE looplift_emulator GTest::gtest_main)
-add_test(NAME runtime COMMAND runtime_tests)
+add_executable(runtime_tests
+  failure_test.cpp
+  kernel_test.cpp
+  policy_test.cpp
+  random_test.cpp
+  residency_test.cpp
+  safety_test.cpp
+  sites.cu)
+target_include_directories(runtime_tests PRIVATE ../../runtime/src)
+target_link_libraries(runtime_tests PRIVATE looplift_emulator GTest::gmock_main)
+add_test(NAME runtime COMMAND runtime_tests --gtest_filter=-Threads*)
+add_test(NAME runtime_threads COMMAND runtime_tests --gtest_filter=Threads*)

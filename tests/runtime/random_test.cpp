@@ -1,7 +1,7 @@
 // Random launches, guards, frees and table changes, against a plain model of memory.
 #include "fixture.h"
 
-#ifdef LOOPLIFT_EMULATE_TESTS
+#ifdef LOOPLIFT_EMULATE
 #include "backend/emulator/emulator.h"
 #endif
 
@@ -14,6 +14,8 @@ constexpr int ni = 4, nj = 5, nk = 12;
 
 class RandomRun : public RuntimeTest {
 protected:
+  ~RandomRun() override { failAllocation(-1); }
+
   /// Returns how many sweeps ran on the device.
   int play(unsigned seed, int steps) {
     SCOPED_TRACE("seed " + std::to_string(seed));
@@ -103,7 +105,7 @@ private:
     loops.overwrites = below(3) == 0;
     loops.fringe = below(4) == 0 ? 1 + below(4) : 0;
     loops.canSurvey = below(2) == 0;
-    loops.mayCoincide = loops.dj == 0 && loops.dk == 0 && !loops.overwrites;
+    loops.mayCoincide = loops.dj == 0 && loops.dk == 0;
     return loops;
   }
 
@@ -179,13 +181,13 @@ private:
           expectCurrent(each + k);
       break;
     default:
-      injectFailure();
+      failAllocation(below(3));
     }
   }
 
-  void injectFailure() {
-#ifdef LOOPLIFT_EMULATE_TESTS
-    looplift::emulator::controls.allocationsBeforeFailure = below(3);
+  static void failAllocation([[maybe_unused]] int position) {
+#ifdef LOOPLIFT_EMULATE
+    looplift::emulator::controls.allocationsBeforeFailure = position;
 #endif
   }
 
@@ -211,6 +213,14 @@ TEST_F(RandomRun, AgreesWhenMemoryIsShort) {
   for (unsigned seed = 1000; seed < 1150 && !HasFailure(); ++seed)
     launched += play(seed, 200);
   EXPECT_GT(launched, 150 * 30);
+}
+
+using ThreadsExpected = RandomRun;
+
+TEST_F(ThreadsExpected, AgreesWithTheModel) {
+  looplift_threads_ahead();
+  for (unsigned seed = 2000; seed < 2100 && !HasFailure(); ++seed)
+    play(seed, 200);
 }
 
 } // namespace

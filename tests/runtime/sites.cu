@@ -148,8 +148,9 @@ __global__ void reverseKernel(Out<Cell> cells) {
   cells[index] = run[blockSize - 1 - threadIdx.x];
 }
 
-__global__ void strayKernel(Out<Cell> cells) {
-  cells[threadNumber() + (std::int64_t{1} << 40)] = 1;
+__global__ void storeKernel(Out<Cell> cells, std::int64_t index) {
+  if (threadNumber() == 0 && index != 0)
+    cells[index] = 1;
 }
 
 template <class T> Array &whole(Launch &launch, Use use, const T *root, std::int64_t count) {
@@ -237,13 +238,15 @@ bool reverseRuns(Site &site, Cell *cells, int runs) {
   return launch.finish();
 }
 
-void storeOutOfBounds(Site &site, Cell *cells) {
+bool storeAt(Site &site, Cell *cells, int count, std::int64_t index) {
   Launch launch(site);
-  launch.weigh(littleWork);
-  const Array &array = whole(launch, Write, cells, 1);
-  launch.bind();
-  launch.run(strayKernel, gridFor(1), array.base<Cell>());
-  launch.finish();
+  if (!launch.weigh(littleWork))
+    return false;
+  const Array &array = whole(launch, Write, cells, count);
+  if (!launch.bind())
+    return false;
+  launch.run(storeKernel, gridFor(1), array.base<Cell>(), index);
+  return launch.finish();
 }
 
 } // namespace sites

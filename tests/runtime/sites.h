@@ -65,8 +65,8 @@ bool scatter(looplift::Site &site, float *cells, int cellCount, const int *rows,
 /// Reverses each run of 64 cells through shared memory.
 bool reverseRuns(looplift::Site &site, Cell *cells, int runs);
 
-/// Writes one cell far beyond its array.
-void storeOutOfBounds(looplift::Site &site, Cell *cells);
+/// if (index != 0) cells[index] = 1; where the footprint is the first `count` cells.
+bool storeAt(looplift::Site &site, Cell *cells, int count, std::int64_t index);
 
 } // namespace sites
 

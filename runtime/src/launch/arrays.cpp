@@ -103,6 +103,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   request.root = reinterpret_cast<Address>(root);
   request.unit = unit;
   request.thread = thread;
+  request.joint = false;
   request.rank = static_cast<int>(tables.size());
   for (int level = 0; level < request.rank; ++level)
     request.tables[level] = tables[level];
@@ -160,10 +161,11 @@ void Arrays::joinCoinciding() {
     }
     operand->sameAs = *same;
     (*same)->steers |= operand->steers;
-    Request &joint = (*same)->request;
-    joint.unit = std::max(joint.unit, request.unit);
-    joint.touches.append(request.touches);
-    joint.visits.insert(joint.visits.end(), request.visits.begin(), request.visits.end());
+    Request &both = (*same)->request;
+    both.joint = true;
+    both.unit = std::max(both.unit, request.unit);
+    both.touches.append(request.touches);
+    both.visits.insert(both.visits.end(), request.visits.begin(), request.visits.end());
   }
 }
 

@@ -219,7 +219,8 @@ private:
       return set == footprint.all ? footprint.all : set;
     };
     footprint.written = shared(written.finish());
-    footprint.overwritten = shared(overwritten.finish());
+    if (!request.joint)
+      footprint.overwritten = shared(overwritten.finish());
     footprint.certain = shared(certain.finish());
     footprint.needed = footprint.all - footprint.overwritten;
     footprint.tables = tables.finish();

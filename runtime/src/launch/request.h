@@ -71,6 +71,8 @@ struct Request {
   int unit = 1;
   int rank = 0;
   int thread = 0;
+  /// It stands for several arrays that coincide, so one may read what another overwrites.
+  bool joint = false;
   std::array<Table, maxTables> tables{};
   TouchList touches;
   /// What surveys found. Shared with them, and compared by identity.
@@ -84,7 +86,7 @@ struct Request {
   }
   bool operator==(const Request &other) const {
     return hasSamePath(other) && unit == other.unit && thread == other.thread &&
-           touches == other.touches && visits == other.visits;
+           joint == other.joint && touches == other.touches && visits == other.visits;
   }
   [[nodiscard]] std::vector<Touch> allTouches() const {
     std::vector<Touch> all;

@@ -1,0 +1,155 @@
+// The settings, the cost model, and what the runtime reports.
+#include "fixture.h"
+#include "launch/cost_model.h"
+#include "observe/reports.h"
+
+#include <gmock/gmock.h>
+
+namespace sites {
+namespace {
+
+using looplift::CostModel;
+using looplift::Side;
+using looplift::Work;
+using testing::HasSubstr;
+
+/// About a millisecond of the host's time.
+constexpr Work sweepOfAMillion{1.6e7, 1e6, 8e6, 1, false};
+
+int stepsBeforeDevice(CostModel &model, const Work &work, int limit = 10000) {
+  int steps = 0;
+  while (steps < limit && model.weigh(work, false) != Side::Device)
+    ++steps;
+  return steps;
+}
+
+TEST(CostModel, AShortRunNeverStartsTheDevice) {
+  CostModel model;
+  EXPECT_EQ(stepsBeforeDevice(model, sweepOfAMillion, 200), 200);
+  EXPECT_FALSE(model.wantsDevice());
+  EXPECT_EQ(stepsBeforeDevice(model, sweepOfAMillion, 60), 60);
+  EXPECT_TRUE(model.wantsDevice());
+  EXPECT_LT(stepsBeforeDevice(model, sweepOfAMillion), 100);
+}
+
+TEST(CostModel, HugeOrForeseenWorkGoesAtOnce) {
+  EXPECT_EQ(CostModel().weigh({2e10, 4e6, 1e8, 1, false}, false), Side::Device);
+  EXPECT_EQ(CostModel().weigh({1.6e7, 1e6, 8e6, 1, false, 1000}, false), Side::Device);
+}
+
+TEST(CostModel, TinySitesFollowTheirDataAndSerialOnesStay) {
+  CostModel model;
+  const Work tiny{100, 10, 80, 1, false};
+  EXPECT_EQ(stepsBeforeDevice(model, tiny, 1000000), 1000000);
+  EXPECT_EQ(model.weigh(tiny, false), Side::Host);
+  stepsBeforeDevice(model, sweepOfAMillion);
+  EXPECT_EQ(model.weigh(tiny, false), Side::WithData);
+  EXPECT_EQ(model.weigh({1e8, 1, 1e5, 1, false}, false), Side::Host);
+}
+
+TEST(CostModel, WorkInsideAnEnclosingSiteCountsOnce) {
+  CostModel alone;
+  CostModel nested;
+  int steps = 0;
+  for (; nested.weigh(sweepOfAMillion, true) != Side::Device; ++steps)
+    nested.weigh(sweepOfAMillion, false);
+  EXPECT_EQ(steps, stepsBeforeDevice(alone, sweepOfAMillion));
+}
+
+TEST(CostModel, CopiesInEveryStepSendTheWorkBackToTheHost) {
+  for (const bool unseenCalls : {false, true}) {
+    CostModel model;
+    int onDevice = 0;
+    for (int step = 0; step < 10000; ++step) {
+      if (model.weigh({1.6e7, 1e6, 8e6, 1, false, 10000.0 - step}, false) == Side::Device) {
+        ++onDevice;
+        model.noteDownload(8e6);
+      }
+      if (unseenCalls)
+        model.noteAllForgotten();
+    }
+    EXPECT_LT(onDevice, 500);
+  }
+}
+
+using Policy = RuntimeTest;
+
+TEST_F(Policy, SwitchAfterCountsSingleSites) {
+  Site enclosing{Site::Enclosing, &nest, 1};
+  const Sweep loops{{allocate(10)}, 0, 0, {0, 9}};
+  settings.switchAfter = 2;
+  EXPECT_FALSE(sweep(enclosing, loops));
+  EXPECT_FALSE(run(loops));
+  EXPECT_FALSE(run(loops));
+  EXPECT_TRUE(run(enclosing, loops));
+  expectAllCurrent();
+}
+
+TEST_F(Policy, UnderAutoATinySiteRunsWhereItsDataIs) {
+  settings.offload = looplift::Offload::Auto;
+  looplift::costModel = {};
+  const Sweep tiny{{allocate(10)}, 0, 0, {0, 9}};
+  Sweep heavy = tiny;
+  EXPECT_FALSE(run(tiny));
+  heavy.work = sweepOfAMillion;
+  int steps = 0;
+  while (steps < 1000 && !run(heavy))
+    ++steps;
+  EXPECT_THAT(steps, testing::AllOf(testing::Gt(200), testing::Lt(400)));
+  EXPECT_TRUE(run(tiny));
+  EXPECT_FALSE(run({{allocate(10)}, 0, 0, {0, 9}}));
+  expectAllCurrent();
+}
+
+TEST_F(Policy, BadSettingsAreNamed) {
+  for (const char *name : {"LOOPLIFT_OFFLOAD", "LOOPLIFT_SWITCH_AFTER", "LOOPLIFT_DEVICE",
+                           "LOOPLIFT_MEMORY", "LOOPLIFT_CHECK", "LOOPLIFT_PROFILE"})
+    EXPECT_EXIT((setenv(name, "-1x", 1), looplift::readSettings()), testing::ExitedWithCode(1),
+                std::string(name) + " is '-1x', but must be");
+  setenv("LOOPLIFT_MEMORY", "3G", 1);
+  setenv("MPI_LOCALRANKID", "5", 1);
+  EXPECT_EQ(looplift::readSettings().memoryLimit, std::size_t{3} << 30);
+  EXPECT_EQ(looplift::readSettings().localRank, 5);
+  unsetenv("LOOPLIFT_MEMORY");
+  unsetenv("MPI_LOCALRANKID");
+}
+
+TEST_F(Policy, StatisticsQuoteAnyFileNameAndNameUnseenCalls) {
+  nest = {"a \"b\"\\\n\xE9 \xC3\xA9.c", 3, 4};
+  run({{allocate(40)}, 0, 0, {0, 39}});
+  looplift_end_unseen(looplift_begin_unseen("a.c:9: plot"));
+  const std::string json = looplift::statisticsAsJson();
+  EXPECT_THAT(json, HasSubstr(R"({"file": "a \u0022b\u0022\u005c\u000a\u00e9 )"
+                              "\xC3\xA9"
+                              R"(.c", "line": 3, "end_line": 4, "device_runs": 1, )"
+                              R"("host_runs": 0, "threads": 40})"));
+  EXPECT_THAT(json,
+              HasSubstr(R"({"cause": "a.c:9: plot", "count": 1, "bytes_to_device": 0, )"
+                        R"("bytes_to_host": 160, "unseen": true, "remedy": "say what 'plot')"));
+}
+
+TEST_F(Policy, TheProfileEndsWithWhatCostsMost) {
+  statistics().copies["a.c:9: draw"] = {true, 100, 0, 1000000, 50};
+  const std::string text = looplift::profileAsText(60);
+  statistics().copies.clear();
+  EXPECT_THAT(text, testing::ContainsRegex("most worth fixing: a.c:9: draw.*--effects=FILE\n$"));
+}
+
+TEST_F(Policy, CheckNamesTheFirstCellThatDiffers) {
+  settings.check = true;
+  looplift_observing = 1;
+  Field a = field(3, 4, 10);
+  Sweep loops{a.path(), {0, 2}, {1, 3}, {2, 8}};
+  loops.overwrites = true;
+  const std::int64_t launches = statistics().launches;
+  EXPECT_FALSE(run(loops));
+  EXPECT_EQ(statistics().launches, launches + 1);
+  expectAllCurrent();
+  loops.faulty = true;
+  EXPECT_EXIT(run(loops), testing::ExitedWithCode(1),
+              R"(test.c:7: out\[2\]\[3\]\[8\] is 10 on the device, but 9 on the host)");
+  looplift_observing = 0;
+}
+
+} // namespace
+} // namespace sites
