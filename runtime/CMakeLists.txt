@@ -63,6 +63,9 @@ looplift_add_runtime(looplift_emulator
   src/backend/emulator/threads.cpp)
 target_compile_definitions(looplift_emulator INTERFACE LOOPLIFT_EMULATE)
 
+add_library(looplift_idle STATIC src/idle.cpp)
+target_include_directories(looplift_idle PRIVATE include)
+
 if(NOT DEFINED CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   find_program(LOOPLIFT_NVCC nvcc PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)
   if(LOOPLIFT_NVCC)

@@ -42,13 +42,20 @@ void refuseEditsSince(fs::file_time_type start, const Snapshot &snapshot) {
 
 int compileAndRecord(const Invocation &invocation, const Command &original) {
   const std::map<std::size_t, Unit> units = invocation.units();
-  TemporaryFolder scratch;
+  std::optional<TemporaryFolder> scratch;
+  try {
+    scratch.emplace();
+  } catch (const std::exception &error) {
+    for (const auto &[index, unit] : units)
+      printWarning(untranslated(objectOf(invocation, unit).string(), error.what()));
+    return run(original);
+  }
   Command command = original;
   Path ownRuleFile;
   // The compiler lists the headers as it goes, which saves a second pass over the source.
   if (units.size() == 1 && wordsOf(invocation.arguments, {Role::Input}).size() == 1 &&
       !invocation.has(Role::Dependencies)) {
-    ownRuleFile = scratch.fresh("rule.d");
+    ownRuleFile = scratch->fresh("rule.d");
     llvm::append_values(command.words, "-MD", "-MF", ownRuleFile);
   }
   const auto start = fs::file_time_type::clock::now();

@@ -12,7 +12,8 @@ std::string_view version();
 const Path &executable();
 /// The runtime's sources, with its CMakeLists.txt and its `include` folder.
 Path runtimeSources();
-/// `backEnd` is "cuda" or "emulator". The first is there only if looplift was built with nvcc.
+/// `backEnd` is "cuda", "emulator" or "idle". The first is there only if looplift was built with
+/// nvcc.
 Path runtimeLibrary(std::string_view backEnd);
 /// The Clang whose libraries looplift uses, and its own headers (stddef.h...).
 Path clang();

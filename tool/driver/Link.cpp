@@ -12,6 +12,16 @@
 namespace looplift::driver {
 namespace {
 
+/// One flag or one header can keep every source of a large program from being translated.
+void abridge(Words &warnings) {
+  constexpr std::size_t shown = 3;
+  if (warnings.size() <= shown + 1)
+    return;
+  const std::size_t more = warnings.size() - shown;
+  warnings.resize(shown);
+  warnings.push_back(fmt::format("{} more files are not translated; --report lists them", more));
+}
+
 class Linker {
 public:
   Linker(const Settings &settings, const Invocation &invocation)
@@ -35,6 +45,7 @@ public:
     }
     const Lifted lifted = lift(settings, inputs, invocation.has(Role::Exporting));
     llvm::append_range(warnings, lifted.warnings);
+    abridge(warnings);
     if (!settings.reportFile.empty())
       report = lifted.report;
     if (lifted.translation.kernelSources.empty())
@@ -151,8 +162,12 @@ int translateAndLink(const Settings &settings, const Invocation &invocation,
   } catch (const std::exception &error) {
     linker.warnings.push_back(fmt::format("linking the plain program: {}", error.what()));
   }
-  if (const int status = linked ? 0 : run(original); status != 0)
-    return status;
+  if (!linked) {
+    Command plain = original;
+    llvm::append_range(plain.words, idleRuntimeFor(invocation));
+    if (const int status = run(plain); status != 0)
+      return status;
+  }
   for (const std::string &warning : linker.warnings)
     printWarning(warning);
   if (linker.report)

@@ -1,6 +1,7 @@
 #include "driver/LinkInputs.h"
 
 #include "driver/Archive.h"
+#include "driver/Installation.h"
 #include "driver/Messages.h"
 #include "driver/Record.h"
 
@@ -178,6 +179,7 @@ private:
     for (const Argument &argument : invocation.arguments)
       if (argument.role != Role::Output && argument.role != Role::Dependencies)
         llvm::append_range(words, argument.words);
+    llvm::append_range(words, idleRuntimeFor(invocation));
     llvm::append_values(words, "-Wl,-t,-t", "-o", scratch.fresh("trial"));
     const Outcome outcome = capture(invocation.with(words, scratch));
     if (outcome.status != 0)
@@ -194,5 +196,18 @@ private:
 } // namespace
 
 LinkInputs gatherInputs(const Invocation &invocation) { return Gatherer(invocation).gather(); }
+
+Words idleRuntimeFor(const Invocation &invocation) {
+  for (const auto &[index, argument] : llvm::enumerate(invocation.arguments)) {
+    const std::optional<Path> file = argument.role == Role::Input ? argument.value
+                                     : argument.role == Role::Library
+                                         ? findLibrary(invocation, index)
+                                         : std::optional<Path>();
+    if (file && llvm::StringRef(tryReadFile(*file).value_or("")).lower().find("looplift_") !=
+                    std::string::npos)
+      return {"-Xlinker", installation::runtimeLibrary("idle")};
+  }
+  return {};
+}
 
 } // namespace looplift::driver

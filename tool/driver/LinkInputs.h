@@ -32,4 +32,8 @@ struct LinkInputs {
 
 LinkInputs gatherInputs(const Invocation &invocation);
 
+/// What a plain link needs beyond its own command: the runtime that does nothing, if an input
+/// calls the runtime by itself, as Fortran does to open a scope.
+Words idleRuntimeFor(const Invocation &invocation);
+
 } // namespace looplift::driver

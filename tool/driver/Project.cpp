@@ -21,38 +21,36 @@ cmake_minimum_required(VERSION 3.25)
 project({name} LANGUAGES {languages})
 
 option(LOOPLIFT_EMULATE "Run the kernels on the CPU emulator, not on a GPU" {emulate})
-if(NOT LOOPLIFT_EMULATE)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(NOT CMAKE_CUDA_COMPILER)
-    message(WARNING "nvcc was not found, so the kernels will run on the CPU emulator.")
-    set(LOOPLIFT_EMULATE ON)
-  endif()
-endif()
-
-set(kernels {kernels})
-if(LOOPLIFT_EMULATE)
-  set(runtime looplift_emulator)
-  set_source_files_properties(${{kernels}} PROPERTIES LANGUAGE CXX)
-  set(kernel_flags {emulatorFlags})
-else()
-  set(runtime looplift_cuda)
-  set(CMAKE_CUDA_ARCHITECTURES "{architectures}" CACHE STRING "The GPUs to compile for")
-  enable_language(CUDA)
-  set(kernel_flags {cudaFlags})
-endif()
-set_property(SOURCE ${{kernels}} PROPERTY COMPILE_OPTIONS ${{kernel_flags}})
+set(CMAKE_CUDA_ARCHITECTURES "{architectures}" CACHE STRING "The GPUs to compile for")
 add_subdirectory(runtime EXCLUDE_FROM_ALL)
 
+set(kernels {kernels})
+if(TARGET looplift_cuda AND NOT LOOPLIFT_EMULATE)
+  enable_language(CUDA)
+  set(runtime looplift_cuda)
+  set(kernel_flags {cudaFlags})
+else()
+  if(NOT LOOPLIFT_EMULATE)
+    message(WARNING "nvcc was not found, so the kernels will run on the CPU emulator.")
+  endif()
+  set(runtime looplift_emulator)
+  set(kernel_flags {emulatorFlags})
+  set_property(SOURCE ${{kernels}} PROPERTY LANGUAGE CXX)
+endif()
+set_property(SOURCE ${{kernels}} PROPERTY COMPILE_OPTIONS ${{kernel_flags}})
+{ownDelete}
 {sourceFlags}
 {target}
   {sources}
   ${{kernels}})
-target_include_directories({name} PRIVATE runtime/include)
 target_link_libraries({name} PUBLIC ${{runtime}} {libraries})
-# The runtime must see memory being freed.
-target_link_options({name} PUBLIC
-  {wraps})
+)";
+
+constexpr std::string_view ownDelete = R"(
+# The program has its own operator delete, which the runtime must not wrap.
+get_target_property(wraps ${runtime} INTERFACE_LINK_OPTIONS)
+list(FILTER wraps EXCLUDE REGEX _Zd)
+set_property(TARGET ${runtime} PROPERTY INTERFACE_LINK_OPTIONS ${wraps})
 )";
 
 /// Stands for the project's own folder in a flag, until the flag is quoted.
@@ -150,7 +148,8 @@ private:
       flags.push_back(
           fmt::format("-fmacro-prefix-map={}/{}={}", here, source.string(), unit.source));
     else
-      flags.emplace_back("-w");
+      llvm::append_values(flags, "-w",
+                          "-iquote" + located(unit, unit.source).parent_path().string());
     sources.push_back(source);
     const std::string file = quote(source);
     if (languageOf(source, {}) != unit.language)
@@ -170,8 +169,8 @@ private:
       return;
     }
     const bool inCopy = copied && isInside(path, root);
-    llvm::append_values(flags, argument.name,
-                        inCopy ? fmt::format("{}/{}", here, copyOf(path).string()) : path.string());
+    flags.push_back(argument.name +
+                    (inCopy ? fmt::format("{}/{}", here, copyOf(path).string()) : path.string()));
   }
 
   [[nodiscard]] Words libraries() const {
@@ -217,7 +216,7 @@ private:
                                                     : "add_library(" + name + " STATIC"),
                        fmt::arg("sources", quoteAll(sources, "\n  ")),
                        fmt::arg("libraries", quoteAll(libraries())),
-                       fmt::arg("wraps", quoteAll(wrapFlags(translation.replacesDelete), "\n  ")));
+                       fmt::arg("ownDelete", translation.replacesDelete ? ownDelete : ""));
   }
 
   const Settings &settings;
