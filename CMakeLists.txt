@@ -1,21 +1,27 @@
 cmake_minimum_required(VERSION 3.25)
-project(looplift VERSION 0.1.0 LANGUAGES C CXX)
+project(looplift VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Runs the loop nests of unedited C and C++ programs on an NVIDIA GPU")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-enable_testing()
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt)
-  add_subdirectory(runtime)
-endif()
+add_subdirectory(runtime)
 add_subdirectory(tool)
-add_subdirectory(tests/lit)
-add_subdirectory(tests/runtime)
+include(cmake/layout.cmake)
 
-# The build folder has the layout of an installed tree.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/looplift)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/share/looplift/runtime SYMBOLIC)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/packages.cmake)
+  enable_testing()
+  add_subdirectory(tests/lit)
+  find_package(GTest QUIET)
+  if(GTest_FOUND)
+    add_subdirectory(tests/runtime)
+  endif()
+endif()
