@@ -1,4 +1,5 @@
 """Run these tests with build/bin/lit-test, which supplies the parameters."""
+# mypy: disable-error-code="name-defined, import-not-found"
 
 import os
 import shlex
@@ -18,7 +19,7 @@ config.test_source_root = str(here)
 config.test_exec_root = str(build / "tests" / "lit")
 
 config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), os.environ["PATH"], lit_config.params["llvm_tools"]]
+    [str(build / "bin"), lit_config.params["llvm_tools"], os.environ["PATH"]]
 )
 config.environment["LOOPLIFT_CACHE"] = str(build / "tests" / "cache")
 
@@ -29,7 +30,7 @@ for name, path in {
 }.items():
     config.substitutions.append((name, shlex.quote(str(path))))
 
-for program in ("gfortran", "mpicc", "make", "ninja"):
+for program in ("gfortran", "mpicc"):
     if shutil.which(program):
         config.available_features.add(program)
 if shutil.which("nvcc") and (build / "lib" / "liblooplift_cuda.a").exists():
