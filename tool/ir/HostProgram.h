@@ -166,6 +166,7 @@ struct HostFunction {
   bool fromSystem = false; ///< A system header or the compiler declares it.
   bool isPure = false;     ///< The compiler knows that it touches no memory.
   bool isCxx = false;
+  bool isWeak = false; ///< Inline, a template's or weak: the linker may keep another copy.
   bool isConstexpr = false;
   bool isVirtual = false;
   bool isAbstract = false;

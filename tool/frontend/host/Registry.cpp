@@ -60,6 +60,8 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.runsAtExit = function->hasAttr<DestructorAttr>();
   if (facts.isUsers) {
     facts.symbol = program.linkageName(function);
+    const GVALinkage linkage = function->getASTContext().GetGVALinkageForFunction(function);
+    facts.isWeak = function->isWeak() || (linkage != GVA_Internal && linkage != GVA_StrongExternal);
     facts.hooksLibrary = method ? overridesLibrary(method, program) && !facts.isDestructor
                                 : function->isReplaceableGlobalAllocationFunction() ||
                                       (function->getBuiltinID() != 0 && !facts.isPure);

@@ -93,10 +93,11 @@ public:
 
 private:
   [[nodiscard]] std::vector<bool> unguarded() const {
+    const GuardOptions &options = context.options;
     std::vector<bool> result = dropped;
     for (const auto [index, function] : llvm::enumerate(functions))
-      if (function.isUsers &&
-          (dropped[index] || context.options.unseenSymbols.contains(function.symbol)))
+      if (dropped[index] || (function.isWeak && (options.unknownSymbols ||
+                                                 options.unseenSymbols.contains(function.symbol))))
         result[index] = result[function.chosen] = true;
     return result;
   }

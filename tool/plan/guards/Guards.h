@@ -27,6 +27,8 @@ struct GuardOptions {
   /// The functions that unseen objects define. The linker may take theirs for an inline one of
   /// ours.
   std::set<std::string> unseenSymbols;
+  /// Some unseen code may define any.
+  bool unknownSymbols = false;
 };
 
 /// One use of a macro of looplift/guards.h.

@@ -1,0 +1,92 @@
+#include "driver/HostSide.h"
+
+#include "driver/Messages.h"
+#include "emit/host/HostFiles.h"
+#include "frontend/host/Survey.h"
+
+#include <llvm/Object/Archive.h>
+#include <llvm/Object/SymbolicFile.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+
+namespace looplift::driver {
+namespace {
+
+namespace object = llvm::object;
+
+void addDefinitions(const object::Binary &binary, std::set<std::string> &symbols) {
+  if (const auto *archive = llvm::dyn_cast<object::Archive>(&binary)) {
+    for (const object::Archive::Symbol &symbol : archive->symbols())
+      symbols.insert(symbol.getName().str());
+  } else if (const auto *file = llvm::dyn_cast<object::SymbolicFile>(&binary)) {
+    for (const object::BasicSymbolRef &symbol : file->symbols()) {
+      const auto flags = llvm::expectedToOptional(symbol.getFlags());
+      std::string name;
+      llvm::raw_string_ostream stream(name);
+      if (flags && (*flags & object::BasicSymbolRef::SF_Global) != 0 &&
+          (*flags & object::BasicSymbolRef::SF_Undefined) == 0 &&
+          !llvm::errorToBool(symbol.printName(stream)))
+        symbols.insert(name);
+    }
+  }
+}
+
+/// An archive's member, "ARCHIVE(MEMBER)", stands for the whole archive here.
+void noteUnseen(llvm::StringRef file, plan::GuardOptions &options) {
+  options.unseenObjects = true;
+  if (file.ends_with(")"))
+    file = file.rsplit('(').first;
+  if (const auto binary = llvm::expectedToOptional(object::createBinary(file)))
+    addDefinitions(*binary->getBinary(), options.unseenSymbols);
+  else if (!llvm::sys::path::extension(file).starts_with_insensitive(".f"))
+    options.unknownSymbols = true;
+}
+
+plan::GuardOptions optionsOf(const Request &request, const Translation &translation,
+                             const ir::HostProgram &program) {
+  plan::GuardOptions options{.open = request.open,
+                             .strictAliasing = request.options.strictAliasing};
+  options.open |= llvm::none_of(program.functions, [](const ir::HostFunction &function) {
+    return function.isUsers && function.name == "main";
+  });
+  for (const ir::UnseenInput &input : request.unseen)
+    noteUnseen(input.file, options);
+  for (const auto &[source, error] : llvm::zip(request.sources, translation.errors))
+    if (!error.empty())
+      noteUnseen(source.path, options);
+  // An object may hold only the variant of a constructor or destructor that serves a base class.
+  const llvm::Regex baseVariant("([CD])2([EI])");
+  for (const std::string &symbol : std::set(options.unseenSymbols))
+    options.unseenSymbols.insert(baseVariant.sub(R"(\g<1>1\2)", symbol));
+  return options;
+}
+
+} // namespace
+
+std::optional<ir::Refusal> translateHost(const Request &request, frontend::Program &program,
+                                         const plan::SiteTexts &sites, Translation &translation) {
+  llvm::Expected<plan::Effects> effects = plan::Effects::load(request.effectsFiles);
+  if (!effects)
+    throw Failure("{}", llvm::toString(effects.takeError()));
+  translation.hostSources.assign(request.sources.size(), {});
+  if (request.dump != "host" && llvm::none_of(sites.sites, std::mem_fn(&plan::SiteText::launches)))
+    return std::nullopt;
+
+  const ir::HostProgram host = frontend::surveyHost(program);
+  if (request.dump == "host")
+    fmt::print("{}", ir::print(host));
+  plan::Guards guards =
+      plan::planGuards(host, sites, *effects, optionsOf(request, translation, host));
+  if (request.dump == "guards")
+    fmt::print("{}", plan::print(guards, host));
+
+  emit::HostFiles edited = emit::emitHost(host, sites, guards);
+  for (auto &[path, text] : edited.files)
+    translation.files.push_back({path, std::move(text)});
+  translation.hostSources = std::move(edited.sources);
+  translation.replacesDelete = host.replacesDelete;
+  translation.findings.copies = std::move(guards.copies);
+  return guards.failure;
+}
+
+} // namespace looplift::driver
