@@ -1,0 +1,200 @@
+#include "frontend/Outline.h"
+
+#include "frontend/lower/Callees.h"
+#include "frontend/lower/Lowering.h"
+#include "frontend/lower/Twins.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/StmtCXX.h>
+#include <clang/AST/StmtOpenMP.h>
+
+namespace looplift::frontend {
+namespace {
+
+using namespace clang;
+using namespace lower;
+using Kind = ir::Statement::Kind;
+
+constexpr unsigned maxNesting = 200;
+
+/// What the lowering functions of an outline keep alive.
+struct Shared {
+  explicit Shared(const Program &program) : knowledge(program) {}
+
+  Knowledge knowledge;
+  std::deque<Visible> scopes;
+};
+
+/// Where a statement stands.
+struct Setting {
+  const Visible *visible = nullptr;
+  const Stmt *enclosingDirective = nullptr;
+  unsigned nesting = 0;
+};
+
+const Stmt *withoutAttributes(const Stmt *node) {
+  while (const auto *attributed = dyn_cast<AttributedStmt>(node))
+    node = attributed->getSubStmt();
+  return node;
+}
+
+/// The text of a constant expression's function may not call the runtime. A lambda that is
+/// constexpr only by default merely stops being so.
+bool mayHoldSites(const FunctionDecl *function) {
+  return !function->isDefaulted() && !isa<CoroutineBodyStmt>(function->getBody()) &&
+         (!function->isConstexpr() || isLambdaCallOperator(function));
+}
+
+class Outliner {
+public:
+  Outliner(std::shared_ptr<Shared> shared, Callees &callees, const FunctionDecl *function)
+      : shared(std::move(shared)), program(this->shared->knowledge.program), callees(callees),
+        function(function), context(function->getASTContext()) {}
+
+  ir::Function run() {
+    Setting setting;
+    for (const ParmVarDecl *parameter : function->parameters())
+      reveal(parameter, setting);
+    return {.name = isLambdaCallOperator(function) ? "lambda" : function->getNameAsString(),
+            .unit = program.unitOf(context),
+            .isCxx = context.getLangOpts().CPlusPlus != 0,
+            .body = sequence(function->getBody(), setting)};
+  }
+
+private:
+  void reveal(const Decl *declaration, Setting &setting) {
+    if (const auto *group = dyn_cast<DecompositionDecl>(declaration))
+      for (const BindingDecl *binding : group->bindings())
+        reveal(binding, setting);
+    else if (const auto *enumeration = dyn_cast<EnumDecl>(declaration))
+      for (const EnumConstantDecl *enumerator : enumeration->enumerators())
+        reveal(enumerator, setting);
+    else if (isa<ValueDecl, TypedefNameDecl>(declaration))
+      setting.visible =
+          &shared->scopes.emplace_back(Visible{cast<NamedDecl>(declaration), setting.visible});
+  }
+
+  void reveal(const Stmt *node, Setting &setting) {
+    if (const auto *declarations = dyn_cast_or_null<DeclStmt>(node))
+      for (const Decl *declaration : declarations->decls())
+        reveal(declaration, setting);
+  }
+
+  ir::Sequence sequence(const Stmt *body, Setting setting) {
+    ir::Sequence result;
+    std::vector<const Stmt *> nodes;
+    std::vector<const Visible *> visible;
+    for (const Stmt *node :
+         ++setting.nesting < maxNesting ? statementsOf(body) : statementsOf(nullptr)) {
+      const bool labelled = afterLabel(node) != nullptr;
+      while (const Stmt *next = afterLabel(node))
+        node = next;
+      nodes.push_back(node);
+      visible.push_back(setting.visible);
+      result.statements.push_back(statement(node, setting));
+      result.statements.back().labelled = labelled;
+      reveal(node, setting);
+    }
+    if (setting.enclosingDirective != nullptr)
+      result.lower = [where = program.locate(context, setting.enclosingDirective->getBeginLoc())](
+                         std::size_t, std::size_t) {
+        return ir::Refusal{ir::Reason::ParallelRegion, where, "it is inside an OpenMP construct"};
+      };
+    else
+      result.lower = [shared = shared, function = function, nodes, visible](std::size_t first,
+                                                                            std::size_t count) {
+        const llvm::ArrayRef<const Stmt *> all = nodes;
+        return lowerSite(shared->knowledge, {function, visible[first], all.slice(first, count),
+                                             all.drop_front(first + count)});
+      };
+    return result;
+  }
+
+  Kind kindOf(const Stmt *node) const {
+    if (const auto *expr = dyn_cast<Expr>(node))
+      return isBulkCall(context, expr) ? Kind::BulkCall : Kind::Simple;
+    return (isLoop(node) && !runsOnce(context, node)) || isSelfContainedParallelLoop(node)
+               ? Kind::Loop
+               : Kind::Other;
+  }
+
+  ir::Statement statement(const Stmt *whole, const Setting &setting) {
+    const Stmt *node = withoutAttributes(whole);
+    const Stmt *text = isa<OMPLoopDirective>(node) ? directedStatement(node) : node;
+    const Stmt *last = text;
+    while (const Stmt *inner = directedStatement(last))
+      last = inner;
+    const SourceLocation end =
+        context.getSourceManager().getExpansionRange(last->getEndLoc()).getEnd();
+    ir::Statement result{.kind = kindOf(node),
+                         .where = program.locate(context, text->getBeginLoc()),
+                         .endLine = program.locate(context, end).line,
+                         .children = childrenOf(node, setting)};
+    if (mayHoldSites(function))
+      result.span = program.spanOfStatement(context, whole);
+    if (result.kind == Kind::Simple)
+      result.callees = callees.of(node);
+    return result;
+  }
+
+  std::vector<ir::Sequence> childrenOf(const Stmt *node, Setting setting) {
+    if (const Stmt *directed = directedStatement(node)) {
+      setting.enclosingDirective = node;
+      if (isa<OMPLoopDirective>(node))
+        return childrenOf(withoutAttributes(directed), setting);
+      return {sequence(directed, setting)};
+    }
+    if (isa<CompoundStmt>(node))
+      return {sequence(node, setting)};
+    llvm::SmallVector<const Stmt *, 2> bodies;
+    if (isLoop(node)) {
+      const LoopParts parts = partsOfLoop(node);
+      for (const Stmt *head : llvm::concat<const Stmt *const>(
+               parts.start, llvm::ArrayRef(parts.conditionVariable), llvm::ArrayRef(parts.element)))
+        reveal(head, setting);
+      bodies = {parts.body};
+    } else if (const auto *branch = dyn_cast<IfStmt>(node)) {
+      reveal(branch->getInit(), setting);
+      reveal(branch->getConditionVariableDeclStmt(), setting);
+      bodies = {branch->getThen(), branch->getElse()};
+    } else if (const auto *choice = dyn_cast<SwitchStmt>(node)) {
+      reveal(choice->getInit(), setting);
+      reveal(choice->getConditionVariableDeclStmt(), setting);
+      bodies = {choice->getBody()};
+    } else if (const auto *attempt = dyn_cast<CXXTryStmt>(node)) {
+      bodies.append(attempt->children().begin(), attempt->children().end());
+    }
+    std::vector<ir::Sequence> children;
+    for (const Stmt *body : bodies) {
+      Setting inner = setting;
+      if (const auto *handler = dyn_cast_or_null<CXXCatchStmt>(body)) {
+        if (const VarDecl *exception = handler->getExceptionDecl())
+          reveal(exception, inner);
+        body = handler->getHandlerBlock();
+      }
+      if (body != nullptr)
+        children.push_back(sequence(body, inner));
+    }
+    return children;
+  }
+
+  std::shared_ptr<Shared> shared;
+  const Program &program;
+  Callees &callees;
+  const FunctionDecl *function;
+  const ASTContext &context;
+};
+
+} // namespace
+
+ir::Outline outline(Program &program) {
+  const auto shared = std::make_shared<Shared>(program);
+  Callees callees(program);
+  ir::Outline functions;
+  for (const FunctionDecl *function : program.userFunctions())
+    functions.push_back(Outliner(shared, callees, function).run());
+  distinguishTwins(program, functions);
+  return functions;
+}
+
+} // namespace looplift::frontend

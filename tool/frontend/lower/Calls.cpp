@@ -1,0 +1,311 @@
+// Finding what a call runs, and inlining it.
+#include "frontend/lower/Constants.h"
+#include "frontend/lower/Lowering.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <fmt/format.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace looplift::frontend::lower {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::size_t maxCallDepth = 96;
+constexpr unsigned maxCallsInlined = 50'000;
+constexpr std::size_t maxCandidates = 32;
+
+bool alwaysReturns(const Stmt *node) {
+  if (const auto *block = dyn_cast_or_null<CompoundStmt>(node))
+    return alwaysReturns(block->body_back());
+  if (const auto *branch = dyn_cast_or_null<IfStmt>(node))
+    return alwaysReturns(branch->getThen()) && alwaysReturns(branch->getElse());
+  return isa_and_nonnull<ReturnStmt>(node);
+}
+
+llvm::SmallVector<const Stmt *, 8> followedBy(const Stmt *first,
+                                              llvm::ArrayRef<const Stmt *> rest) {
+  auto statements = statementsOf(first);
+  statements.append(rest.begin(), rest.end());
+  return statements;
+}
+
+/// Whether a value can be passed between two declarations of a function that may disagree.
+bool isPassedAlike(const ASTContext &here, QualType mine, const ASTContext &there,
+                   QualType theirs) {
+  const auto widened = [](std::optional<ir::Type> type) {
+    return type && ir::isInteger(*type) ? ir::Type::I64 : type;
+  };
+  if (isAggregate(mine) || isAggregate(theirs))
+    return isAggregate(mine) == isAggregate(theirs) &&
+           constantSize(here, mine) == constantSize(there, theirs);
+  return widened(scalarType(here, mine)) == widened(scalarType(there, theirs));
+}
+
+} // namespace
+
+Value Lowering::call(const CallExpr *expr, const Place &result) {
+  const FunctionDecl *callee = expr->getDirectCallee();
+  if (callee != nullptr && (callee->isConstexpr() || callee->getBuiltinID() != 0) &&
+      expr->isPRValue())
+    if (const ir::Expr constant = constantNumber(context(), expr))
+      return constant;
+  if (isa<CXXPseudoDestructorExpr>(expr->getCallee()->IgnoreParens()))
+    return {};
+  Call details{.syntax = expr, .callee = callee, .result = result};
+  if (callee != nullptr &&
+      (callee->isNoReturn() ||
+       (callee->isVariadic() && callee->getNumParams() > 0 && !callee->isImplicit())))
+    refuseCall(details);
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+  const auto *memberCall = dyn_cast<CXXMemberCallExpr>(expr);
+  if (memberCall != nullptr && method == nullptr)
+    refuse(expr, ir::Reason::UnsupportedConstruct, "calls through a pointer to a member");
+  llvm::SmallVector<const Expr *> operands(expr->arguments());
+  if (memberCall != nullptr)
+    operands.insert(operands.begin(), memberCall->getImplicitObjectArgument());
+  else if (callee == nullptr)
+    operands.insert(operands.begin(), expr->getCallee());
+  details.arguments = unsequenced(operands);
+  if (callee == nullptr || memberCall != nullptr ||
+      (method != nullptr && isa<CXXOperatorCallExpr>(expr))) {
+    details.self = details.arguments.front().place;
+    details.arguments.erase(details.arguments.begin());
+  }
+  if (callee == nullptr)
+    return callThrough(std::exchange(details.self, {}),
+                       expr->getCallee()->getType()->getPointeeType(), details);
+  if (method != nullptr && method->isVirtual())
+    details.callee = overrider(operands.front(), details);
+  return invoke(details);
+}
+
+const FunctionDecl *Lowering::overrider(const Expr *object, const Call &call) {
+  const auto *method = llvm::cast<CXXMethodDecl>(call.callee);
+  const auto *access =
+      dyn_cast<MemberExpr>(llvm::cast<CallExpr>(call.syntax)->getCallee()->IgnoreParens());
+  if (access != nullptr && access->hasQualifier())
+    return method;
+  const CXXMethodDecl *found = method->getDevirtualizedMethod(object, false);
+  const CXXRecordDecl *whole =
+      call.self.object != nullptr ? call.self.object->dynamicType : nullptr;
+  const bool isInConstructor = llvm::any_of(
+      frames, [](const Frame &each) { return isa<CXXConstructorDecl>(each.function); });
+  if (found == nullptr && whole != nullptr && &whole->getASTContext() == &context() &&
+      !isInConstructor && call.self.offset == 0 &&
+      (whole == method->getParent() || whole->isDerivedFrom(method->getParent())))
+    found = method->getCorrespondingMethodInClass(whole);
+  // With one base at each level, `this` needs no adjustment.
+  const CXXRecordDecl *level = found != nullptr ? found->getParent() : nullptr;
+  while (level != nullptr && level != method->getParent())
+    level = level->getNumBases() == 1 && level->getNumVBases() == 0
+                ? level->bases_begin()->getType()->getAsCXXRecordDecl()
+                : nullptr;
+  if (level == nullptr)
+    refuse(call.syntax, ir::Reason::UnseenCall,
+           fmt::format("calls the virtual function '{}'", method->getNameAsString()));
+  return found;
+}
+
+Value Lowering::callThrough(const Place &target, QualType type, const Call &call) {
+  if (target.kind == Place::Kind::Function) {
+    Call direct = call;
+    direct.callee = target.function;
+    return invoke(direct);
+  }
+  if (target.kind == Place::Kind::Choice)
+    return conditional(target.expr,
+                       {[&] { return callThrough(target.choices[0], type, call); }, {}, true},
+                       {[&] { return callThrough(target.choices[1], type, call); }, {}, true});
+  if (type.isNull() || !type->isFunctionType())
+    refuseSyntax(call.syntax);
+  const auto candidates = knowledge.addressTaken(type);
+  if (candidates.size() > maxCandidates)
+    refuse(call.syntax, ir::Reason::Limit,
+           "calls through a pointer that may hold too many functions");
+  return callOneOf(candidates, code.snapshot(storage.address(target)), call);
+}
+
+Value Lowering::callOneOf(llvm::ArrayRef<const FunctionDecl *> candidates, ir::Expr address,
+                          const Call &call) {
+  candidates = candidates.drop_until(
+      [&](const FunctionDecl *each) { return exportOf(knowledge.program, each).has_value(); });
+  if (candidates.empty())
+    refuse(call.syntax, ir::Reason::UnseenCall, "calls through a pointer to an unknown function");
+  return conditional(
+      ir::binary(ir::Op::Equal, address, inputs.addressOf(candidates.front())),
+      {[&] { return callThrough(functionPlace(candidates.front()), {}, call); }, {}, true},
+      {[&] { return callOneOf(candidates.drop_front(), address, call); }, {}, true});
+}
+
+void Lowering::refuseCall(const Call &call) {
+  const std::string action = "calls '" + call.callee->getNameAsString() + "'";
+  if (call.callee->isNoReturn())
+    refuse(call.syntax, ir::Reason::EarlyExit, action);
+  if (action.starts_with("calls '__sync_"))
+    refuse(call.syntax, ir::Reason::Volatile, "holds an atomic operation");
+  if (call.callee->getReturnType()->isSpecificBuiltinType(BuiltinType::LongDouble))
+    refuseType(call.syntax, call.callee->getReturnType());
+  if (knowledge.program.definitionOf(call.callee) != nullptr)
+    refuse(call.syntax, ir::Reason::UnsupportedConstruct,
+           action + ", whose arguments do not match its parameters");
+  const SourceManager &sources = call.callee->getASTContext().getSourceManager();
+  if (call.callee->getBuiltinID() != 0 || call.callee->isReplaceableGlobalAllocationFunction() ||
+      sources.isInSystemHeader(call.callee->getLocation()))
+    refuse(call.syntax, ir::Reason::CallWithEffects, action);
+  refuse(call.syntax, ir::Reason::UnseenCall, action + ", whose source is not seen");
+}
+
+Value Lowering::invoke(const Call &call) {
+  const FunctionDecl *callee = call.callee;
+  const auto *method = dyn_cast<CXXMethodDecl>(callee);
+  if (method != nullptr && method->isTrivial()) {
+    if (!isa<CXXDestructorDecl>(method))
+      copy(call.self, call.arguments.front().place, method->getFunctionObjectParameterType());
+    return call.self;
+  }
+  if (method != nullptr && method->isLambdaStaticInvoker() &&
+      !method->getParent()->isGenericLambda())
+    callee = method->getParent()->getLambdaCallOperator();
+  const FunctionDecl *definition = knowledge.program.definitionOf(callee);
+  if (definition == nullptr || !knowledge.program.isUserCode(definition))
+    if (auto value = libraryCall(call))
+      return std::move(*value);
+  if (definition == nullptr || !definition->hasBody() || callee->isNoReturn() ||
+      definition->isVariadic() || definition->getNumParams() != call.arguments.size() ||
+      isa<CXXDestructorDecl>(definition) ||
+      !isPassedAlike(callee->getASTContext(), callee->getReturnType(), definition->getASTContext(),
+                     definition->getReturnType()))
+    refuseCall(call);
+  if (llvm::any_of(frames, [&](const Frame &each) { return each.function == definition; }))
+    refuse(call.syntax, ir::Reason::Recursion,
+           fmt::format("calls '{}' recursively", callee->getNameAsString()));
+  if (frames.size() > maxCallDepth || ++callsInlined > maxCallsInlined)
+    refuse(call.syntax, ir::Reason::Limit, "makes too many calls to inline");
+  Value value = inlineBody(call, definition);
+  return value.number && callee != definition ? convert(value, call.syntax->getType()) : value;
+}
+
+Value Lowering::inlineBody(const Call &call, const FunctionDecl *definition) {
+  const llvm::scope_exit leave([this, caller = code.where] {
+    frames.pop_back();
+    --code.callDepth;
+    code.where = caller;
+  });
+  moveTo(call.syntax);
+  ++code.callDepth;
+  frames.push_back({.function = definition,
+                    .isUserCode = knowledge.program.isUserCode(definition),
+                    .self = storage.snapshot(call.self).place,
+                    .result = call.result});
+  for (const auto [parameter, argument] : llvm::zip(definition->parameters(), call.arguments))
+    bindParameter(parameter, argument);
+  for (const ParmVarDecl *parameter : definition->parameters())
+    bindBounds(parameter->getType());
+  if (isLambdaCallOperator(definition))
+    bindCaptures(llvm::cast<CXXMethodDecl>(definition)->getParent());
+  if (isa<CXXConstructorDecl>(definition))
+    initializeMembers(call);
+  const auto statements = statementsOf(definition->getBody());
+  return llvm::any_of(statements, containsStatement<LabelStmt>) ? returnFromBlock(statements)
+                                                                : untilReturn(statements);
+}
+
+void Lowering::bindCaptures(const CXXRecordDecl *closure) {
+  const Place object = std::exchange(frame().self, {});
+  for (const auto [capture, field] : llvm::zip(closure->captures(), closure->fields())) {
+    Place captured = fieldOf(object, field);
+    if (capture.getCaptureKind() == LCK_ByRef || capture.getCaptureKind() == LCK_This)
+      captured = storage.load(captured, ir::Type::Pointer).place;
+    if (capture.capturesVariable())
+      frame().variables[capture.getCapturedVar()] = captured;
+    else if (capture.capturesThis())
+      frame().self = captured;
+  }
+}
+
+void Lowering::initializeMembers(const Call &call) {
+  const auto *constructor = llvm::cast<CXXConstructorDecl>(frame().function);
+  for (const CXXCtorInitializer *initializer : constructor->inits()) {
+    Place part = frame().self;
+    const Expr *initial = initializer->getInit();
+    if (const IndirectFieldDecl *nested = initializer->getIndirectMember())
+      for (const NamedDecl *step : nested->chain())
+        part = fieldOf(part, llvm::cast<FieldDecl>(step));
+    else if (const FieldDecl *field = initializer->getMember())
+      part = fieldOf(part, field);
+    else if (initializer->isBaseInitializer() && initializer->isBaseVirtual())
+      refuse(initial, ir::Reason::UnsupportedType, "uses a virtual base class");
+    else if (initializer->isBaseInitializer())
+      part = member(
+          part,
+          offsetOfBase(constructor->getParent(), initializer->getBaseClass()->getAsCXXRecordDecl()),
+          "");
+    if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(initial))
+      invoke({initial, inherited->getConstructor(), part, call.arguments, {}});
+    else
+      initialize(part,
+                 initializer->isAnyMemberInitializer() ? initializer->getAnyMember()->getType()
+                                                       : initial->getType(),
+                 initial);
+  }
+}
+
+Value Lowering::returned(const ReturnStmt *node) {
+  const Expr *expr = node->getRetValue();
+  const QualType type = frame().function->getReturnType();
+  moveTo(node);
+  if (expr == nullptr || isBuiltInResult(node->getNRVOCandidate()))
+    return zeroOf(type);
+  if (isAggregate(type))
+    construct(frame().result, expr);
+  else if (type->isVoidType())
+    discard(expr);
+  else
+    return evaluate(expr);
+  return {};
+}
+
+Value Lowering::untilReturn(Statements statements) {
+  const Deeper deeper(*this);
+  for (; !statements.empty(); statements = statements.drop_front()) {
+    const Stmt *first = statements.front();
+    const Statements rest = statements.drop_front();
+    if (const auto *exit = dyn_cast<ReturnStmt>(first))
+      return returned(exit);
+    if (!containsStatement<ReturnStmt>(first)) {
+      statement(first);
+      continue;
+    }
+    if (isa<CompoundStmt>(first))
+      return untilReturn(followedBy(first, rest));
+    // `if (c) return x; ...` is a choice of two values, unless both arms may run on into the rest.
+    const auto *choice = dyn_cast<IfStmt>(first);
+    if (choice == nullptr ||
+        !(rest.empty() || choice->isConstexpr() || alwaysReturns(choice->getThen()) ||
+          alwaysReturns(choice->getElse())))
+      return returnFromBlock(statements);
+    const auto then = followedBy(choice->getThen(), rest);
+    const auto otherwise = followedBy(choice->getElse(), rest);
+    return conditional(test(choice),
+                       {[&] { return untilReturn(then); }, statementsOf(choice->getThen())},
+                       {[&] { return untilReturn(otherwise); }, otherwise});
+  }
+  return zeroOf(frame().function->getReturnType());
+}
+
+Value Lowering::returnFromBlock(Statements statements) {
+  const QualType type = frame().function->getReturnType();
+  const bool isScalar = !type->isVoidType() && !isAggregate(type);
+  if (isScalar)
+    frame().result = temporary(type);
+  inBlock(true, [&](unsigned label) {
+    const llvm::SaveAndRestore returns(frame().onReturn, label);
+    sequence(statements);
+  });
+  return isScalar ? read(frame().result, type) : Value();
+}
+
+} // namespace looplift::frontend::lower

@@ -1,0 +1,38 @@
+// What all the lowerings of one program share. Each fact is worked out once, when first asked for.
+//   models[2] = saturating;     a call through `models[m]` may run `saturating`
+#pragma once
+
+#include "frontend/Program.h"
+#include "frontend/lower/Liveness.h"
+#include "frontend/lower/Storage.h"
+#include "frontend/lower/Uses.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <map>
+#include <optional>
+
+namespace looplift::frontend::lower {
+
+class Knowledge {
+public:
+  explicit Knowledge(const Program &program) : program(program), uses(program) {}
+
+  const Liveness &livenessIn(const clang::FunctionDecl *function);
+  const std::optional<Object> &constantValueOf(const clang::VarDecl *variable);
+  /// The functions of this type whose address the user's code takes.
+  llvm::ArrayRef<const clang::FunctionDecl *> addressTaken(clang::QualType type);
+
+  const Program &program;
+  UseAnalysis uses;
+
+private:
+  void findAddressesTaken(const clang::Stmt *root);
+
+  std::map<const clang::FunctionDecl *, Liveness> liveness;
+  std::map<const clang::VarDecl *, std::optional<Object>> constants;
+  bool addressesFound = false;
+  llvm::StringMap<std::vector<const clang::FunctionDecl *>> addressesBySignature;
+};
+
+} // namespace looplift::frontend::lower

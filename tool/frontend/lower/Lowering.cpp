@@ -1,0 +1,141 @@
+#include "frontend/lower/Lowering.h"
+
+#include <fmt/format.h>
+
+namespace looplift::frontend::lower {
+
+using namespace clang;
+
+namespace {
+constexpr unsigned maxDepth = 600;
+} // namespace
+
+ir::Lowered lowerSite(Knowledge &knowledge, const Site &site) {
+  try {
+    return Lowering(knowledge, site).run();
+  } catch (const ir::Refusal &refusal) {
+    return refusal;
+  }
+}
+
+Lowering::Lowering(Knowledge &knowledge, const Site &site)
+    : knowledge(knowledge), site(site),
+      storage(code, [this](const FunctionDecl *function) { return inputs.addressOf(function); }),
+      inputs(knowledge, site, code, storage) {
+  frames.push_back({.function = site.function, .isUserCode = true});
+}
+
+Lowering::Deeper::Deeper(Lowering &lowering) : depth(lowering.depth) {
+  if (depth >= maxDepth)
+    lowering.code.refuse(ir::Reason::Limit, "its expressions and calls are nested too deeply");
+  ++depth;
+}
+
+ir::Region Lowering::run() {
+  moveTo(site.statements.front());
+  sequence(site.statements);
+  checkEntrances();
+  checkDeclarations();
+  ir::Body body = code.finish();
+  if (!assumedSteady.empty()) {
+    const ir::ExprSet assigned = ir::effectsOf(body).assigned;
+    for (const auto &[condition, refusal] : assumedSteady)
+      if (ir::mentionsAny(condition, assigned))
+        throw ir::Refusal(refusal);
+  }
+  return inputs.finish(std::move(body));
+}
+
+void Lowering::checkEntrances() {
+  const Uses &uses = knowledge.uses.of(site.function);
+  if (uses.jumps.empty() && !uses.hasSwitch)
+    return;
+  llvm::SmallVector<const Stmt *> labels;
+  llvm::DenseMap<const LabelDecl *, unsigned> jumpsWithin;
+  llvm::DenseSet<const Stmt *> casesWithin;
+  for (const Stmt *root : site.statements)
+    explore(root, [&](const Stmt *node) {
+      if (afterLabel(node) != nullptr)
+        labels.push_back(node);
+      else if (const auto *jump = dyn_cast<GotoStmt>(node))
+        ++jumpsWithin[jump->getLabel()];
+      else if (const auto *choice = dyn_cast<SwitchStmt>(node))
+        for (const SwitchCase *each = choice->getSwitchCaseList(); each != nullptr;
+             each = each->getNextSwitchCase())
+          casesWithin.insert(each);
+      return !isa<Expr>(node);
+    });
+  for (const Stmt *label : labels) {
+    const auto *named = dyn_cast<LabelStmt>(label);
+    if (named != nullptr
+            ? jumpsWithin.lookup(named->getDecl()) != uses.jumps.lookup(named->getDecl())
+            : !casesWithin.contains(label))
+      refuse(label, ir::Reason::UnsupportedConstruct, "holds a label that is reached from outside");
+  }
+}
+
+void Lowering::checkDeclarations() {
+  for (const Stmt *node : site.statements)
+    if (const auto *declarations = dyn_cast<DeclStmt>(node))
+      for (const Decl *declaration : declarations->decls())
+        // A later use may be in a type or a constant, where the syntax tree does not show it.
+        if (!site.following.empty() &&
+            (!isa<VarDecl>(declaration) || isa<DecompositionDecl>(declaration) ||
+             llvm::cast<VarDecl>(declaration)->getType().isConstQualified() ||
+             isMentionedIn(site.following, declaration) ||
+             llvm::any_of(site.following, containsStatement<DeclStmt>)))
+          refuse(node, ir::Reason::UnsupportedConstruct,
+                 "holds a declaration that later code may use");
+}
+
+void Lowering::moveTo(const Stmt *node) {
+  if (frame().isUserCode && node->getBeginLoc().isValid())
+    code.where = knowledge.program.locate(context(), node->getBeginLoc());
+}
+
+unsigned Lowering::endLineOf(const Stmt *node) {
+  if (!frame().isUserCode)
+    return code.where.line;
+  const SourceLocation end =
+      context().getSourceManager().getExpansionRange(node->getEndLoc()).getEnd();
+  return knowledge.program.locate(context(), end).line;
+}
+
+std::string Lowering::subject() {
+  // In library code, the function that the user called.
+  auto known = frames.rbegin();
+  while (!known->isUserCode && !std::next(known)->isUserCode)
+    ++known;
+  if (std::next(known) == frames.rend())
+    return "it";
+  const auto *method = dyn_cast<CXXMethodDecl>(known->function);
+  if (method != nullptr && method->getParent()->isLambda())
+    return "a lambda";
+  return "'" + known->function->getNameAsString() + "'";
+}
+
+void Lowering::refuse(const Stmt *node, ir::Reason reason, const std::string &action) {
+  if (node != nullptr)
+    moveTo(node);
+  code.refuse(reason, subject() + " " + action);
+}
+
+void Lowering::refuseType(const Stmt *node, QualType type) {
+  refuse(node, ir::Reason::UnsupportedType,
+         fmt::format("uses the type '{}'", type.getAsString(context().getPrintingPolicy())));
+}
+
+void Lowering::refuseSyntax(const Stmt *node) {
+  if (isa<CXXThrowExpr>(node))
+    refuse(node, ir::Reason::EarlyExit, "throws an exception");
+  if (isa<CXXNewExpr, CXXDeleteExpr>(node))
+    refuse(node, ir::Reason::CallWithEffects, "allocates or frees memory");
+  if (isa<AsmStmt>(node))
+    refuse(node, ir::Reason::InlineAssembly, "holds inline assembly");
+  if (isa<AtomicExpr>(node))
+    refuse(node, ir::Reason::Volatile, "holds an atomic operation");
+  refuse(node, ir::Reason::UnsupportedConstruct,
+         fmt::format("holds syntax that is not translated ({})", node->getStmtClassName()));
+}
+
+} // namespace looplift::frontend::lower

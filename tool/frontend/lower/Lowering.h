@@ -1,0 +1,234 @@
+// Lowers one run of statements by executing it symbolically. Every call is inlined, library code
+// too, and every local object is dissolved, so one mechanism serves them all:
+//   a = b + c * d;     expression templates over std::vector
+// becomes one loop of loads, arithmetic and a store. What cannot be lowered throws an ir::Refusal,
+// which lowerSite() returns. The class is spread over one file for each kind of syntax.
+#pragma once
+
+#include "frontend/lower/Inputs.h"
+#include "frontend/lower/Syntax.h"
+#include "frontend/lower/Types.h"
+
+#include <clang/AST/ExprCXX.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include <deque>
+
+namespace clang {
+class OMPExecutableDirective;
+} // namespace clang
+
+namespace looplift::frontend::lower {
+
+ir::Lowered lowerSite(Knowledge &knowledge, const Site &site);
+
+class Lowering {
+public:
+  Lowering(Knowledge &knowledge, const Site &site);
+  ir::Region run();
+
+private:
+  using Statements = llvm::ArrayRef<const clang::Stmt *>;
+  using Values = llvm::SmallVector<Value, 2>;
+
+  /// The site's function, or a call that is being inlined.
+  struct Frame {
+    const clang::FunctionDecl *function;
+    bool isUserCode;
+    llvm::DenseMap<const clang::ValueDecl *, Place> variables{};
+    llvm::DenseMap<const clang::Expr *, ir::Expr> bounds{}; ///< Of variable-length arrays.
+    llvm::DenseMap<const clang::LabelDecl *, unsigned> labelsAhead{};
+    Place self;
+    Place result; ///< Where a returned aggregate, or any value returned from a Block, goes.
+    /// The labels to leave, or 0 where that would leave the region.
+    unsigned onBreak = 0;
+    unsigned onContinue = 0;
+    unsigned onReturn = 0;
+  };
+
+  /// One side of a branch.
+  struct Alternative {
+    llvm::function_ref<Value()> lower;
+    Statements syntax;
+    /// Whatever keeps it from being lowered, the site may assume that it is not taken.
+    bool isDispensable = false;
+  };
+  struct Arm {
+    ir::Body body;
+    Value value;
+    std::optional<ir::Refusal> refusal;
+  };
+
+  /// A call whose arguments have been evaluated. Aggregates and references are given as places.
+  struct Call {
+    const clang::Expr *syntax;
+    const clang::FunctionDecl *callee;
+    Place self;
+    Values arguments;
+    Place result;
+  };
+
+  /// Counts the depth of recursion, so that no program can overflow the stack.
+  class Deeper {
+  public:
+    explicit Deeper(Lowering &lowering);
+    Deeper(const Deeper &) = delete;
+    Deeper &operator=(const Deeper &) = delete;
+    ~Deeper() { --depth; }
+
+  private:
+    unsigned &depth;
+  };
+
+  // Lowering.cpp
+  Frame &frame() { return frames.back(); }
+  clang::ASTContext &context() { return frame().function->getASTContext(); }
+  void checkEntrances();
+  void checkDeclarations();
+  void moveTo(const clang::Stmt *node);
+  unsigned endLineOf(const clang::Stmt *node);
+  /// "it", or the name of the function being inlined that the user knows.
+  std::string subject();
+  /// `action` follows the subject: "throws".
+  [[noreturn]] void refuse(const clang::Stmt *node, ir::Reason reason, const std::string &action);
+  [[noreturn]] void refuseType(const clang::Stmt *node, clang::QualType type);
+  [[noreturn]] void refuseSyntax(const clang::Stmt *node);
+
+  // Statements.cpp
+  void statement(const clang::Stmt *node);
+  void sequence(Statements statements);
+  void inBlock(bool isScope, llvm::function_ref<void(unsigned)> lower);
+  ir::Expr test(const clang::IfStmt *branch);
+  void branch(const clang::IfStmt *node);
+  void loop(const clang::Stmt *node);
+  void jump(const clang::Stmt *node, unsigned label, const std::string &keyword);
+  void directive(const clang::OMPExecutableDirective *node);
+  void privatize(const clang::Expr *name, bool keepsValue);
+
+  // Switch.cpp
+  struct Case {
+    ir::Expr isChosen;
+    bool isDefault = false;
+    llvm::SmallVector<const clang::Stmt *, 8> statements;
+    bool fallsThrough = true;
+  };
+  void switchOver(const clang::SwitchStmt *node);
+  std::vector<Case> casesOf(const clang::SwitchStmt *node, ir::Expr value);
+  void chooseAmong(llvm::ArrayRef<llvm::ArrayRef<Case>> runs);
+  void fallThrough(llvm::ArrayRef<Case> run);
+
+  // Branches.cpp
+  Value conditional(ir::Expr condition, Alternative then, Alternative otherwise);
+  Arm arm(ir::Expr condition, Alternative alternative);
+  bool mayBeAssumedAway(ir::Expr condition, const Alternative &alternative, const ir::Refusal &why);
+  bool neverCompletes(const clang::Stmt *node, unsigned callsDeep = 0);
+  Value merge(ir::Expr condition, Arm then, Arm otherwise);
+
+  // Variables.cpp
+  void declare(const clang::Decl *declaration);
+  void declareVariable(const clang::VarDecl *variable);
+  /// Whether the variable is the returned object itself, and a copy of it could be observed.
+  bool isBuiltInResult(const clang::VarDecl *variable);
+  void bindParameter(const clang::ParmVarDecl *parameter, const Value &argument);
+  void bindBounds(clang::QualType type);
+  Place placeOf(const clang::ValueDecl *declaration);
+  /// A closure that the function made earlier, made again from the variables that it captured. Its
+  /// layout is then of no concern. None if they may have changed.
+  Place outsideClosure(const clang::VarDecl *variable);
+  std::string nameOf(const clang::ValueDecl *variable);
+  ir::Expr bytesOf(clang::QualType type);
+
+  // Expressions.cpp
+  /// An lvalue or an aggregate gives its place.
+  Value evaluate(const clang::Expr *expr);
+  Value evaluateOther(const clang::Expr *expr);
+  void discard(const clang::Expr *expr);
+  Place place(const clang::Expr *expr);
+  ir::Expr number(const clang::Expr *expr);
+  ir::Expr truth(const Value &value);
+  ir::Type typeOf(clang::QualType type);
+  Value zeroOf(clang::QualType type);
+  /// Evaluates operands whose order is unspecified. Refuses if the order matters.
+  Values unsequenced(llvm::ArrayRef<const clang::Expr *> operands);
+  Value name(const clang::DeclRefExpr *expr);
+  Value memberAccess(const clang::MemberExpr *expr);
+  Place subscript(const clang::ArraySubscriptExpr *expr);
+  Value choose(const clang::ConditionalOperator *expr,
+               llvm::function_ref<Value(const clang::Expr *)> lower);
+  Value statementExpression(const clang::StmtExpr *expr);
+
+  // Casts.cpp
+  Value cast(const clang::CastExpr *expr);
+  Value valueIn(const clang::Expr *lvalue);
+  Value convert(const Value &value, clang::QualType type);
+  Place castAlongBases(const clang::CastExpr *expr);
+
+  // Operators.cpp
+  Value unary(const clang::UnaryOperator *expr, bool isUsed);
+  Value binary(const clang::BinaryOperator *expr, bool isUsed);
+  Value arithmetic(const clang::BinaryOperator *expr, Value left, Value right);
+  Value pointerArithmetic(const clang::BinaryOperator *expr, ir::Op op, const Value &left,
+                          const Value &right);
+  Value assignment(const clang::BinaryOperator *expr, bool isUsed);
+  Value increment(const clang::UnaryOperator *expr, bool isUsed);
+
+  // Objects.cpp
+  Place temporary(clang::QualType type, std::string name = {});
+  Value read(const Place &from, clang::QualType type);
+  void write(const Place &to, clang::QualType type, const Value &value);
+  Place fieldOf(const Place &object, const clang::FieldDecl *field);
+  void forEachScalar(clang::QualType type, const Place &to, const Place &from,
+                     llvm::function_ref<void(ir::Type, const Place &, const Place &)> visit);
+  void copy(const Place &to, const Place &from, clang::QualType type);
+  void clear(const Place &object, clang::QualType type);
+  void initialize(const Place &object, clang::QualType type, const clang::Expr *initial);
+  void construct(const Place &object, const clang::Expr *expr);
+  void constructFromList(const Place &object, const clang::InitListExpr *list);
+  void constructArray(const Place &object, const clang::InitListExpr *list);
+  void constructListView(const Place &object, const clang::CXXStdInitializerListExpr *view);
+  void runConstructor(const Place &object, const clang::CXXConstructExpr *expr,
+                      clang::QualType type);
+
+  // Calls.cpp
+  Value call(const clang::CallExpr *expr, const Place &result);
+  const clang::FunctionDecl *overrider(const clang::Expr *object, const Call &call);
+  Value callThrough(const Place &target, clang::QualType type, const Call &call);
+  Value callOneOf(llvm::ArrayRef<const clang::FunctionDecl *> candidates, ir::Expr address,
+                  const Call &call);
+  Value invoke(const Call &call);
+  [[noreturn]] void refuseCall(const Call &call);
+  Value inlineBody(const Call &call, const clang::FunctionDecl *definition);
+  void bindCaptures(const clang::CXXRecordDecl *closure);
+  void initializeMembers(const Call &call);
+  Value untilReturn(Statements statements);
+  Value returnFromBlock(Statements statements);
+  Value returned(const clang::ReturnStmt *node);
+
+  // Library.cpp
+  std::optional<Value> libraryCall(const Call &call);
+  std::optional<Value> callWithResults(llvm::StringRef name, const Call &call);
+
+  // Bulk.cpp
+  void forEachElement(const Call &call, clang::QualType type, const Place &to, const Place &from,
+                      llvm::function_ref<void(ir::Type, const Place &, const Place &)> visit);
+  void copyBytes(const Call &call, bool mayOverlap);
+  void setBytes(const Call &call);
+  void assignVector(const Place &to, const Place &from, clang::QualType vector);
+
+  Knowledge &knowledge;
+  const Site &site;
+  Code code;
+  Storage storage;
+  Inputs inputs;
+  std::deque<Frame> frames;
+  llvm::DenseMap<const clang::Decl *, Place> constants;
+  llvm::DenseSet<unsigned> labelsLeft;
+  /// Branches that were assumed away because nothing in the region seemed to change their
+  /// condition.
+  std::vector<std::pair<ir::Expr, ir::Refusal>> assumedSteady;
+  bool inParallel = false;
+  unsigned depth = 0;
+  unsigned callsInlined = 0;
+};
+
+} // namespace looplift::frontend::lower

@@ -1,0 +1,185 @@
+#include "frontend/lower/Numbers.h"
+
+#include "ir/Math.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <limits>
+
+namespace looplift::frontend::lower {
+
+using ir::binary;
+using ir::Expr;
+using ir::Op;
+using ir::Type;
+
+namespace {
+
+Expr negated(Expr x) { return ir::unary(Op::Negate, x); }
+Expr times(Expr x, Expr y) { return binary(Op::Multiply, x, y); }
+
+Value settled(Code &code, const Value &z) {
+  const Expr real = code.snapshot(z.number);
+  return {real, z.imaginary ? code.snapshot(z.imaginary) : ir::zero(real->type)};
+}
+
+/// The pair of functions NAMEReal and NAMEImaginary of looplift/arithmetic.h.
+Value runtimePair(const std::string &name, const std::vector<Expr> &parts) {
+  return {ir::call("looplift::" + name + "Real", parts[0]->type, parts),
+          ir::call("looplift::" + name + "Imaginary", parts[0]->type, parts)};
+}
+
+Value exponential(Code &code, const Value &z) {
+  const Expr size = code.snapshot(realCall("exp", {z.number}));
+  const Expr isReal = binary(Op::Equal, z.imaginary, ir::zero(size->type));
+  return {times(size, realCall("cos", {z.imaginary})),
+          ir::select(isReal, z.imaginary, times(size, realCall("sin", {z.imaginary})))};
+}
+
+Value logarithm(const Value &z) {
+  return {realCall("log", {realCall("hypot", {z.number, z.imaginary})}),
+          realCall("atan2", {z.imaginary, z.number})};
+}
+
+/// By the name of the function for double.
+std::optional<Value> complexCall(Code &code, llvm::StringRef name,
+                                 llvm::ArrayRef<Value> arguments) {
+  if (name == "creal" || name == "cimag")
+    return name == "creal" ? arguments[0].number : arguments[0].imaginary;
+  if (name == "conj")
+    return Value(arguments[0].number, negated(arguments[0].imaginary));
+  const Value z = settled(code, arguments[0]);
+  const auto product = [&](const char *ofReal, const char *ofImaginary) {
+    return times(realCall(ofReal, {z.number}), realCall(ofImaginary, {z.imaginary}));
+  };
+  if (name == "cabs")
+    return realCall("hypot", {z.number, z.imaginary});
+  if (name == "carg")
+    return logarithm(z).imaginary;
+  if (name == "cexp")
+    return exponential(code, z);
+  if (name == "clog")
+    return logarithm(z);
+  if (name == "csqrt")
+    return runtimePair("complexRoot", {z.number, z.imaginary});
+  if (name == "csin")
+    return Value(product("sin", "cosh"), product("cos", "sinh"));
+  if (name == "ccos")
+    return Value(product("cos", "cosh"), negated(product("sin", "sinh")));
+  if (name == "csinh")
+    return Value(product("sinh", "cos"), product("cosh", "sin"));
+  if (name == "ccosh")
+    return Value(product("cosh", "cos"), product("sinh", "sin"));
+  if (name == "cpow" && arguments.size() == 2)
+    return exponential(
+        code, settled(code, complexOperation(code, Op::Multiply, arguments[1], logarithm(z))));
+  return std::nullopt;
+}
+
+/// isnan and its relatives, as a number of any type, or null.
+Expr classification(llvm::StringRef name, Expr x) {
+  const Expr infinity = ir::real(x->type, std::numeric_limits<double>::infinity());
+  const Expr size = realCall("fabs", {x});
+  if (name == "isnan")
+    return binary(Op::NotEqual, x, x);
+  if (name == "isinf")
+    return binary(Op::Equal, size, infinity);
+  if (name == "isinf_sign")
+    return binary(Op::Subtract, ir::convert(Type::I32, binary(Op::Equal, x, infinity)),
+                  ir::convert(Type::I32, binary(Op::Equal, x, negated(infinity))));
+  if (name == "isfinite" || name == "finite")
+    return binary(Op::Less, size, infinity);
+  if (name == "signbit") {
+    const Type bits = x->type == Type::F32 ? Type::I32 : Type::I64;
+    return binary(Op::Less, ir::bitCast(bits, x), ir::zero(bits));
+  }
+  return {};
+}
+
+/// The powers that gcc computes without a call, or null.
+Expr foldedPower(Code &code, Expr base, Expr exponent) {
+  if (exponent->op != Op::Constant)
+    return {};
+  const Expr one = ir::real(base->type, 1);
+  if (exponent->real == 2) {
+    const Expr once = code.snapshot(base);
+    return times(once, once);
+  }
+  if (exponent->real == -1)
+    return binary(Op::Divide, one, base);
+  if (exponent->real == 1)
+    return base;
+  return exponent->real == 0 ? one : Expr();
+}
+
+/// What is not passed on to the device's function of the same name, or null.
+Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> numbers) {
+  const Expr x = numbers[0];
+  if (!ir::isFloat(x->type))
+    return llvm::is_contained({"abs", "labs", "llabs", "imaxabs"}, name) && ir::isSigned(x->type)
+               ? binary(Op::Max, x, negated(x))
+               : Expr();
+  if (x->type == Type::F32 && name != "isinf")
+    name.consume_back("f");
+  if (numbers.size() == 1)
+    return classification(name, x);
+  if (numbers[1]->type != x->type)
+    return {};
+  if (name == "fmax" || name == "fmin")
+    return ir::call(name == "fmax" ? "looplift::maximum" : "looplift::minimum", x->type,
+                    numbers.vec());
+  return name == "pow" ? foldedPower(code, x, numbers[1]) : Expr();
+}
+
+} // namespace
+
+Expr realCall(const std::string &name, std::vector<Expr> arguments) {
+  const Type type = arguments.front()->type;
+  return ir::call(type == Type::F32 ? name + "f" : name, type, std::move(arguments));
+}
+
+Value complexOperation(Code &code, Op op, Value left, Value right) {
+  if (op == Op::Add || op == Op::Subtract) {
+    const Expr real = binary(op, left.number, right.number);
+    if (!left.imaginary)
+      return {real, op == Op::Add ? right.imaginary : negated(right.imaginary)};
+    return {real, right.imaginary ? binary(op, left.imaginary, right.imaginary) : left.imaginary};
+  }
+  if (op == Op::Multiply && !left.imaginary) {
+    const Expr factor = code.snapshot(left.number);
+    return {times(factor, right.number), times(factor, right.imaginary)};
+  }
+  if (!ir::isComparison(op) && !right.imaginary) {
+    const Expr factor = code.snapshot(right.number);
+    return {binary(op, left.number, factor), binary(op, left.imaginary, factor)};
+  }
+  left = settled(code, left);
+  right = settled(code, right);
+  if (ir::isComparison(op))
+    return binary(op == Op::Equal ? Op::And : Op::Or, binary(op, left.number, right.number),
+                  binary(op, left.imaginary, right.imaginary));
+  return runtimePair(op == Op::Multiply ? "complexProduct" : "complexQuotient",
+                     {left.number, left.imaginary, right.number, right.imaginary});
+}
+
+std::optional<Value> mathCall(Code &code, llvm::StringRef name, Type result,
+                              llvm::ArrayRef<Value> arguments) {
+  if (arguments.empty() || llvm::any_of(arguments, [](const Value &each) { return !each.number; }))
+    return std::nullopt;
+  if (arguments[0].imaginary) {
+    name.consume_back("f");
+    return complexCall(code, name, arguments);
+  }
+  std::vector<Expr> numbers;
+  for (const Value &each : arguments)
+    numbers.push_back(each.number);
+  if (name == "complex" && numbers.size() == 2)
+    return Value(numbers[0], numbers[1]);
+  if (const Expr rewritten = rewrittenCall(code, name, numbers))
+    return ir::convert(result, rewritten);
+  if (ir::mathFunction(name))
+    return ir::call(name.str(), result, std::move(numbers));
+  return std::nullopt;
+}
+
+} // namespace looplift::frontend::lower

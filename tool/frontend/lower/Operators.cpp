@@ -1,0 +1,181 @@
+// The built-in operators, assignments among them.
+#include "frontend/lower/Lowering.h"
+#include "frontend/lower/Numbers.h"
+
+namespace looplift::frontend::lower {
+
+using namespace clang;
+using ir::Op;
+
+namespace {
+
+std::optional<Op> operationOf(const BinaryOperator *expr) {
+  static const llvm::SmallDenseMap<unsigned, Op, 32> operations{
+      {BO_Add, Op::Add},        {BO_Sub, Op::Subtract},  {BO_Mul, Op::Multiply},
+      {BO_Div, Op::Divide},     {BO_Rem, Op::Remainder}, {BO_Shl, Op::ShiftLeft},
+      {BO_Shr, Op::ShiftRight}, {BO_And, Op::BitAnd},    {BO_Or, Op::BitOr},
+      {BO_Xor, Op::BitXor},     {BO_EQ, Op::Equal},      {BO_NE, Op::NotEqual},
+      {BO_LT, Op::Less},        {BO_LE, Op::LessEqual},  {BO_GT, Op::Greater},
+      {BO_GE, Op::GreaterEqual}};
+  const auto found = operations.find(
+      expr->isCompoundAssignmentOp() ? BinaryOperator::getOpForCompoundAssignment(expr->getOpcode())
+                                     : expr->getOpcode());
+  return found == operations.end() ? std::nullopt : std::optional(found->second);
+}
+
+ir::Expr promoted(ir::Expr number) {
+  return ir::sizeOf(number->type) < 4 ? ir::convert(ir::Type::I32, number) : number;
+}
+
+/// Whether the operand is a real number that Clang has made complex. gcc leaves it real.
+bool isWidenedReal(const Expr *operand) {
+  const auto *implied = dyn_cast<ImplicitCastExpr>(operand);
+  return implied != nullptr && (implied->getCastKind() == CK_FloatingRealToComplex ||
+                                (implied->getCastKind() == CK_FloatingComplexCast &&
+                                 isWidenedReal(implied->getSubExpr())));
+}
+
+} // namespace
+
+Value Lowering::unary(const UnaryOperator *expr, bool isUsed) {
+  if (expr->isIncrementDecrementOp())
+    return increment(expr, isUsed);
+  const Expr *operand = expr->getSubExpr();
+  if (expr->getType()->isMemberPointerType())
+    refuseType(expr, expr->getType());
+  Value value = evaluate(operand);
+  switch (expr->getOpcode()) {
+  case UO_AddrOf:
+  case UO_Deref:
+  case UO_Plus:
+    return value;
+  case UO_LNot:
+    return ir::convert(typeOf(expr->getType()), ir::unary(Op::Not, truth(value)));
+  case UO_Minus:
+    forEachExpr(value, [](ir::Expr &part) { part = ir::unary(Op::Negate, part); });
+    return value;
+  case UO_Not:
+    if (value.imaginary)
+      return {value.number, ir::unary(Op::Negate, value.imaginary)};
+    return ir::unary(Op::Complement, value.number);
+  case UO_Real:
+  case UO_Imag: {
+    const auto part = complexPartType(context(), operand->getType());
+    if (!part)
+      refuseType(expr, operand->getType());
+    const bool isReal = expr->getOpcode() == UO_Real;
+    if (!value.place)
+      return isReal ? value.number : value.imaginary;
+    const Place half = partOfComplex(value.place, *part, isReal);
+    return expr->isGLValue() ? half : read(half, expr->getType());
+  }
+  default:
+    refuseSyntax(expr);
+  }
+}
+
+Value Lowering::increment(const UnaryOperator *expr, bool isUsed) {
+  const QualType type = expr->getSubExpr()->getType();
+  Place target = place(expr->getSubExpr());
+  if (isUsed && expr->isPrefix())
+    target = storage.snapshot(target).place;
+  Value before = read(target, type);
+  if (isUsed && expr->isPostfix())
+    before = storage.snapshot(before);
+  const ir::Expr step = ir::integer(ir::Type::I32, expr->isIncrementOp() ? 1 : -1);
+  if (before.place) {
+    write(target, type, advance(before.place, step, bytesOf(type->getPointeeType())));
+  } else {
+    const ir::Expr wide = promoted(before.number);
+    const ir::Expr one = ir::convert(wide->type, ir::integer(ir::Type::I32, 1));
+    const ir::Expr after = ir::binary(expr->isIncrementOp() ? Op::Add : Op::Subtract, wide, one);
+    write(target, type, ir::convert(typeOf(type), after));
+  }
+  if (expr->isGLValue())
+    return target;
+  return expr->isPostfix() ? before : read(target, type);
+}
+
+Value Lowering::pointerArithmetic(const BinaryOperator *expr, Op op, const Value &left,
+                                  const Value &right) {
+  if (ir::isComparison(op))
+    return storage.compare(op, left.place, right.place);
+  const ir::Expr size =
+      bytesOf((left.place ? expr->getLHS() : expr->getRHS())->getType()->getPointeeType());
+  if (left.place && right.place)
+    return storage.distance(left.place, right.place, size);
+  const ir::Expr count = ir::convert(ir::Type::I64, left.place ? right.number : left.number);
+  return advance(left.place ? left.place : right.place,
+                 op == Op::Add ? count : ir::unary(Op::Negate, count), size);
+}
+
+Value Lowering::arithmetic(const BinaryOperator *expr, Value left, Value right) {
+  const auto op = operationOf(expr);
+  if (!op || (!left.number && !left.place) || (!right.number && !right.place))
+    refuseSyntax(expr);
+  if (left.place || right.place)
+    return pointerArithmetic(expr, *op, left, right);
+  if (left.imaginary || right.imaginary) {
+    // Real operands keep their own precision in Clang's tree.
+    const ir::Type part = std::max(left.number->type, right.number->type);
+    if (!ir::isFloat(part))
+      refuseType(expr, expr->getType());
+    for (Value *operand : {&left, &right})
+      forEachExpr(*operand, [&](ir::Expr &each) { each = ir::convert(part, each); });
+    if (isWidenedReal(expr->getRHS()))
+      right.imaginary = {};
+    else if (isWidenedReal(expr->getLHS()))
+      left.imaginary = {};
+    return complexOperation(code, *op, left, right);
+  }
+  const ir::Expr first = promoted(left.number);
+  const bool isShift = op == Op::ShiftLeft || op == Op::ShiftRight;
+  return ir::binary(*op, first, isShift ? right.number : ir::convert(first->type, right.number));
+}
+
+Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
+  const QualType type = expr->getLHS()->getType();
+  Values operands = unsequenced({expr->getRHS(), expr->getLHS()});
+  Value &value = operands[0];
+  const Place target = isUsed ? storage.snapshot(operands[1]).place : operands[1].place;
+  if (isAggregate(type)) {
+    copy(target, value.place, type);
+    return target;
+  }
+  if (const auto *compound = dyn_cast<CompoundAssignOperator>(expr)) {
+    QualType computed = compound->getComputationLHSType();
+    if (const auto *complex = computed->getAs<ComplexType>();
+        complex != nullptr && !type->isComplexType())
+      computed = complex->getElementType();
+    value = convert(arithmetic(expr, convert(read(target, type), computed), value), type);
+  }
+  if (isUsed && expr->isPRValue())
+    value = storage.snapshot(value);
+  write(target, type, value);
+  return expr->isGLValue() ? target : value;
+}
+
+Value Lowering::binary(const BinaryOperator *expr, bool isUsed) {
+  if (expr->isAssignmentOp())
+    return assignment(expr, isUsed);
+  if (expr->isCommaOp()) {
+    discard(expr->getLHS());
+    if (isUsed)
+      return evaluate(expr->getRHS());
+    discard(expr->getRHS());
+    return {};
+  }
+  if (expr->isLogicalOp()) {
+    const bool isAnd = expr->getOpcode() == BO_LAnd;
+    const auto second = [&] { return Value(truth(evaluate(expr->getRHS()))); };
+    const auto settled = [&] { return Value(ir::boolean(!isAnd)); };
+    const ir::Expr first = truth(evaluate(expr->getLHS()));
+    return convert(isAnd ? conditional(first, {second}, {settled})
+                         : conditional(first, {settled}, {second}),
+                   expr->getType());
+  }
+  const Values operands = unsequenced({expr->getLHS(), expr->getRHS()});
+  return convert(arithmetic(expr, operands[0], operands[1]), expr->getType());
+}
+
+} // namespace looplift::frontend::lower

@@ -1,0 +1,123 @@
+#include "frontend/lower/Syntax.h"
+
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
+#include <clang/AST/StmtOpenMP.h>
+
+namespace looplift::frontend::lower {
+
+using namespace clang;
+
+namespace {
+
+/// Whether the threads of a team do this once between them, or each to no effect on the others.
+bool isSharedWork(const Stmt *statement) {
+  if (const auto *block = dyn_cast<CompoundStmt>(statement))
+    return llvm::all_of(block->body(), isSharedWork);
+  if (const auto *declarations = dyn_cast<DeclStmt>(statement))
+    return llvm::all_of(declarations->decls(), [](const Decl *each) {
+      const auto *variable = dyn_cast<VarDecl>(each);
+      return variable != nullptr &&
+             (!variable->hasInit() || !variable->getInit()->HasSideEffects(each->getASTContext()));
+    });
+  return isa<OMPForDirective, OMPForSimdDirective, OMPBarrierDirective, OMPSingleDirective,
+             OMPMasterDirective, NullStmt>(statement);
+}
+
+} // namespace
+
+bool isSelfContainedParallelLoop(const Stmt *statement) {
+  if (!isa<OMPParallelDirective>(statement))
+    return isa<OMPParallelForDirective, OMPParallelForSimdDirective, OMPSimdDirective>(statement);
+  const Stmt *body = directedStatement(statement);
+  return isSharedWork(body) && containsStatement<OMPForDirective, OMPForSimdDirective>(body);
+}
+
+bool isLoop(const Stmt *statement) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement);
+}
+
+LoopParts partsOfLoop(const Stmt *loop) {
+  if (const auto *counted = dyn_cast<ForStmt>(loop))
+    return {.start = {counted->getInit()},
+            .conditionVariable = counted->getConditionVariableDeclStmt(),
+            .condition = counted->getCond(),
+            .body = counted->getBody(),
+            .increment = counted->getInc()};
+  if (const auto *range = dyn_cast<CXXForRangeStmt>(loop))
+    return {.start = {range->getInit(), range->getRangeStmt(), range->getBeginStmt(),
+                      range->getEndStmt()},
+            .condition = range->getCond(),
+            .element = range->getLoopVarStmt(),
+            .body = range->getBody(),
+            .increment = range->getInc()};
+  if (const auto *first = dyn_cast<WhileStmt>(loop))
+    return {.conditionVariable = first->getConditionVariableDeclStmt(),
+            .condition = first->getCond(),
+            .body = first->getBody()};
+  const auto *last = cast<DoStmt>(loop);
+  return {.condition = last->getCond(), .body = last->getBody(), .testsLast = true};
+}
+
+bool runsOnce(const ASTContext &context, const Stmt *statement) {
+  const auto *loop = dyn_cast<DoStmt>(statement);
+  Expr::EvalResult result;
+  return loop != nullptr && loop->getCond()->EvaluateAsInt(result, context) &&
+         result.Val.getInt() == 0;
+}
+
+const Expr *unwrapped(const Expr *expr) {
+  while (true) {
+    expr = expr->IgnoreParens();
+    if (const auto *full = dyn_cast<FullExpr>(expr))
+      expr = full->getSubExpr();
+    else if (const auto *bound = dyn_cast<CXXBindTemporaryExpr>(expr))
+      expr = bound->getSubExpr();
+    else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(expr))
+      expr = argument->getExpr();
+    else if (const auto *initial = dyn_cast<CXXDefaultInitExpr>(expr))
+      expr = initial->getExpr();
+    else if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(expr))
+      expr = substituted->getReplacement();
+    else if (const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(expr))
+      expr = rewritten->getSemanticForm();
+    else if (const auto *name = dyn_cast<PredefinedExpr>(expr);
+             name != nullptr && name->getIdentKind() != PredefinedIdentKind::PrettyFunction)
+      expr = name->getFunctionName();
+    else
+      return expr;
+  }
+}
+
+const Stmt *afterLabel(const Stmt *statement) {
+  if (const auto *label = dyn_cast<LabelStmt>(statement))
+    return label->getSubStmt();
+  const auto *label = dyn_cast<SwitchCase>(statement);
+  return label != nullptr ? label->getSubStmt() : nullptr;
+}
+
+llvm::SmallVector<const Stmt *, 8> statementsOf(const Stmt *statement) {
+  if (statement == nullptr)
+    return {};
+  if (const auto *block = dyn_cast<CompoundStmt>(statement))
+    return {block->body_begin(), block->body_end()};
+  return {statement};
+}
+
+llvm::SmallVector<const VariableArrayType *, 3> variableArraysIn(QualType type) {
+  llvm::SmallVector<const VariableArrayType *, 3> arrays;
+  while (!type.isNull() && type->isVariablyModifiedType() &&
+         !isa<TypedefType, TypeOfExprType, AutoType, DecltypeType>(type)) {
+    if (const auto *array = dyn_cast<VariableArrayType>(type); array && array->getSizeExpr())
+      arrays.push_back(array);
+    if (const auto *array = dyn_cast<ArrayType>(type))
+      type = array->getElementType();
+    else if (type->getLocallyUnqualifiedSingleStepDesugaredType().getTypePtr() != type.getTypePtr())
+      type = type->getLocallyUnqualifiedSingleStepDesugaredType();
+    else
+      type = type->getPointeeType();
+  }
+  return arrays;
+}
+
+} // namespace looplift::frontend::lower
