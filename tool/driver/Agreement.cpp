@@ -71,36 +71,47 @@ std::string compare(const UserText &text, const Outcome &theirOutput, const Outc
   return {};
 }
 
-Command preprocessWithClang(const Unit &unit, const Words &flags) {
+Command preprocessWithClang(const Unit &unit, bool disguised, const Words &flags) {
   Words words{installation::clang()};
-  llvm::append_range(words, sourceForClang(unit).arguments);
+  llvm::append_range(words, sourceForClang(unit, disguised).arguments);
   llvm::append_range(words, flags);
   words.push_back(unit.source);
   return {words, unit.directory};
 }
 
-Fields keyOf(const Snapshot &snapshot) { return Fields().add("agreement", snapshot.digest()); }
+Reading findReading(const Snapshot &source) {
+  const UserText text(source);
+  if (!text.mayDependOnCompiler())
+    return {};
+  const Words flags{"-w", "-E", "-dD", "-dI"};
+  const std::vector<Outcome> outputs =
+      captureAll({source.unit.command(flags), preprocessWithClang(source.unit, false, flags)});
+  if (compare(text, outputs.front(), outputs.back()).empty())
+    return {};
+  return {compare(text, outputs.front(), capture(preprocessWithClang(source.unit, true, flags))),
+          true};
+}
+
+Reading chooseReading(const Snapshot &source) {
+  if (const auto flag = unhonouredFlag(source.unit))
+    return {fmt::format("a kernel would not honour '{}'", *flag)};
+  const Fields kept =
+      Fields::parse(cache::findOrMake(Fields().add("reading", source.digest()), [&] {
+        const Reading found = findReading(source);
+        return Fields()
+            .add("obstacle", found.obstacle)
+            .addFlag("disguised", found.disguised)
+            .text();
+      }));
+  return {kept.one("obstacle"), kept.flag("disguised")};
+}
 
 } // namespace
 
-std::vector<std::string> findDisagreements(const std::vector<Snapshot> &snapshots) {
-  std::vector<std::string> reasons(snapshots.size());
-  for (const auto &[snapshot, reason] : llvm::zip(snapshots, reasons)) {
-    if (const auto flag = unhonouredFlag(snapshot.unit)) {
-      reason = fmt::format("a kernel would not honour '{}'", *flag);
-      continue;
-    }
-    reason = cache::findOrMake(keyOf(snapshot), [&] {
-      const UserText text(snapshot);
-      if (!text.mayDependOnCompiler())
-        return std::string();
-      const Words flags{"-w", "-E", "-dD", "-dI"};
-      const std::vector<Outcome> outputs =
-          captureAll({snapshot.unit.command(flags), preprocessWithClang(snapshot.unit, flags)});
-      return compare(text, outputs.front(), outputs.back());
-    });
-  }
-  return reasons;
+std::vector<Reading> chooseReadings(const std::vector<Snapshot> &sources) {
+  std::vector<Reading> readings;
+  std::ranges::transform(sources, std::back_inserter(readings), chooseReading);
+  return readings;
 }
 
 } // namespace looplift::driver

@@ -1,5 +1,5 @@
-// Finds sources that Clang reads differently from the user's compiler. A kernel made from Clang's
-// reading would not do what the host code does.
+// Makes sure that Clang reads a source as the user's compiler does. Otherwise a kernel, which is
+// made from Clang's reading, would not do what the host code does.
 //   #if __GNUC__ >= 7                    // Clang says 4
 //   a[i] = b[i] * 2;
 //   #else
@@ -17,7 +17,14 @@
 
 namespace looplift::driver {
 
-/// One a snapshot: why it must not be translated, or empty.
-std::vector<std::string> findDisagreements(const std::vector<Snapshot> &snapshots);
+/// How Clang is to read a source.
+struct Reading {
+  /// Why it must not be translated at all, or empty.
+  std::string obstacle;
+  /// The two agree only if Clang gives the other's name: see sourceForClang.
+  bool disguised = false;
+};
+
+std::vector<Reading> chooseReadings(const std::vector<Snapshot> &sources);
 
 } // namespace looplift::driver

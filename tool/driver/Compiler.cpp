@@ -45,16 +45,41 @@ Compiler understand(const Fields &answer) {
 /// The dialect that the compiler takes when it is given none.
 std::string defaultStandard(const Compiler &compiler, Language language) {
   const bool isC = language == Language::C;
-  const auto macro = compiler.macros.find(isC ? "__STDC_VERSION__" : "__cplusplus");
-  const std::string year = macro == compiler.macros.end() ? "1989" : macro->second.substr(0, 4);
-  const std::map<std::string, std::string> drafts{{"1997", "98"}, {"2021", "23"}, {"2024", "26"}};
-  const std::string name = isC && year >= "2020"   ? "23"
-                           : drafts.contains(year) ? drafts.at(year)
-                                                   : year.substr(2);
+  const long year = compiler.number(isC ? "__STDC_VERSION__" : "__cplusplus") / 100;
+  // A draft carries a date between those of two standards.
+  const std::vector<long> standards =
+      isC ? std::vector{1989L, 1999L, 2011L, 2017L, 2023L}
+          : std::vector{1998L, 2011L, 2014L, 2017L, 2020L, 2023L, 2026L};
+  const long name = *std::lower_bound(standards.begin(), standards.end() - 1, year) % 100;
   return fmt::format("-std=gnu{}{}", isC ? "" : "++", name);
 }
 
+Words disguiseAs(const Compiler &compiler, Language language) {
+  Words words;
+  for (const char *name : {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__", "__GNUG__",
+                           "__GXX_ABI_VERSION", "__VERSION__", "__llvm__", "__clang__",
+                           "__clang_major__", "__clang_minor__", "__clang_patchlevel__"}) {
+    words.push_back(fmt::format("-U{}", name));
+    if (const auto macro = compiler.macros.find(name); macro != compiler.macros.end())
+      words.push_back(fmt::format("-D{}={}", name, macro->second));
+  }
+  if (compiler.isClang())
+    return words;
+  // What the C library then takes for granted.
+  words.emplace_back("-D__malloc__(...)=__malloc__");
+  constexpr int firstWithFloatNInCxx = 13;
+  if (language == Language::C || compiler.number("__GNUC__") >= firstWithFloatNInCxx)
+    llvm::append_values(words, "-D_Float32=float", "-D_Float64=double", "-D_Float32x=double",
+                        "-D_Float64x=long double", "-D_Float128=__float128");
+  return words;
+}
+
 } // namespace
+
+long Compiler::number(const std::string &macro) const {
+  const auto found = macros.find(macro);
+  return found == macros.end() ? 0 : std::strtol(found->second.c_str(), nullptr, 10);
+}
 
 bool Compiler::hasFusedMultiplyAdd() const {
   return llvm::any_of(std::array{"__FP_FAST_FMA", "__FMA__", "__FMA4__", "__ARM_FEATURE_FMA"},
@@ -63,7 +88,7 @@ bool Compiler::hasFusedMultiplyAdd() const {
 
 bool Compiler::needsFatObjects() const {
   constexpr int firstWithTheFlag = 18;
-  return isClang() && std::stoi(macros.at("__clang_major__")) >= firstWithTheFlag;
+  return number("__clang_major__") >= firstWithTheFlag;
 }
 
 bool Compiler::owns(const Path &header) const {
@@ -95,10 +120,12 @@ const Compiler &compilerOf(const Unit &unit) {
   return known[key.text()] = understand(Fields::parse(answer));
 }
 
-frontend::Source sourceForClang(const Unit &unit) {
+frontend::Source sourceForClang(const Unit &unit, bool disguised) {
   const Compiler &compiler = compilerOf(unit);
   const std::vector<Argument> flags = classify(unit.flags);
   Words words{"-x", nameOf(unit.language), defaultStandard(compiler, unit.language)};
+  if (disguised)
+    llvm::append_range(words, disguiseAs(compiler, unit.language));
   llvm::append_range(words, wordsOf(flags, {Role::Parsing, Role::Target}));
   if (!wordsOf(flags, {Role::OpenMP}).empty())
     llvm::append_values(words, "-fopenmp", "-fopenmp-version=45");

@@ -19,6 +19,8 @@ struct Compiler {
   std::vector<Path> builtinFolders;
   std::map<std::string, std::string> macros;
 
+  /// 0 if it is not defined, as in `#if`.
+  [[nodiscard]] long number(const std::string &macro) const;
   [[nodiscard]] bool isClang() const { return macros.contains("__clang__"); }
   [[nodiscard]] bool hasFusedMultiplyAdd() const;
   /// Under -flto it writes bare bitcode unless it is asked for -ffat-lto-objects.
@@ -33,6 +35,8 @@ const Compiler &compilerOf(const Unit &unit);
 /// Tells one installation of the program in `words` from another.
 Fields identityOf(const Words &words);
 
-frontend::Source sourceForClang(const Unit &unit);
+/// In disguise, Clang gives the name and version of the unit's compiler. It then takes that
+/// compiler's side of `#if __GNUC__ >= 7`, but may meet extensions that it cannot parse.
+frontend::Source sourceForClang(const Unit &unit, bool disguised);
 
 } // namespace looplift::driver

@@ -19,9 +19,11 @@ public:
 
   Fields &add(std::string_view name, std::string_view value);
   Fields &addAll(std::string_view name, const std::vector<std::string> &values);
+  Fields &addFlag(std::string_view name, bool value) { return add(name, value ? "yes" : "no"); }
 
   /// Throws Failure unless there is exactly one.
   [[nodiscard]] std::string one(std::string_view name) const;
+  [[nodiscard]] bool flag(std::string_view name) const { return one(name) == "yes"; }
   [[nodiscard]] std::vector<std::string> all(std::string_view name) const;
 
 private:

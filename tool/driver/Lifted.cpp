@@ -13,7 +13,7 @@ namespace {
 
 Fields keyOf(const Settings &settings, const LinkInputs &inputs, bool open) {
   Fields key;
-  key.add("translation", open ? "open" : "closed").addAll("option", settings.optionWords);
+  key.addFlag("open", open).addAll("option", settings.optionWords);
   for (const std::string &file : settings.effectsFiles)
     key.add("effects", readFile(file));
   for (const Part &part : inputs.parts)
@@ -29,16 +29,16 @@ std::string pack(const Lifted &lifted) {
   for (const GeneratedFile &file : translation.files)
     fields.add("path", file.path).add("text", file.text);
   fields.addAll("host", translation.hostSources).addAll("kernel", translation.kernelSources);
-  fields.add("replaces-delete", translation.replacesDelete ? "yes" : "no");
-  fields.add("fast", lifted.fast ? "yes" : "no");
+  fields.addFlag("replaces-delete", translation.replacesDelete);
+  fields.addFlag("fast", lifted.fast);
   return fields.add("report", lifted.report).addAll("warning", lifted.warnings).text();
 }
 
 Lifted unpack(const Fields &fields) {
   Lifted lifted{.translation = {.hostSources = fields.all("host"),
                                 .kernelSources = fields.all("kernel"),
-                                .replacesDelete = fields.one("replaces-delete") == "yes"},
-                .fast = fields.one("fast") == "yes",
+                                .replacesDelete = fields.flag("replaces-delete")},
+                .fast = fields.flag("fast"),
                 .report = fields.one("report"),
                 .warnings = fields.all("warning")};
   for (const auto &[path, text] : llvm::zip(fields.all("path"), fields.all("text")))
@@ -46,20 +46,14 @@ Lifted unpack(const Fields &fields) {
   return lifted;
 }
 
-/// `reasons` says for each source why it cannot be translated, or is empty.
-Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sources, Words reasons,
+Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sources,
+                      const std::vector<Reading> &readings,
                       const std::vector<ir::UnseenInput> &unseen, bool open) {
-  Lifted lifted{.translation = translateAgreed(settings, sources, reasons, unseen, open),
+  Lifted lifted{.translation = translateAgreed(settings, sources, readings, unseen, open),
                 .fast = arithmeticOf(settings, sources) == plan::Arithmetic::Fast};
   if (!settings.reportFile.empty())
     lifted.report = reportForFile(settings, lifted.translation.findings);
-  for (const auto &[source, errors, reason] :
-       llvm::zip(sources, lifted.translation.errors, reasons)) {
-    if (!errors.empty())
-      reason = "Clang cannot parse it: " + firstError(errors);
-    if (!reason.empty())
-      lifted.warnings.push_back(untranslated(source.unit.source, reason));
-  }
+  lifted.warnings = warningsOf(sources, readings, lifted.translation);
   return lifted;
 }
 
@@ -76,9 +70,9 @@ Lifted lift(const Settings &settings, const LinkInputs &inputs, bool open) {
     if (settings.verbose)
       printNote(doing);
     showProgress(doing);
-    const Words reasons = findDisagreements(snapshots);
+    const std::vector<Reading> readings = chooseReadings(snapshots);
     const Outcome outcome = isolate(
-        [&] { return pack(translateParts(settings, snapshots, reasons, inputs.unseen, open)); });
+        [&] { return pack(translateParts(settings, snapshots, readings, inputs.unseen, open)); });
     if (outcome.status != 0)
       throw Failure("the translator failed: {}", outcome.errors);
     for (const Snapshot &snapshot : snapshots)

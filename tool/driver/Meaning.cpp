@@ -1,6 +1,7 @@
 #include "driver/Meaning.h"
 
 #include "driver/Compiler.h"
+#include "driver/Messages.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -37,7 +38,8 @@ plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapsh
 }
 
 Translation translateAgreed(const Settings &settings, const std::vector<Snapshot> &sources,
-                            const Words &reasons, std::vector<ir::UnseenInput> unseen, bool open) {
+                            const std::vector<Reading> &readings,
+                            std::vector<ir::UnseenInput> unseen, bool open) {
   Request request{.options = settings.options,
                   .effectsFiles = settings.effectsFiles,
                   .unseen = std::move(unseen),
@@ -45,13 +47,13 @@ Translation translateAgreed(const Settings &settings, const std::vector<Snapshot
                   .dump = settings.dump};
   request.options.arithmetic = arithmeticOf(settings, sources);
   std::vector<std::size_t> agreed;
-  for (const auto &[index, source, reason] : llvm::enumerate(sources, reasons)) {
-    if (!reason.empty()) {
-      request.unseen.push_back({source.unit.source, reason});
+  for (const auto &[index, source, reading] : llvm::enumerate(sources, readings)) {
+    if (!reading.obstacle.empty()) {
+      request.unseen.push_back({source.unit.source, reading.obstacle});
       continue;
     }
     agreed.push_back(index);
-    request.sources.push_back(sourceForClang(source.unit));
+    request.sources.push_back(sourceForClang(source.unit, reading.disguised));
     request.options.strictAliasing &= keepsStrictAliasing(source.unit);
   }
   Translation translation = translate(request);
@@ -62,6 +64,18 @@ Translation translateAgreed(const Settings &settings, const std::vector<Snapshot
     *list = std::move(spread);
   }
   return translation;
+}
+
+Words warningsOf(const std::vector<Snapshot> &sources, const std::vector<Reading> &readings,
+                 const Translation &translation) {
+  Words warnings;
+  for (const auto &[source, reading, errors] : llvm::zip(sources, readings, translation.errors)) {
+    const std::string why =
+        errors.empty() ? reading.obstacle : "Clang cannot parse it: " + firstError(errors);
+    if (!why.empty())
+      warnings.push_back(untranslated(source.unit.source, why));
+  }
+  return warnings;
 }
 
 } // namespace looplift::driver

@@ -4,6 +4,7 @@
 //   gcc -fwrapv               n + 1 may wrap, which the analysis takes to be impossible
 #pragma once
 
+#include "driver/Agreement.h"
 #include "driver/Invocation.h"
 #include "driver/Pipeline.h"
 #include "driver/Settings.h"
@@ -23,9 +24,14 @@ std::optional<std::string> unhonouredFlag(const Unit &unit);
 /// What `--fp` says. Without it, `fast` if every source is compiled with -ffast-math or -Ofast.
 plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources);
 
-/// Translates the sources whose entry in `reasons` is empty, and takes the others for unseen code.
+/// Translates the sources whose reading has no obstacle, and takes the others for unseen code.
 /// The result's `errors` and `hostSources` have an entry for each of both kinds.
 Translation translateAgreed(const Settings &settings, const std::vector<Snapshot> &sources,
-                            const Words &reasons, std::vector<ir::UnseenInput> unseen, bool open);
+                            const std::vector<Reading> &readings,
+                            std::vector<ir::UnseenInput> unseen, bool open);
+
+/// One for each source that could not be translated.
+Words warningsOf(const std::vector<Snapshot> &sources, const std::vector<Reading> &readings,
+                 const Translation &translation);
 
 } // namespace looplift::driver

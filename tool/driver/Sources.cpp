@@ -135,17 +135,16 @@ Translation translateNamed(const Settings &settings, const Named &named) {
   for (const Path &file : named.fortran)
     unseen.push_back({fs::proximate(file), "it is Fortran"});
   showProgress("translating");
-  const Words reasons = findDisagreements(named.sources);
-  Translation translation = translateAgreed(settings, named.sources, reasons, unseen, false);
+  const std::vector<Reading> readings = chooseReadings(named.sources);
+  Translation translation = translateAgreed(settings, named.sources, readings, unseen, false);
   showProgress({});
   for (const std::string &errors : translation.errors)
     llvm::errs() << errors;
   for (const auto &[source, errors] : llvm::zip(named.sources, translation.errors))
     if (!errors.empty())
       throw Failure("Clang cannot parse '{}'", source.unit.source);
-  for (const auto &[source, reason] : llvm::zip(named.sources, reasons))
-    if (!reason.empty())
-      printWarning(untranslated(source.unit.source, reason));
+  for (const std::string &warning : warningsOf(named.sources, readings, translation))
+    printWarning(warning);
   return translation;
 }
 
