@@ -4,6 +4,7 @@ if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.25)
   project(runtime_tests LANGUAGES CXX)
   set(CMAKE_CXX_STANDARD 20)
+  set(LOOPLIFT_EMULATE ON)
   add_subdirectory(../../runtime runtime)
 endif()
 
@@ -22,3 +23,22 @@ target_include_directories(runtime_tests PRIVATE ../../runtime/src)
 target_link_libraries(runtime_tests PRIVATE looplift_emulator GTest::gmock_main)
 add_test(NAME runtime COMMAND runtime_tests --gtest_filter=-Threads*)
 add_test(NAME runtime_threads COMMAND runtime_tests --gtest_filter=Threads*)
+
+function(add_sanitized_test name sanitizers)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_test(NAME runtime_${name} COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test ${CMAKE_CURRENT_SOURCE_DIR} ${folder}
+    --build-generator ${CMAKE_GENERATOR}
+    --build-noclean
+    --build-options
+      -DCMAKE_CXX_COMPILER=g++
+      -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
+      "-DCMAKE_CXX_FLAGS=-g1 -fsanitize=${sanitizers} -fno-sanitize-recover=all"
+    --test-command ${ARGN})
+endfunction()
+
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  add_sanitized_test(asan address,undefined ${CMAKE_CTEST_COMMAND} --output-on-failure)
+  # Older ThreadSanitizers cannot start under wide address randomisation.
+  add_sanitized_test(tsan thread setarch -R ./runtime_tests --gtest_filter=Residency*:Threads*)
+endif()

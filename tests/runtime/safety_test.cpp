@@ -148,6 +148,26 @@ TEST_F(Safety, AFreedBlockIsForgottenAndAMovedOneIsKept) {
   EXPECT_EQ(afterwards.down(), 0);
 }
 
+TEST_F(Safety, RowsFreedOneByOneAreNeverWrittenBack) {
+  std::vector<Cell *> rows(3000);
+  for (Cell round = 0; round < 3; ++round) {
+    for (Cell *&row : rows) {
+      looplift_write(&row, sizeof row);
+      row = static_cast<Cell *>(std::malloc(40));
+      looplift_overwrite(row, 40);
+      std::fill_n(row, 10, round);
+    }
+    ASSERT_TRUE(sweep(site, {{rows.data(), 1}, 0, {0, 2999}, {0, 9}}));
+    looplift_read(rows.back(), sizeof(Cell));
+    EXPECT_EQ(*rows.back(), 3 * round + 1);
+    const Traffic traffic;
+    for (std::size_t index = 0; index < rows.size(); ++index)
+      std::free(rows[index * 7 % rows.size()]);
+    looplift_read_all("test.c:1: all");
+    EXPECT_EQ(traffic.down(), 0);
+  }
+}
+
 TEST_F(Safety, ALocalStaysOnTheDeviceOnlyWhileItIsAnnounced) {
   Cell local[64] = {};
   ASSERT_TRUE(sweep(site, {{local}, 0, 0, {0, 63}}));

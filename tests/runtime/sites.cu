@@ -60,6 +60,9 @@ struct Access {
   void touch(int fringe) const {
     const Certainty certainty = fringe > 0 || !used ? Possible : Certain;
     const Range bytes = bytesOf({k.first - fringe, k.last + fringe}, sizeof(Cell));
+    if (k.first % 2 == 0 && array.recall({use, certainty, tables, i.first, i.last, j.first, j.last,
+                                          bytes.first, bytes.last}))
+      return;
     if (tables == 2)
       array.touch(use, certainty, {i, j}, bytes);
     else if (tables == 1)

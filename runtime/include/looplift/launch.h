@@ -93,6 +93,10 @@ public:
   /// Adds a box to the footprint: a range of indices for each table, and a range of byte offsets
   /// from the row's pointer. A box with an empty range adds nothing.
   void touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes);
+  /// For an array with many boxes. `key` holds every value that they depend on. True if the site
+  /// has given this array's boxes under that key before: then they stand, and touch() is not
+  /// called.
+  bool recall(std::initializer_list<std::int64_t> key);
   /// Adds one cell that the nest does touch. Called in a survey's inner loop, so it must be quick.
   void visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte, int size);
   /// Says that a survey reads this array's values, so a change to them outdates the survey.

@@ -9,6 +9,7 @@ namespace looplift {
 namespace {
 
 constexpr std::size_t maxSurveys = 32;
+constexpr std::size_t maxKeys = 16;
 constexpr std::size_t maxApart = 64;
 
 /// The first obstacle is the one that is reported, unless a later one has worse consequences.
@@ -34,7 +35,7 @@ Obstacle clashOf(const Operand &a, const Operand &b) {
 
 /// Remembers the answer where it takes long: the rows of two arrays may lie among each other.
 Obstacle checkPair(const Operand &a, const Operand &b) {
-  if (a.view == nullptr || (a.request.rank == 0 && b.request.rank == 0))
+  if (a.view == nullptr || a.request.rank == 0 || b.request.rank == 0)
     return clashOf(a, b);
   std::vector<std::uint64_t> &apart = a.view->apartFrom;
   if (std::ranges::find(apart, b.view->number) != apart.end())
@@ -43,6 +44,15 @@ Obstacle checkPair(const Operand &a, const Operand &b) {
   if (found.reason == nullptr && apart.size() < maxApart)
     apart.push_back(b.view->number);
   return found;
+}
+
+void rememberTouches(Operand &operand) {
+  std::vector<KeyedTouches> &keyed = operand.state->keyed;
+  if (keyed.size() == maxKeys)
+    keyed.erase(keyed.begin());
+  keyed.push_back({operand.key, std::make_shared<const TouchList>(operand.request.touches)});
+  operand.request.touches.clear();
+  operand.request.shared.push_back(keyed.back().touches);
 }
 
 Obstacle checkValues(std::span<const HostValue> values) {
@@ -58,6 +68,18 @@ Obstacle checkValues(std::span<const HostValue> values) {
 
 void Array::touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes) {
   static_cast<Operand *>(this)->request.touches.add(use, certainty, indices, bytes);
+}
+
+bool Array::recall(std::initializer_list<std::int64_t> key) {
+  auto &operand = *static_cast<Operand *>(this);
+  for (const KeyedTouches &known : operand.state->keyed)
+    if (std::ranges::equal(known.key, key, std::equal_to())) {
+      operand.request.shared.push_back(known.touches);
+      return true;
+    }
+  operand.keyed = true;
+  operand.key = key;
+  return false;
 }
 
 void Array::visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
@@ -92,7 +114,11 @@ void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
 Operand &Arrays::add(const char *name, const void *root, int unit, std::span<const Table> tables) {
   if (count == operands.size())
     operands.push_back(std::make_unique<Operand>());
-  Operand &operand = *operands[count++];
+  if (count == site->arrays.size())
+    site->arrays.push_back(std::make_unique<ArrayState>());
+  Operand &operand = *operands[count];
+  operand.state = site->arrays[count++].get();
+  operand.keyed = false;
   operand.name = name;
   operand.unit = unit;
   operand.group = 0;
@@ -108,7 +134,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   for (int level = 0; level < request.rank; ++level)
     request.tables[level] = tables[level];
   request.touches.clear();
-  request.visits.clear();
+  request.shared.clear();
   return operand;
 }
 
@@ -165,21 +191,17 @@ void Arrays::joinCoinciding() {
     both.joint = true;
     both.unit = std::max(both.unit, request.unit);
     both.touches.append(request.touches);
-    both.visits.insert(both.visits.end(), request.visits.begin(), request.visits.end());
+    both.shared.insert(both.shared.end(), request.shared.begin(), request.shared.end());
   }
 }
 
 void Arrays::findViews() {
-  if (site->views.size() < count)
-    site->views.resize(count);
   newViews.clear();
-  for (std::size_t index = 0; index < count; ++index) {
-    Operand &operand = *operands[index];
-    ViewCache &cache = site->views[index];
-    if (operand.sameAs != nullptr)
-      cache.checked = 0;
-    else if (operand.view = cache.find(operand.request); operand.view == nullptr)
-      operand.view = newViews.emplace_back(&cache.insert(operand.request));
+  for (Operand *operand : owners) {
+    ViewCache &views = operand->state->views;
+    operand->view = views.find(operand->request);
+    if (operand->view == nullptr)
+      operand->view = newViews.emplace_back(&views.insert(operand->request));
   }
   if (!newViews.empty())
     walkViews(newViews);
@@ -217,8 +239,9 @@ Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> val
     return {footprint.failure, true, footprint.hasPossible};
   const Obstacle clash{reason::overlap, true, footprint.hasPossible};
   for (const auto &[bytes, stored] : values)
-    if (stored ? footprint.all.overlaps(bytes) || footprint.tables.overlaps(bytes)
-               : footprint.written.overlaps(bytes))
+    if (footprint.hull.overlaps(bytes) &&
+        (stored ? footprint.all.overlaps(bytes) || footprint.tables.overlaps(bytes)
+                : footprint.written.overlaps(bytes)))
       return clash;
   for (const auto &survey : surveys)
     if (footprint.written.overlaps(survey->steering))
@@ -229,32 +252,31 @@ Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> val
 /// Only pairs with a view that has changed since the site's last launch are looked at.
 Obstacle Arrays::checkPairs() {
   Obstacle worst;
-  const auto isChecked = [&](std::size_t index) {
-    return !neverLaunches && site->views[index].checked == operands[index]->view->number;
-  };
-  for (std::size_t first = 0; first < count; ++first) {
-    const Operand &a = *operands[first];
-    if (a.sameAs != nullptr || isChecked(first))
+  for (const Operand *operand : owners) {
+    if (operand->view != nullptr && operand->state->checked == operand->view->number)
       continue;
-    for (std::size_t second = 0; second < count; ++second) {
-      const Operand &b = *operands[second];
-      if (b.sameAs == nullptr && (second <= first || isChecked(second)))
-        keepWorst(worst, checkPair(a, b));
-    }
+    const Span hull = operand->footprint().hull;
+    for (const Operand *other : owners)
+      if (hull.overlaps(other->footprint().hull))
+        keepWorst(worst, checkPair(*operand, *other));
   }
-  for (std::size_t index = 0; index < count && !neverLaunches; ++index)
-    if (const View *view = operands[index]->view)
-      site->views[index].checked = worst.reason == nullptr ? view->number : 0;
+  for (std::size_t index = 0; index < site->arrays.size(); ++index) {
+    const View *view = index < count ? operands[index]->view : nullptr;
+    site->arrays[index]->checked = view != nullptr && worst.reason == nullptr ? view->number : 0;
+  }
   return worst;
 }
 
 Obstacle Arrays::resolve(std::span<const HostValue> values) {
   if (surveying)
     endSurvey();
+  for (const auto &operand : all())
+    if (operand->keyed)
+      rememberTouches(*operand);
   for (const auto &survey : surveys)
     for (std::size_t index = 0; index < std::min(count, survey->visits.size()); ++index)
       if (survey->visits[index])
-        operands[index]->request.visits.push_back(survey->visits[index]);
+        operands[index]->request.shared.push_back(survey->visits[index]);
   joinCoinciding();
   if (neverLaunches)
     for (Operand *operand : owners)

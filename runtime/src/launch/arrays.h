@@ -18,11 +18,15 @@ struct Operand : Array {
   }
 
   const char *name = "";
+  ArrayState *state = nullptr;
   Request request;
   /// What the kernel indexes by. The request's may be larger, for an array that coincides.
   int unit = 1;
   int group = 0;
   bool steers = false;
+  /// Set if its touches are to be remembered under `key`.
+  bool keyed = false;
+  std::vector<std::int64_t> key;
   Visits visits;
   /// The earlier operand that is the same array, and has taken over this one's touches.
   Operand *sameAs = nullptr;

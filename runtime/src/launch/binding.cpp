@@ -10,6 +10,7 @@ namespace {
 
 /// Placing one view can move another. They settle within a round or two.
 constexpr int maxRounds = 6;
+constexpr std::size_t piecesAtOnce = 200000;
 
 /// Returns the bytes that were not there.
 ByteSet enter(Ledger &ledger, const ByteSet &set, Ledger::Ticket &ticket) {
@@ -33,6 +34,17 @@ ByteSet stillReadable(const ByteSet &missing, const View &view) {
          const Span part : gone.spans())
       lost.add(part);
   return missing - lost.finish();
+}
+
+void upload(std::vector<backend::Piece> &pieces) {
+  if (pieces.empty())
+    return;
+  std::size_t bytes = 0;
+  for (const backend::Piece &piece : pieces)
+    bytes += piece.size;
+  const Transfer transfer(Transfer::ToDevice, nullptr, bytes);
+  backend::upload(pieces);
+  pieces.clear();
 }
 
 } // namespace
@@ -116,7 +128,6 @@ bool Binding::supply() {
   for (View *view : views)
     confirmCertain(*view);
   std::vector<backend::Piece> pieces;
-  std::size_t bytes = 0;
   bool fetchedInVain = false;
   for (View *view : views) {
     view->mirror->readAhead = {};
@@ -127,12 +138,10 @@ bool Binding::supply() {
       fetchedInVain = true;
     coherence.hostReads(missing);
     view->mirror->appendPieces(stillReadable(missing, *view), pieces);
-    bytes += missing.bytes();
+    if (pieces.size() >= piecesAtOnce)
+      upload(pieces);
   }
-  if (!pieces.empty()) {
-    const Transfer transfer(Transfer::ToDevice, nullptr, bytes);
-    backend::upload(pieces);
-  }
+  upload(pieces);
   return fetchedInVain;
 }
 

@@ -13,6 +13,7 @@ namespace {
 constexpr std::int64_t maxOffset = std::int64_t{1} << 56;
 constexpr double maxTableEntries = 1 << 26;
 constexpr double maxBoxVolume = 1e15;
+constexpr double maxReservedRows = 1 << 20;
 
 /// The part of `pointer + offsets` at which objects can lie.
 Span spanAt(Address pointer, Range offsets) {
@@ -94,10 +95,13 @@ private:
     box.rank = request.rank;
     for (int level = 0; level < box.rank; ++level)
       box.ranges[level] = indicesOf(touches, level);
-    if (box.volume() > maxBoxVolume)
+    if (box.volume() > maxBoxVolume) {
       footprint.failure = reason::unknownExtent;
-    else
-      descend(0, request.root, touches);
+      return;
+    }
+    if (purpose != WalkFor::Host)
+      rows.reserve(static_cast<std::size_t>(std::min(box.volume(), maxReservedRows)));
+    descend(0, request.root, touches);
   }
 
   static Range indicesOf(const std::vector<Touch> &touches, int level) {
@@ -224,6 +228,7 @@ private:
     footprint.certain = shared(certain.finish());
     footprint.needed = footprint.all - footprint.overwritten;
     footprint.tables = tables.finish();
+    footprint.hull = hullOf(footprint.all.hull(), footprint.tables.hull());
   }
 
   const Request &request;

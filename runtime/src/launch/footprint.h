@@ -10,6 +10,8 @@
 namespace looplift {
 
 struct Footprint {
+  /// Of its bytes and its tables.
+  Span hull;
   ByteSet all;
   /// The bytes whose old values matter.
   ByteSet needed;

@@ -75,8 +75,8 @@ struct Request {
   bool joint = false;
   std::array<Table, maxTables> tables{};
   TouchList touches;
-  /// What surveys found. Shared with them, and compared by identity.
-  std::vector<std::shared_ptr<const TouchList>> visits;
+  /// What surveys found, and boxes that were recalled. Compared by identity.
+  std::vector<std::shared_ptr<const TouchList>> shared;
 
   [[nodiscard]] bool hasSamePath(const Request &other) const {
     return root == other.root && rank == other.rank &&
@@ -86,12 +86,12 @@ struct Request {
   }
   bool operator==(const Request &other) const {
     return hasSamePath(other) && unit == other.unit && thread == other.thread &&
-           joint == other.joint && touches == other.touches && visits == other.visits;
+           joint == other.joint && touches == other.touches && shared == other.shared;
   }
   [[nodiscard]] std::vector<Touch> allTouches() const {
     std::vector<Touch> all;
     touches.appendTo(all, rank);
-    for (const auto &list : visits)
+    for (const auto &list : shared)
       list->appendTo(all, rank);
     return all;
   }

@@ -9,6 +9,20 @@
 
 namespace looplift {
 
+/// The boxes that a site gave for one array under one key.
+struct KeyedTouches {
+  std::vector<std::int64_t> key;
+  std::shared_ptr<const TouchList> touches;
+};
+
+struct ArrayState {
+  ViewCache views;
+  /// The view that was last found not to clash with those of the site's other arrays.
+  std::uint64_t checked = 0;
+  /// The latest last.
+  std::vector<KeyedTouches> keyed;
+};
+
 struct SiteState {
   static SiteState &of(Site &site) {
     if (site.state == nullptr)
@@ -18,8 +32,7 @@ struct SiteState {
   }
 
   SiteFigures &figures;
-  /// By array.
-  std::vector<ViewCache> views = {};
+  std::vector<std::unique_ptr<ArrayState>> arrays = {};
   /// The most recently used last.
   std::vector<std::shared_ptr<Survey>> surveys = {};
   /// Possible boxes have stood in its way.

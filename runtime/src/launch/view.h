@@ -58,9 +58,6 @@ public:
   /// The view still has to be walked. It lasts until the next call.
   View &insert(const Request &request);
 
-  /// The view that was last found not to clash with those of the site's other arrays.
-  std::uint64_t checked = 0;
-
 private:
   std::vector<std::unique_ptr<View>> views;
 };

@@ -2,11 +2,13 @@
 
 #include "support/entry.h"
 
+#include <utility>
+
 namespace looplift {
 namespace {
 
-/// What malloc keeps before a block, and unmaps with a large one.
-constexpr Address blockHeader = 16;
+constexpr int releasesBeforeBatching = 32;
+constexpr std::size_t maxBatch = std::size_t{1} << 20;
 constexpr double maxAllocation = 1e15;
 
 void empty(Mirror &mirror) {
@@ -24,6 +26,7 @@ void Coherence::noteGrowth() {
 }
 
 Span Coherence::guard(Span span, HostAccess access) {
+  applyReleases();
   const bool writes = access != HostAccess::Read;
   Span clear = allMemory;
   const Span alone = mirrors.forEachOverlapping(span, [&](const auto &mirror) {
@@ -46,6 +49,7 @@ Span Coherence::guard(Span span, HostAccess access) {
 }
 
 void Coherence::hostReads(const ByteSet &set) {
+  applyReleases();
   mirrors.forEachOverlapping(set.hull(), [&](const auto &mirror) { mirror->writeBack(set); });
 }
 
@@ -54,25 +58,53 @@ void Coherence::hostOverwrites(const ByteSet &set) {
   contents.outdate(set);
 }
 
-Span Coherence::release(Span span) {
-  Span clear = allMemory;
+/// False if no mirror held any of it.
+bool Coherence::forget(const ByteSet &ended) {
+  bool found = false;
   std::vector<std::shared_ptr<Mirror>> emptied;
-  const Span alone = mirrors.forEachOverlapping(span, [&](const auto &mirror) {
-    if (mirror->certain.overlaps(span) || mirror->valid.overlaps(span)) {
-      mirror->invalidate(span);
-      mirror->certain.remove(span);
-      if (mirror->valid.empty())
-        emptied.push_back(mirror);
-    }
-    clear = clear & mirror->valid.gapAround(span) & mirror->certain.gapAround(span);
+  mirrors.forEachOverlapping(ended.hull(), [&](const auto &mirror) {
+    if (!mirror->certain.overlaps(ended) && !mirror->valid.overlaps(ended))
+      return;
+    found = true;
+    mirror->invalidate(ended);
+    mirror->certain.remove(ended);
+    if (mirror->valid.empty())
+      emptied.push_back(mirror);
   });
   for (const auto &mirror : emptied)
     retire(mirror);
-  contents.outdate(span);
-  lifetimes.outdate(Span{span.begin - std::min(span.begin, blockHeader), span.end});
-  Span unwatched = lifetimes.bytes().gapAround(span);
-  unwatched.begin += std::min(blockHeader, span.begin - unwatched.begin);
-  return clear & alone & unwatched & contents.bytes().gapAround(span);
+  contents.outdate(ended);
+  lifetimes.outdate(ended);
+  return found;
+}
+
+void Coherence::applyReleases() {
+  releasesInARow = 0;
+  if (!released.empty())
+    forget(ByteSet(std::exchange(released, {})));
+}
+
+Span Coherence::release(Span span) {
+  if (releasesInARow >= releasesBeforeBatching) {
+    released.push_back(span);
+    if (released.size() == maxBatch)
+      applyReleases();
+    return {};
+  }
+  if (forget(span)) {
+    ++releasesInARow;
+    return {};
+  }
+  Span clear = contents.bytes().gapAround(span) & lifetimes.bytes().gapAround(span);
+  const Span alone = mirrors.forEachOverlapping(span, [&](const auto &mirror) {
+    clear = clear & mirror->valid.gapAround(span) & mirror->certain.gapAround(span);
+  });
+  return clear & alone;
+}
+
+void Coherence::beginLaunch() {
+  applyReleases();
+  ++launchNumber;
 }
 
 void Coherence::withdraw(const ByteSet &set) {
@@ -98,6 +130,7 @@ bool Coherence::anyValid(const ByteSet &set) const {
 void Coherence::writeBackAll() { hostReads(allMemory); }
 
 void Coherence::forgetAll() {
+  released.clear();
   mirrors.forEachOverlapping(allMemory, [](const auto &mirror) { empty(*mirror); });
   mirrors.clear();
   contents.outdateAll();

@@ -43,7 +43,7 @@ public:
   void forgetAll();
 
   /// Begins a launch: mirrors that it uses are not evicted.
-  void beginLaunch() { ++launchNumber; }
+  void beginLaunch();
   void use(Mirror &mirror) const { mirror.lastUse = launchNumber; }
   [[nodiscard]] bool inUse(const Mirror &mirror) const { return mirror.lastUse == launchNumber; }
   /// Evicts mirrors if it must. Null if that is not enough.
@@ -58,6 +58,12 @@ public:
   Watches lifetimes;
 
 private:
+  void applyReleases();
+  bool forget(const ByteSet &ended);
+
+  /// Blocks that have been freed and not yet forgotten: the rows of a large array go in one pass.
+  std::vector<Span> released;
+  int releasesInARow = 0;
   static inline constinit std::atomic<std::uint64_t> growths = 1;
   std::uint64_t launchNumber = 1;
 };

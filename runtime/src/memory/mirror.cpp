@@ -14,6 +14,7 @@ constexpr Address rowGap = 64;
 
 std::vector<backend::Piece> piecesOf(const Mirror &mirror, const ByteSet &set) {
   std::vector<backend::Piece> pieces;
+  pieces.reserve(set.spans().size());
   mirror.appendPieces(set, pieces);
   return pieces;
 }

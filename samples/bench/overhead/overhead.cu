@@ -89,7 +89,8 @@ void step(Site &site, const std::vector<Field> &fields, std::size_t written, int
   Array *first = nullptr;
   for (std::size_t index = 0; index < fields.size(); ++index) {
     Array &array = launch.array("field", fields[index], sizeof(float), {{8, 0}, {8, 0}});
-    for (int box = 0; box < boxes; ++box)
+    const int given = boxes > 1 && array.recall({n, boxes, std::int64_t(written)}) ? 0 : boxes;
+    for (int box = 0; box < given; ++box)
       array.touch(index < written ? Write : Read, Certain,
                   {Range{box * n / boxes, (box + 1) * n / boxes - 1}, Range{0, n - 1}},
                   {0, 4 * n - 1});
