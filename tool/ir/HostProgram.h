@@ -170,6 +170,7 @@ struct HostFunction {
   bool isConstexpr = false;
   bool isVirtual = false;
   bool isAbstract = false;
+  bool isConstructor = false;
   bool isDestructor = false;
   bool anyArguments = false;   ///< Variadic, or defined without a prototype.
   bool returnsPointer = false; ///< Or an object, which may hold one.

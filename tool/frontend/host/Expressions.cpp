@@ -260,6 +260,17 @@ HostCall &Expressions::addCallTo(const FunctionDecl *callee, SourceLocation plac
   return added;
 }
 
+const ir::HostArgument &Expressions::addArgument(HostCall &call, const FunctionDecl *callee,
+                                                 const Expr *operand) {
+  const std::size_t position = call.arguments.size() - 1;
+  ir::HostArgument &added = call.arguments.emplace_back(operands.argument(operand));
+  if (callee && position < callee->getNumParams() &&
+      added.kind == ir::HostArgument::Kind::Reference)
+    added.isConst =
+        callee->getParamDecl(position)->getType().getNonReferenceType().isConstQualified();
+  return added;
+}
+
 void Expressions::call(const CallExpr *call) {
   const FunctionDecl *callee = call->getDirectCallee();
   const std::vector<const Expr *> given = operandsOf(call);
@@ -290,7 +301,7 @@ void Expressions::call(const CallExpr *call) {
   if (given[0])
     added.arguments.front() = operands.object(given[0]);
   for (const Expr *operand : llvm::drop_begin(given))
-    added.arguments.push_back(operands.argument(operand));
+    addArgument(added, callee, operand);
   const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(call);
   const bool isArrow = overloaded && overloaded->getOperator() == OO_Arrow;
   added.span = operands.spanOf(isArrow ? given[0] : call);
@@ -309,7 +320,7 @@ void Expressions::construct(const CXXConstructExpr *construction) {
   if (isa<CXXTemporaryObjectExpr>(construction))
     added.span = operands.spanOf(construction);
   for (const Expr *operand : construction->arguments()) {
-    const ir::HostArgument &argument = added.arguments.emplace_back(operands.argument(operand));
+    const ir::HostArgument &argument = addArgument(added, constructor, operand);
     // After a comma, 0 would no longer be a null pointer.
     if (!added.span && argument.handle && !isa<CXXDefaultArgExpr>(operand) &&
         !isa<IntegerLiteral, GNUNullExpr>(operand->IgnoreParenImpCasts()))

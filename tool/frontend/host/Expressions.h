@@ -48,6 +48,9 @@ private:
   void atomically(const clang::AtomicExpr *atomic);
   ir::HostCall &addCallTo(const clang::FunctionDecl *callee, clang::SourceLocation place);
 
+  const ir::HostArgument &addArgument(ir::HostCall &call, const clang::FunctionDecl *callee,
+                                      const clang::Expr *operand);
+
   Registry &registry;
   Origins &origins;
   const clang::ASTContext &context;

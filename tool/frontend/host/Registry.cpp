@@ -53,6 +53,7 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.isConstexpr = function->isConstexpr() && !(method && method->getParent()->isLambda());
   facts.isVirtual = method && method->isVirtual();
   facts.isAbstract = function->isPureVirtual();
+  facts.isConstructor = isa<CXXConstructorDecl>(function);
   facts.isDestructor = isa<CXXDestructorDecl>(function);
   facts.anyArguments = function->isVariadic() || !function->hasWrittenPrototype();
   facts.returnsPointer =

@@ -212,7 +212,7 @@ private:
   void infer(std::size_t index, const Touch &shallow, const Touch &deep) {
     const HostArgument &argument = arguments[index];
     const ir::Reach &reach = argument.reach;
-    const Touch near = argument.isConst ? Touch{deep.read | deep.written, {}} : deep;
+    const Touch near = argument.isConst ? Touch{deep.read, {}} : deep;
     cover(context.need(deep.within(reach.beyond)));
     if (argument.kind == Passing::Cursor) {
       cover(context.need(near.within(reach.contents)));

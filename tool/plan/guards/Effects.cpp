@@ -98,7 +98,8 @@ private:
     const StringRef word = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '-'; });
     const std::optional<Traits> traits = traitNamed(word);
     const std::optional<Mode> mode = modeNamed(word);
-    if (!traits && !mode && !llvm::is_contained({"infer", "shallow", "prints", "scans"}, word)) {
+    if (!traits && !mode &&
+        !llvm::is_contained({"infer", "copies", "shallow", "prints", "scans"}, word)) {
       fail("an effect such as 'reads($1, $2)' or 'none'");
       return;
     }
@@ -109,6 +110,8 @@ private:
       result.ranges.push_back(range(*mode));
     else if (word == "infer")
       result.infers = true;
+    else if (word == "copies")
+      result.infers = result.copies = true;
     else if (word == "shallow")
       result.shallow.push_back(enclosedArgument());
     else

@@ -72,6 +72,8 @@ struct Description {
   std::optional<unsigned> scans;
   /// The other arguments are judged by the function's body and their types.
   bool infers = false;
+  /// The same, but what they lead to is only read, as by a constructor.
+  bool copies = false;
   bool builtIn = false;
 };
 

@@ -114,9 +114,11 @@ std::partial_sum std::adjacent_difference std::inclusive_scan std::exclusive_sca
 std::swap_ranges = writes($1..$2) writes($3, $1..$2 * element)
 std::inner_product = reads($1..$2) reads($3, $1..$2 * element) infer
 std::nth_element std::partial_sort std::rotate = writes($1..$3) shallow($2) infer
-std::vector::vector std::vector::assign = reads($1..$2) infer
-std::vector::insert = shallow($1) reads($2..$3) infer
-std::vector::emplace = shallow($1) infer
+std::vector::push_back std::vector::emplace_back std::vector::assign std::vector::resize
+    std::vector::operator= std::valarray::operator= std::deque::push_* std::deque::emplace_*
+    std::queue::push std::make_shared std::make_unique = copies
+std::vector::insert = shallow($1) reads($2..$3) copies
+std::vector::emplace = shallow($1) copies
 std::vector::erase = shallow($1) shallow($2) infer
 std::shared_ptr::* std::__shared_ptr::* std::weak_ptr::* = shallow(this) shallow($1) calls-back
 std::function::operator() = shallow(this) infer
@@ -131,7 +133,7 @@ std::map::operator[] std::map::at std::map::find std::map::count std::map::inser
     std::set::insert std::set::find std::set::count std::set::erase std::set::clear
     std::unordered_set::insert std::unordered_set::find std::unordered_set::count
     std::list::push_* std::list::pop_* std::list::emplace* std::list::erase std::list::clear
-    = shallow(this) infer
+    = shallow(this) copies
 std::_Rb_tree_increment std::_Rb_tree_decrement = none
 
 # MPI

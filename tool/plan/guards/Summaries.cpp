@@ -64,7 +64,7 @@ void addRanges(const HostCall &call, const Description &description, Summary &su
 
 Summaries::Summaries(const Context &context, std::vector<bool> unguarded)
     : context(context), functions(context.program.functions), unguarded(std::move(unguarded)),
-      bodies(functions.size()) {
+      bodies(functions.size(), {.deep = {Touch()}}) {
   findUnseenCalls();
   // Callees mostly come after their callers.
   for (bool changed = true; std::exchange(changed, false);)
@@ -214,13 +214,19 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   // What a library's destructor writes is never read again.
   if (function.isDestructor || function.isPure)
     return;
+  const Description *description = context.descriptionOf(target);
+  const bool copies =
+      (function.isConstructor && function.hasBody) || (description && description->copies);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-    if (!function.hasBody)
-      summary.deep[index] |= everythingIn(argument);
-    else if (!body.deep.empty())
-      summary.deep[index] |= body.deep.front();
+    Touch deep = function.hasBody ? body.deep.front() : everythingIn(argument);
     if (index < body.shallow.size())
       summary.shallow[index] |= body.shallow[index];
+    // An argument may still be moved from.
+    if (copies && index > 0 && argument.kind == HostArgument::Kind::Reference && !argument.isConst)
+      summary.shallow[index].written |= deep.written & ir::TypeSet(ir::Type::Pointer);
+    if ((copies && index > 0) || (argument.isConst && !argument.reach.beyond))
+      deep.written = {};
+    summary.deep[index] |= deep;
   }
 }
 
