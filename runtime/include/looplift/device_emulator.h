@@ -5,7 +5,6 @@
 
 #include "looplift/grid.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 #define __global__
 #define __device__
 #define __host__
@@ -28,7 +27,6 @@ using looplift::emulator::blockDim;
 using looplift::emulator::blockIdx;
 using looplift::emulator::gridDim;
 using looplift::emulator::threadIdx;
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace looplift {
 

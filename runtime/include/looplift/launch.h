@@ -117,6 +117,11 @@ protected:
   const char *allocationEnd = nullptr;
   std::int64_t strides[maxTables] = {};
   mutable CellType cellType = CellType::Bytes;
+  /// What a survey has visited of a flat array: the bytes read, and the bytes written.
+  Range flatVisits[2];
+
+private:
+  void visitRow(Use use, std::initializer_list<std::int64_t> indices, Range bytes);
 };
 
 /// Counted work of one run of a site, for the cost model.
@@ -228,6 +233,7 @@ private:
   Attempt &open();
   void close();
   void note(const void *address, std::size_t size, bool stored);
+  void makeCurrent(const void *address, std::size_t size);
   bool isReadable(const void *address, std::size_t size);
   char *allocate(std::int64_t count, std::size_t size);
   ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size);
@@ -250,6 +256,9 @@ private:
   const char *failedCondition = nullptr;
   bool footprintsHold = true;
   bool surveys = false;
+  /// Until bind(), the host is current for these addresses.
+  Address currentBegin = 0;
+  Address currentEnd = 0;
   unsigned cellCount = 0;
   unsigned cellCapacity = fewCellCount;
   HostCell *cells = fewCells;

@@ -14,14 +14,29 @@ template <> inline constexpr CellType cellTypeOf<Pair16> = CellType::Double;
 template <class T> inline constexpr CellType cellTypeOf<const T> = cellTypeOf<T>;
 } // namespace detail
 
+inline void Array::visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
+                         int size) {
+  const Range bytes{byte, byte + size - 1};
+  Range &seen = flatVisits[(use & Write) != 0 ? 1 : 0];
+  if (indices.size() != 0)
+    visitRow(use, indices, bytes);
+  else if (seen.empty())
+    seen = bytes;
+  else if (bytes.first < seen.first || bytes.last > seen.last)
+    seen = {bytes.first < seen.first ? bytes.first : seen.first,
+            bytes.last > seen.last ? bytes.last : seen.last};
+}
+
 template <class T> Cells<T> Array::base() const {
   cellType = detail::cellTypeOf<T>;
   return detail::makeCells<T>(origin, allocationBegin, allocationEnd);
 }
 
 template <class T> T Launch::look(const void *address) {
-  if (__atomic_load_n(&looplift_resident, __ATOMIC_RELAXED) != 0)
-    looplift_read(address, sizeof(T));
+  const auto begin = reinterpret_cast<Address>(address);
+  if ((begin < currentBegin || begin + sizeof(T) > currentEnd) &&
+      __atomic_load_n(&looplift_resident, __ATOMIC_RELAXED) != 0)
+    makeCurrent(address, sizeof(T));
   T value;
   __builtin_memcpy(&value, address, sizeof(T));
   return value;

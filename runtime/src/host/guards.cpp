@@ -12,13 +12,19 @@ namespace {
 
 class ClearSpans {
 public:
-  [[nodiscard]] bool hold(Span span) const {
-    return epoch == Coherence::epoch() &&
-           std::ranges::any_of(spans, [span](Span clear) { return clear.contains(span); });
+  /// Null if none contains `span`.
+  [[nodiscard]] const Span *around(Span span) const {
+    if (epoch == Coherence::epoch())
+      for (const Span &clear : spans)
+        if (clear.contains(span))
+          return &clear;
+    return nullptr;
   }
 
   /// Needs the runtime's lock, so that the epoch is the one in which the span was found.
   void add(Span clear) {
+    if (clear.empty())
+      return;
     if (epoch != Coherence::epoch())
       *this = {};
     epoch = Coherence::epoch();
@@ -41,17 +47,18 @@ struct KeptBytes {
   ByteSet written;
 };
 
-[[gnu::noinline]] void guardSlowly(ClearSpans &clear, Span span, HostAccess access) {
+[[gnu::noinline]] Span guardSlowly(ClearSpans &known, Span span, HostAccess access) {
   if (span.empty() || !anythingResident())
-    return;
+    return {};
   const Entry entry;
-  clear.add(instance<Coherence>().guard(span, access));
+  const Span clear = instance<Coherence>().guard(span, access);
+  known.add(clear);
+  return clear;
 }
 
-void guard(ClearSpans &clear, const volatile void *address, std::size_t size, HostAccess access) {
-  const Span span = Span::of(address, size);
-  if (!clear.hold(span))
-    guardSlowly(clear, span, access);
+Span guard(ClearSpans &known, Span span, HostAccess access) {
+  const Span *clear = known.around(span);
+  return clear != nullptr ? *clear : guardSlowly(known, span, access);
 }
 
 void guardKept(const KeptBytes &kept) {
@@ -64,8 +71,10 @@ void guardKept(const KeptBytes &kept) {
 
 } // namespace
 
+Span looplift::guardRead(Span span) { return guard(clearToRead, span, HostAccess::Read); }
+
 void looplift::releaseBytes(Span span) {
-  if (span.empty() || !anythingResident() || clearToRelease.hold(span))
+  if (span.empty() || !anythingResident() || clearToRelease.around(span) != nullptr)
     return;
   const Entry entry;
   clearToRelease.add(instance<Coherence>().release(span));
@@ -74,15 +83,15 @@ void looplift::releaseBytes(Span span) {
 const ByteSet &looplift::bytesBeingReceived() { return instance<KeptBytes>().written; }
 
 void looplift_read(const volatile void *address, std::size_t size) {
-  guard(clearToRead, address, size, HostAccess::Read);
+  guard(clearToRead, Span::of(address, size), HostAccess::Read);
 }
 
 void looplift_write(const volatile void *address, std::size_t size) {
-  guard(clearToWrite, address, size, HostAccess::Write);
+  guard(clearToWrite, Span::of(address, size), HostAccess::Write);
 }
 
 void looplift_overwrite(const volatile void *address, std::size_t size) {
-  guard(clearToWrite, address, size, HostAccess::Overwrite);
+  guard(clearToWrite, Span::of(address, size), HostAccess::Overwrite);
 }
 
 void looplift_keep(const volatile void *address, std::size_t size, int writes) {

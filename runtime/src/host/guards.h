@@ -7,6 +7,9 @@
 
 namespace looplift {
 
+/// As looplift_read(). Returns a span round the bytes in which the host is current.
+Span guardRead(Span span);
+
 /// The bytes' object has ended: they are forgotten and not written back.
 void releaseBytes(Span span);
 

@@ -12,7 +12,6 @@
 
 using namespace looplift;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 extern "C" {
 void __real_free(void *block);
 void *__real_realloc(void *block, std::size_t size);
@@ -116,4 +115,3 @@ int __wrap_munmap(void *address, std::size_t size) {
   return __real_munmap(address, size);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)

@@ -4,6 +4,7 @@
 #include "launch/reasons.h"
 
 #include <bit>
+#include <utility>
 
 namespace looplift {
 namespace {
@@ -25,7 +26,7 @@ Obstacle clashOf(const Operand &a, const Operand &b) {
   const bool possible = first.hasPossible || second.hasPossible;
   if (first.written.overlaps(second.tables) || second.written.overlaps(first.tables))
     return {reason::overlap, true, possible};
-  if (a.view == nullptr)
+  if (a.request.hostOnly)
     return {};
   if (&a == &b ? first.written.overlaps(a.view->doubled)
                : first.written.overlaps(second.all) || second.written.overlaps(first.all))
@@ -35,7 +36,7 @@ Obstacle clashOf(const Operand &a, const Operand &b) {
 
 /// Remembers the answer where it takes long: the rows of two arrays may lie among each other.
 Obstacle checkPair(const Operand &a, const Operand &b) {
-  if (a.view == nullptr || a.request.rank == 0 || b.request.rank == 0)
+  if (a.request.rank == 0 || b.request.rank == 0)
     return clashOf(a, b);
   std::vector<std::uint64_t> &apart = a.view->apartFrom;
   if (std::ranges::find(apart, b.view->number) != apart.end())
@@ -82,14 +83,20 @@ bool Array::recall(std::initializer_list<std::int64_t> key) {
   return false;
 }
 
-void Array::visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
-                  int size) {
-  static_cast<Operand *>(this)->visits.add(use, indices, {byte, byte + size - 1});
+void Array::visitRow(Use use, std::initializer_list<std::int64_t> indices, Range bytes) {
+  static_cast<Operand *>(this)->visits.add(use, indices, bytes);
 }
 
 void Array::steersSurvey() { static_cast<Operand *>(this)->steers = true; }
 
 void Array::mayCoincide(int group) { static_cast<Operand *>(this)->group = group; }
+
+std::shared_ptr<const TouchList> Operand::takeVisits() {
+  for (const Use use : {Read, Write})
+    if (const Range bytes = std::exchange(flatVisits[use == Write ? 1 : 0], {}); !bytes.empty())
+      visits.add(use, {}, bytes);
+  return visits.finish();
+}
 
 void Operand::point(const View &placed) {
   char *cells = placed.mirror ? placed.mirror->cells.get() : nullptr;
@@ -130,6 +137,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   request.unit = unit;
   request.thread = thread;
   request.joint = false;
+  request.hostOnly = neverLaunches;
   request.rank = static_cast<int>(tables.size());
   for (int level = 0; level < request.rank; ++level)
     request.tables[level] = tables[level];
@@ -168,7 +176,7 @@ Range &Arrays::surveyed(int index) {
 
 void Arrays::endSurvey() {
   for (const auto &operand : all())
-    surveys.back()->visits.push_back(operand->visits.finish());
+    surveys.back()->visits.push_back(operand->takeVisits());
   surveying = false;
 }
 
@@ -198,6 +206,10 @@ void Arrays::joinCoinciding() {
 void Arrays::findViews() {
   newViews.clear();
   for (Operand *operand : owners) {
+    if (neverLaunches && operand->request.rank == 0) {
+      operand->hostFootprint = walk(operand->request).value().footprint;
+      continue;
+    }
     ViewCache &views = operand->state->views;
     operand->view = views.find(operand->request);
     if (operand->view == nullptr)
@@ -278,11 +290,7 @@ Obstacle Arrays::resolve(std::span<const HostValue> values) {
       if (survey->visits[index])
         operands[index]->request.shared.push_back(survey->visits[index]);
   joinCoinciding();
-  if (neverLaunches)
-    for (Operand *operand : owners)
-      operand->hostFootprint = walk(operand->request, WalkFor::Host).value().footprint;
-  else
-    findViews();
+  findViews();
   watchSurveys();
   Obstacle worst = checkValues(values);
   for (const Operand *operand : owners)

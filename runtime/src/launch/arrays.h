@@ -11,6 +11,8 @@ namespace looplift {
 struct Operand : Array {
   using Array::cellType;
 
+  /// Null if the survey that has ended did not visit it.
+  std::shared_ptr<const TouchList> takeVisits();
   /// Tells the launch code where the view's cells are.
   void point(const View &placed);
   [[nodiscard]] const Footprint &footprint() const {
@@ -30,7 +32,7 @@ struct Operand : Array {
   Visits visits;
   /// The earlier operand that is the same array, and has taken over this one's touches.
   Operand *sameAs = nullptr;
-  /// Null if the site never launches.
+  /// Null for a flat array of a site that never launches, whose footprint is found as quickly.
   View *view = nullptr;
   Footprint hostFootprint;
 };

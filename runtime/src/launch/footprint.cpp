@@ -54,7 +54,8 @@ struct RowExtents {
 
 class Walker {
 public:
-  Walker(const Request &request, WalkFor purpose) : request(request), purpose(purpose) {}
+  Walker(const Request &request, bool besideOthers)
+      : request(request), besideOthers(besideOthers) {}
 
   std::optional<Walk> run() {
     std::vector<Touch> touches = request.allTouches();
@@ -68,7 +69,7 @@ public:
     finishSets();
     Walk result{std::move(footprint), {}};
     const Footprint &found = result.footprint;
-    if (purpose != WalkFor::Host && found.failure == nullptr && !found.all.empty())
+    if (!request.hostOnly && found.failure == nullptr && !found.all.empty())
       result.layout = request.rank == 0 ? Layout::flat(request.root, found.all.hull(), request.unit)
                                         : Layout(box, std::move(rows), request.unit);
     return result;
@@ -99,7 +100,7 @@ private:
       footprint.failure = reason::unknownExtent;
       return;
     }
-    if (purpose != WalkFor::Host)
+    if (!request.hostOnly)
       rows.reserve(static_cast<std::size_t>(std::min(box.volume(), maxReservedRows)));
     descend(0, request.root, touches);
   }
@@ -152,7 +153,7 @@ private:
       indices[level] = index;
       const Address pointer = follow(level, table, !row.certain.empty());
       const Span bytes = addRow(pointer, row);
-      if (!bytes.empty() && purpose != WalkFor::Host)
+      if (!bytes.empty() && !request.hostOnly)
         rows.push_back({bytes, pointer, box.slotOf(indices)});
     }
   }
@@ -177,7 +178,7 @@ private:
 
   void makeCurrent(Span entries) {
     auto &coherence = instance<Coherence>();
-    if (purpose == WalkFor::DeviceInParallel)
+    if (besideOthers)
       gaveUp = gaveUp || coherence.anyDirty(entries);
     else
       coherence.hostReads(entries);
@@ -206,7 +207,7 @@ private:
       hull = hullOf(hull, part);
     };
     const Span known = sure.empty() ? Span{} : pagesOf(sure);
-    if (purpose == WalkFor::Host || wanted.empty() || known.contains(wanted)) {
+    if (request.hostOnly || wanted.empty() || known.contains(wanted)) {
       add(wanted);
       return hull;
     }
@@ -232,7 +233,7 @@ private:
   }
 
   const Request &request;
-  WalkFor purpose;
+  bool besideOthers;
   Footprint footprint;
   bool gaveUp = false;
   Probe probe;
@@ -246,8 +247,8 @@ private:
 
 } // namespace
 
-std::optional<Walk> walk(const Request &request, WalkFor purpose) {
-  return Walker(request, purpose).run();
+std::optional<Walk> walk(const Request &request, bool besideOthers) {
+  return Walker(request, besideOthers).run();
 }
 
 } // namespace looplift

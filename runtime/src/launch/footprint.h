@@ -25,21 +25,14 @@ struct Footprint {
   const char *failure = nullptr;
 };
 
-enum class WalkFor : std::uint8_t {
-  /// The host will run: no layout is made, and only tables are probed.
-  Host,
-  Device,
-  /// As Device, but beside other walks: it gives up at a table that is newer on the device.
-  DeviceInParallel,
-};
-
 struct Walk {
   Footprint footprint;
   Layout layout;
 };
 
-/// Nothing only if a parallel walk gave up.
-std::optional<Walk> walk(const Request &request, WalkFor purpose);
+/// For a site that never launches, no layout is made and only tables are probed. A walk that runs
+/// beside others gives nothing if it meets a table that is newer on the device.
+std::optional<Walk> walk(const Request &request, bool besideOthers = false);
 
 } // namespace looplift
 

@@ -1,4 +1,5 @@
 // Launch's untyped members. Until weigh() asks for the footprints, they take no lock.
+#include "host/guards.h"
 #include "host/process.h"
 #include "host/scopes.h"
 #include "launch/attempt.h"
@@ -96,6 +97,15 @@ void Launch::note(const void *address, std::size_t size, bool stored) {
   cells[cellCount++] = {address, static_cast<std::uint32_t>(size), stored};
 }
 
+void Launch::makeCurrent(const void *address, std::size_t size) {
+  const Span current = guardRead(Span::of(address, size));
+  // Without the lock, another thread's launch could end that at any time.
+  if (attempt != nullptr) {
+    currentBegin = current.begin;
+    currentEnd = current.end;
+  }
+}
+
 bool Launch::isReadable(const void *address, std::size_t size) {
   const Span bytes = Span::of(address, size);
   if (!userMemory.contains(bytes))
@@ -160,7 +170,10 @@ bool Launch::boxesTooCoarse() const {
 
 void Launch::canSurvey() { surveys = true; }
 
-bool Launch::bind() { return open().bind(); }
+bool Launch::bind() {
+  currentEnd = 0;
+  return open().bind();
+}
 
 bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
 

@@ -209,7 +209,7 @@ private:
 const char *place(View &view, const char *name) {
   view.mirror.reset();
   if (view.layout.rows.empty()) {
-    auto again = walk(view.request, WalkFor::Device);
+    auto again = walk(view.request);
     // Other pages than before may be readable.
     view.spoiled =
         !again || again->layout.rows.empty() || again->footprint.all != view.footprint.all;

@@ -71,6 +71,8 @@ struct Request {
   int unit = 1;
   int rank = 0;
   int thread = 0;
+  /// Its site never launches, so it needs no layout.
+  bool hostOnly = false;
   /// It stands for several arrays that coincide, so one may read what another overwrites.
   bool joint = false;
   std::array<Table, maxTables> tables{};

@@ -25,8 +25,8 @@ double rowsOf(const Request &request) {
   return rows;
 }
 
-bool tryWalk(View &view, WalkFor purpose) {
-  auto found = walk(view.request, purpose);
+bool tryWalk(View &view, bool besideOthers) {
+  auto found = walk(view.request, besideOthers);
   if (!found)
     return false;
   view.footprint = std::move(found->footprint);
@@ -45,7 +45,7 @@ void watch(View &view) {
   const Footprint &footprint = view.footprint;
   view.spoiled = footprint.failure != nullptr;
   view.tablesWatch = coherence.contents.add(footprint.tables);
-  if (footprint.hasPossible)
+  if (footprint.hasPossible && !view.request.hostOnly)
     view.lifetimeWatch = coherence.lifetimes.add(footprint.all);
   const ByteSet &stacks = knownStacks();
   view.onStack = footprint.all & stacks;
@@ -88,11 +88,11 @@ void walkViews(std::span<View *const> views) {
         views.size(),
         static_cast<unsigned>(std::min<double>(rows / rowsPerThread, availableThreads())),
         [&](std::size_t index, unsigned) {
-          walked[index] = static_cast<char>(tryWalk(*views[index], WalkFor::DeviceInParallel));
+          walked[index] = static_cast<char>(tryWalk(*views[index], true));
         });
   for (std::size_t index = 0; index < views.size(); ++index) {
     if (walked[index] == 0)
-      tryWalk(*views[index], WalkFor::Device);
+      tryWalk(*views[index], false);
     watch(*views[index]);
   }
 }

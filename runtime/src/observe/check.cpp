@@ -73,7 +73,7 @@ std::string textOf(CellType type, const char *bytes, std::size_t size) {
 }
 
 std::string subscriptsOf(const KeptArray &array, Address cell) {
-  const Layout layout = walk(array.request, WalkFor::Device).value().layout;
+  const Layout layout = walk(array.request).value().layout;
   std::string text;
   Address pointer = array.request.root;
   const auto row = std::ranges::find_if(

@@ -151,7 +151,6 @@ void run(const Grid &grid, void (*call)(void *), void *arguments) {
 
 } // namespace
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): CUDA's name.
 void __syncthreads() { instance<Block>().yield(); }
 
 void fault(const char *what) { backend::fault(what); }
