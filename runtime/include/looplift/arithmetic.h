@@ -41,6 +41,17 @@ template <class T> LOOPLIFT_ARITHMETIC int exponentOf(T x) {
   return exponent;
 }
 
+#ifdef __CUDA_ARCH__
+LOOPLIFT_ARITHMETIC int onesIn(unsigned long bits) { return __popcll(bits); }
+LOOPLIFT_ARITHMETIC int leadingZerosIn(unsigned long bits) { return __clzll(bits); }
+#else
+LOOPLIFT_ARITHMETIC int onesIn(unsigned long bits) { return __builtin_popcountl(bits); }
+LOOPLIFT_ARITHMETIC int leadingZerosIn(unsigned long bits) {
+  return bits ? __builtin_clzl(bits) : 64;
+}
+#endif
+LOOPLIFT_ARITHMETIC int trailingZerosIn(unsigned long bits) { return onesIn(~bits & (bits - 1)); }
+
 namespace arithmetic {
 
 template <class T> struct Complex {

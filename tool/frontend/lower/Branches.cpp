@@ -81,7 +81,7 @@ bool Lowering::mayBeAssumedAway(ir::Expr condition, const Alternative &alternati
     return false;
   // A container's path for a new size, or `if (verbose) printf(...)`.
   if (!frame().isUserCode)
-    return true;
+    return isa<CXXMethodDecl>(frame().function);
   if (ir::anyOf(condition,
                 [&](ir::Expr part) { return ir::isStorage(part) && !inputs.isInput(part); }))
     return false;

@@ -1,5 +1,6 @@
 // memcpy, memmove, memset and the assignment of vectors, as loops over the static element type.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/Numbers.h"
 
 #include <clang/AST/DeclTemplate.h>
 
@@ -22,21 +23,6 @@ QualType pointeeOf(const Expr *call, unsigned index) {
     pointer = conversion->getSubExpr()->IgnoreParens();
   }
   return pointer->getType()->getPointeeType();
-}
-
-/// `bytes / size`, if the expression shows that nothing remains; else null.
-ir::Expr dividedExactly(ir::Expr bytes, std::int64_t size) {
-  if (size == 1)
-    return ir::convert(Type::I64, bytes);
-  if (const auto known = ir::asInteger(bytes))
-    return *known % size == 0 ? count(*known / size) : ir::Expr();
-  if (bytes->op == Op::Convert && ir::isInteger(bytes[0]->type) && ir::sizeOf(bytes->type) == 8)
-    return dividedExactly(bytes[0], size);
-  if (bytes->op == Op::Multiply)
-    for (const std::size_t side : {0, 1})
-      if (const ir::Expr factor = dividedExactly(bytes[side], size))
-        return ir::binary(Op::Multiply, factor, ir::convert(Type::I64, bytes[1 - side]));
-  return {};
 }
 
 /// The bytes of an object that belong to no member.
@@ -146,17 +132,19 @@ void Lowering::assignVector(const Place &to, const Place &from, QualType vector)
   const auto *instance = llvm::cast<ClassTemplateSpecializationDecl>(vector->getAsCXXRecordDecl());
   const QualType element = instance->getTemplateArgs()[0].getAsType();
   const bool isNested = isStandard(element->getAsCXXRecordDecl(), "vector");
-  // Both standard libraries keep three pointers: to the first element, past the last, and past the
-  // block.
-  const std::int64_t pointerBytes = ir::sizeOf(Type::Pointer);
-  if (element->isBooleanType() || constantSize(context(), vector) != 3 * pointerBytes ||
-      !(isNested || element.isTriviallyCopyableType(context())))
+  if (element->isBooleanType() || !(isNested || element.isTriviallyCopyableType(context())))
     refuseType(nullptr, vector);
   const ir::Expr size = bytesOf(element);
   const auto extentOf = [&](const Place &object) {
-    const Place first = storage.load(member(object, 0, "_M_start"), Type::Pointer).place;
-    const Place last = storage.load(member(object, pointerBytes, "_M_finish"), Type::Pointer).place;
-    return std::pair(first, storage.distance(last, first, size));
+    // Both standard libraries keep three pointers: to the first element, past the last, and past
+    // the block.
+    std::vector<Place> pointers;
+    forEachScalar(vector, object, {}, [&](Type scalar, const Place &each, const Place &) {
+      pointers.push_back(storage.load(each, scalar).place);
+    });
+    if (pointers.size() != 3)
+      refuseType(nullptr, vector);
+    return std::pair(pointers[0], storage.distance(pointers[1], pointers[0], size));
   };
   const auto target = extentOf(storage.snapshot(to).place);
   const auto source = extentOf(storage.snapshot(from).place);

@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::size_t maxCallDepth = 96;
 constexpr unsigned maxCallsInlined = 50'000;
-constexpr std::size_t maxCandidates = 32;
 
 bool alwaysReturns(const Stmt *node) {
   if (const auto *block = dyn_cast_or_null<CompoundStmt>(node))
@@ -78,66 +77,8 @@ Value Lowering::call(const CallExpr *expr, const Place &result) {
     return callThrough(std::exchange(details.self, {}),
                        expr->getCallee()->getType()->getPointeeType(), details);
   if (method != nullptr && method->isVirtual())
-    details.callee = overrider(operands.front(), details);
+    return callVirtual(operands.front(), std::move(details));
   return invoke(details);
-}
-
-const FunctionDecl *Lowering::overrider(const Expr *object, const Call &call) {
-  const auto *method = llvm::cast<CXXMethodDecl>(call.callee);
-  const auto *access =
-      dyn_cast<MemberExpr>(llvm::cast<CallExpr>(call.syntax)->getCallee()->IgnoreParens());
-  if (access != nullptr && access->hasQualifier())
-    return method;
-  const CXXMethodDecl *found = method->getDevirtualizedMethod(object, false);
-  const CXXRecordDecl *whole =
-      call.self.object != nullptr ? call.self.object->dynamicType : nullptr;
-  const bool isInConstructor = llvm::any_of(
-      frames, [](const Frame &each) { return isa<CXXConstructorDecl>(each.function); });
-  if (found == nullptr && whole != nullptr && &whole->getASTContext() == &context() &&
-      !isInConstructor && call.self.offset == 0 &&
-      (whole == method->getParent() || whole->isDerivedFrom(method->getParent())))
-    found = method->getCorrespondingMethodInClass(whole);
-  // With one base at each level, `this` needs no adjustment.
-  const CXXRecordDecl *level = found != nullptr ? found->getParent() : nullptr;
-  while (level != nullptr && level != method->getParent())
-    level = level->getNumBases() == 1 && level->getNumVBases() == 0
-                ? level->bases_begin()->getType()->getAsCXXRecordDecl()
-                : nullptr;
-  if (level == nullptr)
-    refuse(call.syntax, ir::Reason::UnseenCall,
-           fmt::format("calls the virtual function '{}'", method->getNameAsString()));
-  return found;
-}
-
-Value Lowering::callThrough(const Place &target, QualType type, const Call &call) {
-  if (target.kind == Place::Kind::Function) {
-    Call direct = call;
-    direct.callee = target.function;
-    return invoke(direct);
-  }
-  if (target.kind == Place::Kind::Choice)
-    return conditional(target.expr,
-                       {[&] { return callThrough(target.choices[0], type, call); }, {}, true},
-                       {[&] { return callThrough(target.choices[1], type, call); }, {}, true});
-  if (type.isNull() || !type->isFunctionType())
-    refuseSyntax(call.syntax);
-  const auto candidates = knowledge.addressTaken(type);
-  if (candidates.size() > maxCandidates)
-    refuse(call.syntax, ir::Reason::Limit,
-           "calls through a pointer that may hold too many functions");
-  return callOneOf(candidates, code.snapshot(storage.address(target)), call);
-}
-
-Value Lowering::callOneOf(llvm::ArrayRef<const FunctionDecl *> candidates, ir::Expr address,
-                          const Call &call) {
-  candidates = candidates.drop_until(
-      [&](const FunctionDecl *each) { return exportOf(knowledge.program, each).has_value(); });
-  if (candidates.empty())
-    refuse(call.syntax, ir::Reason::UnseenCall, "calls through a pointer to an unknown function");
-  return conditional(
-      ir::binary(ir::Op::Equal, address, inputs.addressOf(candidates.front())),
-      {[&] { return callThrough(functionPlace(candidates.front()), {}, call); }, {}, true},
-      {[&] { return callOneOf(candidates.drop_front(), address, call); }, {}, true});
 }
 
 void Lowering::refuseCall(const Call &call) {
@@ -151,9 +92,9 @@ void Lowering::refuseCall(const Call &call) {
   if (knowledge.program.definitionOf(call.callee) != nullptr)
     refuse(call.syntax, ir::Reason::UnsupportedConstruct,
            action + ", whose arguments do not match its parameters");
-  const SourceManager &sources = call.callee->getASTContext().getSourceManager();
+
   if (call.callee->getBuiltinID() != 0 || call.callee->isReplaceableGlobalAllocationFunction() ||
-      sources.isInSystemHeader(call.callee->getLocation()))
+      isFromSystemHeader(call.callee))
     refuse(call.syntax, ir::Reason::CallWithEffects, action);
   refuse(call.syntax, ir::Reason::UnseenCall, action + ", whose source is not seen");
 }

@@ -62,6 +62,8 @@ Value Lowering::cast(const CastExpr *expr) {
   case CK_UserDefinedConversion:
     return evaluate(operand);
   case CK_BitCast:
+    if (Place block = allocation(expr))
+      return block;
     return convert(evaluate(operand), type);
   case CK_ArrayToPointerDecay: {
     const Place array = place(operand);

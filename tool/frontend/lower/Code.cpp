@@ -14,14 +14,19 @@ constexpr unsigned maxStatements = 200'000;
 constexpr long maxLoopDepth = 16;
 constexpr std::int64_t maxUnrolled = 16;
 
+bool mayAlias(ir::Type a, ir::Type b) {
+  const auto kind = [](ir::Type type) {
+    return std::tuple(ir::sizeOf(type), ir::isFloat(type), ir::isInteger(type));
+  };
+  return ir::sizeOf(a) == 1 || ir::sizeOf(b) == 1 || kind(a) == kind(b);
+}
+
 /// Whether evaluating `expr` may read what an assignment to `target` changes.
 bool mayRead(Expr expr, Expr target) {
   if (target->op != Op::Load)
     return ir::mentions(expr, target->op == Op::Element ? target[0] : target);
-  return ir::anyOf(expr, [&](Expr part) {
-    return part->op == Op::Load &&
-           (part->type != ir::Type::Pointer || ir::sizeOf(target->type) == 1);
-  });
+  return ir::anyOf(
+      expr, [&](Expr part) { return part->op == Op::Load && mayAlias(part->type, target->type); });
 }
 
 bool mayTouch(const ir::Stmt &statement, Expr target) {
@@ -69,7 +74,7 @@ void Code::branch(Expr condition, ir::Body then, ir::Body otherwise) {
 }
 
 Expr Code::snapshot(Expr value, std::string name) {
-  if (value->op == Op::Constant || frozen.contains(value))
+  if (isFrozen(value))
     return value;
   const Expr copy = ir::variable(std::move(name), value->type);
   emit(ir::declare(copy, where));
@@ -132,8 +137,14 @@ bool Code::isStraightSince(Time time) const {
 
 bool Code::loopsBackTo(Time used, Time born) const {
   return llvm::any_of(bodies, [&](const Open &candidate) {
-    return candidate.role == Role::Loop && candidate.began > born && candidate.began < used;
+    return candidate.role == Role::Loop && candidate.began > born && candidate.began <= used;
   });
+}
+
+Code::Time Code::startOfIteration() const {
+  const auto loop = llvm::find_if(llvm::reverse(bodies),
+                                  [](const Open &each) { return each.role == Role::Loop; });
+  return loop == bodies.rend() ? beforeRegion : loop->began;
 }
 
 Code::Mark Code::mark() { return {bodies.back().body.size(), writes.size(), tick()}; }

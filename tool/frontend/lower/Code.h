@@ -45,6 +45,9 @@ public:
   ir::Expr snapshot(ir::Expr value, std::string name = {});
   /// Notes a variable that never changes, and so needs no snapshot.
   void freeze(ir::Expr variable) { frozen.insert(variable); }
+  [[nodiscard]] bool isFrozen(ir::Expr value) const {
+    return value->op == ir::Op::Constant || frozen.contains(value);
+  }
 
   /// What `lower` emits, as a scope of its own.
   ir::Body scope(llvm::function_ref<void()> lower);
@@ -62,6 +65,9 @@ public:
   [[nodiscard]] bool isStraightSince(Time time) const;
   /// Whether a loop that began after `born` and before `used` is still open.
   [[nodiscard]] bool loopsBackTo(Time used, Time born) const;
+
+  /// When the innermost open loop began.
+  [[nodiscard]] Time startOfIteration() const;
 
   Mark mark();
   /// Whether anything that existed at the mark has been written since.

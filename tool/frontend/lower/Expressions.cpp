@@ -58,6 +58,12 @@ Value Lowering::evaluateOther(const Expr *expr) {
     const ir::Expr part = number(literal->getSubExpr());
     return {ir::zero(part->type), part};
   }
+  if (const auto *creation = dyn_cast<CXXNewExpr>(expr))
+    return newExpression(creation);
+  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(expr);
+      deletion != nullptr && isScratch(place(deletion->getArgument())) &&
+      !knowledge.program.isUserCode(deletion->getOperatorDelete()))
+    return {};
   if (const auto *block = dyn_cast<StmtExpr>(expr))
     return statementExpression(block);
   if (const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(expr);

@@ -51,7 +51,8 @@ void Inputs::classify(ir::Input &input, const ValueDecl *declaration, bool isSca
                          !variable->getType()->isReferenceType() && !uses.isExposed(variable);
   input.kind = !isScalar ? Kind::Address : isPrivate ? Kind::Scalar : Kind::ExposedScalar;
   input.liveAfter =
-      !isPrivate || uses.hasHiddenFlow || !isQuietlyDestroyed(variable->getType()) ||
+      !isPrivate || uses.hasHiddenFlow ||
+      !variable->getType().isTriviallyCopyableType(variable->getASTContext()) ||
       knowledge.livenessIn(site.function).isLiveAfter(site.statements.back(), variable);
 }
 
@@ -107,18 +108,20 @@ Place Inputs::self() {
   return places[nullptr];
 }
 
+ir::Expr Inputs::addressOf(const NamedDecl *declaration, const ir::Export &exported) {
+  Place &known = places[declaration->getCanonicalDecl()];
+  if (!known)
+    known = memoryAt(add({.kind = Kind::Address, .exported = exported},
+                         declaration->getNameAsString(), ir::Type::Pointer));
+  return known.expr;
+}
+
 ir::Expr Inputs::addressOf(const FunctionDecl *function) {
-  const Decl *key = function->getCanonicalDecl();
-  if (const auto known = places.find(key); known != places.end())
-    return known->second.expr;
-  const std::string name = function->getNameAsString();
-  auto exported = exportOf(knowledge.program, function);
+  const auto exported = exportOf(knowledge.program, function);
   if (!exported)
     code.refuse(ir::Reason::UnsupportedConstruct,
-                fmt::format("the address of '{}' cannot be named", name));
-  places[key] =
-      memoryAt(add({.kind = Kind::Address, .exported = exported}, name, ir::Type::Pointer));
-  return places[key].expr;
+                fmt::format("the address of '{}' cannot be named", function->getNameAsString()));
+  return addressOf(function, *exported);
 }
 
 ir::Expr Inputs::sizeOf(const VariableArrayType *array) {

@@ -20,6 +20,7 @@ public:
   Place variable(const clang::ValueDecl *declaration);
   Place self();
   ir::Expr addressOf(const clang::FunctionDecl *function);
+  ir::Expr addressOf(const clang::NamedDecl *declaration, const ir::Export &exported);
   /// The size of a variable-length array type in the declaration of a variable that the site can
   /// name, or null.
   ir::Expr sizeOf(const clang::VariableArrayType *array);

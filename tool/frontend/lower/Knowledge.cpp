@@ -56,6 +56,15 @@ void Knowledge::findAddressesTaken(const Stmt *root) {
   });
 }
 
+llvm::ArrayRef<const CXXRecordDecl *> Knowledge::concreteClasses() {
+  if (classes.empty())
+    for (const FunctionDecl *function : program.userFunctions())
+      if (const auto *method = dyn_cast<CXXMethodDecl>(function);
+          method != nullptr && method->isVirtual() && !method->getParent()->isAbstract())
+        classes.insert(method->getParent());
+  return classes.getArrayRef();
+}
+
 llvm::ArrayRef<const FunctionDecl *> Knowledge::addressTaken(QualType type) {
   if (!std::exchange(addressesFound, true)) {
     for (const FunctionDecl *function : program.userFunctions())

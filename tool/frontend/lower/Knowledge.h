@@ -7,6 +7,7 @@
 #include "frontend/lower/Storage.h"
 #include "frontend/lower/Uses.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <map>
@@ -23,6 +24,9 @@ public:
   /// The functions of this type whose address the user's code takes.
   llvm::ArrayRef<const clang::FunctionDecl *> addressTaken(clang::QualType type);
 
+  /// The user's classes with virtual functions of their own, of which objects can be made.
+  llvm::ArrayRef<const clang::CXXRecordDecl *> concreteClasses();
+
   const Program &program;
   UseAnalysis uses;
 
@@ -31,6 +35,7 @@ private:
 
   std::map<const clang::FunctionDecl *, Liveness> liveness;
   std::map<const clang::VarDecl *, std::optional<Object>> constants;
+  llvm::SetVector<const clang::CXXRecordDecl *> classes;
   bool addressesFound = false;
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> addressesBySignature;
 };

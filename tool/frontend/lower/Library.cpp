@@ -39,13 +39,17 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
     assignVector(call.self, call.arguments.front().place, method->getFunctionObjectParameterType());
     return call.self;
   }
+  if (auto value = storageOfVector(call))
+    return value;
   if (returnsItsArgument(callee))
     return call.arguments.front();
-  if (callee->getIdentifier() == nullptr || (!callee->isExternC() && callee->getBuiltinID() == 0))
+  if (callee->getIdentifier() == nullptr ||
+      (callee->getBuiltinID() == 0 && !(callee->isExternC() && isFromSystemHeader(callee))))
     return std::nullopt;
   llvm::StringRef name = callee->getName();
   name.consume_front("__builtin_");
-  if (name == "prefetch" || name == "assume")
+  if (name == "prefetch" || name == "assume" ||
+      (name == "free" && call.arguments.size() == 1 && isScratch(call.arguments[0].place)))
     return Value();
   if (name == "expect" || name == "expect_with_probability" || name == "assume_aligned")
     return call.arguments.front();

@@ -68,6 +68,12 @@ private:
     Place result;
   };
 
+  /// A function that an indirect call runs if its pointer, or its object's type, is at `key`.
+  struct Target {
+    ir::Expr key;
+    const clang::FunctionDecl *function;
+  };
+
   /// Counts the depth of recursion, so that no program can overflow the stack.
   class Deeper {
   public:
@@ -173,6 +179,7 @@ private:
   Value increment(const clang::UnaryOperator *expr, bool isUsed);
 
   // Objects.cpp
+  Object objectOf(clang::QualType type, std::string name);
   Place temporary(clang::QualType type, std::string name = {});
   Value read(const Place &from, clang::QualType type);
   void write(const Place &to, clang::QualType type, const Value &value);
@@ -191,10 +198,7 @@ private:
 
   // Calls.cpp
   Value call(const clang::CallExpr *expr, const Place &result);
-  const clang::FunctionDecl *overrider(const clang::Expr *object, const Call &call);
-  Value callThrough(const Place &target, clang::QualType type, const Call &call);
-  Value callOneOf(llvm::ArrayRef<const clang::FunctionDecl *> candidates, ir::Expr address,
-                  const Call &call);
+
   Value invoke(const Call &call);
   [[noreturn]] void refuseCall(const Call &call);
   Value inlineBody(const Call &call, const clang::FunctionDecl *definition);
@@ -203,6 +207,20 @@ private:
   Value untilReturn(Statements statements);
   Value returnFromBlock(Statements statements);
   Value returned(const clang::ReturnStmt *node);
+
+  // Scratch.cpp
+  Place scratch(clang::QualType element, ir::Expr length, bool isAllocated, std::string name = {});
+  Place newExpression(const clang::CXXNewExpr *expr);
+  /// For `(T *)malloc(...)` and `calloc`; None for any other conversion.
+  Place allocation(const clang::CastExpr *expr);
+  /// Whether freeing it does nothing, because it is scratch memory.
+  static bool isScratch(const Place &place);
+  std::optional<Value> storageOfVector(const Call &call);
+
+  // Dispatch.cpp
+  Value callVirtual(const clang::Expr *object, Call call);
+  Value callThrough(const Place &target, clang::QualType type, const Call &call);
+  Value callOneOf(llvm::ArrayRef<Target> targets, ir::Expr key, const Call &call);
 
   // Library.cpp
   std::optional<Value> libraryCall(const Call &call);

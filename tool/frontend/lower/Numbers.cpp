@@ -112,13 +112,28 @@ Expr foldedPower(Code &code, Expr base, Expr exponent) {
   return exponent->real == 0 ? one : Expr();
 }
 
+Expr integerCall(llvm::StringRef name, Expr x) {
+  if (llvm::is_contained({"abs", "labs", "llabs", "imaxabs"}, name) && ir::isSigned(x->type))
+    return binary(Op::Max, x, negated(x));
+  const auto counted = [&](const char *function) {
+    return ir::call(function, Type::I32, {ir::convert(Type::U64, x)});
+  };
+  name = name.rtrim('l');
+  if (name == "popcount")
+    return counted("looplift::onesIn");
+  if (name == "ctz")
+    return counted("looplift::trailingZerosIn");
+  if (name == "clz")
+    return binary(Op::Subtract, counted("looplift::leadingZerosIn"),
+                  ir::integer(Type::I32, 64 - 8 * ir::sizeOf(x->type)));
+  return {};
+}
+
 /// What is not passed on to the device's function of the same name, or null.
 Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> numbers) {
   const Expr x = numbers[0];
   if (!ir::isFloat(x->type))
-    return llvm::is_contained({"abs", "labs", "llabs", "imaxabs"}, name) && ir::isSigned(x->type)
-               ? binary(Op::Max, x, negated(x))
-               : Expr();
+    return integerCall(name, x);
   if (x->type == Type::F32 && name != "isinf")
     name.consume_back("f");
   if (numbers.size() == 1)
@@ -132,6 +147,20 @@ Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> number
 }
 
 } // namespace
+
+Expr dividedExactly(Expr bytes, std::int64_t size) {
+  if (size == 1)
+    return ir::convert(Type::I64, bytes);
+  if (const auto known = ir::asInteger(bytes))
+    return *known % size == 0 ? count(*known / size) : Expr();
+  if (bytes->op == Op::Convert && ir::isInteger(bytes[0]->type) && ir::sizeOf(bytes->type) == 8)
+    return dividedExactly(bytes[0], size);
+  if (bytes->op == Op::Multiply)
+    for (const std::size_t side : {0, 1})
+      if (const Expr factor = dividedExactly(bytes[side], size))
+        return binary(Op::Multiply, factor, ir::convert(Type::I64, bytes[1 - side]));
+  return {};
+}
 
 Expr realCall(const std::string &name, std::vector<Expr> arguments) {
   const Type type = arguments.front()->type;

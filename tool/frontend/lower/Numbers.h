@@ -21,6 +21,9 @@ Value complexOperation(Code &code, ir::Op op, Value left, Value right);
 std::optional<Value> mathCall(Code &code, llvm::StringRef name, ir::Type result,
                               llvm::ArrayRef<Value> arguments);
 
+/// `bytes / size`, if the expression shows that nothing remains; else null.
+ir::Expr dividedExactly(ir::Expr bytes, std::int64_t size);
+
 /// The function of libm for the type of its first argument: "sin" or "sinf".
 ir::Expr realCall(const std::string &name, std::vector<ir::Expr> arguments);
 

@@ -25,7 +25,7 @@ bool hasAgreedLayout(const CXXRecordDecl *closure) {
 
 } // namespace
 
-Place Lowering::temporary(QualType type, std::string name) {
+Object Lowering::objectOf(QualType type, std::string name) {
   const auto bytes = constantSize(context(), type);
   const auto spelling = [&] { return type.getAsString(context().getPrintingPolicy()); };
   if (!isQuietlyDestroyed(type))
@@ -37,10 +37,14 @@ Place Lowering::temporary(QualType type, std::string name) {
   auto slots = slotsOf(context(), type);
   if (!bytes || !slots)
     refuseType(nullptr, type);
-  return storage.create({.name = std::move(name),
-                         .bytes = *bytes,
-                         .slots = std::move(*slots),
-                         .dynamicType = type->getAsCXXRecordDecl()});
+  return {.name = std::move(name),
+          .bytes = *bytes,
+          .slots = std::move(*slots),
+          .dynamicType = type->getAsCXXRecordDecl()};
+}
+
+Place Lowering::temporary(QualType type, std::string name) {
+  return storage.create(objectOf(type, std::move(name)));
 }
 
 Value Lowering::read(const Place &from, QualType type) {

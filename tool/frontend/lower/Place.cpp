@@ -49,7 +49,7 @@ Place member(const Place &place, std::int64_t offset, const std::string &name) {
 
 Place firstElement(const Place &place, Expr elementBytes) {
   return mapChoices(place, [&](Place &each) {
-    if (each.kind == Kind::Local)
+    if (each.kind == Kind::Local && elementBytes->op == Op::Constant)
       each.steps.push_back({ir::zero(ir::Type::I64), elementBytes->integer, true});
   });
 }

@@ -86,6 +86,26 @@ std::optional<std::string> addressOfFunction(const FunctionDecl *function,
                      pointer.getCanonicalType().getAsString(policy), name);
 }
 
+ir::Export exportAt(const Program &program, const NamedDecl *declaration, std::string address) {
+  const unsigned unit = program.unitOf(declaration->getASTContext());
+  return {unit,
+          fmt::format("looplift_address_{}_{}_{}", std::string_view(declaration->getName()), unit,
+                      declaration->getCanonicalDecl()->getLocation().getRawEncoding()),
+          std::move(address)};
+}
+
+/// Whether the unit has included <typeinfo>, as most standard headers do.
+bool allowsTypeid(ASTContext &context) {
+  const auto isComplete = [](const NamedDecl *each) {
+    return isa<TagDecl>(each) && cast<TagDecl>(each)->getDefinition() != nullptr;
+  };
+  const auto *library = context.getTranslationUnitDecl()
+                            ->lookup(&context.Idents.get("std"))
+                            .find_first<NamespaceDecl>();
+  return context.getLangOpts().RTTI && library != nullptr &&
+         llvm::any_of(library->lookup(&context.Idents.get("type_info")), isComplete);
+}
+
 } // namespace
 
 bool isMentionedIn(llvm::ArrayRef<const Stmt *> statements, const Decl *declaration) {
@@ -152,11 +172,20 @@ std::optional<ir::Export> exportOf(const Program &program, const ValueDecl *glob
                                               : "(void *)&" + *name;
   if (!address)
     return std::nullopt;
-  const unsigned unit = program.unitOf(context);
-  return ir::Export{unit,
-                    fmt::format("looplift_address_{}_{}_{}", std::string_view(global->getName()),
-                                unit, global->getCanonicalDecl()->getLocation().getRawEncoding()),
-                    *address};
+  return exportAt(program, global, *address);
+}
+
+std::optional<ir::Export> exportOfType(const Program &program, const CXXRecordDecl *record) {
+  const auto name = qualifiedName(record);
+  // A class that is never made need not define its functions, and then has no type_info.
+  const auto isDefined = [&](const CXXMethodDecl *method) {
+    return !method->isVirtual() || method->isPureVirtual() || method->isImplicit() ||
+           program.definitionOf(method) != nullptr;
+  };
+  if (!name || !allowsTypeid(record->getASTContext()) ||
+      !llvm::all_of(record->methods(), isDefined))
+    return std::nullopt;
+  return exportAt(program, record, "(void *)&typeid(" + *name + ")");
 }
 
 } // namespace looplift::frontend::lower

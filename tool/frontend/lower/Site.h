@@ -33,6 +33,8 @@ struct Site {
 std::optional<std::string> spellingAt(const Site &site, const clang::ValueDecl *variable);
 /// For a global or a function that the end of its unit can name.
 std::optional<ir::Export> exportOf(const Program &program, const clang::ValueDecl *global);
+/// Of `typeid(record)`, if the end of its unit can name that.
+std::optional<ir::Export> exportOfType(const Program &program, const clang::CXXRecordDecl *record);
 /// "::solver::Grid", if it is public and no template, function or unnamed class encloses it.
 std::optional<std::string> qualifiedName(const clang::NamedDecl *declaration);
 bool isMentionedIn(llvm::ArrayRef<const clang::Stmt *> statements, const clang::Decl *declaration);

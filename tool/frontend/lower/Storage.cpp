@@ -106,7 +106,7 @@ std::optional<std::pair<std::int64_t, std::int64_t>> Slot::find(std::int64_t byt
 
 Place Storage::create(Object object) {
   if (object.kind == Object::Kind::Local)
-    object.born = code.tick();
+    object.born = object.isAllocated ? code.startOfIteration() : code.tick();
   return startOf(objects.emplace_back(std::move(object)));
 }
 
@@ -131,7 +131,8 @@ std::optional<Storage::Cell> Storage::cellAt(const Place &place, Type type) {
     if (found->second != 0 || !isInterchangeable(slot.type, type))
       return std::nullopt;
     Expr index = count(found->first);
-    for (const Step &step : llvm::ArrayRef(place.steps).take_front(constant ? 0 : place.steps.size())) {
+    for (const Step &step :
+         llvm::ArrayRef(place.steps).take_front(constant ? 0 : place.steps.size())) {
       const auto scalars = scalarsPerStep(*place.object, slot, step);
       if (!scalars && step.index != count(0))
         return std::nullopt;
@@ -201,6 +202,7 @@ void Storage::storeBytes(Object &object, std::int64_t offset, Expr value) {
   const Expr mask = ir::convert(Type::U64, ir::integer(unsignedOfSize(value->type), -1));
   for (const auto [slot, index, start] : overlaps) {
     slot->isShared = true;
+    slot->known.reset();
     const Expr scalar = scalarOf(object, {slot, count(index)});
     Expr merged = shiftedByBytes(bits, -start);
     if (start < 0 || start + ir::sizeOf(slot->type) > ir::sizeOf(value->type)) {
@@ -223,6 +225,9 @@ Value Storage::load(const Place &place, Type type) {
     return asValue(ir::load(type, address(place)));
   Object &object = *place.object;
   if (const auto cell = cellAt(place, type)) {
+    if (const Slot &slot = *cell->slot;
+        slot.known && slot.type == type && slot.knownSince > code.startOfIteration())
+      return *slot.known;
     if (type == Type::Pointer && object.kind == Object::Kind::Local &&
         cell->slot->dimensions.empty())
       return loadPointer(object, *cell->slot);
@@ -266,6 +271,17 @@ void Storage::storeLocal(const Place &place, const Value &value) {
     storeBytes(object, *offset, value.number);
   else
     store(enumerate(place, type), value);
+  if (cell)
+    remember(object, *cell->slot, value);
+}
+
+void Storage::remember(const Object &object, Slot &slot, Value value) {
+  bool isKnown = object.kind == Object::Kind::Local && slot.dimensions.empty() &&
+                 code.isStraightSince(object.born) &&
+                 (value.place || value.number->type == slot.type);
+  forEachExpr(value, [&](const Expr &part) { isKnown = isKnown && code.isFrozen(part); });
+  slot.known = isKnown ? std::optional(std::move(value)) : std::nullopt;
+  slot.knownSince = code.tick();
 }
 
 Place Storage::loadPointer(Object &object, Slot &slot) {
@@ -283,6 +299,9 @@ Place Storage::loadPointer(Object &object, Slot &slot) {
 void Storage::addTargets(Object &object, Slot &slot, const Place &target) {
   for (const Place &each : target.choices)
     addTargets(object, slot, each);
+  if (target.object != nullptr && code.loopsBackTo(target.object->born, object.born))
+    code.refuse(ir::Reason::UnsupportedConstruct,
+                fmt::format("{} keeps memory from one iteration to the next", describe(object)));
   const auto isLike = [&](const Place &held) { return haveSameShape(held, target); };
   if (target.kind == Kind::Choice || llvm::any_of(slot.targets, isLike))
     return;

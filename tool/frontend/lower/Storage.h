@@ -37,6 +37,9 @@ struct Slot {
   std::vector<Place> targets;
   ir::Expr tag; ///< Which target it holds, if there are several.
   Code::Time lastUse = Code::beforeRegion;
+  /// The constant that was stored at `knownSince`, on every path, if nothing has been stored since.
+  std::optional<Value> known;
+  Code::Time knownSince = Code::beforeRegion;
 
   [[nodiscard]] std::int64_t length() const;
   /// Which of its scalars holds this byte of the object, and which byte of that scalar it is.
@@ -47,6 +50,8 @@ struct Object {
   enum class Kind : std::uint8_t { Local, Constant, Input };
 
   Kind kind = Kind::Local;
+  /// It comes from `new` or `malloc`, and lasts until the end of the innermost loop's iteration.
+  bool isAllocated = false;
   std::string name;
   std::int64_t bytes = 0;
   std::vector<Slot> slots;
@@ -93,6 +98,7 @@ private:
   ir::Expr loadBytes(Object &object, std::int64_t offset, ir::Type type);
   void storeBytes(Object &object, std::int64_t offset, ir::Expr value);
   void storeLocal(const Place &place, const Value &value);
+  void remember(const Object &object, Slot &slot, Value value);
   Place loadPointer(Object &object, Slot &slot);
   void storePointer(Object &object, Slot &slot, const Place &target);
   void addTargets(Object &object, Slot &slot, const Place &target);

@@ -1,5 +1,6 @@
 #include "frontend/lower/Types.h"
 
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
 #include <clang/AST/Stmt.h>
 
@@ -181,6 +182,13 @@ bool isQuietlyDestroyed(QualType type) {
   const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor())
     return true;
+  // All that a local vector owns is scratch memory: taking over another's would store a pointer.
+  if (isStandard(record, "vector")) {
+    const TemplateArgumentList &arguments =
+        cast<ClassTemplateSpecializationDecl>(record)->getTemplateArgs();
+    return isQuietlyDestroyed(arguments[0].getAsType()) &&
+           isStandard(arguments[1].getAsType()->getAsCXXRecordDecl(), "allocator");
+  }
   const CXXDestructorDecl *destructor = record->getDestructor();
   if (destructor != nullptr && !destructor->isDefaulted()) {
     const auto *body = dyn_cast_or_null<CompoundStmt>(destructor->getBody());

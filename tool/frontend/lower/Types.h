@@ -42,7 +42,7 @@ std::optional<std::vector<Part>> partsOf(const clang::RecordDecl *record);
 
 /// Empty if an object of the type cannot be dissolved.
 std::optional<std::vector<Slot>> slotsOf(const clang::ASTContext &context, clang::QualType type);
-/// Whether destroying an object of the type does nothing.
+/// Whether destroying an object of the type does nothing that the program can observe.
 bool isQuietlyDestroyed(clang::QualType type);
 /// Whether it is an instance of this class template of the standard library.
 bool isStandard(const clang::CXXRecordDecl *record, llvm::StringRef name);

@@ -4,6 +4,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace looplift::frontend::lower {
 
@@ -205,6 +206,11 @@ llvm::SmallVector<const Stmt *> codeOf(const FunctionDecl *function) {
       roots.push_back(initializer->getInit());
   roots.push_back(function->getBody());
   return roots;
+}
+
+bool isFromSystemHeader(const Decl *declaration) {
+  return declaration->getASTContext().getSourceManager().isInSystemHeader(
+      declaration->getCanonicalDecl()->getLocation());
 }
 
 bool returnsItsArgument(const FunctionDecl *function) {

@@ -53,6 +53,7 @@ private:
 void explore(const clang::Stmt *root, llvm::function_ref<bool(const clang::Stmt *)> visit);
 /// The initialisers of a constructor, then the body.
 llvm::SmallVector<const clang::Stmt *> codeOf(const clang::FunctionDecl *function);
+bool isFromSystemHeader(const clang::Decl *declaration);
 /// std::move, std::addressof and the like, which have no body in Clang.
 bool returnsItsArgument(const clang::FunctionDecl *function);
 /// The statement that an OpenMP construct applies to, or null.

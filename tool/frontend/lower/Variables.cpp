@@ -85,6 +85,17 @@ void Lowering::declareVariable(const VarDecl *variable) {
     frame().variables[variable] = referent;
     return;
   }
+  if (const ArrayType *array = context().getAsArrayType(type);
+      array != nullptr && !constantSize(context(), type)) {
+    const QualType element = context().getBaseElementType(array);
+    const ir::Expr length = ir::binary(ir::Op::Divide, bytesOf(type), bytesOf(element));
+    if (!element.isTrivialType(context()) ||
+        (initial != nullptr && !isa<CXXConstructExpr>(initial)))
+      refuseType(nullptr, type);
+    const Place first = scratch(element, length, false, nameOf(variable));
+    frame().variables[variable] = startOf(*first.object);
+    return;
+  }
   const Place object =
       isBuiltInResult(variable) ? frame().result : temporary(type, nameOf(variable));
   frame().variables[variable] = object;

@@ -1,0 +1,45 @@
+#include "ir/PrintOutline.h"
+
+#include "ir/Print.h"
+
+#include <fmt/format.h>
+
+namespace looplift::ir {
+namespace {
+
+std::string twinNote(const Function &function) {
+  if (function.twins == 1)
+    return "";
+  return function.selector.empty() ? " with no selector" : " if " + function.selector;
+}
+
+void printSequence(const Function &function, const Sequence &sequence, std::string &text) {
+  for (std::size_t index = 0; index < sequence.statements.size(); ++index) {
+    const Statement &statement = sequence.statements[index];
+    if (statement.kind == Statement::Kind::Loop || statement.kind == Statement::Kind::BulkCall ||
+        !statement.callees.empty()) {
+      text += fmt::format("{}:{}{}", function.name, statement.where.line, twinNote(function));
+      const Lowered lowered = sequence.lower(index, 1);
+      if (const auto *region = std::get_if<Region>(&lowered)) {
+        text += "\n" + print(*region);
+        continue;
+      }
+      const auto &refusal = std::get<Refusal>(lowered);
+      text += fmt::format(" refused at {}: {} [{}]\n", refusal.where.line, refusal.cause,
+                          nameOf(refusal.reason));
+    }
+    for (const Sequence &child : statement.children)
+      printSequence(function, child, text);
+  }
+}
+
+} // namespace
+
+std::string printLowered(const Outline &outline) {
+  std::string text;
+  for (const Function &function : outline)
+    printSequence(function, function.body, text);
+  return text;
+}
+
+} // namespace looplift::ir

@@ -1,0 +1,15 @@
+// For --dump=lowered: what the lowering makes of each statement that could be a site.
+//   smooth:12 if Reach == 1                       then the region
+//   main:30 refused at 33: it calls 'printf' [call-with-effects]
+// The loops inside a statement that lowers are not printed again.
+#pragma once
+
+#include "ir/Outline.h"
+
+#include <string>
+
+namespace looplift::ir {
+
+std::string printLowered(const Outline &outline);
+
+} // namespace looplift::ir
