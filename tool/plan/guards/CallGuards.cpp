@@ -65,6 +65,10 @@ private:
     return index < arguments.size() && arguments[index].kind == kind;
   }
 
+  [[nodiscard]] std::ptrdiff_t cursors() const {
+    return std::ranges::count(arguments, Passing::Cursor, &HostArgument::kind);
+  }
+
   /// A cursor over elements that own no memory.
   [[nodiscard]] bool isPlainCursor(std::size_t index) const {
     return is(index, Passing::Cursor) && !arguments[index].reach.contents;
@@ -195,8 +199,9 @@ private:
         return false;
       parts.push_back({handle->span, kind});
     }
-    // A launch in between would upload bytes that were never fetched.
-    const Mode mode = range.mode == Mode::Overwrite && setting.launches ? Mode::Write : range.mode;
+    // A launch in between, or another range that overlaps it, would use bytes never fetched.
+    const bool alone = !setting.launches && cursors() == 1;
+    const Mode mode = range.mode == Mode::Overwrite && !alone ? Mode::Write : range.mode;
     if (mode != Mode::Wait)
       parts.front().arguments = {spell(mode), std::to_string(range.constant)};
     const std::size_t number = numbers.try_emplace(parts, numbers.size() + 1).first->second;
@@ -251,9 +256,7 @@ private:
     const bool isStandard = call.kind == HostCall::Kind::Direct &&
                             context.program.functions[call.callee].name.starts_with("std::");
     const bool isPair = is(index + 1, Passing::Cursor) && !argument.literal &&
-                        arguments[index + 1].reach.own == argument.reach.own &&
-                        llvm::count(llvm::map_range(arguments, std::mem_fn(&HostArgument::kind)),
-                                    Passing::Cursor) == 2;
+                        arguments[index + 1].reach.own == argument.reach.own && cursors() == 2;
     if (isStandard && isPair && takesPair()) {
       described[index + 1] = true;
       guard({mode, index, Range::Extent::Until, index + 1});

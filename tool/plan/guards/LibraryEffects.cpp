@@ -12,8 +12,7 @@ mmap mmap64 shmat = outlives-main
 msync = reads($1, $2)
 
 # Bytes and strings
-memcpy mempcpy __builtin___memcpy_chk = reads($2, $3) overwrites($1, $3)
-memmove __builtin___memmove_chk = reads($2, $3) writes($1, $3)
+memcpy mempcpy memmove __builtin___memcpy_chk __builtin___memmove_chk =  reads($2, $3) writes($1, $3)
 memset __builtin___memset_chk = overwrites($1, $3)
 bzero explicit_bzero = overwrites($1, $2)
 bcopy = reads($1, $3) writes($2, $3)
