@@ -202,6 +202,8 @@ struct HostProgram {
   std::vector<HostFunction> functions;
   std::vector<HostVariable> variables;
   std::vector<Pun> puns;
+  /// What the program makes of `void *`. One block may hold each of these types in turn.
+  TypeSet madeFromVoid;
   bool replacesDelete = false;
 };
 

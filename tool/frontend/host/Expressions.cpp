@@ -152,9 +152,11 @@ void Expressions::noteCast(const CastExpr *cast) {
   };
   const QualType from = pointee(cast->getSubExpr());
   const QualType to = pointee(cast);
-  if (from.isNull() || to.isNull() || to->isVoidType() || isAllocation(cast->getSubExpr()) ||
-      (from->isVoidType() && !isBytewise(to)))
+  if (from.isNull() || to.isNull() || to->isVoidType() || isAllocation(cast->getSubExpr()))
     return;
+  if (from->isVoidType() && !isBytewise(to))
+    registry.madeFromVoid |= registry.types.own(to);
+  else
   registry.notePun({registry.types.own(from), registry.types.own(to), !to.isConstQualified()});
 }
 

@@ -45,7 +45,8 @@ ir::HostProgram surveyHost(Program &program) {
                         std::make_move_iterator(registry.functions.end())},
           .variables = std::move(registry.variables),
           .puns = std::move(registry.puns),
-          .replacesDelete = llvm::any_of(program.userFunctions(), isGlobalDelete)};
+          .madeFromVoid = registry.madeFromVoid,
+.replacesDelete = llvm::any_of(program.userFunctions(), isGlobalDelete)};
 }
 
 } // namespace looplift::frontend

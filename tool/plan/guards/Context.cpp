@@ -47,6 +47,8 @@ void Context::findAliases() {
 
   for (Touch before; before != kernels;) {
     before = kernels;
+    if ((kernels.read | kernels.written) & program.madeFromVoid)
+      kernels.read |= program.madeFromVoid;
     for (const ir::Pun &pun : puns) {
       // The host's own bytewise accesses alias everything anyway.
       const bool backwards = pun.to != bytes;

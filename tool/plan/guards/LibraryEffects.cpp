@@ -52,6 +52,8 @@ write pwrite pwrite64 send = reads($2, $3)
 read pread pread64 recv = writes($2, $3)
 stat lstat = reads($1, string) writes($2)
 fstat = writes($2)
+getline getdelim getopt getopt_long getopt_long_only strtok_r strsep asprintf fgetpos fsetpos
+    realpath basename dirname mkstemp uname getrlimit pipe = infer
 fclose fflush fputc putc putchar fgetc getc getchar ungetc fseek fseeko ftell ftello rewind feof
     ferror clearerr fileno fdopen setbuf setvbuf tmpfile close lseek lseek64 fsync ftruncate isatty
     dup dup2 closedir readdir = none
