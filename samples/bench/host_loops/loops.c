@@ -1,0 +1,91 @@
+/* Loops that stay on the host while a field of their own type is resident on the device.
+ * Prints a checksum, and on standard error the best of several times for each loop. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { CELLS = 1 << 16, REPEATS = 40, ROUNDS = 9 };
+
+struct node {
+  struct node *next;
+  double weight;
+};
+
+static double *field, *series, *particles;
+static struct node *nodes;
+static double checksum;
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec + 1e-9 * time.tv_nsec;
+}
+
+static void relax(void) {
+  for (int i = 0; i < CELLS; i++)
+    field[i] = 0.5 * field[i] + i % 7;
+}
+
+/* Its footprint is known, so one guard stands in front of it. */
+static void recurrence(void) {
+  for (int i = 1; i < CELLS; i++)
+    series[i] = 0.5 * series[i - 1] + field[i];
+  checksum += series[CELLS - 1];
+}
+
+/* The rest keep a guard on each access. */
+static void random_walk(void) {
+  for (int p = 0; p < CELLS; p++)
+    particles[p] += field[rand() % CELLS];
+  checksum += particles[0];
+}
+
+static void linked_list(void) {
+  double sum = 0;
+  for (struct node *node = nodes; node; node = node->next)
+    sum += node->weight *= 0.999;
+  checksum += sum;
+}
+
+static void search(void) {
+  int i = 0;
+  while (i < CELLS - 1 && field[i] + series[i] < 1e9)
+    i++;
+  checksum += i;
+}
+
+static void formatting(void) {
+  char text[32];
+  for (int i = 0; i < CELLS / 32; i++)
+    checksum += snprintf(text, sizeof text, "%g", field[i]);
+}
+
+static void measure(const char *name, void (*loop)(void)) {
+  double best = 1e9;
+  for (int round = 0; round < ROUNDS; round++) {
+    relax();
+    loop(); /* Fetches what the launch changed. */
+    const double start = now();
+    for (int repeat = 0; repeat < REPEATS; repeat++)
+      loop();
+    const double taken = now() - start;
+    best = taken < best ? taken : best;
+  }
+  fprintf(stderr, "%s %.6f\n", name, best);
+}
+
+int main(void) {
+  field = calloc(CELLS, sizeof *field);
+  series = calloc(CELLS, sizeof *series);
+  particles = calloc(CELLS, sizeof *particles);
+  nodes = calloc(CELLS, sizeof *nodes);
+  for (int i = 0, at = 0; i < CELLS - 1; i++, at = (at + 4099) % CELLS)
+    nodes[at] = (struct node){&nodes[(at + 4099) % CELLS], i};
+  measure("recurrence", recurrence);
+  measure("random_walk", random_walk);
+  measure("linked_list", linked_list);
+  measure("search", search);
+  measure("formatting", formatting);
+  printf("%.17g\n", checksum);
+  return 0;
+}
