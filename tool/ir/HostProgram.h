@@ -147,6 +147,8 @@ struct HostStatement {
   /// The last statement that can run before a later run of this one, within one call.
   std::size_t horizon = 0;
   bool inLoop = false;
+  bool isLoop = false; ///< Not one that belongs to a pragma.
+  bool isLabelled = false;
   bool isDeclaration = false;
   Location where;
   std::optional<Anchor> position;

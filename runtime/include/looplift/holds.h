@@ -54,9 +54,9 @@ struct looplift_hold {
   looplift_size active;
 };
 
-__attribute__((__weak__)) __thread struct looplift_hold *looplift_holds;
+__attribute__((__weak__, __visibility__("hidden"))) __thread struct looplift_hold *looplift_holds;
 /* Requests that a library has begun and not yet ended. */
-__attribute__((__weak__)) long looplift_requests;
+__attribute__((__weak__, __visibility__("hidden"))) long looplift_requests;
 
 LOOPLIFT_INLINE void looplift_guard(const volatile void *address, looplift_size bytes,
                                     enum looplift_mode mode) {

@@ -15,13 +15,26 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = plan::Guard::Kind;
 
-Wrap wrapOf(const plan::Guard &guard, std::size_t number) {
+Wrap withPlainCopy(const ir::Span &loop, std::string_view bytes) {
+  const std::string_view before = bytes.substr(0, loop.begin.offset);
+  const std::string_view text = bytes.substr(before.size(), loop.end.offset - before.size());
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  return {loop,
+          fmt::format("{{ if (!looplift_resident) {{ {} }} else\n#line {}\n{}", text,
+                      1 + std::ranges::count(before, '\n'),
+                      line.substr(0, line.find_first_not_of(" \t"))),
+          " }"};
+}
+
+Wrap wrapOf(const plan::Guard &guard, std::size_t number, std::string_view bytes) {
   const std::string_view macro = plan::macroOf(guard.kind);
   const std::string arguments = fmt::to_string(fmt::join(guard.arguments, ", "));
   switch (guard.kind) {
   case Kind::Scope:
   case Kind::MainScope:
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
+  case Kind::PlainCopy:
+    return withPlainCopy(guard.span, bytes);
   case Kind::Local:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
   case Kind::SiteScope:
@@ -82,7 +95,7 @@ private:
     for (const auto &[guard, where] : guards.guards)
       if ((guard.kind <= Kind::SiteScope) == scopes) {
         std::vector<Wrap> &own = wraps[guard.span.begin.file];
-        own.push_back(wrapOf(guard, own.size() + 1));
+        own.push_back(wrapOf(guard, own.size() + 1, program.files[guard.span.begin.file].bytes));
       }
   }
 

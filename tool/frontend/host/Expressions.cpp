@@ -157,7 +157,7 @@ void Expressions::noteCast(const CastExpr *cast) {
   if (from->isVoidType() && !isBytewise(to))
     registry.madeFromVoid |= registry.types.own(to);
   else
-  registry.notePun({registry.types.own(from), registry.types.own(to), !to.isConstQualified()});
+    registry.notePun({registry.types.own(from), registry.types.own(to), !to.isConstQualified()});
 }
 
 bool Expressions::walkCall(const Stmt *node) {

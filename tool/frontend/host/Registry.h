@@ -30,7 +30,7 @@ public:
   std::deque<ir::HostFunction> functions;
   std::vector<ir::HostVariable> variables;
   std::vector<ir::Pun> puns;
- ir::TypeSet madeFromVoid;
+  ir::TypeSet madeFromVoid;
 
 private:
   llvm::DenseMap<const clang::Decl *, unsigned> indices;

@@ -133,9 +133,13 @@ private:
 
   void walk(const Stmt *statement, std::optional<std::size_t> parent, bool inBlock = false) {
     const Stmt *labelled = statement;
+    const std::size_t labelsBefore = labels.size();
     statement = unlabelled(statement);
     const std::size_t self = open(statement->getBeginLoc());
     function.statements[self].parent = parent;
+    function.statements[self].isLoop =
+        repeats(statement) && !isa<OMPExecutableDirective>(statement) && directives == 0;
+    function.statements[self].isLabelled = labels.size() > labelsBefore;
     function.statements[self].inLoop = outermostLoop.has_value() || repeats(statement);
     if (function.isUsers)
       locate(statement, function.statements[self], inBlock && labelled == statement);
@@ -162,6 +166,7 @@ private:
     if (const auto *attributed = dyn_cast<AttributedStmt>(statement)) {
       walk(attributed->getSubStmt(), self);
     } else if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement)) {
+      const llvm::SaveAndRestore inDirective(directives, directives + 1);
       if (!isa<OMPSimdDirective, OMPSectionDirective>(directive))
         expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc());
       if (!directive->isStandaloneDirective())
@@ -318,6 +323,7 @@ private:
   std::vector<std::size_t> last; ///< For each statement, the last one inside it.
   std::optional<std::size_t> outermostLoop;
   std::size_t innermostSwitch = 0;
+  unsigned directives = 0;
   llvm::DenseMap<const LabelDecl *, std::size_t> labels;
   std::vector<std::pair<std::size_t, const LabelDecl *>> gotos;
   std::vector<Jump> jumps;

@@ -46,7 +46,7 @@ ir::HostProgram surveyHost(Program &program) {
           .variables = std::move(registry.variables),
           .puns = std::move(registry.puns),
           .madeFromVoid = registry.madeFromVoid,
-.replacesDelete = llvm::any_of(program.userFunctions(), isGlobalDelete)};
+          .replacesDelete = llvm::any_of(program.userFunctions(), isGlobalDelete)};
 }
 
 } // namespace looplift::frontend

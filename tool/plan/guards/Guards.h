@@ -40,6 +40,7 @@ struct Guard {
     MainScope,
     // Blocks round a statement.
     SiteScope,
+    PlainCopy, ///< Not a macro: see PlainCopies.h.
     UnseenBlock,
     ReadAllBlock,
     // Declarations before and after a declaration.
