@@ -113,7 +113,7 @@ private:
   Kind kindOf(const Stmt *node) const {
     if (const auto *expr = dyn_cast<Expr>(node))
       return isBulkCall(context, expr) ? Kind::BulkCall : Kind::Simple;
-    return (isLoop(node) && !runsOnce(context, node)) || isSelfContainedParallelLoop(node)
+    return (isLoop(node) && !runsOnce(context, node)) || isa<OMPLoopDirective>(node) || isSelfContainedParallelLoop(node)
                ? Kind::Loop
                : Kind::Other;
   }

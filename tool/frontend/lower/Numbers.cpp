@@ -149,7 +149,7 @@ Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> number
 } // namespace
 
 Expr dividedExactly(Expr bytes, std::int64_t size) {
-  if (size == 1)
+  if (size <= 1)
     return ir::convert(Type::I64, bytes);
   if (const auto known = ir::asInteger(bytes))
     return *known % size == 0 ? count(*known / size) : Expr();

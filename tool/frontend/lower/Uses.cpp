@@ -232,12 +232,14 @@ void explore(const Stmt *root, llvm::function_ref<bool(const Stmt *)> visit) {
     const Stmt *node = pending.pop_back_val();
     if (node == nullptr || !visit(node))
       continue;
+    const std::size_t earlier = pending.size();
     if (isa<OMPExecutableDirective>(node))
       pending.push_back(directedStatement(node));
     else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(node))
       pending.push_back(argument->getExpr());
     else
       llvm::append_range(pending, node->children());
+std::reverse(pending.begin() + earlier, pending.end());
   }
 }
 

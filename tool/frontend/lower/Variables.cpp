@@ -1,6 +1,7 @@
 // Declarations, parameters, and the place that a name stands for.
 #include "frontend/lower/Constants.h"
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/Numbers.h"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
@@ -88,8 +89,8 @@ void Lowering::declareVariable(const VarDecl *variable) {
   if (const ArrayType *array = context().getAsArrayType(type);
       array != nullptr && !constantSize(context(), type)) {
     const QualType element = context().getBaseElementType(array);
-    const ir::Expr length = ir::binary(ir::Op::Divide, bytesOf(type), bytesOf(element));
-    if (!element.isTrivialType(context()) ||
+    const ir::Expr length = dividedExactly(bytesOf(type), constantSize(context(), element).value_or(1));
+    if (!length || !element.isTrivialType(context()) ||
         (initial != nullptr && !isa<CXXConstructExpr>(initial)))
       refuseType(nullptr, type);
     const Place first = scratch(element, length, false, nameOf(variable));
