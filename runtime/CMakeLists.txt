@@ -50,6 +50,11 @@ add_library(looplift_runtime_core OBJECT
   src/support/probe.cpp
   src/support/settings.cpp)
 target_include_directories(looplift_runtime_core PRIVATE include src)
+# As one unit it compiles three times as fast, but editors and linters need each file's own command.
+if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+  set_target_properties(looplift_runtime_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_source_files_properties(src/launch/scatter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 function(looplift_add_runtime name)
   add_library(${name} STATIC $<TARGET_OBJECTS:looplift_runtime_core> ${ARGN})

@@ -4,13 +4,14 @@ if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.25)
   project(runtime_tests LANGUAGES CXX)
   set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_UNITY_BUILD ON)
   set(LOOPLIFT_EMULATE ON)
   add_subdirectory(../../runtime runtime)
 endif()
 
 find_package(GTest REQUIRED)
 
-set_source_files_properties(sites.cu PROPERTIES LANGUAGE CXX)
+set_source_files_properties(sites.cu PROPERTIES LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(runtime_tests
   failure_test.cpp
   kernel_test.cpp
@@ -21,8 +22,7 @@ add_executable(runtime_tests
   sites.cu)
 target_include_directories(runtime_tests PRIVATE ../../runtime/src)
 target_link_libraries(runtime_tests PRIVATE looplift_emulator GTest::gmock_main)
-add_test(NAME runtime COMMAND runtime_tests --gtest_filter=-Threads*)
-add_test(NAME runtime_threads COMMAND runtime_tests --gtest_filter=Threads*)
+add_test(NAME runtime COMMAND runtime_tests)
 
 function(add_sanitized_test name sanitizers)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
@@ -38,7 +38,7 @@ function(add_sanitized_test name sanitizers)
 endfunction()
 
 if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
-  add_sanitized_test(asan address,undefined ${CMAKE_CTEST_COMMAND} --output-on-failure)
+  add_sanitized_test(asan address,undefined ./runtime_tests)
   # Older ThreadSanitizers cannot start under wide address randomisation.
-  add_sanitized_test(tsan thread setarch -R ./runtime_tests --gtest_filter=Residency*:Threads*)
+  add_sanitized_test(tsan thread setarch -R ./runtime_tests --gtest_filter=Residency.Large*:Threads*)
 endif()

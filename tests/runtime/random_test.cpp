@@ -10,10 +10,9 @@
 namespace sites {
 namespace {
 
-constexpr int ni = 4, nj = 5, nk = 12;
-
 class RandomRun : public RuntimeTest {
 protected:
+  static constexpr int ni = 4, nj = 5, nk = 12;
   ~RandomRun() override { failAllocation(-1); }
 
   /// Returns how many sweeps ran on the device.

@@ -229,7 +229,6 @@ TEST_F(Safety, ErrnoIsLeftAlone) {
   EXPECT_EQ(errno, EDOM);
 }
 
-/// Threads change the runtime for good, so these tests have a process of their own.
 using Threads = RuntimeTest;
 
 TEST_F(Threads, RunOneSiteOnNeighbouringCells) {

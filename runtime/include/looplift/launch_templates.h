@@ -35,7 +35,7 @@ template <class T> Cells<T> Array::base() const {
 template <class T> T Launch::look(const void *address) {
   const auto begin = reinterpret_cast<Address>(address);
   if ((begin < currentBegin || begin + sizeof(T) > currentEnd) &&
-      __atomic_load_n(&looplift_resident, __ATOMIC_RELAXED) != 0)
+      __atomic_load_n(&looplift_resident, __ATOMIC_ACQUIRE) != 0)
     makeCurrent(address, sizeof(T));
   T value;
   __builtin_memcpy(&value, address, sizeof(T));

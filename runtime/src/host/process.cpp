@@ -37,7 +37,6 @@ struct Device {
 };
 
 std::atomic<Stage> stage = Stage::Idle;
-std::atomic<bool> threaded = false;
 bool forked = false;
 int threadsThatLaunch = 0;
 
@@ -138,7 +137,8 @@ const backend::Started *startedDevice() {
 }
 
 void expectThreads() {
-  if (threaded.load(std::memory_order_relaxed))
+  const std::atomic_ref<bool> threaded(settings.threaded);
+  if (threaded)
     return;
   const Entry entry;
   returnAllToHost("the start of a thread");
@@ -149,7 +149,7 @@ int launchingThread() {
   thread_local int number = 0;
   if (number == 0 && (number = ++threadsThatLaunch) > 1)
     expectThreads();
-  return threaded.load(std::memory_order_relaxed) ? number : 0;
+  return settings.threaded ? number : 0;
 }
 
 } // namespace looplift

@@ -135,7 +135,7 @@ void Coherence::forgetAll() {
   mirrors.clear();
   contents.outdateAll();
   lifetimes.outdateAll();
-  __atomic_store_n(&looplift_resident, 0, __ATOMIC_RELAXED);
+  __atomic_store_n(&looplift_resident, 0, __ATOMIC_RELEASE);
 }
 
 DeviceBlock Coherence::allocate(double size) {

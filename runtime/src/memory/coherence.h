@@ -13,7 +13,7 @@
 namespace looplift {
 
 inline bool anythingResident() {
-  return __atomic_load_n(&looplift_resident, __ATOMIC_RELAXED) != 0;
+  return __atomic_load_n(&looplift_resident, __ATOMIC_ACQUIRE) != 0;
 }
 
 enum class HostAccess : std::uint8_t { Read, Write, Overwrite };

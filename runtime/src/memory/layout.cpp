@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t allocationAlignment = 256;
 constexpr double maxSlots = 1U << 31;
 
-bool beginsEarlier(const Row &a, const Row &b) { return a.bytes.begin < b.bytes.begin; }
+bool rowComesFirst(const Row &a, const Row &b) { return a.bytes.begin < b.bytes.begin; }
 
 Range columnsOf(const Row &row) {
   return {static_cast<std::int64_t>(row.bytes.begin - row.pointer),
@@ -151,8 +151,8 @@ Indices Box::indicesOf(std::int64_t slot) const {
 
 Layout::Layout(const Box &box, std::vector<Row> unsorted, int unit)
     : box(box), unit(unit), rows(std::move(unsorted)) {
-  if (!std::ranges::is_sorted(rows, beginsEarlier))
-    std::ranges::sort(rows, beginsEarlier);
+  if (!std::ranges::is_sorted(rows, rowComesFirst))
+    std::ranges::sort(rows, rowComesFirst);
   ByteSetBuilder once;
   ByteSetBuilder twice;
   Address reached = 0;

@@ -20,6 +20,8 @@ struct Settings {
   std::int64_t device = -1;
   std::int64_t localRank = 0;
   std::size_t memoryLimit = SIZE_MAX;
+  /// Set once the program is known to have threads.
+  bool threaded = false;
   bool check = false;
   bool profile = false;
   const char *statisticsPath = nullptr;
