@@ -46,14 +46,16 @@ plan::GuardOptions optionsOf(const Request &request, const Translation &translat
                              const ir::HostProgram &program) {
   plan::GuardOptions options{.open = request.open,
                              .strictAliasing = request.options.strictAliasing};
-  options.open |= llvm::none_of(program.functions, [](const ir::HostFunction &function) {
-    return function.isUsers && function.name == "main";
-  });
+
   for (const ir::UnseenInput &input : request.unseen)
     noteUnseen(input.file, options);
   for (const auto &[source, error] : llvm::zip(request.sources, translation.errors))
     if (!error.empty())
       noteUnseen(source.path, options);
+  options.open |= !options.unseenObjects &&
+                  llvm::none_of(program.functions, [](const ir::HostFunction &function) {
+                    return function.isUsers && function.name == "main";
+                  });
   // An object may hold only the variant of a constructor or destructor that serves a base class.
   const llvm::Regex baseVariant("([CD])2([EI])");
   for (const std::string &symbol : std::set(options.unseenSymbols))

@@ -65,6 +65,7 @@ struct HostVariable {
   bool holdsArray = false;
   bool hasDestructor = false;
   std::size_t function = 0;
+  std::size_t block = 0; ///< The statement at whose end it dies.
 };
 
 /// Text that can be wrapped to guard an object.
@@ -174,8 +175,9 @@ struct HostFunction {
   bool isAbstract = false;
   bool isConstructor = false;
   bool isDestructor = false;
-  bool anyArguments = false;   ///< Variadic, or defined without a prototype.
-  bool returnsPointer = false; ///< Or an object, which may hold one.
+  bool anyArguments = false; ///< Variadic, or defined without a prototype.
+  /// Its caller may get a function pointer or a polymorphic object from it.
+  bool handsOutCode = false;
   bool addressTaken = false;
   /// Libraries call it unasked: an overrider of their virtual functions, or a new allocator.
   bool hooksLibrary = false;

@@ -59,7 +59,10 @@ bool mayChange(const Stmt *statement, const VarDecl *variable) {
 bool isImmutable(const VarDecl *variable) {
   const QualType type = variable->getASTContext().getBaseElementType(variable->getType());
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  return type.isConstQualified() &&
+  // A kernel may help to initialise a static local.
+  const bool builtLate =
+      variable->isStaticLocal() && record && !variable->hasConstantInitialization();
+  return type.isConstQualified() && !builtLate &&
          !(record && record->hasDefinition() && record->hasMutableFields());
 }
 

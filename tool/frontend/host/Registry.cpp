@@ -37,6 +37,20 @@ bool isPureBuiltin(const FunctionDecl *function) {
           builtins.isConstWithoutExceptions(builtin));
 }
 
+bool handsOutCode(const FunctionDecl *function) {
+  const auto *method = dyn_cast<CXXMethodDecl>(function);
+  // A callback is only given to it, but whatever else a parameter points to may be filled in.
+  const auto isFilled = [](const ParmVarDecl *parameter) {
+    const QualType target = parameter->getType()->getPointeeType();
+    return !target.isNull() && !target->isFunctionType() && leadsToCode(target);
+  };
+  return leadsToCode(function->getReturnType()) || llvm::any_of(function->parameters(), isFilled) ||
+         (method && method->isInstance() &&
+          leadsToCode(method->getFunctionObjectParameterType())) ||
+         (function->getIdentifier() && function->getName().starts_with("dl") &&
+          function->getName().ends_with("sym"));
+}
+
 ir::HostFunction describe(const FunctionDecl *function, const Program &program) {
   const auto *method = dyn_cast<CXXMethodDecl>(function);
   const FunctionDecl *first = function->getFirstDecl();
@@ -56,8 +70,7 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.isConstructor = isa<CXXConstructorDecl>(function);
   facts.isDestructor = isa<CXXDestructorDecl>(function);
   facts.anyArguments = function->isVariadic() || !function->hasWrittenPrototype();
-  facts.returnsPointer =
-      !function->getReturnType()->isArithmeticType() && !function->getReturnType()->isVoidType();
+  facts.handsOutCode = !facts.hasBody && handsOutCode(function);
   facts.runsAtExit = function->hasAttr<DestructorAttr>();
   if (facts.isUsers) {
     facts.symbol = program.linkageName(function);

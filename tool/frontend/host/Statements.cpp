@@ -306,8 +306,9 @@ private:
     facts.function = index;
     if (span)
       facts.declared = span->end;
+    facts.block = local.block;
     facts.announceable =
-        span && function.body && variable->getIdentifier() &&
+        span && !jumpsAnywhere && function.body && variable->getIdentifier() &&
         !variable->getType()->isReferenceType() && variable->getStorageClass() != SC_Register &&
         !returned.contains(variable) && !isEntered(local.statement, last[local.block]);
   }

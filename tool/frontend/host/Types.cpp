@@ -95,7 +95,25 @@ TypeSet ownOfBuiltin(const BuiltinType &type) {
   }
 }
 
+bool leadsToCode(QualType type, llvm::SmallPtrSetImpl<const RecordDecl *> &visited) {
+  type = withoutArrays(type);
+  if (type->isPointerOrReferenceType())
+    return leadsToCode(type->getPointeeType(), visited);
+  const RecordDecl *record = type->getAsRecordDecl();
+  if (!record || !record->getDefinition() || isSealed(*record) || !visited.insert(record).second)
+    return type->isFunctionType() || type->isMemberFunctionPointerType();
+  const auto *derived = dyn_cast<CXXRecordDecl>(record);
+  return (derived && derived->isPolymorphic()) ||
+         llvm::any_of(partsOf(*record->getDefinition()),
+                      [&](QualType part) { return leadsToCode(part, visited); });
+}
+
 } // namespace
+
+bool leadsToCode(QualType type) {
+  llvm::SmallPtrSet<const RecordDecl *, 16> visited;
+  return leadsToCode(type, visited);
+}
 
 bool isStandard(QualType type, StringRef name) {
   const RecordDecl *record = type->getAsRecordDecl();

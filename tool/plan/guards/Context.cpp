@@ -101,11 +101,11 @@ const Description *Context::descriptionOf(std::size_t function) const {
   return descriptions[function];
 }
 
-void Context::announceLocals(const std::vector<bool> &scoped) {
+void Context::announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch) {
   announced.clear();
   for (const ir::HostVariable &variable : program.variables)
     if (variable.declared && variable.holdsArray && variable.addressTaken &&
-        scoped[variable.function] && (variable.types & (kernels.read | kernels.written)))
+        outlivesLaunch(variable) && (variable.types & (kernels.read | kernels.written)))
       announced.emplace(*variable.declared, variable.name);
   for (const ir::HostVariable &variable : program.variables)
     if (variable.declared && !variable.announceable)

@@ -6,6 +6,8 @@
 #include "ir/HostProgram.h"
 #include "plan/guards/Guards.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <set>
 #include <vector>
 
@@ -37,8 +39,8 @@ public:
   /// Code that looplift has not seen may call the program's external functions.
   [[nodiscard]] bool hasOutsiders() const { return options.open || options.unseenObjects; }
 
-  /// Announces the arrays of these functions, which makes them mirrorable.
-  void announceLocals(const std::vector<bool> &scoped);
+  /// Announces the arrays among the locals that outlive a launch, which makes them mirrorable.
+  void announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch);
   [[nodiscard]] bool isAnnounced(const ir::HostVariable &variable) const;
 
   const ir::HostProgram &program;

@@ -66,7 +66,10 @@ public:
     std::vector<bool> scoped(functions.size());
     for (const auto [index, function] : llvm::enumerate(functions))
       scoped[index] = function.body && reachability.launches(index) && !dropped[index];
-    context.announceLocals(scoped);
+    context.announceLocals([&](const ir::HostVariable &local) {
+      return reachability.holdsLaunch(local.function, local.block) &&
+             !reachability.isCovered(local.function, local.block);
+    });
 
     std::vector<std::size_t> failed;
     RangeNumbers numbers;

@@ -121,10 +121,10 @@ std::vector::push_back std::vector::emplace_back std::vector::assign std::vector
 std::vector::insert = shallow($1) reads($2..$3) copies
 std::vector::emplace = shallow($1) copies
 std::vector::erase = shallow($1) shallow($2) infer
-std::shared_ptr::* std::__shared_ptr::* std::weak_ptr::* = shallow(this) shallow($1) calls-back
+std::shared_ptr::* std::__shared_ptr::* std::weak_ptr::* = shallow(this) shallow($1) infer
 std::function::operator() = shallow(this) infer
-__gnu_cxx::__exchange_and_add_dispatch __gnu_cxx::__atomic_add_dispatch std::_Sp_counted_base::*
-    = calls-back
+__gnu_cxx::__exchange_and_add_dispatch __gnu_cxx::__atomic_add_dispatch = none
+std::_Sp_counted_base::* = shallow(this) infer
 # These containers never move an element, and build new ones in new memory.
 std::map::operator[] std::map::at std::map::find std::map::count std::map::insert std::map::emplace
     std::map::try_emplace std::map::erase std::map::clear

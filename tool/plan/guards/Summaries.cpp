@@ -87,12 +87,17 @@ bool Summaries::isUndescribed(std::size_t index) const {
 }
 
 void Summaries::findUnseenCalls() {
-  givesPointers = getsPointers = context.hasOutsiders();
+  const GuardOptions &options = context.options;
+  givesPointers = context.hasOutsiders();
+  // Fortran and C have no virtual functions, and no std::function.
+  getsCode = options.open || options.unknownSymbols ||
+             llvm::any_of(options.unseenSymbols,
+                          [](llvm::StringRef symbol) { return symbol.starts_with("_Z"); });
   for (const HostFunction &function : functions)
     for (const HostCall &call : function.calls)
       if (call.kind == HostCall::Kind::Direct && isUndescribed(call.callee)) {
         givesPointers = givesPointers || !takesOnlyNumbers(call);
-        getsPointers = getsPointers || functions[call.callee].returnsPointer;
+        getsCode = getsCode || functions[call.callee].handsOutCode;
       }
 }
 
@@ -131,10 +136,13 @@ const std::vector<std::size_t> &Summaries::targetsOf(const HostCall &call) const
 /// Whether it may run a function whose address unseen code has made.
 bool Summaries::mayBeForeign(const HostCall &call) const {
   if (call.kind == HostCall::Kind::Virtual)
-    return !isWellBehaved(functions[call.callee]) && (getsPointers || targetsOf(call).empty());
+    return !isWellBehaved(functions[call.callee]) && (getsCode || targetsOf(call).empty());
   // The hidden operations of a std::function are made where it is given its target.
-  const bool isInternal = llvm::StringRef(call.signature).contains("_Manager_operation");
-  return call.kind == HostCall::Kind::Indirect && getsPointers && !isInternal;
+  const llvm::StringRef signature = call.signature;
+  if (call.kind != HostCall::Kind::Indirect || signature.contains("_Manager_operation"))
+    return false;
+  return getsCode ||
+         (!signature.contains("_Any_data") && (context.hasOutsiders() || targetsOf(call).empty()));
 }
 
 Summary Summaries::inferred(const HostCall &call) const {
@@ -205,7 +213,9 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   }
   const Summary &body = bodies[target];
   summary.wild |= body.wild;
-  summary.traits |= body.traits;
+  // A description says itself whether threads meet: reference counts do not order the arrays' use.
+  const Description *description = context.descriptionOf(target);
+  summary.traits |= description ? body.traits & ~Traits::Synchronises : body.traits;
   if (has(body.traits, Traits::Unseen))
     markUnseen(summary, body.culprit.empty() ? function.name : body.culprit);
   // Without arguments that lead anywhere, only a pointer that was given earlier can.
@@ -214,7 +224,6 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   // What a library's destructor writes is never read again.
   if (function.isDestructor || function.isPure)
     return;
-  const Description *description = context.descriptionOf(target);
   const bool copies =
       (function.isConstructor && function.hasBody) || (description && description->copies);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {

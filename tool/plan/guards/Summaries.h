@@ -61,9 +61,9 @@ private:
   mutable std::map<std::tuple<ir::HostCall::Kind, std::size_t, std::string>,
                    std::vector<std::size_t>>
       targets;
-  /// Unseen code is given pointers, or hands out pointers, somewhere in the program.
+  /// Unseen code is given pointers, or hands out code, somewhere in the program.
   bool givesPointers = false;
-  bool getsPointers = false;
+  bool getsCode = false;
   Traits everywhere = Traits::None;
 };
 
