@@ -62,10 +62,10 @@ protected:
   }
 
   Field field(int ni, int nj, int nk, std::size_t gap = 2) {
-    Field made{std::vector<Cell *>(std::size_t(ni) * nj), {}};
+    Field made{std::vector<Cell *>(static_cast<std::size_t>(ni) * nj), {}};
     for (Cell *&row : made.rows)
       row = allocate(nk, gap);
-    for (std::size_t i = 0; i < std::size_t(ni); ++i)
+    for (std::size_t i = 0; i < static_cast<std::size_t>(ni); ++i)
       made.planes.push_back(&made.rows[i * nj]);
     return made;
   }

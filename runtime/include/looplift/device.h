@@ -53,6 +53,8 @@ constexpr unsigned groupSize = 256;
 template <class T> struct Same {
   using Type = T;
 };
+/// T, where it is not to be deduced.
+template <class T> using Given = typename Same<T>::Type; // NOLINT(readability-redundant-typename)
 } // namespace detail
 
 } // namespace looplift

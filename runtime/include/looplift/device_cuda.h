@@ -16,8 +16,7 @@ template <class U> __device__ __forceinline__ U &at(char *cells, std::int64_t by
   return *reinterpret_cast<U *>(cells + byte);
 }
 
-template <class T>
-__device__ __forceinline__ void atomicAdd(T &cell, typename detail::Same<T>::Type value) {
+template <class T> __device__ __forceinline__ void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     ::atomicAdd(&cell, value);
   else if constexpr (sizeof(T) == 8)

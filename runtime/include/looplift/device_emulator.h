@@ -61,7 +61,7 @@ template <class U> U &at(const Out<char> &cells, std::int64_t byte) {
   return cells.checked<U>(cells.base + byte);
 }
 
-template <class T> void atomicAdd(T &cell, typename detail::Same<T>::Type value) {
+template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     cell += value;
   else

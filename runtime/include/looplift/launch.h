@@ -246,7 +246,7 @@ private:
   void enqueue(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments);
   template <class... Parameters>
   void start(void (*kernel)(Parameters...), const Grid &grid,
-             typename detail::Same<Parameters>::Type... parameters);
+             detail::Given<Parameters>... parameters);
 
   static constexpr unsigned fewCellCount = 24;
 

@@ -89,7 +89,7 @@ void Launch::run(void (*kernel)(Parameters...), const Grid &grid, const Argument
 
 template <class... Parameters>
 void Launch::start(void (*kernel)(Parameters...), const Grid &grid,
-                   typename detail::Same<Parameters>::Type... parameters) {
+                   detail::Given<Parameters>... parameters) {
   static_assert((sizeof(Parameters) + ... + 0) <= 32764, "a kernel's parameters are too large");
 #ifdef LOOPLIFT_DEVICE_CUDA_H
   void *addresses[] = {&parameters..., nullptr};

@@ -28,7 +28,7 @@ public:
     if (epoch != Coherence::epoch())
       *this = {};
     epoch = Coherence::epoch();
-    std::shift_right(spans.begin(), spans.end(), 1);
+    std::ranges::rotate(spans, spans.end() - 1);
     spans[0] = clear;
   }
 

@@ -147,7 +147,9 @@ void expectThreads() {
 
 int launchingThread() {
   thread_local int number = 0;
-  if (number == 0 && (number = ++threadsThatLaunch) > 1)
+  if (number == 0)
+    number = ++threadsThatLaunch;
+  if (number > 1)
     expectThreads();
   return settings.threaded ? number : 0;
 }

@@ -104,7 +104,7 @@ void Operand::point(const View &placed) {
   allocationEnd = cells != nullptr ? cells + placed.mirrorSize : nullptr;
   origin = reinterpret_cast<char *>(reinterpret_cast<Address>(cells) + placed.place.origin);
   for (int level = 0; level < request.rank; ++level)
-    strides[level] = placed.place.strides[level] >> std::countr_zero(unsigned(unit));
+    strides[level] = placed.place.strides[level] >> std::countr_zero(static_cast<unsigned>(unit));
 }
 
 void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
@@ -169,7 +169,7 @@ bool Arrays::beginSurvey(std::span<const std::int64_t> key) {
 
 Range &Arrays::surveyed(int index) {
   std::deque<Range> &ranges = surveys.back()->ranges;
-  if (ranges.size() <= std::size_t(index))
+  if (ranges.size() <= static_cast<std::size_t>(index))
     ranges.resize(index + 1);
   return ranges[index];
 }

@@ -194,7 +194,8 @@ private:
   /// Returns the hull of what was added.
   Span addRow(Address pointer, const RowExtents &row) {
     const Span sure = spanAt(pointer, row.certain);
-    if (!row.certain.empty() && sure.size() != Address(row.certain.last) - row.certain.first + 1)
+    if (!row.certain.empty() &&
+        sure.size() != static_cast<Address>(row.certain.last) - row.certain.first + 1)
       footprint.failure = reason::nullPointer;
     certain.add(sure);
     overwritten.add(spanAt(pointer, row.overwritten));

@@ -15,7 +15,7 @@ namespace {
 
 /// The device always rounds to nearest, and keeps denormals.
 bool floatingPointIsDefault() {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   constexpr unsigned roundingAndFlushing = 0xE040;
   return (__builtin_ia32_stmxcsr() & roundingAndFlushing) == 0;
 #else

@@ -177,7 +177,8 @@ private:
 
   const char *settle(const std::shared_ptr<Mirror> &mirror, const Affine &place) {
     const auto furthest = [](Range range) {
-      return std::max(std::abs(double(range.first)), std::abs(double(range.last)));
+      return std::max(std::abs(static_cast<double>(range.first)),
+                      std::abs(static_cast<double>(range.last)));
     };
     view.mirror = mirror;
     view.generation = mirror->generation;
@@ -186,7 +187,8 @@ private:
     view.tickets = {};
     view.reach = furthest(view.columns) + 16;
     for (int level = 0; level < view.box.rank; ++level)
-      view.reach += (furthest(view.box.ranges[level]) + 1) * std::abs(double(place.strides[level]));
+      view.reach += (furthest(view.box.ranges[level]) + 1) *
+                    std::abs(static_cast<double>(place.strides[level]));
     coherence.use(*mirror);
     return nullptr;
   }

@@ -11,7 +11,7 @@ namespace looplift {
 class Touch {
 public:
   static constexpr std::int64_t possibleBit = 8;
-  static constexpr std::size_t wordsFor(int rank) { return 3 + 2 * std::size_t(rank); }
+  static constexpr std::size_t wordsFor(int rank) { return 3 + 2 * static_cast<std::size_t>(rank); }
 
   explicit Touch(const std::int64_t *words) : words(words) {}
 

@@ -91,7 +91,8 @@ private:
 
 Box boxForBoth(const Layout &outer, const Layout &inner, const Embedding &embedding, bool slack) {
   Box box = outer.box;
-  for (const std::int64_t corner : {std::int64_t{0}, std::int64_t(inner.box.volume()) - 1}) {
+  for (const std::int64_t corner :
+       {std::int64_t{0}, static_cast<std::int64_t>(inner.box.volume()) - 1}) {
     const Indices indices = embedding.indicesOf(inner.box.indicesOf(corner));
     for (int level = 0; level < box.rank; ++level) {
       Range &range = box.ranges[level];

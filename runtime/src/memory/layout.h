@@ -46,8 +46,7 @@ struct Affine {
 
 struct Layout {
   Layout() = default;
-  /// `rows` may be in any order.
-  Layout(const Box &box, std::vector<Row> rows, int unit);
+  Layout(const Box &box, std::vector<Row> unsorted, int unit);
   static Layout flat(Address root, Span bytes, int unit);
 
   [[nodiscard]] double size() const;

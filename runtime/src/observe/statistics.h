@@ -66,7 +66,7 @@ class Cause {
 public:
   enum Kind : std::uint8_t { Seen, Unseen };
 
-  Cause(const char *text, Kind kind) : text(text), kind(kind), outer(current) { current = this; }
+  Cause(const char *text, Kind kind) : text(text), kind(kind) { current = this; }
   Cause(const Cause &) = delete;
   Cause &operator=(const Cause &) = delete;
   ~Cause() { current = outer; }
@@ -77,7 +77,7 @@ private:
   static inline constinit Cause *current = nullptr;
   const char *text;
   Kind kind;
-  Cause *outer;
+  Cause *outer = current;
   bool hasCopied = false;
 };
 

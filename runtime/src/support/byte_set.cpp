@@ -30,8 +30,8 @@ void forEachCommon(std::span<const Span> a, std::span<const Span> b, Visit visit
 } // namespace
 
 ByteSet::ByteSet(std::vector<Span> spans) {
-  if (!std::is_sorted(spans.begin(), spans.end(), beginsEarlier))
-    std::sort(spans.begin(), spans.end(), beginsEarlier);
+  if (!std::ranges::is_sorted(spans, beginsEarlier))
+    std::ranges::sort(spans, beginsEarlier);
   std::size_t count = 0;
   for (const Span span : spans) {
     if (span.empty())

@@ -6,6 +6,7 @@
 
 namespace looplift {
 
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): the compiler checks printf's formats.
 std::string formatted(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -3,6 +3,7 @@
 #include "backend/common.h"
 #include "backend/emulator/emulator.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <malloc.h>
@@ -16,7 +17,9 @@ using emulator::controls;
 constexpr std::uint32_t poison = 0xFFF7DEAD;
 
 char *allocateAligned(std::size_t size) {
-  if (controls.allocationsBeforeFailure >= 0 && controls.allocationsBeforeFailure-- == 0)
+  const std::int64_t left = controls.allocationsBeforeFailure;
+  controls.allocationsBeforeFailure = std::max<std::int64_t>(left - 1, -1);
+  if (left == 0)
     return nullptr;
   void *memory = nullptr;
   return posix_memalign(&memory, 256, size) == 0 ? static_cast<char *>(memory) : nullptr;

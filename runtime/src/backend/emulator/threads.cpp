@@ -99,7 +99,7 @@ public:
 
 private:
   static void runFiber() {
-    Block &block = instance<Block>();
+    auto &block = instance<Block>();
     block.call(block.arguments);
     block.current->finished = true;
   }
