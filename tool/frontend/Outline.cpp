@@ -2,6 +2,7 @@
 
 #include "frontend/lower/Callees.h"
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/Teams.h"
 #include "frontend/lower/Twins.h"
 
 #include <clang/AST/ASTLambda.h>
@@ -113,7 +114,8 @@ private:
   Kind kindOf(const Stmt *node) const {
     if (const auto *expr = dyn_cast<Expr>(node))
       return isBulkCall(context, expr) ? Kind::BulkCall : Kind::Simple;
-    return (isLoop(node) && !runsOnce(context, node)) || isa<OMPLoopDirective>(node) || isSelfContainedParallelLoop(node)
+    return (isLoop(node) && !runsOnce(context, node)) || isa<OMPLoopDirective>(node) ||
+                   isSelfContainedParallelLoop(node)
                ? Kind::Loop
                : Kind::Other;
   }

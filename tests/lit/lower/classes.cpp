@@ -117,3 +117,24 @@ void throws(int n) {
 // CHECK: assume {{.*}}_M_size ==
 // CHECK: loop
 void expression(std::valarray<double> &u, const std::valarray<double> &v) { u = 2.0 * v + u; }
+
+double area(double r) {
+  static const double pi = std::acos(-1.0);
+  return pi * r * r;
+}
+// CHECK-LABEL: recomputed:
+// CHECK: pi = acos(-1.0)
+void recomputed(int n, double *a) {
+  for (int i = 0; i < n; i++)
+    a[i] = area(a[i]);
+}
+
+double relative(double x) {
+  static const double first = x;
+  return x / first;
+}
+// CHECK: remembered:{{.*}} 'relative' initialises the static 'first' on first use
+void remembered(int n, double *a) {
+  for (int i = 0; i < n; i++)
+    a[i] = relative(a[i]);
+}

@@ -119,3 +119,11 @@ void fenced(int n) {
   for (int i = 0; i < n; i++)
     __asm__("");
 }
+
+// CHECK-LABEL: complains:
+// CHECK: assume kind[i] >= 0
+void complains(int n, int *kind) {
+  for (int i = 0; i < n; i++)
+    if (kind[i] < 0)
+      fprintf(stderr, "bad cell");
+}

@@ -101,3 +101,13 @@ void packed(int n, struct record *r) {
   for (int i = 0; i < n; i++)
     r[i].value = 1;
 }
+
+static int east[] = {0, 1, -1};
+static int north[] = {0, 1, -1};
+void turn(void) { north[0]++; }
+// CHECK-LABEL: unwritten:
+// CHECK: a[i] = -1 + north[2]
+void unwritten(int n, int *a) {
+  for (int i = 0; i < n; i++)
+    a[i] = east[2] + north[2];
+}

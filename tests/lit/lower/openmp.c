@@ -44,3 +44,35 @@ void orphan(int n, double *a) {
   for (int i = 0; i < n; i++)
     a[i] += 1;
 }
+
+// CHECK-LABEL: merged:
+// CHECK: total = total + part
+double merged(int n, double *a) {
+  double total = 0;
+#pragma omp parallel
+  {
+    double part = 0;
+    if (n > 0) {
+#pragma omp for
+      for (int i = 0; i < n; i++)
+        part += a[i];
+    }
+#pragma omp critical
+    total += part;
+  }
+  return total;
+}
+
+// CHECK: census:{{.*}} [parallel-region]
+int census(int n, double *a) {
+  int threads = 0;
+#pragma omp parallel
+  {
+#pragma omp for
+    for (int i = 0; i < n; i++)
+      a[i] = 0;
+#pragma omp atomic
+    threads++;
+  }
+  return threads;
+}

@@ -19,6 +19,18 @@ bool namesObjectBornAfter(const Place &place, Code::Time time) {
                       [&](const Place &each) { return namesObjectBornAfter(each, time); });
 }
 
+bool writesToStandardError(const Stmt *statement) {
+  bool found = false;
+  explore(isa<Expr>(statement) ? statement : nullptr, [&](const Stmt *node) {
+    const auto *name = dyn_cast<DeclRefExpr>(node);
+    found = found ||
+            (name != nullptr && isFromSystemHeader(name->getDecl()) &&
+             llvm::is_contained({"stderr", "cerr", "perror"}, name->getDecl()->getNameAsString()));
+    return !found;
+  });
+  return found;
+}
+
 /// The value as an expression of its own, if the body only sets variables that it declares.
 std::optional<Value> withoutStatements(const ir::Body &body, Value value) {
   ir::ExprMap values;
@@ -75,7 +87,9 @@ bool Lowering::mayBeAssumedAway(ir::Expr condition, const Alternative &alternati
   if (why.reason == Limit)
     return false;
   if (why.reason == EarlyExit || alternative.isDispensable ||
-      llvm::any_of(alternative.syntax, [&](const Stmt *each) { return neverCompletes(each); }))
+      llvm::any_of(alternative.syntax, [&](const Stmt *each) {
+        return neverCompletes(each) || writesToStandardError(each);
+      }))
     return true;
   if (why.reason != CallWithEffects && why.reason != UnseenCall)
     return false;

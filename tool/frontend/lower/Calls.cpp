@@ -89,6 +89,9 @@ void Lowering::refuseCall(const Call &call) {
     refuse(call.syntax, ir::Reason::Volatile, "holds an atomic operation");
   if (call.callee->getReturnType()->isSpecificBuiltinType(BuiltinType::LongDouble))
     refuseType(call.syntax, call.callee->getReturnType());
+  if (call.callee->isVariadic() && knowledge.program.definitionOf(call.callee) != nullptr)
+    refuse(call.syntax, ir::Reason::CallWithEffects,
+           action + ", which takes any number of arguments");
   if (knowledge.program.definitionOf(call.callee) != nullptr)
     refuse(call.syntax, ir::Reason::UnsupportedConstruct,
            action + ", whose arguments do not match its parameters");

@@ -94,8 +94,7 @@ std::optional<Object> constantObject(const VarDecl *variable) {
   if (initial == nullptr || initial->isValueDependent() || variable->isWeak())
     return std::nullopt;
   const QualType type = initialized->getType();
-  const QualType element = context.getBaseElementType(type);
-  if (!element.isConstQualified() || element.isVolatileQualified())
+  if (context.getBaseElementType(type).isVolatileQualified())
     return std::nullopt;
   auto object = blankObject(context, type, variable->getName().str());
   const APValue *value = object ? initialized->evaluateValue() : nullptr;

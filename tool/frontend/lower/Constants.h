@@ -12,6 +12,7 @@
 
 namespace looplift::frontend::lower {
 
+/// The value that the variable starts with.
 std::optional<Object> constantObject(const clang::VarDecl *variable);
 std::optional<Object> constantObject(const clang::ASTContext &context,
                                      const clang::StringLiteral *text);

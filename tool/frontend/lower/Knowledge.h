@@ -20,6 +20,7 @@ public:
   explicit Knowledge(const Program &program) : program(program), uses(program) {}
 
   const Liveness &livenessIn(const clang::FunctionDecl *function);
+  /// For a constant, or a table that nothing writes.
   const std::optional<Object> &constantValueOf(const clang::VarDecl *variable);
   /// The functions of this type whose address the user's code takes.
   llvm::ArrayRef<const clang::FunctionDecl *> addressTaken(clang::QualType type);
@@ -31,12 +32,17 @@ public:
   UseAnalysis uses;
 
 private:
-  void findAddressesTaken(const clang::Stmt *root);
+  bool keepsItsValue(const clang::VarDecl *variable);
+  /// Looks through the whole program, once, for what it writes and whose address it takes.
+  void survey();
+  void survey(const clang::Stmt *root);
+  void noteAddressTaken(const clang::FunctionDecl *function);
 
   std::map<const clang::FunctionDecl *, Liveness> liveness;
   std::map<const clang::VarDecl *, std::optional<Object>> constants;
   llvm::SetVector<const clang::CXXRecordDecl *> classes;
-  bool addressesFound = false;
+  bool isSurveyed = false;
+  llvm::DenseSet<const clang::Decl *> written;
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> addressesBySignature;
 };
 

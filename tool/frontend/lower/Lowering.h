@@ -133,6 +133,8 @@ private:
   // Variables.cpp
   void declare(const clang::Decl *declaration);
   void declareVariable(const clang::VarDecl *variable);
+  /// Whether a static is the same whenever it is initialised: `static const double pi = acos(-1);`
+  bool isRecomputable(const clang::VarDecl *variable);
   /// Whether the variable is the returned object itself, and a copy of it could be observed.
   bool isBuiltInResult(const clang::VarDecl *variable);
   void bindParameter(const clang::ParmVarDecl *parameter, const Value &argument);

@@ -1,5 +1,6 @@
 // Sequences, loops, jumps and OpenMP constructs.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/Teams.h"
 
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/StmtCXX.h>

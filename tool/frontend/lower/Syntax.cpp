@@ -2,36 +2,10 @@
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
-#include <clang/AST/StmtOpenMP.h>
 
 namespace looplift::frontend::lower {
 
 using namespace clang;
-
-namespace {
-
-/// Whether the threads of a team do this once between them, or each to no effect on the others.
-bool isSharedWork(const Stmt *statement) {
-  if (const auto *block = dyn_cast<CompoundStmt>(statement))
-    return llvm::all_of(block->body(), isSharedWork);
-  if (const auto *declarations = dyn_cast<DeclStmt>(statement))
-    return llvm::all_of(declarations->decls(), [](const Decl *each) {
-      const auto *variable = dyn_cast<VarDecl>(each);
-      return variable != nullptr &&
-             (!variable->hasInit() || !variable->getInit()->HasSideEffects(each->getASTContext()));
-    });
-  return isa<OMPForDirective, OMPForSimdDirective, OMPBarrierDirective, OMPSingleDirective,
-             OMPMasterDirective, NullStmt>(statement);
-}
-
-} // namespace
-
-bool isSelfContainedParallelLoop(const Stmt *statement) {
-  if (!isa<OMPParallelDirective>(statement))
-    return isa<OMPParallelForDirective, OMPParallelForSimdDirective, OMPSimdDirective>(statement);
-  const Stmt *body = directedStatement(statement);
-  return isSharedWork(body) && containsStatement<OMPForDirective, OMPForSimdDirective>(body);
-}
 
 bool isLoop(const Stmt *statement) {
   return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement);

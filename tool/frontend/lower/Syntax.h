@@ -34,10 +34,6 @@ const clang::Stmt *afterLabel(const clang::Stmt *statement);
 /// The statements of a block, or the statement alone, or nothing for null.
 llvm::SmallVector<const clang::Stmt *, 8> statementsOf(const clang::Stmt *statement);
 
-/// Whether an OpenMP construct means the same with one thread as with many, and runs loops: a
-/// `parallel for`, a `simd`, or a `parallel` that holds only worksharing constructs.
-bool isSelfContainedParallelLoop(const clang::Stmt *statement);
-
 /// Does not look into expressions.
 template <class... Kinds> bool containsStatement(const clang::Stmt *root) {
   bool found = false;

@@ -237,9 +237,11 @@ void explore(const Stmt *root, llvm::function_ref<bool(const Stmt *)> visit) {
       pending.push_back(directedStatement(node));
     else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(node))
       pending.push_back(argument->getExpr());
+    else if (const auto *initial = dyn_cast<CXXDefaultInitExpr>(node))
+      pending.push_back(initial->getExpr());
     else
       llvm::append_range(pending, node->children());
-std::reverse(pending.begin() + earlier, pending.end());
+    std::reverse(pending.begin() + earlier, pending.end());
   }
 }
 

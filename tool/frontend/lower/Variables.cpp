@@ -67,12 +67,32 @@ void Lowering::declare(const Decl *declaration) {
     }
 }
 
+bool Lowering::isRecomputable(const VarDecl *variable) {
+  bool isPure = variable->getType().isConstQualified() && variable->hasInit() &&
+                !variable->getType()->isPointerType();
+  explore(variable->getInit(), [&](const Stmt *node) {
+    const auto *reference = dyn_cast<DeclRefExpr>(node);
+    const ValueDecl *used = reference != nullptr ? reference->getDecl() : nullptr;
+    if (const auto *other = dyn_cast_or_null<VarDecl>(used))
+      isPure = isPure &&
+               (knowledge.constantValueOf(other) ||
+                (other->isStaticLocal() && other != variable && frame().variables.contains(other)));
+    else if (const auto *function = dyn_cast_or_null<FunctionDecl>(used))
+      isPure = isPure && (function->getBuiltinID() != 0 || isFromSystemHeader(function));
+    else if (const auto *construction = dyn_cast<CXXConstructExpr>(node))
+      isPure = isPure && isStandard(construction->getConstructor()->getParent(), "complex");
+    isPure = isPure && !isa<CXXThisExpr, LambdaExpr>(node);
+    return isPure;
+  });
+  return isPure;
+}
+
 void Lowering::declareVariable(const VarDecl *variable) {
   if (knowledge.constantValueOf(variable))
     return;
   const QualType type = variable->getType();
   const Expr *initial = variable->getInit();
-  if (variable->hasGlobalStorage()) {
+  if (variable->hasGlobalStorage() && !isRecomputable(variable)) {
     if (initial != nullptr && !initial->isConstantInitializer(context(), type->isReferenceType()))
       refuse(nullptr, ir::Reason::UnsupportedConstruct,
              fmt::format("initialises the static '{}' on first use", variable->getNameAsString()));
@@ -89,7 +109,8 @@ void Lowering::declareVariable(const VarDecl *variable) {
   if (const ArrayType *array = context().getAsArrayType(type);
       array != nullptr && !constantSize(context(), type)) {
     const QualType element = context().getBaseElementType(array);
-    const ir::Expr length = dividedExactly(bytesOf(type), constantSize(context(), element).value_or(1));
+    const ir::Expr length =
+        dividedExactly(bytesOf(type), constantSize(context(), element).value_or(1));
     if (!length || !element.isTrivialType(context()) ||
         (initial != nullptr && !isa<CXXConstructExpr>(initial)))
       refuseType(nullptr, type);

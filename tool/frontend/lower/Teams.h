@@ -1,0 +1,17 @@
+// Which OpenMP constructs mean the same with one thread as with many, and so can be lowered
+// serially.
+//   #pragma omp parallel
+//   { double most = 0;  _Pragma("omp for") for (...) ...  _Pragma("omp critical") top = fmax(top,
+//   most); }
+// A statement that every thread runs on shared data, such as a bare `a[0] += 1`, rules a region
+// out.
+#pragma once
+
+#include <clang/AST/Stmt.h>
+
+namespace looplift::frontend::lower {
+
+/// A `parallel for`, a `simd`, or a `parallel` that shares out loops and repeats nothing visible.
+bool isSelfContainedParallelLoop(const clang::Stmt *statement);
+
+} // namespace looplift::frontend::lower
