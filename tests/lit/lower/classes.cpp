@@ -138,3 +138,18 @@ void remembered(int n, double *a) {
   for (int i = 0; i < n; i++)
     a[i] = relative(a[i]);
 }
+
+// CHECK-LABEL: iterated:
+// CHECK-NOT: input {{.*}} it:
+// CHECK: loop
+void iterated(Vector &v) {
+  Vector::iterator it;
+  for (it = v.begin(); it != v.end(); ++it)
+    *it = 0;
+}
+
+// CHECK: resumed:{{.*}} stores a pointer in memory
+void resumed(Vector &v, Vector::iterator it) {
+  for (; it != v.end(); ++it)
+    *it = 0;
+}

@@ -46,7 +46,7 @@ Value Lowering::evaluateOther(const Expr *expr) {
     return evaluate(literal->getInitializer());
   if (const auto *text = dyn_cast<StringLiteral>(expr))
     if (auto letters = constantObject(context(), text))
-      return storage.create(std::move(*letters));
+      return storage.create(std::move(*letters), Code::beforeRegion);
   if (const auto *list = dyn_cast<InitListExpr>(expr)) {
     if (list->getNumInits() == 2)
       return {number(list->getInit(0)), number(list->getInit(1))};

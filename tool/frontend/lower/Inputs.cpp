@@ -42,18 +42,22 @@ ir::Input Inputs::named(const ValueDecl *declaration) {
       fmt::format("'{}' cannot be named where the nest stands", declaration->getNameAsString()));
 }
 
-void Inputs::classify(ir::Input &input, const ValueDecl *declaration, bool isScalar) {
-  const Uses &uses = knowledge.uses.of(site.function);
-  const auto *variable = dyn_cast<VarDecl>(declaration);
-  const bool isPrivate = variable != nullptr && variable->hasLocalStorage() &&
-                         variable->getParentFunctionOrMethod() == site.function &&
-                         !variable->isInitCapture() && !variable->isNRVOVariable() &&
-                         !variable->getType()->isReferenceType() && !uses.isExposed(variable);
-  input.kind = !isScalar ? Kind::Address : isPrivate ? Kind::Scalar : Kind::ExposedScalar;
-  input.liveAfter =
-      !isPrivate || uses.hasHiddenFlow ||
-      !variable->getType().isTriviallyCopyableType(variable->getASTContext()) ||
-      knowledge.livenessIn(site.function).isLiveAfter(site.statements.back(), variable);
+bool Inputs::isPrivate(const VarDecl *variable) {
+  return variable != nullptr && variable->hasLocalStorage() &&
+         variable->getParentFunctionOrMethod() == site.function && !variable->isInitCapture() &&
+         !variable->isNRVOVariable() && !variable->getType()->isReferenceType() &&
+         !knowledge.uses.of(site.function).isExposed(variable);
+}
+
+bool Inputs::isLiveAfter(const VarDecl *variable) {
+  return !isPrivate(variable) || knowledge.uses.of(site.function).hasHiddenFlow ||
+         !variable->getType().isTriviallyCopyableType(variable->getASTContext()) ||
+         knowledge.livenessIn(site.function).isLiveAfter(site.statements.back(), variable);
+}
+
+bool Inputs::isTemporary(const VarDecl *variable) {
+  return variable->getType()->isRecordType() && !isLiveAfter(variable) &&
+         !knowledge.livenessIn(site.function).isLiveBefore(site.statements.front(), variable);
 }
 
 void Inputs::checkLayout(const std::string &spelling, QualType type) {
@@ -85,7 +89,8 @@ Place Inputs::variable(const ValueDecl *declaration) {
   if (declaration->hasAttr<OMPThreadPrivateDeclAttr>())
     code.refuse(ir::Reason::ParallelRegion, fmt::format("each thread has its own '{}'", name));
   ir::Input input = named(declaration);
-  classify(input, declaration, scalar.has_value());
+  input.kind = !scalar ? Kind::Address : isPrivate(plain) ? Kind::Scalar : Kind::ExposedScalar;
+  input.liveAfter = isLiveAfter(plain);
   checkLayout(input.spelling, type.getNonReferenceType());
   if (scalar)
     return places[key] =

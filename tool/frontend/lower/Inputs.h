@@ -26,6 +26,8 @@ public:
   ir::Expr sizeOf(const clang::VariableArrayType *array);
   /// Whether it is a local of the site's function that keeps its first value and can be named.
   bool isSteady(const clang::ValueDecl *declaration);
+  /// Whether it is an object that brings no value into the region and takes none out.
+  bool isTemporary(const clang::VarDecl *variable);
   [[nodiscard]] bool isInput(ir::Expr variable) const;
 
   /// Leaves out the inputs that the body does not use.
@@ -34,7 +36,9 @@ public:
 private:
   /// With its spelling or its export.
   ir::Input named(const clang::ValueDecl *declaration);
-  void classify(ir::Input &input, const clang::ValueDecl *declaration, bool isScalar);
+  /// Whether only the site's function can reach it, and only by name. Takes null.
+  bool isPrivate(const clang::VarDecl *variable);
+  bool isLiveAfter(const clang::VarDecl *variable);
   ir::Expr add(ir::Input input, std::string name, ir::Type type);
   void checkLayout(const std::string &spelling, clang::QualType type);
 

@@ -3,6 +3,7 @@
 #include "frontend/lower/Syntax.h"
 #include "frontend/lower/Uses.h"
 
+#include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 
@@ -24,6 +25,19 @@ const VarDecl *namedVariable(const Stmt *node) {
   return variable != nullptr && variable->hasLocalStorage() ? variable : nullptr;
 }
 
+/// The two sides of a built-in or trivial assignment, or nulls.
+std::pair<const Expr *, const Expr *> wholeAssignment(const Expr *expr) {
+  expr = expr != nullptr ? expr->IgnoreParenCasts() : nullptr;
+  if (const auto *plain = dyn_cast_or_null<BinaryOperator>(expr);
+      plain != nullptr && plain->getOpcode() == BO_Assign)
+    return {plain->getLHS(), plain->getRHS()};
+  const auto *call = dyn_cast_or_null<CXXOperatorCallExpr>(expr);
+  if (call != nullptr && call->getOperator() == OO_Equal && call->getDirectCallee() != nullptr &&
+      call->getDirectCallee()->isTrivial())
+    return {call->getArg(0), call->getArg(1)};
+  return {};
+}
+
 } // namespace
 
 Liveness::Liveness(const FunctionDecl *function) {
@@ -33,15 +47,23 @@ Liveness::Liveness(const FunctionDecl *function) {
   } while (widened);
 }
 
-bool Liveness::isLiveAfter(const Stmt *statement, const VarDecl *variable) const {
+bool Liveness::isIn(const ByStatement &sets, const Stmt *statement, const VarDecl *variable) const {
   const auto index = indices.find(variable);
-  const auto live = liveAfter.find(statement);
-  if (index == indices.end() || live == liveAfter.end())
+  const auto live = sets.find(statement);
+  if (index == indices.end() || live == sets.end())
     return true;
   const auto holds = [&](const Set &set) {
     return index->second < set.size() && set[index->second];
   };
   return holds(live->second) || holds(alwaysLive);
+}
+
+bool Liveness::isLiveBefore(const Stmt *statement, const VarDecl *variable) const {
+  return isIn(liveBefore, statement, variable);
+}
+
+bool Liveness::isLiveAfter(const Stmt *statement, const VarDecl *variable) const {
+  return isIn(liveAfter, statement, variable);
 }
 
 unsigned Liveness::indexOf(const VarDecl *variable) {
@@ -77,11 +99,10 @@ void Liveness::summarize(const Stmt *leaf, Summary &summary) {
     summarize(binary->getRHS(), summary);
     return;
   }
-  const VarDecl *assigned = binary != nullptr && binary->getOpcode() == BO_Assign
-                                ? namedVariable(binary->getLHS()->IgnoreParens())
-                                : nullptr;
+  const auto [target, value] = wholeAssignment(expr);
+  const VarDecl *assigned = target != nullptr ? namedVariable(target->IgnoreParens()) : nullptr;
   if (assigned != nullptr && !assigned->getType()->isReferenceType()) {
-    summarize(binary->getRHS(), summary);
+    summarize(value, summary);
     insert(summary.killed, indexOf(assigned));
     return;
   }
@@ -142,6 +163,11 @@ Liveness::Set Liveness::before(const Stmt *statement, Set live, const Jumps &jum
   if (statement == nullptr)
     return live;
   liveAfter[statement] = live;
+  live = beforeAny(statement, std::move(live), jumps);
+  return liveBefore[statement] = live;
+}
+
+Liveness::Set Liveness::beforeAny(const Stmt *statement, Set live, const Jumps &jumps) {
   if (isLoop(statement))
     return beforeLoop(statement, live);
   if (const auto *choice = dyn_cast<SwitchStmt>(statement))

@@ -1,4 +1,4 @@
-// Which of a function's variables may be read, by name, after each of its statements.
+// Which of a function's variables may be read, by name, before and after each of its statements.
 //   for (i = 0; i < n; i++) ...;     i is dead here if the next nest starts with `i = 0`,
 //   printf("%d", i);                 and live here
 // Only a plain assignment to a whole variable kills it. Reads through pointers are Uses.h's matter.
@@ -15,11 +15,14 @@ class Liveness {
 public:
   explicit Liveness(const clang::FunctionDecl *function);
 
+  [[nodiscard]] bool isLiveBefore(const clang::Stmt *statement,
+                                  const clang::VarDecl *variable) const;
   [[nodiscard]] bool isLiveAfter(const clang::Stmt *statement,
                                  const clang::VarDecl *variable) const;
 
 private:
   using Set = llvm::SmallBitVector;
+  using ByStatement = llvm::DenseMap<const clang::Stmt *, Set>;
   /// What an expression or a declaration reads first, and what it always assigns.
   struct Summary {
     Set read;
@@ -33,10 +36,13 @@ private:
 
   /// Each of these gives what is live before a statement from what is live after it.
   Set before(const clang::Stmt *statement, Set live, const Jumps &jumps);
+  Set beforeAny(const clang::Stmt *statement, Set live, const Jumps &jumps);
   Set beforeLeaf(const clang::Stmt *leaf, Set live);
   Set beforeLoop(const clang::Stmt *loop, const Set &after);
   Set beforeSwitch(const clang::SwitchStmt *choice, const Set &after, const Jumps &jumps);
 
+  [[nodiscard]] bool isIn(const ByStatement &sets, const clang::Stmt *statement,
+                          const clang::VarDecl *variable) const;
   void summarize(const clang::Stmt *leaf, Summary &summary);
   Set mentionedIn(const clang::Stmt *root);
   unsigned indexOf(const clang::VarDecl *variable);
@@ -45,8 +51,9 @@ private:
 
   llvm::DenseMap<const clang::VarDecl *, unsigned> indices;
   llvm::DenseMap<const clang::Stmt *, Summary> summaries;
-  llvm::DenseMap<const clang::Stmt *, Set> liveAt;
-  llvm::DenseMap<const clang::Stmt *, Set> liveAfter;
+  ByStatement liveAt; ///< At labels and the heads of loops.
+  ByStatement liveBefore;
+  ByStatement liveAfter;
   /// Read where control may arrive from anywhere: in a handler, or a statement expression's jump.
   Set alwaysLive;
   bool widened = false;

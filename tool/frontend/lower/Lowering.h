@@ -241,7 +241,8 @@ private:
   Storage storage;
   Inputs inputs;
   std::deque<Frame> frames;
-  llvm::DenseMap<const clang::Decl *, Place> constants;
+  llvm::DenseMap<const clang::Decl *, Place>
+      dissolved; ///< Objects from outside that need no input.
   llvm::DenseSet<unsigned> labelsLeft;
   /// Branches that were assumed away because nothing in the region seemed to change their
   /// condition.

@@ -44,7 +44,7 @@ Object Lowering::objectOf(QualType type, std::string name) {
 }
 
 Place Lowering::temporary(QualType type, std::string name) {
-  return storage.create(objectOf(type, std::move(name)));
+  return storage.create(objectOf(type, std::move(name)), code.tick());
 }
 
 Value Lowering::read(const Place &from, QualType type) {

@@ -29,7 +29,9 @@ Place Lowering::scratch(QualType element, ir::Expr length, bool isAllocated, std
       std::move(name));
   array.isAllocated = isAllocated;
   code.assume(ir::binary(ir::Op::LessEqual, ir::convert(ir::Type::I64, length), count(capacity)));
-  return firstElement(storage.create(std::move(array)), bytesOf(element));
+  return firstElement(
+      storage.create(std::move(array), isAllocated ? code.startOfIteration() : code.tick()),
+      bytesOf(element));
 }
 
 bool Lowering::isScratch(const Place &place) {

@@ -104,9 +104,8 @@ std::optional<std::pair<std::int64_t, std::int64_t>> Slot::find(std::int64_t byt
   return std::pair(index, rest);
 }
 
-Place Storage::create(Object object) {
-  if (object.kind == Object::Kind::Local)
-    object.born = object.isAllocated ? code.startOfIteration() : code.tick();
+Place Storage::create(Object object, Code::Time born) {
+  object.born = born;
   return startOf(objects.emplace_back(std::move(object)));
 }
 
@@ -114,7 +113,8 @@ Place Storage::createScalar(Object::Kind kind, std::string name, Type type, Expr
   return create({.kind = kind,
                  .name = std::move(name),
                  .bytes = ir::sizeOf(type),
-                 .slots = {{.type = type, .storage = storage}}});
+                 .slots = {{.type = type, .storage = storage}}},
+                kind == Object::Kind::Local ? code.tick() : Code::beforeRegion);
 }
 
 void Storage::refuseAccess(const Object &object) const {

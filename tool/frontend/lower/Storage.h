@@ -66,8 +66,8 @@ public:
   Storage(Code &code, FunctionAddress addressOfFunction)
       : code(code), addressOfFunction(std::move(addressOfFunction)) {}
 
-  /// A Local object lives in the current scope.
-  Place create(Object object);
+  /// It lives in the scope that was current at `born`.
+  Place create(Object object, Code::Time born);
   /// An object of one scalar, which for an Input or a Constant is `storage`.
   Place createScalar(Object::Kind kind, std::string name, ir::Type type, ir::Expr storage = {});
 

@@ -178,7 +178,7 @@ Place Lowering::outsideClosure(const VarDecl *variable) {
 Place Lowering::placeOf(const ValueDecl *declaration) {
   if (const auto own = frame().variables.find(declaration); own != frame().variables.end())
     return own->second;
-  if (const auto known = constants.find(declaration); known != constants.end())
+  if (const auto known = dissolved.find(declaration); known != dissolved.end())
     return known->second;
   if (const auto *function = dyn_cast<FunctionDecl>(declaration))
     return functionPlace(function);
@@ -186,9 +186,12 @@ Place Lowering::placeOf(const ValueDecl *declaration) {
   if (variable == nullptr)
     return inputs.variable(declaration);
   if (const auto &constant = knowledge.constantValueOf(variable))
-    return constants[declaration] = storage.create(*constant);
+    return dissolved[declaration] = storage.create(*constant, Code::beforeRegion);
   if (Place closure = outsideClosure(variable))
     return closure;
+  if (inputs.isTemporary(variable))
+    return dissolved[declaration] = storage.create(
+               objectOf(variable->getType(), variable->getNameAsString()), Code::beforeRegion);
   return inputs.variable(variable);
 }
 
