@@ -19,12 +19,17 @@ bool hasSubscript(Expr address) {
   return address->op == Op::Index || (address->op == Op::Field && hasSubscript(address[0]));
 }
 
+bool isPlain(Expr address) {
+  return address->op != Op::Index &&
+         ((address->op != Op::Field && address->op != Op::Load) || isPlain(address[0]));
+}
+
 Route routeOf(Expr address) {
-  const Expr base = baseOf(address);
-  if (base->op != Op::Load)
-    return {base, {}};
-  Route route = routeOf(base[0]);
-  route.hops.push_back(memberOffset(base[0]));
+  if (isPlain(address))
+    return {address, {}};
+  Route route = routeOf(address[0]);
+  if (address->op == Op::Load)
+    route.hops.push_back(memberOffset(address[0]));
   return route;
 }
 
@@ -48,19 +53,21 @@ void Stores::add(const Stmt &stmt) {
   });
 }
 
-bool Stores::isKnown(const Route &route) const {
-  return route.root->op == Op::Variable && !changing->contains(route.root);
-}
+bool Stores::isKnown(const Route &route) const { return !mentionsAny(route.root, *changing); }
 
-bool Stores::disturb(Expr expr) const {
+bool Stores::reach(Expr expr) const {
   return !routes.empty() && anyOf(expr, [&](Expr part) {
     if (part->op != Op::Load || part->type == Type::Pointer)
       return false;
-    // Floating-point arrays with different routes are allowed to be one array.
     const Route route = routeOf(part[0]);
-    return anywhere || !isKnown(route) || routes.contains(route) ||
-           (isFloat(part->type) && types.contains(part->type));
+    return anywhere || !isKnown(route) || routes.contains(route);
   });
+}
+
+bool Stores::disturb(Expr expr) const {
+  return reach(expr) || anyOf(expr, [&](Expr part) {
+           return part->op == Op::Load && isFloat(part->type) && types.contains(part->type);
+         });
 }
 
 } // namespace looplift::ir

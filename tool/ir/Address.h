@@ -13,12 +13,15 @@ namespace looplift::ir {
 Expr baseOf(Expr address);
 /// The bytes that members add to the base.
 std::int64_t memberOffset(Expr address);
+/// Whether there is a subscript after the base.
 bool hasSubscript(Expr address);
+/// Whether there is none anywhere on the way: `&g->mesh->nx`.
+bool isPlain(Expr address);
 
 /// The way to an array, whatever the subscripts. A launch checks that arrays with different routes
 /// do not overlap where one is written.
 struct Route {
-  Expr root;
+  Expr root;                      ///< The plain address that it starts with.
   std::vector<std::int64_t> hops; ///< The member offset of each pointer on the way.
 
   auto operator<=>(const Route &) const = default;
@@ -33,6 +36,8 @@ public:
   Stores(const Body &body, const std::set<Expr> &changing);
 
   /// Whether a load in the expression may read what is stored. No code stores pointers.
+  [[nodiscard]] bool reach(Expr expr) const;
+  /// The same, allowing that floating-point arrays with different routes may be one array.
   [[nodiscard]] bool disturb(Expr expr) const;
 
 private:

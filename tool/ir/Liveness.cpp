@@ -2,7 +2,8 @@
 
 namespace looplift::ir {
 
-Liveness::Liveness(const Body &body, const ExprSet &liveAtEnd) {
+Liveness::Liveness(const Body &body, const ExprSet &liveAtEnd, ExprSet watched)
+    : watched(std::move(watched)) {
   forEachStmt(body, [&](const Stmt &stmt) {
     if (const Expr set = storageSetBy(stmt))
       tracked.insert(set);
@@ -51,7 +52,7 @@ bool Liveness::pass(const Stmt &stmt, ExprSet &live) {
     live.erase(stmt.target);
     return false;
   case Stmt::Kind::Assign:
-    matters = isStore(stmt) || live.contains(storageSetBy(stmt));
+    matters = isStore(stmt) || live.contains(storageSetBy(stmt)) || watched.contains(stmt.target);
     live.erase(stmt.target);
     break;
   case Stmt::Kind::If: {

@@ -12,7 +12,8 @@ namespace looplift::ir {
 /// Keeps pointers into the body, which must not move while it is asked.
 class Liveness {
 public:
-  Liveness(const Body &body, const ExprSet &liveAtEnd);
+  /// An assignment to one of `watched` matters, though it makes nothing live at the end.
+  Liveness(const Body &body, const ExprSet &liveAtEnd, ExprSet watched = {});
 
   [[nodiscard]] const ExprSet &atStart() const { return start; }
   [[nodiscard]] const ExprSet &after(const Stmt &stmt) const { return afterStmt.at(&stmt); }
@@ -27,6 +28,7 @@ private:
   bool pass(const Stmt &stmt, ExprSet &live);
   bool passLoop(const Stmt &loop, ExprSet &live);
 
+  ExprSet watched;
   ExprSet tracked;
   ExprSet start;
   std::map<unsigned, ExprSet> afterLabel;

@@ -145,7 +145,8 @@ std::string Printer::print(Expr expr) { return render(expr).text; }
 std::string Printer::operand(Expr expr) { return within(expr, Unary); }
 std::string Printer::special(Expr /*expr*/) { return ""; }
 
-std::string Printer::claim(const std::string &wanted) {
+std::string Printer::claim(const std::string &asked) {
+  const std::string wanted = legalName(asked);
   const std::string stem = wanted.empty() ? "t" : wanted;
   std::string name = wanted;
   while (name.empty() || !taken.insert(name).second)
@@ -153,11 +154,14 @@ std::string Printer::claim(const std::string &wanted) {
   return name;
 }
 
+void Printer::rename(Expr storage, const std::string &wanted) {
+  if (!names.contains(storage))
+    names[storage] = claim(wanted);
+}
+
 std::string Printer::nameOf(Expr storage) {
-  std::string &name = names[storage];
-  if (name.empty())
-    name = claim(storage->name);
-  return name;
+  rename(storage, storage->name);
+  return names[storage];
 }
 
 std::string Printer::within(Expr expr, int precedence) {

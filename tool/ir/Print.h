@@ -22,12 +22,15 @@ public:
   std::string operand(Expr expr);
   /// The user's name, with a number if another variable has it. The same on every call.
   std::string nameOf(Expr storage);
+  /// Chooses the name that nameOf() starts from, unless it has one already.
+  void rename(Expr storage, const std::string &wanted);
   /// A name that nothing else has.
-  std::string claim(const std::string &wanted);
+  std::string claim(const std::string &asked);
 
 protected:
   /// Text that binds like a call or a subscript, or empty for the usual spelling.
   virtual std::string special(Expr expr);
+  [[nodiscard]] virtual std::string legalName(const std::string &wanted) const { return wanted; }
 
 private:
   struct Text {

@@ -13,14 +13,17 @@ std::string twinNote(const Function &function) {
   return function.selector.empty() ? " with no selector" : " if " + function.selector;
 }
 
-void printSequence(const Function &function, const Sequence &sequence, std::string &text) {
+void printSequence(const Function &function, const Sequence &sequence, void (*prepare)(Region &),
+                   std::string &text) {
   for (std::size_t index = 0; index < sequence.statements.size(); ++index) {
     const Statement &statement = sequence.statements[index];
     if (statement.kind == Statement::Kind::Loop || statement.kind == Statement::Kind::BulkCall ||
         !statement.callees.empty()) {
       text += fmt::format("{}:{}{}", function.name, statement.where.line, twinNote(function));
-      const Lowered lowered = sequence.lower(index, 1);
-      if (const auto *region = std::get_if<Region>(&lowered)) {
+      Lowered lowered = sequence.lower(index, 1);
+      if (auto *region = std::get_if<Region>(&lowered)) {
+        if (prepare)
+          prepare(*region);
         text += "\n" + print(*region);
         continue;
       }
@@ -29,16 +32,16 @@ void printSequence(const Function &function, const Sequence &sequence, std::stri
                           nameOf(refusal.reason));
     }
     for (const Sequence &child : statement.children)
-      printSequence(function, child, text);
+      printSequence(function, child, prepare, text);
   }
 }
 
 } // namespace
 
-std::string printLowered(const Outline &outline) {
+std::string printLowered(const Outline &outline, void (*prepare)(Region &)) {
   std::string text;
   for (const Function &function : outline)
-    printSequence(function, function.body, text);
+    printSequence(function, function.body, prepare, text);
   return text;
 }
 

@@ -10,6 +10,7 @@
 
 namespace looplift::ir {
 
-std::string printLowered(const Outline &outline);
+/// `prepare` may change each region before it is printed.
+std::string printLowered(const Outline &outline, void (*prepare)(Region &) = nullptr);
 
 } // namespace looplift::ir

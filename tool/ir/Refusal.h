@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <variant>
 
 namespace looplift::ir {
 
@@ -22,5 +23,7 @@ struct Refusal {
   Location where;    ///< The cause, which may lie in a callee.
   std::string cause; ///< A clause in the user's names: "'trace' calls 'printf'".
 };
+
+template <class T> using OrRefusal = std::variant<T, Refusal>;
 
 } // namespace looplift::ir

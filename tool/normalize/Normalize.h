@@ -10,5 +10,7 @@
 namespace looplift::normalize {
 
 void normalize(ir::Region &region);
+/// One of its steps. `live` are the variables read after the body.
+void removeDeadCode(ir::Body &body, const std::set<ir::Expr> &live);
 
 } // namespace looplift::normalize

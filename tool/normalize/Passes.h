@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/Walk.h"
+#include "normalize/Normalize.h"
 
 namespace looplift::normalize {
 
@@ -11,7 +12,6 @@ void restructure(ir::Body &body);
 void propagate(ir::Body &body);
 /// Moves a temporary that is used once into its use.
 void inlineTemporaries(ir::Body &body, const ir::ExprSet &live);
-void removeDeadCode(ir::Body &body, const ir::ExprSet &live);
 /// Turns Loops with a counter into Fors, and gives their induction variables closed forms.
 void countLoops(ir::Body &body);
 /// Moves an assignment that only matters after a loop's last iteration behind the loop.

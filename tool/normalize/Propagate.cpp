@@ -23,7 +23,9 @@ bool isSimple(Expr value) {
 
 /// `(c ? p : q)[i]` as `c ? p[i] : q[i]`, so that each array is seen.
 Expr distributeLoad(Expr load) {
-  const Expr choice = routeOf(load[0]).root;
+  Expr choice = baseOf(load[0]);
+  while (choice->op == Op::Load)
+    choice = baseOf(choice[0]);
   if (choice->op != Op::Select)
     return load;
   const auto arm = [&](Expr pointer) {

@@ -1,0 +1,133 @@
+#include "analysis/Delinearize.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace looplift::analysis {
+namespace {
+
+using namespace ir;
+
+/// Constant strides that differ by no more than this factor are one dimension: a[i] and a[2 * i].
+constexpr std::int64_t SameDimension = 4;
+
+struct Term {
+  Monomial monomial;
+  std::int64_t coefficient;
+};
+
+/// The term of the highest degree.
+Term leading(const Polynomial &polynomial) {
+  const auto &[monomial, coefficient] =
+      *std::ranges::max_element(polynomial.terms(), {}, [](const auto &term) {
+        return std::pair(term.first.size(), term.first);
+      });
+  return {monomial, coefficient};
+}
+
+bool isSmaller(const Polynomial &a, const Polynomial &b) {
+  const Term x = leading(a);
+  const Term y = leading(b);
+  return std::tuple(x.monomial.size(), x.coefficient, a.terms().size(), a) <
+         std::tuple(y.monomial.size(), y.coefficient, b.terms().size(), b);
+}
+
+/// Takes what it can of the stride out of `rest`, and gives the quotient. Numbers are rounded to
+/// the nearest, so that `c - 1` stays in its row.
+Polynomial divide(Polynomial &rest, const Polynomial &stride) {
+  const Term lead = leading(stride);
+  Polynomial quotient;
+  std::set<Monomial> done;
+  for (bool found = true; found;) {
+    found = false;
+    for (const auto &[monomial, coefficient] : rest.terms()) {
+      if (!std::ranges::includes(monomial, lead.monomial) || !done.insert(monomial).second)
+        continue;
+      Monomial factor;
+      std::ranges::set_difference(monomial, lead.monomial, std::back_inserter(factor));
+      const std::int64_t half = monomial.empty() ? (lead.coefficient - 1) / 2 : 0;
+      const Polynomial part(factor,
+                            (coefficient + (coefficient < 0 ? -half : half)) / lead.coefficient);
+      quotient += part;
+      rest = rest - part * stride;
+      found = true;
+      break;
+    }
+  }
+  return quotient;
+}
+
+/// What multiplies each varying quantity in the index, made positive.
+void addMultipliers(const Accesses &accesses, const Polynomial &byte, std::set<Polynomial> &into) {
+  std::map<Monomial, Polynomial> multipliers;
+  for (const auto &[monomial, coefficient] : byte.terms()) {
+    Monomial varying;
+    Monomial fixed;
+    for (const Expr atom : monomial)
+      (accesses.varies(atom) ? varying : fixed).push_back(atom);
+    if (!varying.empty())
+      multipliers[varying] += Polynomial(fixed, coefficient);
+  }
+  for (const auto &[varying, multiplier] : multipliers)
+    into.insert(multiplier * (leading(multiplier).coefficient < 0 ? -1 : 1));
+}
+
+std::vector<Polynomial> chooseStrides(const std::set<Polynomial> &multipliers) {
+  std::vector<Polynomial> candidates(multipliers.begin(), multipliers.end());
+  std::ranges::sort(candidates, isSmaller);
+  std::vector<Polynomial> strides;
+  for (const Polynomial &candidate : candidates) {
+    const Term lead = leading(candidate);
+    const bool close = !strides.empty() && leading(strides.back()).monomial == lead.monomial &&
+                       lead.coefficient <= SameDimension * leading(strides.back()).coefficient;
+    if (!close)
+      strides.push_back(candidate);
+  }
+  if (strides.empty() || strides.front() != 1)
+    strides.insert(strides.begin(), 1);
+  std::ranges::reverse(strides);
+  return strides;
+}
+
+/// Whether a subscript can only be negative, like the `-1` that `i*n + n - 1` leaves.
+bool looksNegative(const Polynomial &subscript) {
+  return !subscript.isZero() &&
+         std::ranges::all_of(subscript.terms(), [](const auto &term) { return term.second < 0; });
+}
+
+std::vector<Polynomial> split(Polynomial byte, const std::vector<Polynomial> &strides) {
+  std::vector<Polynomial> subscripts;
+  subscripts.reserve(strides.size());
+  for (const Polynomial &stride : strides)
+    subscripts.push_back(divide(byte, stride));
+  for (std::size_t at = strides.size() - 1; at > 0; --at) {
+    Polynomial rest = strides[at - 1];
+    const Polynomial extent = divide(rest, strides[at]);
+    if (rest.isZero() && looksNegative(subscripts[at])) {
+      subscripts[at] += extent;
+      subscripts[at - 1] += -1;
+    }
+  }
+  return subscripts;
+}
+
+} // namespace
+
+std::vector<Polynomial> delinearize(Accesses &accesses, const Array &array) {
+  std::set<Polynomial> multipliers;
+  for (const Access &access : accesses.all)
+    if (access.array == array)
+      addMultipliers(accesses, access.byte, multipliers);
+  std::vector<Polynomial> strides = chooseStrides(multipliers);
+  for (Access &access : accesses.all) {
+    if (access.array != array)
+      continue;
+    access.subscripts = access.rows;
+    for (Polynomial &subscript : split(access.byte, strides))
+      access.subscripts.push_back(std::move(subscript));
+  }
+  return strides;
+}
+
+} // namespace looplift::analysis

@@ -1,0 +1,93 @@
+#include "analysis/Dependences.h"
+
+#include "analysis/Presburger.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace looplift::analysis {
+namespace {
+
+using namespace ir;
+
+/// Whether some subscript is the loop's counter in both, which needs no help from isl.
+bool pinsCounter(const Accesses &accesses, const Access &a, const Access &b, const Stmt &loop) {
+  for (std::size_t at = 0; at < a.subscripts.size(); ++at) {
+    const Polynomial &subscript = a.subscripts[at];
+    const int overlap = at + 1 == a.subscripts.size() ? std::max(a.width(), b.width()) : 1;
+    if (subscript == b.subscripts[at] && accesses.soleCounter(subscript) == loop.target &&
+        std::abs(subscript.coefficient({loop.target})) >= overlap)
+      return true;
+  }
+  return false;
+}
+
+} // namespace
+
+Dependences::Dependences(const Accesses &accesses) : accesses(accesses) {
+  for (const Access &writer : accesses.all) {
+    if (!writer.writes)
+      continue;
+    for (const Access &other : accesses.all)
+      if ((!other.writes || &other >= &writer) && mayConflict(writer, other))
+        pairs.emplace_back(&writer, &other);
+  }
+}
+
+Independence Dependences::across(const Stmt &loop, const std::set<Array> &ignored) const {
+  Independence answer{boolean(true)};
+  for (const auto &[writer, other] : pairs) {
+    const bool first = writer->context.isInside(loop);
+    const bool second = other->context.isInside(loop);
+    if (ignored.contains(writer->array) || (!first && !second) ||
+        (first && second && pinsCounter(accesses, *writer, *other, loop)))
+      continue;
+    const Meetings meetings(accesses, *writer, *other);
+    const std::string crossing = first && second ? Meetings::distance(loop) + " != 0" : "0 = 0";
+    if (meetings.noneWith(crossing))
+      continue;
+    const Expr condition = meetings.conditionForNoneWith(crossing);
+    if (!condition)
+      return {{}, writer, other};
+    answer = {binary(Op::And, answer.condition, condition), writer, other};
+  }
+  return answer;
+}
+
+bool Dependences::canSplit(const Stmt &loop, const std::set<const Stmt *> &early) const {
+  return std::ranges::all_of(pairs, [&](auto pair) {
+    auto [first, second] = pair;
+    if (early.contains(first->stmt) == early.contains(second->stmt))
+      return true;
+    if (!early.contains(first->stmt))
+      std::swap(first, second);
+    return pinsCounter(accesses, *first, *second, loop) ||
+           Meetings(accesses, *first, *second).noneWith(Meetings::distance(loop) + " < 0");
+  });
+}
+
+bool Dependences::allowsWavefront(std::span<const Stmt *const> loops,
+                                  std::span<const int> weights) const {
+  // Wherever the second iteration comes later, so must its wave; and likewise earlier.
+  std::string wave = "0";
+  std::string same = "0 = 0";
+  std::string later = "1 = 0";
+  std::string earlier = "1 = 0";
+  for (std::size_t at = 0; at < loops.size(); ++at) {
+    const std::string distance = Meetings::distance(*loops[at]);
+    wave += fmt::format(" + {}*{}", weights[at], distance);
+    later += fmt::format(" or ({} and {} > 0)", same, distance);
+    earlier += fmt::format(" or ({} and {} < 0)", same, distance);
+    same += fmt::format(" and {} = 0", distance);
+  }
+  const std::string violated =
+      fmt::format("(({0}) and {2} <= 0) or (({1}) and {2} >= 0)", later, earlier, wave);
+  return std::ranges::all_of(pairs, [&](auto pair) {
+    const auto [first, second] = pair;
+    return first->context.isInside(*loops.back()) && second->context.isInside(*loops.back()) &&
+           Meetings(accesses, *first, *second).noneWith(violated);
+  });
+}
+
+} // namespace looplift::analysis

@@ -1,0 +1,41 @@
+// Which reorderings of a nest's iterations its arrays allow. Scalars are Scalars.h's concern.
+//   for (i...) for (j...) a[i][j] = a[i-1][j] + b[i][j];      i is serial, j is independent
+// A question that isl gives up on counts as a dependence.
+#pragma once
+
+#include "analysis/Accesses.h"
+
+#include <set>
+#include <span>
+
+namespace looplift::analysis {
+
+struct Independence {
+  /// What must hold at launch; `true` if nothing. Null if the iterations depend on each other.
+  ir::Expr condition;
+  /// Unless it holds outright: two accesses that may meet, the first a write.
+  const Access *writer = nullptr;
+  const Access *other = nullptr;
+};
+
+class Dependences {
+public:
+  explicit Dependences(const Accesses &accesses);
+
+  /// Whether no cell passes between different values of the loop's counter, nor between the loop
+  /// and the rest of the nest. Then each value can have a thread that runs all the loops round it.
+  [[nodiscard]] Independence across(const ir::Stmt &loop,
+                                    const std::set<Array> &ignored = {}) const;
+  /// Whether all iterations of `early`, a part of the loop's body, can run before any of the rest.
+  [[nodiscard]] bool canSplit(const ir::Stmt &loop, const std::set<const ir::Stmt *> &early) const;
+  /// Whether the iterations of these perfectly nested loops can run in the order of the weighted
+  /// sum of their counters, and those with equal sums at once.
+  [[nodiscard]] bool allowsWavefront(std::span<const ir::Stmt *const> loops,
+                                     std::span<const int> weights) const;
+
+private:
+  const Accesses &accesses;
+  std::vector<std::pair<const Access *, const Access *>> pairs;
+};
+
+} // namespace looplift::analysis

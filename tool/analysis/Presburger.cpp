@@ -1,0 +1,345 @@
+#include "analysis/Presburger.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <isl/cpp.h>
+#include <isl/mat.h>
+#include <isl/options.h>
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+
+namespace looplift::analysis {
+namespace {
+
+using namespace ir;
+
+/// Past this many of its operations on one question, isl gives up.
+constexpr unsigned long MostOperations = 200000;
+/// A launch condition that only loops shorter than this satisfy is of no use.
+constexpr int ShortLoop = 16;
+
+/// Parses a set, and gives isl a fresh allowance for the question that follows.
+isl::set parse(const std::string &text) {
+  static isl_ctx *const context = isl_ctx_alloc();
+  isl_options_set_on_error(context, ISL_ON_ERROR_CONTINUE);
+  isl_ctx_set_max_operations(context, MostOperations);
+  isl_ctx_reset_operations(context);
+  return isl::set(context, text);
+}
+
+std::string counterName(char side, Expr counter) { return fmt::format("{}{}", side, counter->id); }
+
+std::string parameterList(std::size_t count) {
+  std::vector<std::string> names;
+  for (std::size_t at = 0; at < count; ++at)
+    names.push_back(fmt::format("p{}", at));
+  return fmt::format("[{}]", fmt::join(names, ", "));
+}
+
+/// Writes the constraints of one access's iteration in isl's syntax.
+class Writer {
+public:
+  Writer(const Accesses &accesses, std::vector<Polynomial> &parameters, char side)
+      : accesses(accesses), parameters(parameters), side(side) {}
+
+  /// False once something has been left open.
+  bool exact = true;
+
+  std::string affine(const Polynomial &polynomial) {
+    std::string text = "0";
+    for (const auto &[monomial, coefficient] : polynomial.terms())
+      text += fmt::format(" + {}{}", coefficient, monomial.empty() ? "" : "*" + quantity(monomial));
+    return "(" + text + ")";
+  }
+
+  std::string condition(Expr test) {
+    static const std::map<Op, std::string_view> symbols{
+        {Op::Equal, "="},   {Op::NotEqual, "!="},     {Op::Less, "<"},  {Op::LessEqual, "<="},
+        {Op::Greater, ">"}, {Op::GreaterEqual, ">="}, {Op::And, "and"}, {Op::Or, "or"}};
+    if (test->op == Op::And || test->op == Op::Or) {
+      const std::string left = condition(test[0]);
+      return fmt::format("({} {} {})", left, symbols.at(test->op), condition(test[1]));
+    }
+    if (isComparison(test->op) && isSigned(test[0]->type)) {
+      const std::string left = value(test[0]);
+      return fmt::format("{} {} {}", left, symbols.at(test->op), value(test[1]));
+    }
+    exact = false;
+    return "0 = 0";
+  }
+
+  /// The loops from `firstLoop` on, and the conditions from `firstCondition` on.
+  void addDomain(const Context &context, std::size_t firstLoop = 0,
+                 std::size_t firstCondition = 0) {
+    for (std::size_t at = firstLoop; at < context.loops.size(); ++at) {
+      const Stmt &loop = *context.loops[at];
+      const std::string counter = counterName(side, loop.target);
+      const std::string start = value(loop.value);
+      const std::string limit = value(loop.limit);
+      facts.push_back(loop.step > 0 ? fmt::format("{} <= {} < {}", start, counter, limit)
+                                    : fmt::format("{} >= {} > {}", start, counter, limit));
+      if (std::abs(loop.step) > 1)
+        facts.push_back(fmt::format("{} = {} + {}*{}", counter, start, loop.step, local()));
+    }
+    for (std::size_t at = firstCondition; at < context.conditions.size(); ++at)
+      facts.push_back(condition(context.conditions[at]));
+  }
+
+  /// All that was written, with `more`, as one formula.
+  [[nodiscard]] std::string formula(const std::string &more) const {
+    const std::string all = fmt::format("{} and {}", fmt::join(facts, " and "), more);
+    return locals.empty() ? all : fmt::format("exists ({} : {})", fmt::join(locals, ", "), all);
+  }
+
+private:
+  std::string value(Expr expr) { return affine(polynomialOf(expr)); }
+  std::string local() { return locals.emplace_back(fmt::format("{}e{}", side, locals.size())); }
+
+  std::string unknown() {
+    exact = false;
+    return local();
+  }
+
+  std::string quantity(const Monomial &monomial) {
+    const Polynomial product(monomial, 1);
+    if (!accesses.varies(product)) {
+      if (std::ranges::find(parameters, product) == parameters.end())
+        parameters.push_back(product);
+      return fmt::format("p{}", std::ranges::find(parameters, product) - parameters.begin());
+    }
+    if (monomial.size() > 1 || !accesses.isPure(monomial[0]))
+      return unknown();
+    if (accesses.isCounter(monomial[0]))
+      return counterName(side, monomial[0]);
+    if (!defined.contains(monomial[0]))
+      defined[monomial[0]] = define(monomial[0]);
+    return defined[monomial[0]];
+  }
+
+  /// x / divisor or x % divisor. C rounds towards zero, and shifts and masks round down.
+  std::string division(Expr dividend, std::int64_t divisor, bool remainder, bool towardsZero) {
+    const std::string x = value(dividend);
+    const std::string quotient = local();
+    const std::string rest = local();
+    facts.push_back(fmt::format("{} = {}*{} + {}", x, divisor, quotient, rest));
+    facts.push_back(
+        towardsZero
+            ? fmt::format("(({0} >= 0 and 0 <= {1} < {2}) or ({0} < 0 and -{2} < {1} <= 0))", x,
+                          rest, divisor)
+            : fmt::format("0 <= {} < {}", rest, divisor));
+    return remainder ? rest : quotient;
+  }
+
+  /// x % n, where x is at most once round: the neighbours on a periodic grid.
+  std::string periodic(Expr atom) {
+    const std::string x = value(atom[0]);
+    const std::string n = value(atom[1]);
+    std::string rest = unknown();
+    facts.push_back(
+        fmt::format("((0 <= {0} < {1} and {2} = {0}) or ({1} <= {0} < {1} + {1} and {2} = "
+                    "{0} - {1}) or {0} < 0 or {0} >= {1} + {1})",
+                    x, n, rest));
+    return rest;
+  }
+
+  std::string choice(Expr test, Expr then, Expr otherwise) {
+    std::string chosen = local();
+    const std::string yes = condition(test);
+    const std::string no = condition(unary(Op::Not, test));
+    const std::string first = value(then);
+    facts.push_back(fmt::format("(({1} and {0} = {2}) or ({3} and {0} = {4}))", chosen, yes, first,
+                                no, value(otherwise)));
+    return chosen;
+  }
+
+  std::string define(Expr atom) {
+    const std::int64_t by = atom->operands.size() == 2 ? asInteger(atom[1]).value_or(0) : 0;
+    // A U64 is read as signed, which keeps its low bits but not its order.
+    const bool ordered = atom->type != Type::U64;
+    switch (atom->op) {
+    case Op::Divide:
+    case Op::Remainder:
+      if (by > 0 && ordered)
+        return division(atom[0], by, atom->op == Op::Remainder, true);
+      return atom->op == Op::Remainder && ordered ? periodic(atom) : unknown();
+    case Op::ShiftRight:
+      return by > 0 && by < 32 && ordered ? division(atom[0], std::int64_t{1} << by, false, false)
+                                          : unknown();
+    case Op::BitAnd:
+      return by > 0 && by < (1 << 30) && std::has_single_bit(static_cast<std::uint64_t>(by) + 1)
+                 ? division(atom[0], by + 1, true, false)
+                 : unknown();
+    case Op::Min:
+    case Op::Max:
+      return choice(binary(atom->op == Op::Min ? Op::Less : Op::Greater, atom[0], atom[1]), atom[0],
+                    atom[1]);
+    case Op::Select:
+      return choice(atom[0], atom[1], atom[2]);
+    default:
+      return unknown();
+    }
+  }
+
+  const Accesses &accesses;
+  std::vector<Polynomial> &parameters;
+  char side;
+  std::vector<std::string> facts{"0 = 0"};
+  std::vector<std::string> locals;
+  std::map<Expr, std::string> defined;
+};
+
+std::vector<std::string> countersOf(const Access &access, char side) {
+  std::vector<std::string> names;
+  for (const Stmt *loop : access.context.loops)
+    names.push_back(counterName(side, loop->target));
+  return names;
+}
+
+/// The subscripts are equal, but for the last: bytes, which overlap, or of which the first
+/// access's lie within the second's.
+std::string sameCell(Writer &a, const Access &first, Writer &b, const Access &second, bool within) {
+  std::string text;
+  for (std::size_t at = 0; at < first.subscripts.size(); ++at) {
+    const std::string x = a.affine(first.subscripts[at]);
+    const std::string y = b.affine(second.subscripts[at]);
+    if (at + 1 < first.subscripts.size())
+      text += fmt::format("{} = {} and ", x, y);
+    else if (within)
+      text += fmt::format("{1} <= {0} <= {1} + {2}", x, y, second.width() - first.width());
+    else
+      text += fmt::format("{1} - {2} < {0} < {1} + {3}", x, y, first.width(), second.width());
+  }
+  return text;
+}
+
+/// That one of the matrix's rows, which are constraints on the parameters, fails.
+Expr anyFails(isl_mat *owned, Op failure, const std::vector<Polynomial> &parameters) {
+  const std::unique_ptr<isl_mat, decltype(&isl_mat_free)> matrix(owned, isl_mat_free);
+  Expr any = boolean(false);
+  for (int row = 0; row < isl_mat_rows(owned); ++row) {
+    const auto entry = [&](std::size_t column) {
+      return isl::manage(isl_mat_get_element_val(owned, row, static_cast<int>(column))).num_si();
+    };
+    Polynomial sum = entry(0);
+    for (std::size_t at = 0; at < parameters.size(); ++at)
+      sum += parameters[at] * entry(at + 1);
+    any = binary(Op::Or, any, binary(failure, sum.toExpr(), zero(Type::I64)));
+  }
+  return any;
+}
+
+template <class T> std::size_t commonPrefix(const std::vector<T> &a, const std::vector<T> &b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+} // namespace
+
+Meetings::Meetings(const Accesses &accesses, const Access &first, const Access &second) {
+  Writer a(accesses, parameters, 'a');
+  Writer b(accesses, parameters, 'b');
+  a.addDomain(first.context);
+  b.addDomain(second.context);
+  longLoops = "0 = 0";
+  for (const Stmt *loop : first.context.loops)
+    if (accesses.isRectangular(*loop) && !asInteger(tripBound(*loop)))
+      longLoops += fmt::format(" and {} >= {}",
+                               a.affine((polynomialOf(loop->limit) - polynomialOf(loop->value)) *
+                                        (loop->step > 0 ? 1 : -1)),
+                               ShortLoop);
+  const std::string meet = sameCell(a, first, b, second, false);
+  formula = a.formula(b.formula(meet));
+  std::vector<std::string> names = countersOf(first, 'a');
+  std::ranges::move(countersOf(second, 'b'), std::back_inserter(names));
+  counters = fmt::format("[{}]", fmt::join(names, ", "));
+}
+
+std::string Meetings::inFirst(const Stmt &loop) { return counterName('a', loop.target); }
+std::string Meetings::inSecond(const Stmt &loop) { return counterName('b', loop.target); }
+
+std::string Meetings::distance(const Stmt &loop) {
+  return fmt::format(fmt::runtime(loop.step > 0 ? "({1} - {0})" : "({0} - {1})"), inFirst(loop),
+                     inSecond(loop));
+}
+
+std::string Meetings::setWith(const std::string &constraint) const {
+  return fmt::format("{} -> {{ {} : ({}) and {} }}", parameterList(parameters.size()), counters,
+                     constraint, formula);
+}
+
+bool Meetings::noneWith(const std::string &constraint) const try {
+  return parse(setWith(constraint)).is_empty();
+} catch (const isl::exception &) {
+  return false;
+}
+
+Expr Meetings::conditionForNoneWith(const std::string &constraint) const try {
+  const isl::set usual =
+      parse(fmt::format("{} -> {{ : {} }}", parameterList(parameters.size()), longLoops));
+  const isl::set bad =
+      isl::manage(isl_set_remove_divs(parse(setWith(constraint)).params().release())).coalesce();
+  if (usual.is_subset(bad))
+    return {};
+  Expr condition = boolean(true);
+  bad.foreach_basic_set([&](const isl::basic_set &part) {
+    const auto rows = [&](auto *matrixOf) {
+      return matrixOf(part.get(), isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div);
+    };
+    const Expr outside =
+        binary(Op::Or, anyFails(rows(isl_basic_set_equalities_matrix), Op::NotEqual, parameters),
+               anyFails(rows(isl_basic_set_inequalities_matrix), Op::Less, parameters));
+    condition = binary(Op::And, condition, outside);
+  });
+  return condition;
+} catch (const isl::exception &) {
+  return {};
+}
+
+bool Meetings::alwaysWrittenBefore(const Accesses &accesses, const Access &read,
+                                   const std::vector<const Access *> &writes,
+                                   const Stmt &loop) try {
+  // { reads } - { reads : exists a write of the cell, in the same iteration of the loops down to
+  // `loop`, that comes earlier }
+  std::vector<Polynomial> parameters;
+  Writer a(accesses, parameters, 'a');
+  a.addDomain(read.context);
+  std::vector<std::string> sets{a.formula("0 = 0")};
+  for (const Access *write : writes) {
+    const std::size_t shared = commonPrefix(read.context.loops, write->context.loops);
+    std::string same = "0 = 0";
+    std::string earlier = "1 = 0";
+    bool inside = false;
+    for (std::size_t at = 0; at < shared; ++at) {
+      const Stmt &common = *read.context.loops[at];
+      if (inside)
+        earlier += fmt::format(" or ({} and {} < 0)", same, distance(common));
+      same += fmt::format(" and {} = 0", distance(common));
+      inside = inside || &common == &loop;
+    }
+    if (write < &read)
+      earlier += fmt::format(" or ({})", same);
+    // What encloses both, down to `loop`, holds for the write because it holds for the read.
+    Writer cell(accesses, parameters, 'a');
+    Writer b(accesses, parameters, 'b');
+    const auto depth = std::ranges::find(read.context.loops, &loop) - read.context.loops.begin();
+    b.addDomain(write->context, depth + 1);
+    const std::string meet = sameCell(cell, read, b, *write, true);
+    if (inside && write->context.exact && b.exact && cell.exact)
+      sets.push_back(fmt::format("exists ({} : ({}) and {})",
+                                 fmt::join(countersOf(*write, 'b'), ", "), earlier,
+                                 cell.formula(b.formula(meet))));
+  }
+  isl::set uncovered;
+  for (const std::string &formula : sets) {
+    const isl::set reads =
+        parse(fmt::format("{} -> {{ [{}] : {} }}", parameterList(parameters.size()),
+                          fmt::join(countersOf(read, 'a'), ", "), formula));
+    uncovered = uncovered.is_null() ? reads : uncovered.subtract(reads);
+  }
+  return uncovered.is_empty();
+} catch (const isl::exception &) {
+  return false;
+}
+
+} // namespace looplift::analysis

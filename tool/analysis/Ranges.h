@@ -1,0 +1,62 @@
+// Bounds on what varies in a nest, as expressions in the runtime's interval arithmetic.
+//   for (i = 0; i < n; i++) if (i > 0) a[(i + 1) % n]
+//   i = atLeast(sweep(0, n, 1), 1);      the subscript lies in remainderOf(i + 1, n)
+// In such an expression a counter stands for its range. It is evaluated at launch, so nothing
+// need be known of the parameters here.
+#pragma once
+
+#include "analysis/Accesses.h"
+
+namespace looplift::analysis {
+
+class Ranges {
+public:
+  Ranges(const Accesses &accesses, const Context &context);
+
+  /// A variable and its range for each loop of the context, outermost first.
+  [[nodiscard]] const std::vector<std::pair<ir::Expr, ir::Expr>> &counters() const {
+    return ranges;
+  }
+  /// The context's conditions that do not vary.
+  [[nodiscard]] const std::vector<ir::Expr> &invariants() const { return fixed; }
+  /// Whether every combination of the counters' ranges occurs, but for those a stride skips.
+  [[nodiscard]] bool isBox() const { return box; }
+
+  /// Null if data decides it.
+  [[nodiscard]] ir::Expr of(const ir::Polynomial &value) const;
+  /// A launch condition that implies the condition in every iteration, or null.
+  [[nodiscard]] ir::Expr always(ir::Expr condition) const;
+
+private:
+  struct Bound {
+    ir::Expr range;
+    bool below = true; ///< Bounded below.
+    bool above = true;
+  };
+  /// `value` is never negative, or with `excludes`, never zero.
+  struct Fact {
+    ir::Polynomial value;
+    bool excludes = false;
+  };
+
+  /// Gives whether the facts say all that the condition does.
+  bool learn(ir::Expr condition);
+  void addLoop(const ir::Stmt &loop);
+  [[nodiscard]] Ranges assuming(ir::Expr condition) const;
+  [[nodiscard]] Bound refined(Bound bound, const ir::Polynomial &value) const;
+  [[nodiscard]] Bound bound(const ir::Polynomial &value) const;
+  [[nodiscard]] Bound bound(ir::Expr value) const;
+  [[nodiscard]] Bound boundAtom(ir::Expr atom) const;
+
+  const Accesses *accesses;
+  std::vector<Fact> facts;
+  std::map<ir::Expr, Bound> counterBounds;
+  std::vector<std::pair<ir::Expr, ir::Expr>> ranges;
+  std::vector<ir::Expr> fixed;
+  bool box;
+};
+
+/// A call of a function of looplift/range.h.
+ir::Expr rangeCall(std::string function, std::vector<ir::Expr> arguments);
+
+} // namespace looplift::analysis
