@@ -1,0 +1,64 @@
+// What the launch code works out before it launches: the cells that each array needs, how far
+// ragged loops go, and whether the subscripts are what the analyses took them for.
+//   for (i = 1; i < n; i++) b[i] = a[i - 1] + x[col[i]];
+// Ranges bound b, a and col. Only a survey, which runs the subscripts on the host, bounds x.
+#pragma once
+
+#include "plan/Piece.h"
+
+namespace looplift::plan {
+
+/// A box of cells. The expressions are ranges: see analysis/Ranges.h.
+struct CellBox {
+  analysis::Array array;
+  bool writes = false;
+  bool certain = false;
+  std::vector<ir::Expr> rows;
+  ir::Expr bytes;
+  /// For a write of cells that nothing reads: whether it leaves no gap in the box.
+  ir::Expr fills;
+  /// Left out when the survey runs, which knows better.
+  bool coarse = false;
+};
+
+/// What happens in one set of loops and conditions, if none of the counters' ranges is empty.
+struct Zone {
+  std::vector<std::pair<ir::Expr, ir::Expr>> counters;
+  std::vector<ir::Expr> conditions;
+  std::vector<CellBox> touches;
+  /// A slot, and a range that it must include.
+  std::vector<std::pair<ir::Expr, ir::Expr>> widenings;
+  /// What must hold for the footprints to be right.
+  std::vector<ir::Expr> checks;
+};
+
+/// Something that only the survey can tell.
+struct Probe {
+  const analysis::Occurrence *at;
+  /// One of: a cell to note, a slot to widen by a value, or (with neither) a value that must hold.
+  const analysis::Access *access = nullptr;
+  ir::Expr slot;
+  ir::Expr value;
+  /// The site can do without it, for a coarser box.
+  bool optional = false;
+};
+
+struct Footprint {
+  /// Variables that hold a range, empty at first.
+  std::vector<ir::Expr> slots;
+  std::vector<Zone> zones;
+  std::vector<Probe> probes;
+  /// On the slots: that each subscript of a flat array stays within its stride.
+  std::vector<ir::Expr> conditions;
+  /// The slot with the iterations of each thread loop whose bounds vary.
+  std::map<const ir::Stmt *, ir::Expr> extents;
+  /// The slot with the bytes of each private array in scratch memory.
+  std::map<analysis::Array, ir::Expr> privateBytes;
+};
+
+/// `read` are the arrays that any piece of the site reads. With `reordered`, the subscripts that
+/// the dependence tests used are checked.
+Footprint footprintOf(const Piece &piece, const Division &division,
+                      const std::set<analysis::Array> &read, bool reordered);
+
+} // namespace looplift::plan

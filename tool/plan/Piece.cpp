@@ -1,0 +1,81 @@
+#include "plan/Piece.h"
+
+#include <algorithm>
+
+namespace looplift::plan {
+namespace {
+
+using namespace ir;
+
+constexpr double UsualTrips = 256;
+constexpr double TripsFromData = 16;
+constexpr double ThreadsThatFillDevice = 65536;
+constexpr double LaunchTime = 100;
+
+double guessWork(const Body &body) {
+  double work = 0;
+  for (const Stmt &stmt : body)
+    work += operationsIn(stmt) + guessWork(stmt.otherwise) +
+            guessWork(stmt.body) * (isLoop(stmt) ? guessTrips(stmt) : 1);
+  return work;
+}
+
+} // namespace
+
+bool Piece::isThread(const Stmt &loop) const {
+  return std::ranges::find(threads, &loop) != threads.end();
+}
+
+const analysis::Access &Piece::firstWriteTo(const analysis::Array &array) const {
+  return *std::ranges::find_if(accesses.all, [&](const analysis::Access &access) {
+    return access.writes && access.array == array;
+  });
+}
+
+bool Piece::needsRank() const {
+  return !scatters.empty() || !privates.empty() ||
+         std::ranges::any_of(results, [](const analysis::Result &result) {
+           return result.kind != analysis::Result::Kind::Fold;
+         });
+}
+
+bool Piece::isPlain() const {
+  return !solved && atomics.empty() && scatters.empty() && privates.empty() &&
+         std::ranges::all_of(threads,
+                             [&](const Stmt *loop) { return accesses.isRectangular(*loop); });
+}
+
+double guessTrips(const Stmt &loop) {
+  if (loop.kind != Stmt::Kind::For)
+    return TripsFromData;
+  if (const auto trips = asInteger(tripCount(loop)))
+    return static_cast<double>(*trips);
+  return hasLoad(loop.value) ? TripsFromData : UsualTrips;
+}
+
+double guessThreads(const Piece &piece) {
+  double threads = 1;
+  for (const Stmt *loop : piece.threads)
+    threads *= guessTrips(*loop);
+  return threads;
+}
+
+double guessTime(const Piece &piece) {
+  const double launches = piece.solved ? 3 * guessTrips(*piece.solved) : 1;
+  const double sorting = piece.scatters.empty() ? 1 : 30;
+  return launches * LaunchTime + sorting * guessWork(piece.part.body) /
+                                     std::clamp(guessThreads(piece), 1.0, ThreadsThatFillDevice);
+}
+
+int operationsIn(const Stmt &stmt) {
+  constexpr int CallOperations = 15;
+  int count = isStore(stmt);
+  if (stmt.value && stmt.kind != Stmt::Kind::For)
+    explore(stmt.value, [&](Expr part) {
+      count += part->op == Op::Call ? CallOperations : !part->operands.empty();
+      return part->op != Op::Load;
+    });
+  return count;
+}
+
+} // namespace looplift::plan

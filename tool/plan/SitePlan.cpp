@@ -1,0 +1,220 @@
+#include "plan/SitePlan.h"
+
+#include "ir/Math.h"
+#include "ir/Print.h"
+#include "plan/Distribution.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace looplift::plan {
+namespace {
+
+using namespace ir;
+using analysis::Access;
+using analysis::Array;
+using analysis::Result;
+
+std::optional<Refusal> findRoundedCall(const Part &part) {
+  std::optional<Refusal> found;
+  forEachStmt(part.body, [&](const Stmt &stmt) {
+    for (const Expr operand : operandsOf(stmt))
+      explore(operand, [&](Expr call) {
+        if (!found && call->op == Op::Call && mathFunction(call->name) == Accuracy::Rounded)
+          found = {Reason::ExactArithmetic, stmt.where,
+                   fmt::format("the device's '{}' may round differently", call->name)};
+        return true;
+      });
+  });
+  return found;
+}
+
+/// Whether every access to a complex array is to one half of an aligned pair.
+bool comesInPairs(const std::vector<const Access *> &accesses, const Piece &piece) {
+  const int pair = 2 * accesses[0]->width();
+  return isFloat(accesses[0]->load->type) &&
+         std::ranges::all_of(accesses, [&](const Access *access) {
+           return access->load[0]->op == Op::Field &&
+                  piece.accesses.varyingPart(access->byte).content() == pair &&
+                  (access->byte - access->byte.coefficient({})).content() % pair == 0;
+         });
+}
+
+void describeArrays(SitePlan &plan) {
+  for (const PiecePtr &piece : plan.pieces) {
+    std::map<Array, std::vector<const Access *>> byArray;
+    for (const Access &access : piece->accesses.all)
+      byArray[access.array].push_back(&access);
+    for (const auto &[array, accesses] : byArray) {
+      const Type type = accesses[0]->load->type;
+      const bool uniform = std::ranges::all_of(accesses, [&](const Access *access) {
+        return access->load->type == type && access->byte.content() % sizeOf(type) == 0;
+      });
+      const int unit = sizeOf(type) * (comesInPairs(accesses, *piece) ? 2 : 1);
+      ArrayUse &use = plan.arrays.try_emplace(array, ArrayUse{false, type, unit}).first->second;
+      use.written = use.written || piece->accesses.strides.contains(array);
+      use.cell = uniform && use.cell == type ? use.cell : std::nullopt;
+      use.unit = use.cell ? std::min(use.unit, unit) : 1;
+    }
+  }
+}
+
+/// `axpy(x, x)`: arrays that are only used at the thread's own cell may be the same array.
+void allowCoincidence(SitePlan &plan) {
+  const Piece &piece = *plan.pieces.front();
+  if (plan.pieces.size() > 1 || !piece.isPlain())
+    return;
+  using Cell = std::tuple<std::vector<analysis::Table>, std::vector<Polynomial>, Polynomial, Type>;
+  std::map<Array, std::set<Cell>> cells;
+  for (const Access &access : piece.accesses.all)
+    cells[access.array].insert({access.array.tables, access.rows, access.byte, access.load->type});
+  std::map<Cell, std::vector<Array>> groups;
+  for (const auto &[array, used] : cells)
+    if (used.size() == 1 && isFloat(std::get<Type>(*used.begin())) &&
+        !plan.checks.at(&piece).survey.steering.contains(array))
+      groups[*used.begin()].push_back(array);
+  int number = 0;
+  for (const auto &[cell, arrays] : groups) {
+    const auto isWritten = [&](const Array &array) { return plan.arrays.at(array).written; };
+    const auto isDeclared = [&](const Array &array) {
+      return plan.division.objectBytes.contains(array.root);
+    };
+    if (arrays.size() < 2 || std::ranges::none_of(arrays, isWritten) ||
+        std::ranges::all_of(arrays, isDeclared))
+      continue;
+    ++number;
+    for (const Array &array : arrays)
+      plan.arrays.at(array).coincides = number;
+  }
+}
+
+std::optional<Refusal> addChecks(SitePlan &plan, bool reordered) {
+  std::set<Array> read;
+  std::set<Array> written;
+  for (const PiecePtr &piece : plan.pieces)
+    for (const Access &access : piece->accesses.all)
+      (access.writes ? written : read).insert(access.array);
+  for (const auto *list : {&plan.pieces, &plan.cut})
+    for (const PiecePtr &piece : *list) {
+      Checks &checks = plan.checks[piece.get()];
+      checks.footprint = footprintOf(*piece, plan.division, read, reordered && piece->hasLoops());
+      OrRefusal<Survey> survey = planSurvey(*piece, checks.footprint, written);
+      if (auto *refusal = std::get_if<Refusal>(&survey))
+        return *refusal;
+      checks.survey = std::get<Survey>(std::move(survey));
+    }
+  return std::nullopt;
+}
+
+void addNests(const Body &body, const NestName *outer, std::vector<NestName> &into) {
+  for (const Stmt &stmt : body) {
+    const NestName name{stmt.where, stmt.endLine};
+    const bool own =
+        isLoop(stmt) && (!outer || outer->where.file != name.where.file ||
+                         name.where.line < outer->where.line || name.where.line > outer->endLine);
+    if (own)
+      into.push_back(name);
+    addNests(stmt.body, own ? &name : outer, into);
+    addNests(stmt.otherwise, outer, into);
+  }
+}
+
+} // namespace
+
+OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
+  OrRefusal<Division> divided = divide(region);
+  if (auto *refusal = std::get_if<Refusal>(&divided))
+    return *refusal;
+  SitePlan plan{std::get<Division>(std::move(divided))};
+  for (const Part &part : plan.division.parts) {
+    const std::optional<Refusal> rounded = findRoundedCall(part);
+    if (rounded && options.arithmetic == Arithmetic::Exact)
+      return *rounded;
+    OrRefusal<Pieces> distributed = distribute(part, plan.division, options);
+    if (auto *refusal = std::get_if<Refusal>(&distributed))
+      return *refusal;
+    auto &pieces = std::get<Pieces>(distributed);
+    std::ranges::move(pieces.running, std::back_inserter(plan.pieces));
+    std::ranges::move(pieces.cut, std::back_inserter(plan.cut));
+    plan.rounds = plan.rounds || rounded;
+  }
+  if (const std::optional<Refusal> refusal = addChecks(plan, true))
+    return *refusal;
+  describeArrays(plan);
+  if (!plan.pieces.empty())
+    allowCoincidence(plan);
+  plan.phases = fuse(plan.pieces, options);
+  return plan;
+}
+
+std::optional<SitePlan> planHostGuard(const Region &region) {
+  OrRefusal<Division> divided = divide(region);
+  if (!std::holds_alternative<Division>(divided))
+    return std::nullopt;
+  SitePlan plan{std::get<Division>(std::move(divided))};
+  for (const Part &part : plan.division.parts)
+    if (plan.pieces.emplace_back(std::make_unique<Piece>(part))->accesses.refusal)
+      return std::nullopt;
+  if (addChecks(plan, false))
+    return std::nullopt;
+  for (auto &[piece, checks] : plan.checks) {
+    if (checks.survey.required)
+      return std::nullopt;
+    checks.survey = {};
+  }
+  describeArrays(plan);
+  return plan;
+}
+
+std::vector<NestName> nestsIn(const Piece &piece) {
+  std::vector<NestName> nests;
+  addNests(piece.part.body, nullptr, nests);
+  return nests;
+}
+
+std::string describe(const Piece &piece) {
+  std::vector<std::string> counters;
+  for (const Stmt *axis : piece.axes)
+    counters.push_back(axis->target->name.empty() ? "its elements" : axis->target->name);
+  std::vector<std::string> clauses{
+      counters.empty() ? "one thread"
+                       : fmt::format("{} over {}", piece.solved ? "wavefronts" : "threads",
+                                     fmt::join(counters, ", "))};
+  for (const Result &result : piece.results) {
+    const char *fold = result.op == Op::Add ? "sum into" : "reduction into";
+    const char *chosen = result.kind == Result::Kind::Last ? "last value of" : "extremum in";
+    clauses.push_back(fmt::format("{} '{}'", result.kind == Result::Kind::Fold ? fold : chosen,
+                                  result.variable->name));
+  }
+  for (const Array &array : piece.scatters)
+    clauses.push_back(fmt::format("ordered scatter into '{}'", array.root->name));
+  for (const Array &array : piece.atomics)
+    clauses.push_back(fmt::format("atomic additions to '{}'", array.root->name));
+  for (const auto &[array, copy] : piece.privates)
+    clauses.push_back(fmt::format("private '{}'", array.root->name));
+  if (piece.condition != boolean(true))
+    clauses.push_back(fmt::format("if {}", ir::describe(piece.condition)));
+  return fmt::format("{}", fmt::join(clauses, "; "));
+}
+
+std::string print(const SitePlan &plan) {
+  std::string text;
+  for (const Definition &definition : plan.division.before)
+    if (definition.value->op == Op::Call || hasLoad(definition.value))
+      text += fmt::format("  host: {}\n", ir::describe(definition.value));
+  for (const Phase &phase : plan.phases) {
+    text += "  kernel\n";
+    for (const Group &group : phase.groups) {
+      text += group.follows ? "    box, after those it overlaps\n" : "    box\n";
+      for (const Piece *piece : group.pieces)
+        text +=
+            fmt::format("      line {}: {}{}\n", piece->part.body[0].where.line, describe(*piece),
+                        plan.checks.at(piece).survey.required ? "; surveyed" : "");
+    }
+  }
+  return text;
+}
+
+} // namespace looplift::plan

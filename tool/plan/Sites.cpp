@@ -1,0 +1,394 @@
+#include "plan/Sites.h"
+
+#include "ir/Address.h"
+#include "normalize/Normalize.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace looplift::plan {
+namespace {
+
+using namespace ir;
+using Line = std::pair<std::string, unsigned>;
+
+/// Fewer threads than a warp never pay for a launch of their own.
+constexpr double FewestThreads = 32;
+
+bool isNest(const Statement &statement) {
+  return statement.kind == Statement::Kind::Loop || statement.kind == Statement::Kind::BulkCall;
+}
+
+void addNestLines(const Statement &statement, std::set<Line> &into) {
+  if (isNest(statement))
+    into.emplace(statement.where.file, statement.where.line);
+  for (const Sequence &child : statement.children)
+    for (const Statement &inner : child.statements)
+      addNestLines(inner, into);
+}
+
+bool canHoldSites(const Function &function) {
+  return function.twins == 1 || !function.selector.empty();
+}
+
+bool matches(const Place &place, const Statement &statement) {
+  const std::string &file = statement.where.file;
+  return (file == place.file || file.ends_with("/" + place.file)) &&
+         (place.line == 0 ||
+          (statement.where.line <= place.line && place.line <= statement.endLine));
+}
+
+double mostThreads(const SitePlan &plan) {
+  double most = 0;
+  for (const PiecePtr &piece : plan.pieces)
+    most = std::max(most, guessThreads(*piece));
+  return most;
+}
+
+double timeOf(const SitePlan &plan) {
+  double time = 0;
+  for (const PiecePtr &piece : plan.pieces)
+    time += guessTime(*piece);
+  return time;
+}
+
+bool hasResults(const SitePlan &plan) {
+  return std::ranges::any_of(plan.pieces,
+                             [](const PiecePtr &piece) { return !piece->results.empty(); });
+}
+
+bool isSurveyed(const SitePlan &plan) {
+  return std::ranges::any_of(plan.checks,
+                             [](const auto &entry) { return entry.second.survey.required; });
+}
+
+/// The loop that gives a row its first values after `malloc`, which is no work for a device.
+bool fillsOneRow(const Site &site) {
+  return std::ranges::all_of(site.plan.pieces, [](const PiecePtr &piece) {
+    return piece->accesses.loops.size() == 1 &&
+           std::ranges::all_of(piece->accesses.all, &analysis::Access::writes);
+  });
+}
+
+/// What was chosen for a statement and all within it.
+struct Choice {
+  std::vector<Site> sites;
+  std::vector<Verdict> refused;
+  /// The most threads of a site that launches.
+  double threads = 0;
+
+  void add(Choice other) {
+    std::ranges::move(other.sites, std::back_inserter(sites));
+    std::ranges::move(other.refused, std::back_inserter(refused));
+    threads = std::max(threads, other.threads);
+  }
+};
+
+/// A statement, lowered and planned as far as that goes.
+struct Attempt {
+  std::optional<Region> region;
+  std::optional<SitePlan> plan;
+  std::optional<Refusal> refusal;
+  std::set<Line> loops;
+};
+
+class Chooser {
+public:
+  Chooser(const Outline &outline, const Function &function, const Options &options)
+      : outline(outline), function(function), options(options) {}
+
+  Choice choose(const Sequence &sequence, unsigned depth) {
+    std::vector<Choice> choices;
+    for (std::size_t at = 0; at < sequence.statements.size(); ++at)
+      choices.push_back(choose(sequence, at, depth));
+    Choice all;
+    if (!options.disabled.contains("fusion"))
+      all.sites = fuseRuns(sequence, choices, depth);
+    for (Choice &choice : choices)
+      all.add(std::move(choice));
+    return all;
+  }
+
+private:
+  [[nodiscard]] Attempt attempt(const Sequence &sequence, std::size_t first,
+                                std::size_t count) const {
+    Attempt result;
+    Lowered lowered = sequence.lower(first, count);
+    if (auto *refusal = std::get_if<Refusal>(&lowered))
+      return {.refusal = *refusal};
+    Region &region = result.region.emplace(std::get<Region>(std::move(lowered)));
+    forEachStmt(region.body, [&](const Stmt &stmt) {
+      if (isLoop(stmt))
+        result.loops.emplace(stmt.where.file, stmt.where.line);
+    });
+    normalize::normalize(region);
+    OrRefusal<SitePlan> planned = planSite(region, options);
+    if (auto *refusal = std::get_if<Refusal>(&planned))
+      result.refusal = *refusal;
+    else
+      result.plan = std::get<SitePlan>(std::move(planned));
+    return result;
+  }
+
+  [[nodiscard]] Site siteFor(Site::Kind kind, const Statement &first, const Statement &last,
+                             Attempt planned, unsigned depth) const {
+    std::set<Line> own;
+    addNestLines(first, own);
+    std::erase_if(planned.loops, [&](const Line &line) { return own.contains(line); });
+    return {kind,
+            &function,
+            {first.span->begin, last.span->end},
+            {first.where, last.endLine},
+            std::move(*planned.plan),
+            planned.region->layoutChecks,
+            planned.refusal,
+            std::move(planned.loops),
+            depth};
+  }
+
+  Choice chooseWithin(const Statement &statement, unsigned depth) {
+    Choice inner;
+    for (const Sequence &child : statement.children)
+      inner.add(choose(child, depth + (statement.kind == Statement::Kind::Loop ? 1 : 0)));
+    return inner;
+  }
+
+  Choice choose(const Sequence &sequence, std::size_t at, unsigned depth) {
+    const Statement &statement = sequence.statements[at];
+    if (isNest(statement))
+      return chooseForNest(sequence, at, depth);
+    const bool callsNameless = std::ranges::any_of(
+        statement.callees, [&](std::size_t callee) { return !canHoldSites(outline[callee]); });
+    if (callsNameless && statement.span && canHoldSites(function))
+      if (Attempt planned = attempt(sequence, at, 1);
+          planned.plan && mostThreads(*planned.plan) >= FewestThreads)
+        return single(
+            siteFor(Site::Kind::Enclosing, statement, statement, std::move(planned), depth));
+    return chooseWithin(statement, depth);
+  }
+
+  static Choice single(Site site) {
+    Choice choice{.threads = site.kind == Site::Kind::Follower ? 1 : mostThreads(site.plan)};
+    choice.sites.push_back(std::move(site));
+    return choice;
+  }
+
+  [[nodiscard]] std::optional<Refusal> exclusion(const Statement &nest) const {
+    const auto names = [&](const Place &place) { return matches(place, nest); };
+    if (std::ranges::any_of(options.skip, names))
+      return Refusal{Reason::Skipped, nest.where, "--skip names it"};
+    if (!options.only.empty() && std::ranges::none_of(options.only, names))
+      return Refusal{Reason::Skipped, nest.where, "--only does not name it"};
+    if (!nest.span)
+      return Refusal{Reason::Uneditable, nest.where, "no call can be put in front of it"};
+    if (!canHoldSites(function))
+      return Refusal{Reason::Uneditable, nest.where,
+                     fmt::format("the instantiations of '{}' cannot be told apart", function.name)};
+    return std::nullopt;
+  }
+
+  /// Whether the loop itself has threads, so that nothing within it could do better.
+  static bool isThreaded(const SitePlan &plan) {
+    return std::ranges::any_of(plan.pieces, [](const PiecePtr &piece) {
+      return !piece->solved && !piece->threads.empty() &&
+             piece->accesses.loops.at(piece->threads[0]).context.loops.empty() &&
+             (guessTrips(*piece->threads[0]) >= FewestThreads || piece->threads.size() > 1);
+    });
+  }
+
+  /// Whether the plan beats running the loop on the host, round the sites within it.
+  static bool beats(const SitePlan &plan, const Choice &inner) {
+    double time = 0;
+    for (const Site &site : inner.sites)
+      if (site.kind == Site::Kind::Single)
+        time += timeOf(site.plan);
+    const bool wavefront =
+        std::ranges::any_of(plan.pieces, [](const PiecePtr &piece) { return piece->solved; });
+    return time == 0 || mostThreads(plan) * (wavefront ? 1 : 4) > inner.threads;
+  }
+
+  Choice chooseForNest(const Sequence &sequence, std::size_t at, unsigned depth) {
+    const Statement &nest = sequence.statements[at];
+    const std::optional<Refusal> excluded = exclusion(nest);
+    Attempt planned = excluded ? Attempt{.refusal = excluded} : attempt(sequence, at, 1);
+    if (planned.plan && mostThreads(*planned.plan) < FewestThreads) {
+      planned.refusal = {Reason::TooSmall, nest.where, "too few of its iterations can run at once"};
+      planned.plan.reset();
+    }
+    const bool settled = planned.plan && isThreaded(*planned.plan);
+    Choice inner = settled ? Choice() : chooseWithin(nest, depth);
+    if (planned.plan && (settled || beats(*planned.plan, inner))) {
+      const bool follows = nest.kind == Statement::Kind::BulkCall;
+      return single(siteFor(follows ? Site::Kind::Follower : Site::Kind::Single, nest, nest,
+                            std::move(planned), depth));
+    }
+    if (!planned.region && std::ranges::all_of(inner.sites, fillsOneRow))
+      for (Site &site : inner.sites)
+        site.kind = site.kind == Site::Kind::Single ? Site::Kind::Follower : site.kind;
+    if (inner.threads > 0 || !planned.refusal)
+      return inner;
+    // The verdict is the whole nest's, unless it only encloses nests that have causes of their own.
+    if (nest.kind == Statement::Kind::Loop && (inner.refused.size() < 2 || planned.region))
+      inner.refused = {
+          {nest.where, nest.endLine, function.name, planned.refusal, "", "", {}, depth + 1}};
+    const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
+    if (planned.region && !tiny && (planned.plan = planHostGuard(*planned.region))) {
+      inner.sites.clear();
+      inner.sites.push_back(siteFor(Site::Kind::HostOnly, nest, nest, std::move(planned), depth));
+    }
+    return inner;
+  }
+
+  /// A statement that can run between nests without the host waiting for the device.
+  [[nodiscard]] bool canJoin(const Sequence &sequence, std::size_t at, bool &stores) const {
+    const Statement &statement = sequence.statements[at];
+    if (statement.kind != Statement::Kind::Simple || !statement.span)
+      return false;
+    const Attempt planned = attempt(sequence, at, 1);
+    if (!planned.plan || !planned.loops.empty() || hasResults(*planned.plan) ||
+        isSurveyed(*planned.plan))
+      return false;
+    const Division &division = planned.plan->division;
+    stores = !division.parts.empty();
+    return std::ranges::none_of(
+               division.outputs,
+               [](const Output &output) { return output.target->type == Type::Pointer; }) &&
+           std::ranges::none_of(division.before, [](const Definition &definition) {
+             return anyOf(definition.value, [](Expr part) {
+               return part->op == Op::Load && part->type != Type::Pointer && hasSubscript(part[0]);
+             });
+           });
+  }
+
+  std::vector<Site> fuseRuns(const Sequence &sequence, const std::vector<Choice> &choices,
+                             unsigned depth) const {
+    const auto siteAt = [&](std::size_t at) {
+      const std::vector<Site> &sites = choices[at].sites;
+      const bool own = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
+                       sites[0].span == sequence.statements[at].span && !isSurveyed(sites[0].plan);
+      return own ? sites.data() : nullptr;
+    };
+    std::vector<Site> runs;
+    for (std::size_t first = 0; first < choices.size(); ++first) {
+      if (!siteAt(first))
+        continue;
+      std::size_t last = first;
+      for (std::size_t at = first + 1; at < choices.size() && !sequence.statements[at].labelled;
+           ++at) {
+        bool stores = true;
+        if ((siteAt(last) && hasResults(siteAt(last)->plan)) ||
+            (!siteAt(at) && !canJoin(sequence, at, stores)))
+          break;
+        last = stores ? at : last;
+      }
+      if (last == first)
+        continue;
+      if (Attempt planned = attempt(sequence, first, last - first + 1);
+          planned.plan && !isSurveyed(*planned.plan))
+        runs.push_back(siteFor(Site::Kind::Enclosing, sequence.statements[first],
+                               sequence.statements[last], std::move(planned), depth));
+      first = last;
+    }
+    return runs;
+  }
+
+  const Outline &outline;
+  const Function &function;
+  const Options &options;
+};
+
+/// Text that calls a function with sites of its own may find its data on the device again.
+void settleCoverage(std::vector<Site> &sites) {
+  std::set<Line> launching;
+  std::map<Span, unsigned> sharing;
+  for (const Site &site : sites) {
+    ++sharing[site.span];
+    if (site.kind != Site::Kind::HostOnly)
+      for (const PiecePtr &piece : site.plan.pieces)
+        for (const NestName &nest : nestsIn(*piece))
+          launching.emplace(nest.where.file, nest.where.line);
+  }
+  for (Site &site : sites)
+    site.coversText =
+        site.kind != Site::Kind::Enclosing && sharing[site.span] == site.function->twins &&
+        std::ranges::none_of(site.calledLoops,
+                             [&](const Line &line) { return launching.contains(line); });
+  // Runs that differ between instantiations could overlap in the text that they share.
+  std::erase_if(sites, [&](const Site &site) {
+    return site.kind == Site::Kind::HostOnly
+               ? !site.coversText
+               : site.kind == Site::Kind::Enclosing && site.plan.division.parts.size() > 1 &&
+                     sharing[site.span] != site.function->twins;
+  });
+}
+
+void nameSites(std::vector<Site> &sites) {
+  std::map<std::string, unsigned> uses;
+  for (Site &site : sites) {
+    std::string stem = site.function->name;
+    std::erase_if(stem,
+                  [](unsigned char letter) { return !std::isalnum(letter) && letter != '_'; });
+    site.name = fmt::format("looplift_{}_{}", stem, site.lines.where.line);
+    if (site.kind == Site::Kind::Enclosing)
+      site.name += fmt::format("_to_{}", site.lines.endLine);
+    if (const unsigned count = ++uses[site.name]; count > 1)
+      site.name += fmt::format("_v{}", count);
+  }
+}
+
+std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Verdict> refused) {
+  std::map<Location, Verdict> verdicts;
+  for (const Site &site : sites) {
+    for (const PiecePtr &piece : site.plan.pieces) {
+      const std::vector<NestName> nests = nestsIn(*piece);
+      if (nests.empty() || site.kind == Site::Kind::HostOnly)
+        continue;
+      Verdict verdict{nests[0].where,   nests[0].endLine, site.function->name, {},
+                      describe(*piece), site.name};
+      forEachStmt(piece->part.body,
+                  [&](const Stmt &stmt) { verdict.operations += operationsIn(stmt); });
+      for (const auto &[loop, occurrence] : piece->accesses.loops)
+        verdict.depth =
+            std::max<unsigned>(verdict.depth, site.depth + occurrence.context.loops.size() + 1);
+      verdicts.try_emplace(verdict.where, verdict);
+    }
+  }
+  for (Verdict &verdict : refused)
+    verdicts.try_emplace(verdict.where, std::move(verdict));
+  std::vector<Verdict> all;
+  all.reserve(verdicts.size());
+  for (auto &[where, verdict] : verdicts)
+    all.push_back(std::move(verdict));
+  return all;
+}
+
+} // namespace
+
+Sites chooseSites(const Outline &outline, const Options &options) {
+  Choice all;
+  for (const Function &function : outline)
+    all.add(Chooser(outline, function, options).choose(function.body, 0));
+  settleCoverage(all.sites);
+  if (std::ranges::all_of(all.sites, [](const Site &site) {
+        return site.kind == Site::Kind::HostOnly || site.kind == Site::Kind::Follower;
+      }))
+    all.sites.clear();
+  nameSites(all.sites);
+  std::vector<Verdict> verdicts = verdictsOf(all.sites, std::move(all.refused));
+  return {std::move(all.sites), std::move(verdicts)};
+}
+
+std::string print(const Sites &sites) {
+  std::string text;
+  for (const Site &site : sites.all)
+    text += fmt::format("site {}{}\n{}", site.name,
+                        site.kind == Site::Kind::HostOnly ? ", a guard" : "", print(site.plan));
+  for (const Verdict &verdict : sites.verdicts)
+    if (verdict.refusal)
+      text += fmt::format("host line {} [{}]: {}\n", verdict.where.line,
+                          nameOf(verdict.refusal->reason), verdict.refusal->cause);
+  return text;
+}
+
+} // namespace looplift::plan

@@ -1,0 +1,45 @@
+// Finds the sites of a program: which statements go to the device, alone and together.
+//   for (t...) { nest A; nest B; p[0] += 1; printf(...); }
+// The time loop is left to the host. A and B are sites, within a site for the run A, B, p[0] += 1.
+// A nest that must stay on the host gets a site that only guards it.
+#pragma once
+
+#include "ir/Outline.h"
+#include "ir/Verdict.h"
+#include "plan/SitePlan.h"
+
+namespace looplift::plan {
+
+struct Site {
+  /// As in the runtime's Site.
+  enum class Kind : std::uint8_t { Single, Follower, HostOnly, Enclosing };
+
+  Kind kind;
+  const ir::Function *function;
+  ir::Span span;
+  NestName lines;
+  SitePlan plan;
+  std::vector<std::string> layoutChecks;
+  /// For HostOnly.
+  std::optional<ir::Refusal> refusal;
+  /// Lines of the loops in functions that its text calls.
+  std::set<std::pair<std::string, unsigned>> calledLoops;
+  /// Loops round it within its function.
+  unsigned depth = 0;
+  /// Whether its text is safe without guards once it has declined.
+  bool coversText = false;
+  /// Of its launch function, unique in the program.
+  std::string name;
+};
+
+struct Sites {
+  /// An enclosing site comes before those within it.
+  std::vector<Site> all;
+  std::vector<ir::Verdict> verdicts;
+};
+
+/// The outline must outlive the result.
+Sites chooseSites(const ir::Outline &outline, const Options &options);
+std::string print(const Sites &sites);
+
+} // namespace looplift::plan
