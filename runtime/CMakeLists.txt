@@ -24,6 +24,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/arrays.cpp
   src/launch/attempt.cpp
   src/launch/binding.cpp
+  src/launch/boxes.cpp
   src/launch/cost_model.cpp
   src/launch/footprint.cpp
   src/launch/launch.cpp

@@ -1,19 +1,66 @@
 #include "driver/Pipeline.h"
 
+#include "driver/HostSide.h"
+#include "emit/KernelFiles.h"
+#include "emit/SiteCalls.h"
 #include "frontend/Outline.h"
 #include "ir/PrintOutline.h"
+#include "normalize/Normalize.h"
+#include "plan/Sites.h"
 
-#include <llvm/Support/raw_ostream.h>
+#include <fmt/format.h>
+#include <llvm/Support/Path.h>
 
 namespace looplift::driver {
+namespace {
+
+void addKernelFiles(const Request &request, const plan::Sites &sites, Translation &translation) {
+  emit::KernelFiles files = emit::writeKernelFiles(sites.all, request.options);
+  for (auto &[unit, text] : files.texts) {
+    if (request.dump == "kernels")
+      fmt::print("{}", text);
+    const std::string stem = llvm::sys::path::stem(request.sources[unit].path).str();
+    std::string path = fmt::format("kernels/{}.cu", stem);
+    if (std::ranges::count(translation.kernelSources, path) > 0)
+      path = fmt::format("kernels/{}.{}.cu", stem, unit);
+    translation.kernelSources.push_back(path);
+    translation.files.push_back({path, std::move(text)});
+  }
+  for (ir::Verdict &verdict : translation.findings.nests)
+    verdict.kernels = files.kernelsOfNest[verdict.where];
+  translation.findings.kernels = std::move(files.kernels);
+}
+
+} // namespace
 
 Translation translate(const Request &request) {
   Translation translation;
-  translation.errors.resize(request.sources.size());
   translation.hostSources.resize(request.sources.size());
   translation.findings.unseen = request.unseen;
-  if (request.dump == "lowered")
-    llvm::outs() << ir::printLowered(frontend::outline(*frontend::parse(request.sources).program));
+  const frontend::Parsed parsed = frontend::parse(request.sources);
+  translation.errors = parsed.errors;
+
+  const ir::Outline outline = frontend::outline(*parsed.program);
+  if (request.dump == "lowered" || request.dump == "normalized") {
+    fmt::print("{}", ir::printLowered(outline,
+                                      request.dump == "lowered" ? nullptr : normalize::normalize));
+    return translation;
+  }
+
+  const plan::Sites sites = plan::chooseSites(outline, request.options);
+  translation.findings.nests = sites.verdicts;
+  if (request.dump == "plan")
+    fmt::print("{}", plan::print(sites));
+  if (sites.all.empty())
+    return translation;
+
+  if (const auto refusal =
+          translateHost(request, *parsed.program, emit::writeSiteCalls(sites.all), translation)) {
+    for (ir::Verdict &verdict : translation.findings.nests)
+      verdict.refusal = verdict.refusal ? verdict.refusal : refusal;
+    return translation;
+  }
+  addKernelFiles(request, sites, translation);
   return translation;
 }
 

@@ -1,6 +1,7 @@
 // Interval arithmetic, with which launch code bounds the cells that a nest may touch.
 //   for (i = 1; i < n - 1; i++) a[i + 1] = ...;      Range i{1, n - 2};  a.touch(..., i + 1)
-// Every result holds all values that the operation can give. An empty operand gives an empty result.
+// Every result holds all values that the operation can give. An empty operand gives an empty
+// result.
 #ifndef LOOPLIFT_RANGE_H
 #define LOOPLIFT_RANGE_H
 
@@ -20,6 +21,152 @@ struct Range {
   [[nodiscard]] constexpr bool empty() const { return last < first; }
   [[nodiscard]] constexpr std::int64_t size() const { return empty() ? 0 : last - first + 1; }
 };
+
+namespace detail {
+constexpr std::int64_t highest = INT64_MAX;
+constexpr std::int64_t lowest = -INT64_MAX;
+
+/// Results stop at the ends of the type, which stand for "no bound".
+constexpr std::int64_t clamped(__int128 value) {
+  return value > highest ? highest : static_cast<std::int64_t>(value < lowest ? lowest : value);
+}
+constexpr std::int64_t sum(std::int64_t a, std::int64_t b) {
+  return clamped(static_cast<__int128>(a) + b);
+}
+constexpr std::int64_t product(std::int64_t a, std::int64_t b) {
+  return clamped(static_cast<__int128>(a) * b);
+}
+constexpr std::int64_t smaller(std::int64_t a, std::int64_t b) { return a < b ? a : b; }
+constexpr std::int64_t larger(std::int64_t a, std::int64_t b) { return a < b ? b : a; }
+constexpr std::int64_t magnitude(Range range) {
+  return larger(product(range.first, -1), range.last);
+}
+} // namespace detail
+
+constexpr Range anything() { return {detail::lowest, detail::highest}; }
+constexpr std::int64_t sizeOf(Range range) { return range.size(); }
+constexpr bool neverNegative(Range range) { return range.empty() || range.first >= 0; }
+constexpr bool neverZero(Range range) { return range.first > 0 || range.last < 0 || range.empty(); }
+
+constexpr Range hull(Range a, Range b) {
+  if (a.empty() || b.empty())
+    return a.empty() ? b : a;
+  return {detail::smaller(a.first, b.first), detail::larger(a.last, b.last)};
+}
+
+constexpr Range overlap(Range a, Range b) {
+  return {detail::larger(a.first, b.first), detail::smaller(a.last, b.last)};
+}
+
+constexpr Range atLeast(Range range, std::int64_t floor) {
+  return overlap(range, {floor, detail::highest});
+}
+constexpr Range atMost(Range range, std::int64_t ceiling) {
+  return overlap(range, {detail::lowest, ceiling});
+}
+
+constexpr Range without(Range range, std::int64_t value) {
+  return {range.first + (range.first == value ? 1 : 0), range.last - (range.last == value ? 1 : 0)};
+}
+
+constexpr Range operator+(Range a, Range b) {
+  return a.empty() || b.empty() ? Range()
+                                : Range(detail::sum(a.first, b.first), detail::sum(a.last, b.last));
+}
+
+constexpr Range operator*(Range range, std::int64_t factor) {
+  return range.empty()
+             ? range
+             : hull(detail::product(range.first, factor), detail::product(range.last, factor));
+}
+
+constexpr Range operator*(Range a, Range b) {
+  return b.empty() ? b : hull(a * b.first, a * b.last);
+}
+constexpr Range operator-(Range a, Range b) { return a + b * -1; }
+
+constexpr Range least(Range a, Range b) {
+  return a.empty() || b.empty() ? Range() : atMost(hull(a, b), detail::smaller(a.last, b.last));
+}
+constexpr Range greatest(Range a, Range b) { return least(a * -1, b * -1) * -1; }
+
+/// The values of a counter that goes by `step` from a start to short of a limit.
+constexpr Range sweep(Range start, Range limit, std::int64_t step) {
+  if (step < 0)
+    return sweep(start * -1, limit * -1, -step) * -1;
+  if (start.empty() || limit.empty() || limit.last <= start.first)
+    return {};
+  const std::int64_t skipped =
+      start.first == start.last ? detail::sum(limit.last - 1, -start.first) % step : 0;
+  return {start.first, limit.last - 1 - skipped};
+}
+
+/// The bytes of cells that start at these offsets.
+constexpr Range bytes(Range starts, std::int64_t width) { return starts + Range(0, width - 1); }
+
+/// Values of a 64-bit unsigned type. Those past the signed range count as its highest.
+constexpr Range asUnsigned(Range range) {
+  return neverNegative(range) ? range : Range(0, detail::highest);
+}
+
+/// Values after they have wrapped round into a type's range.
+constexpr Range wrappedInto(Range range, Range type) {
+  return range.empty() || (range.first >= type.first && range.last <= type.last) ? range : type;
+}
+
+constexpr Range quotientOf(Range dividend, Range divisor) {
+  if (dividend.empty() || divisor.empty())
+    return {};
+  if (dividend.last == detail::highest)
+    return anything();
+  if (!neverZero(divisor))
+    return {-detail::magnitude(dividend), detail::magnitude(dividend)};
+  return hull(hull(dividend.first / divisor.first, dividend.first / divisor.last),
+              hull(dividend.last / divisor.first, dividend.last / divisor.last));
+}
+
+constexpr Range remainderOf(Range dividend, Range divisor) {
+  if (neverNegative(dividend) && dividend.last < divisor.first)
+    return dividend;
+  const std::int64_t most = detail::magnitude(divisor) - 1;
+  return dividend.empty() ? dividend : overlap(hull(dividend, 0), {-most, most});
+}
+
+constexpr Range shiftedRight(Range value, Range count) {
+  if (value.empty() || value.last == detail::highest)
+    return value.empty() ? value : anything();
+  const bool known = count.first == count.last && count.first >= 0 && count.first < 64;
+  return known ? Range(value.first >> count.first, value.last >> count.first)
+               : hull(value, {-1, 0});
+}
+
+/// Anything, ANDed with the mask.
+constexpr Range masked(Range mask) { return neverNegative(mask) ? hull(mask, 0) : anything(); }
+
+/// One subscript of a flat array: its values, and the bytes between neighbours.
+struct Dimension {
+  Range values;
+  std::int64_t stride;
+
+  constexpr Dimension(Range values, std::int64_t stride)
+      : values(values), stride(stride < 0 ? -stride : stride) {}
+};
+
+/// Whether different subscripts name different bytes: each stride must clear all smaller ones.
+template <class... Dimensions> constexpr bool areNested(Dimensions... dimensions) {
+  const Dimension all[] = {dimensions...};
+  for (const Dimension &outer : all) {
+    std::int64_t reach = 0;
+    for (const Dimension &inner : all)
+      if (&inner != &outer && inner.stride <= outer.stride && !inner.values.empty())
+        reach =
+            detail::sum(reach, detail::product(detail::sum(inner.values.last, -inner.values.first),
+                                               inner.stride));
+    if (outer.values.first < outer.values.last && reach >= outer.stride)
+      return false;
+  }
+  return true;
+}
 
 } // namespace looplift
 

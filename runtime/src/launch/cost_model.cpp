@@ -19,7 +19,7 @@ constexpr double deviceThreads = 5000;
 /// The device is started once it would have saved this much.
 constexpr double shortRun = 0.25;
 /// The host works on for this long while it starts, unless much more work is foreseen.
-constexpr double overlap = 0.1;
+constexpr double headStart = 0.1;
 constexpr double startUp = 0.4;
 /// Losses that are borne before the data goes back to the host.
 constexpr double tolerableLoss = 0.02;
@@ -61,7 +61,7 @@ bool CostModel::shouldMove(const Work &work, double gain) {
   if (balance + foreseen < roundTrip(work.bytes) * caution)
     return false;
   wanted = wanted || forgone + foreseen >= shortRun;
-  started = started || forgone >= shortRun + overlap || gain + foreseen >= startUp;
+  started = started || forgone >= shortRun + headStart || gain + foreseen >= startUp;
   if (started) {
     onDevice = true;
     balance = gain;

@@ -1,0 +1,222 @@
+// Deals the iterations of one or more boxes out to the threads of one launch.
+//
+//   Boxes<2> boxes;                                    __global__ void step(BoxTable<int, 2> boxes)
+//   { boxes.add(0, 0, {{1, n, 1}, {1, n, 1}});             Place<int> place = boxes.place();
+//   boxes.add(1, 0, {{0, n, 1}});                        if (place.body == 0)
+//   while (boxes.nextBatch())                              for (; place.more<1>(); place.next<1>())
+//     launch.run(step, boxes.grid(), boxes);                 a[place.y() * n + place.x()] = 0;
+//
+// Each box has its own range of blocks and its own block shape. A thread does a few iterations
+// along its box's last axis. The layout depends on the sizes alone, so runs repeat.
+#ifndef LOOPLIFT_BOXES_H
+#define LOOPLIFT_BOXES_H
+
+#include "looplift/device.h"
+#include "looplift/grid.h"
+#include "looplift/range.h"
+
+#include <initializer_list>
+
+namespace looplift {
+
+constexpr int blockBits = 8;
+constexpr unsigned blockThreads = 1U << blockBits;
+constexpr int mostAxes = 3;
+
+/// Iterations of a counter that goes by `step` from `first` to short of `limit`.
+constexpr std::int64_t trips(std::int64_t first, std::int64_t limit, std::int64_t step) {
+  const std::int64_t count = (limit - first + step - (step > 0 ? 1 : -1)) / step;
+  return count > 0 ? count : 0;
+}
+
+/// One thread loop.
+struct Axis {
+  std::int64_t first = 0;
+  std::int64_t count = 1;
+  std::int64_t step = 1;
+
+  constexpr Axis() = default;
+  constexpr Axis(std::int64_t first, std::int64_t limit, std::int64_t step)
+      : first(first), count(trips(first, limit, step)), step(step) {}
+  [[nodiscard]] constexpr Range values() const { return hull(first, first + ((count - 1) * step)); }
+};
+
+/// Divides a number below 2^31 with one multiplication.
+struct Divisor {
+  unsigned value;
+  unsigned magic;
+  unsigned char shift;
+
+  [[nodiscard]] __device__ unsigned divide(unsigned dividend) const {
+    return (static_cast<unsigned>(std::uint64_t{dividend} * magic >> 32U) + dividend) >> shift;
+  }
+};
+
+/// How a box is cut into blocks.
+struct Tiling {
+  Divisor tiles[mostAxes - 1];  ///< Blocks along x and y.
+  unsigned char bits[mostAxes]; ///< Of the threads of a block along each axis.
+  unsigned char each[mostAxes]; ///< Iterations that a thread does along each.
+  unsigned char skipped;        ///< Idle threads before the first iteration, which align the rest.
+  unsigned char body;
+};
+
+/// A thread's iterations.
+template <class Index> struct Place {
+  int body;
+  Index first[mostAxes];
+  Index count[mostAxes];
+  Index iteration[mostAxes];
+  Index stride[mostAxes];
+  Index end[mostAxes];
+
+  template <int Last> [[nodiscard]] __device__ bool more() const {
+    return iteration[Last] < end[Last];
+  }
+  template <int Last> __device__ void next() { iteration[Last] += stride[Last]; }
+  [[nodiscard]] __device__ Index x(Index step = 1) const {
+    return first[0] + (step * iteration[0]);
+  }
+  [[nodiscard]] __device__ Index y(Index step = 1) const {
+    return first[1] + (step * iteration[1]);
+  }
+  [[nodiscard]] __device__ Index z(Index step = 1) const {
+    return first[2] + (step * iteration[2]);
+  }
+  [[nodiscard]] __device__ std::int64_t cells() const {
+    return std::int64_t{count[0]} * count[1] * count[2];
+  }
+};
+
+/// The kernel's parameter. Index is `int` where that can hold every index, and `long` otherwise.
+template <class Index, int Capacity> struct BoxTable {
+  struct Entry {
+    Index first[mostAxes];
+    Index count[mostAxes];
+    Tiling tiling;
+  };
+  unsigned firstBlock[Capacity];
+  Entry entries[Capacity];
+
+  /// Also waits for earlier kernels, once the index arithmetic is done.
+  [[nodiscard]] __device__ __forceinline__ Place<Index> place() const {
+    int at = 0;
+    for (int half = highestBit(Capacity - 1); half > 0; half /= 2)
+      at += at + half < Capacity && firstBlock[at + half] <= blockIdx.x ? half : 0;
+    const Entry &box = entries[at];
+    Place<Index> mine;
+    mine.body = box.tiling.body;
+    unsigned block = blockIdx.x - firstBlock[at];
+    unsigned thread = threadIdx.x;
+    bool inside = true;
+    for (int axis = 0; axis < mostAxes; ++axis) {
+      const unsigned beyond = axis + 1 < mostAxes ? box.tiling.tiles[axis].divide(block) : 0;
+      const unsigned tile =
+          axis + 1 < mostAxes ? block - (beyond * box.tiling.tiles[axis].value) : block;
+      const Index width = Index{1} << box.tiling.bits[axis];
+      const Index span = width * box.tiling.each[axis];
+      const Index start =
+          (Index(tile) * span) + Index(thread & (width - 1)) - (axis == 0 ? box.tiling.skipped : 0);
+      mine.first[axis] = awaitOnce(axis, box.first[axis]);
+      mine.count[axis] = box.count[axis];
+      mine.iteration[axis] = start;
+      mine.stride[axis] = width;
+      mine.end[axis] = start + span < box.count[axis] ? start + span : box.count[axis];
+      inside = inside && start >= 0 && start < box.count[axis];
+      block = beyond;
+      thread >>= box.tiling.bits[axis];
+    }
+    for (int axis = 0; axis < mostAxes; ++axis)
+      mine.end[axis] = inside ? mine.end[axis] : mine.iteration[axis];
+    return mine;
+  }
+
+private:
+  __device__ static constexpr int highestBit(int value) {
+    return value < 2 ? value : 2 * highestBit(value / 2);
+  }
+  __device__ static Index awaitOnce(int axis, Index first) {
+    return axis + 1 == mostAxes ? awaitEarlierKernels(first) : first;
+  }
+};
+
+/// What Boxes knows of one box.
+struct Box {
+  Axis axes[mostAxes];
+  int dimensions;
+  /// A bit for each earlier box that must finish first if the two overlap.
+  std::uint64_t follows;
+  Tiling tiling;
+  std::int64_t blocks;
+
+  [[nodiscard]] std::int64_t cells() const { return axes[0].count * axes[1].count * axes[2].count; }
+};
+
+/// The part of Boxes that does not depend on their number.
+class LOOPLIFT_LOCAL BoxList {
+public:
+  BoxList(const BoxList &) = delete;
+  BoxList &operator=(const BoxList &) = delete;
+
+  /// `body` tells the kernel what to run. A box that does not `run` has no threads.
+  void add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs = true);
+  /// Boxes share a flat array with these byte strides along their axes.
+  void shareStrides(std::initializer_list<std::int64_t> strides);
+
+  [[nodiscard]] const Box &operator[](int index) const { return boxes[index]; }
+  [[nodiscard]] std::int64_t blocks() const { return blockCount; }
+  /// Whether one launch can take the blocks; whether `int` can hold the counters.
+  [[nodiscard]] bool fit() const { return blockCount <= INT32_MAX; }
+  [[nodiscard]] bool narrow() const { return !wide; }
+
+  /// Moves on to the next boxes that can run at once. After false, it starts again.
+  bool nextBatch();
+  [[nodiscard]] Grid grid() const;
+
+protected:
+  explicit BoxList(Box *storage) : boxes(storage) {}
+  ~BoxList() = default;
+
+  Box *boxes;
+  int batchBegin = 0;
+  int batchEnd = 0;
+
+private:
+  [[nodiscard]] bool mustWait(int index) const;
+
+  int size = 0;
+  std::int64_t blockCount = 0;
+  bool wide = false;
+  bool stridesHold = true;
+};
+
+template <int Capacity> class Boxes : public BoxList {
+public:
+  Boxes() : BoxList(storage) {}
+
+  /// The current batch.
+  template <class Index> operator BoxTable<Index, Capacity>() const {
+    BoxTable<Index, Capacity> table{};
+    unsigned block = 0;
+    for (int at = 0; at < Capacity; ++at) {
+      table.firstBlock[at] = block;
+      if (batchBegin + at >= batchEnd)
+        continue;
+      const Box &box = storage[batchBegin + at];
+      for (int axis = 0; axis < mostAxes; ++axis) {
+        table.entries[at].first[axis] = static_cast<Index>(box.axes[axis].first);
+        table.entries[at].count[axis] = static_cast<Index>(box.axes[axis].count);
+      }
+      table.entries[at].tiling = box.tiling;
+      block += static_cast<unsigned>(box.blocks);
+    }
+    return table;
+  }
+
+private:
+  Box storage[Capacity];
+};
+
+} // namespace looplift
+
+#endif

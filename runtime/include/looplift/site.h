@@ -1,0 +1,62 @@
+// The one header of a generated kernel file, and the small functions that its launch code uses.
+#ifndef LOOPLIFT_SITE_H
+#define LOOPLIFT_SITE_H
+
+#include "looplift/arithmetic.h"
+#include "looplift/boxes.h"
+#include "looplift/launch.h"
+
+namespace looplift {
+
+template <class T> __host__ __device__ constexpr T least(T a, T b) { return b < a ? b : a; }
+template <class T> __host__ __device__ constexpr T greatest(T a, T b) { return a < b ? b : a; }
+
+// The launch code may evaluate a division that the program never reaches.
+template <class T> constexpr T quotient(T dividend, T divisor) {
+  if (T(-1) < T(0) && divisor == T(-1))
+    return static_cast<T>(-static_cast<std::uint64_t>(dividend));
+  return divisor == 0 ? 0 : dividend / divisor;
+}
+template <class T> constexpr T modulo(T dividend, T divisor) {
+  return divisor == 0 || (T(-1) < T(0) && divisor == T(-1)) ? 0 : dividend % divisor;
+}
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr): the user's pointers are computed as numbers.
+inline void *pointer(Address address) { return reinterpret_cast<void *>(address); }
+inline Address addressOf(const void *place) { return reinterpret_cast<Address>(place); }
+
+template <class T> T valueAt(const void *place) {
+  T value;
+  __builtin_memcpy(&value, place, sizeof value);
+  return value;
+}
+
+template <class T> void storeAt(void *place, T value) {
+  __builtin_memcpy(place, &value, sizeof value);
+}
+
+/// The value of a scalar that the site may assign. Behind a null pointer, it never does.
+template <class T> T beforeStore(Launch &launch, void *place) {
+  constexpr Address nullPage = 4096;
+  if (addressOf(place) < nullPage)
+    return T();
+  launch.willStore(place, sizeof(T));
+  return valueAt<T>(place);
+}
+
+/// Leaves alone a scalar that the program may never have stored to.
+template <class T> void storeIfChanged(void *place, T before, T after) {
+  if (__builtin_memcmp(&before, &after, sizeof after) != 0)
+    storeAt(place, after);
+}
+
+/// A value's bits, for the key of a survey.
+template <class T> std::int64_t keyOf(T value) {
+  std::int64_t key = 0;
+  __builtin_memcpy(&key, &value, sizeof value);
+  return key;
+}
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,75 @@
+#include "emit/Cells.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace looplift::emit {
+
+using namespace ir;
+
+void CellPrinter::enter(const plan::Piece &next) {
+  piece = &next;
+  accesses.clear();
+  for (const analysis::Access &access : next.accesses.all)
+    accesses[access.load] = &access;
+}
+
+/// In the kernel's Index type. A lone `int` needs no cast, which keeps the usual subscripts plain.
+std::string CellPrinter::index(const Polynomial &value) {
+  const bool lone = value.terms().size() - (value.coefficient({}) ? 1 : 0) == 1;
+  Polynomial cast;
+  for (auto [monomial, coefficient] : value.terms()) {
+    Monomial atoms = monomial;
+    const bool plain = atoms.size() == 1 && std::abs(coefficient) == 1 &&
+                       (lone || piece->accesses.isCounter(atoms[0]));
+    for (Expr &atom : atoms) {
+      const bool casts = atom->type != Type::I32 || (!plain && &atom == atoms.data());
+      atom = casts ? call("Index", Type::I32, {atom}) : atom;
+    }
+    cast += Polynomial(atoms, coefficient);
+  }
+  const bool fits = std::ranges::all_of(
+      cast.terms(), [](const auto &term) { return std::abs(term.second) <= INT32_MAX; });
+  return print(fits ? cast.toExpr(Type::I32) : value.toExpr());
+}
+
+std::string CellPrinter::mirrored(const analysis::Access &access) {
+  usedArrays.insert(access.array);
+  const plan::ArrayUse &use = plan.arrays.at(access.array);
+  const std::string name = nameOf(access.array);
+  std::string flat;
+  for (std::size_t table = 0; table < access.rows.size(); ++table) {
+    const std::string row = index(access.rows[table]);
+    if (!access.rows[table].isZero())
+      flat += fmt::format("{} * {}_s{} + ",
+                          row.find(' ') == std::string::npos ? row : "(" + row + ")", name, table);
+  }
+  const std::int64_t member = (access.byte.coefficient({}) % use.unit + use.unit) % use.unit;
+  const std::string column = index((access.byte - member).dividedBy(use.unit));
+  const bool loose = column.find_first_of("?&|^<>") != std::string::npos && !flat.empty();
+  flat += loose ? "(" + column + ")" : column;
+  if (!use.cell)
+    return fmt::format("at<{}>({}, {})", spell(access.load->type), name, flat);
+  const char *half = member ? ".second" : ".first";
+  return fmt::format("{}[{}]{}", name, flat, use.unit == access.width() ? "" : half);
+}
+
+/// Copies in scratch memory are interleaved, so that neighbouring threads touch neighbouring cells.
+std::string CellPrinter::copied(const analysis::Access &access, const plan::PrivateArray &copy) {
+  const std::string name = nameOf(access.array);
+  const std::string cell = index(access.byte.dividedBy(access.width()));
+  return copy.localBytes
+             ? fmt::format("{}_own[{}]", name, cell)
+             : fmt::format("{0}_own[(({1}) - {0}_from) * place.cells() + rank]", name, cell);
+}
+
+std::string CellPrinter::special(Expr expr) {
+  if (expr->op != Op::Load)
+    return CodePrinter::special(expr);
+  const analysis::Access &access = accessOf(expr);
+  const auto copy = piece->privates.find(access.array);
+  return copy == piece->privates.end() ? mirrored(access) : copied(access, copy->second);
+}
+
+} // namespace looplift::emit

@@ -1,0 +1,35 @@
+// How a kernel spells the cells of a piece's arrays.
+#pragma once
+
+#include "emit/Code.h"
+#include "plan/SitePlan.h"
+
+namespace looplift::emit {
+
+class CellPrinter : public CodePrinter {
+public:
+  CellPrinter(const CodePrinter &names, const plan::SitePlan &plan)
+      : CodePrinter(names), plan(plan) {}
+
+  /// Whose accesses the loads are, from now on.
+  void enter(const plan::Piece &next);
+  [[nodiscard]] const analysis::Access &accessOf(ir::Expr load) const { return *accesses.at(load); }
+  /// The cell in the array's mirror, even where the thread has a copy of its own.
+  std::string mirrored(const analysis::Access &access);
+
+  /// The arrays that have been printed.
+  std::set<analysis::Array> usedArrays;
+
+protected:
+  std::string special(ir::Expr expr) override;
+
+private:
+  std::string index(const ir::Polynomial &value);
+  std::string copied(const analysis::Access &access, const plan::PrivateArray &copy);
+
+  const plan::SitePlan &plan;
+  const plan::Piece *piece = nullptr;
+  std::map<ir::Expr, const analysis::Access *> accesses;
+};
+
+} // namespace looplift::emit

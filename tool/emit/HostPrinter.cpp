@@ -1,0 +1,22 @@
+#include "emit/HostPrinter.h"
+
+#include <fmt/format.h>
+
+namespace looplift::emit {
+
+using namespace ir;
+
+std::string HostPrinter::special(Expr expr) {
+  // The tables that a survey follows are the ones that the mirrors watch.
+  if (expr->op == Op::Load && expr->type == Type::Pointer && loader == "look")
+    return fmt::format("valueAt<Address>(pointer({}))", print(expr[0]));
+  if (expr->op == Op::Load)
+    return fmt::format("launch.{}<{}>(pointer({}))", loader, spell(expr->type), print(expr[0]));
+  if ((expr->op == Op::Divide || expr->op == Op::Remainder) && !isFloat(expr->type) &&
+      asInteger(expr[1]).value_or(0) <= 0)
+    return fmt::format("{}<{}>({}, {})", expr->op == Op::Divide ? "quotient" : "modulo",
+                       spell(expr->type), print(expr[0]), print(expr[1]));
+  return CodePrinter::special(expr);
+}
+
+} // namespace looplift::emit

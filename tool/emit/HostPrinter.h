@@ -1,0 +1,17 @@
+// How launch code spells expressions: loads go through the runtime, and no division can trap.
+#pragma once
+
+#include "emit/Code.h"
+
+namespace looplift::emit {
+
+class HostPrinter : public CodePrinter {
+public:
+  /// The member of Launch that loads a value: "read", "peek", or "look" in a survey.
+  std::string_view loader = "read";
+
+protected:
+  std::string special(ir::Expr expr) override;
+};
+
+} // namespace looplift::emit

@@ -1,0 +1,53 @@
+// Writes the kernel of one phase.
+//   a[i][j][k + 1]      a[i * a_s0 + j * a_s1 + k + 1]
+// Boxes whose code comes out the same share a body, and sites whose kernels do share the kernel.
+#pragma once
+
+#include "emit/Code.h"
+#include "plan/SitePlan.h"
+
+namespace looplift::emit {
+
+/// Stands for the kernel's name in its text, until it has one.
+inline constexpr std::string_view KernelName = "\x01";
+
+/// What the launch code passes for a parameter, after the boxes.
+struct Argument {
+  enum class Kind : std::uint8_t {
+    Value,   ///< `variable`
+    Array,   ///< Its base and its strides.
+    Scatter, ///< The additions to `array`, and how many a thread may make.
+    Scratch, ///< The copies of `array`, and the byte with which each starts.
+    Results,
+    Wave,
+  };
+  Kind kind;
+  ir::Expr variable;
+  analysis::Array array;
+};
+
+struct Kernel {
+  std::string text;
+  /// The text without its comments.
+  std::string code;
+  std::vector<Argument> arguments;
+  /// For each group.
+  std::vector<int> bodies;
+  /// The member of the results for each variable that has one. One with an order is unset if
+  /// that is negative.
+  struct Member {
+    std::string name;
+    std::string order;
+  };
+  std::map<ir::Expr, Member> members;
+};
+
+/// `names` has the site's names for its arrays and values.
+Kernel writeKernel(const plan::SitePlan &plan, const plan::Phase &phase, const CodePrinter &names);
+
+/// What a kernel's pointer to the array points to.
+std::string_view cellType(const plan::ArrayUse &use);
+/// "float, double": the type of a scattered array's cells and that of the sums.
+std::string scatterTypes(const plan::Piece &piece, const analysis::Array &array);
+
+} // namespace looplift::emit

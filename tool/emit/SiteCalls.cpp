@@ -1,0 +1,116 @@
+#include "emit/SiteCalls.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace looplift::emit {
+namespace {
+
+using namespace ir;
+using Kind = plan::Site::Kind;
+
+bool isStoredBack(const plan::Site &site, const Input &input) {
+  const std::vector<plan::Output> &outputs = site.plan.division.outputs;
+  const auto output = std::ranges::find(outputs, input.variable, &plan::Output::target);
+  return site.kind != Kind::HostOnly && output != outputs.end() && output->value;
+}
+
+/// The sites that instantiations of one template have for the same text.
+class Wrapper {
+public:
+  void add(const plan::Site &site) {
+    std::vector<std::string> arguments;
+    std::string back;
+    for (const Input &input : site.plan.division.inputs) {
+      if (input.exported)
+        continue;
+      if (input.kind == Input::Kind::Address) {
+        arguments.push_back(fmt::format("(void *)({})", input.spelling));
+      } else if (input.kind == Input::Kind::ExposedScalar) {
+        arguments.push_back(fmt::format("LOOPLIFT_ADDRESS({})", input.spelling));
+      } else {
+        arguments.push_back("(void *)&" + copyOf(site, input.spelling));
+        if (isStoredBack(site, input))
+          back += fmt::format(" {} = {};", input.spelling, copyOf(site, input.spelling));
+      }
+    }
+    const std::string selector =
+        site.function->twins > 1 ? "(" + site.function->selector + ") && " : "";
+    for (const std::string &check : site.layoutChecks)
+      checks += fmt::format("(void)sizeof(char[{}!({}) ? -1 : 1]); ", selector, check);
+    branches += fmt::format(
+        "if ({}{}{}({})) {{{} }} else ", selector,
+        site.kind == Kind::HostOnly ? "(looplift_resident | looplift_observing) && " : "",
+        site.name, fmt::join(arguments, ", "), back);
+    text.declarations.push_back(fmt::format(
+        "int {}({});", site.name,
+        arguments.empty()
+            ? "void"
+            : fmt::format("{}",
+                          fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
+    text.span = site.span;
+    text.coversText = site.coversText;
+    launches = launches || site.kind != Kind::HostOnly;
+    encloses = encloses || site.kind == Kind::Enclosing;
+  }
+
+  plan::SiteText finish() {
+    text.before = fmt::format("{{ {}{}{}{{ ", copyText, checks, branches);
+    text.after = encloses ? " } }" : " LOOPLIFT_HOST_DONE(); } }";
+    text.launches = launches;
+    return std::move(text);
+  }
+
+private:
+  std::string copyOf(const plan::Site &site, const std::string &spelling) {
+    const auto [copy, added] = copies.try_emplace(
+        spelling,
+        fmt::format("looplift_{}{}", site.kind == Kind::Enclosing ? "run" : "", copies.size()));
+    if (added)
+      copyText += fmt::format("__typeof__({0}) {1} = {0}; ", spelling, copy->second);
+    return copy->second;
+  }
+
+  plan::SiteText text;
+  std::map<std::string, std::string> copies;
+  std::string copyText;
+  std::string checks;
+  std::string branches;
+  bool launches = false;
+  bool encloses = false;
+};
+
+void addTypes(const plan::SitePlan &plan, plan::SiteTexts &texts) {
+  for (const plan::PiecePtr &piece : plan.pieces)
+    for (const analysis::Access &access : piece->accesses.all) {
+      (access.writes ? texts.written : texts.read).insert(access.load->type);
+      if (!access.rows.empty())
+        texts.read.insert(Type::Pointer);
+    }
+}
+
+} // namespace
+
+plan::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites) {
+  plan::SiteTexts texts;
+  // Outer spans first.
+  const auto outerFirst = [](const Span &a, const Span &b) {
+    return std::tie(a.begin, b.end) < std::tie(b.begin, a.end);
+  };
+  std::map<Span, Wrapper, decltype(outerFirst)> wrappers;
+  for (const plan::Site &site : sites) {
+    wrappers[site.span].add(site);
+    for (const Input &input : site.plan.division.inputs)
+      if (input.exported)
+        texts.exports.insert(*input.exported);
+    if (site.kind != Kind::HostOnly)
+      addTypes(site.plan, texts);
+  }
+  for (auto &[span, wrapper] : wrappers)
+    texts.sites.push_back(wrapper.finish());
+  return texts;
+}
+
+} // namespace looplift::emit

@@ -1,0 +1,114 @@
+#include "emit/Work.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace looplift::emit {
+namespace {
+
+using namespace ir;
+using Loops = std::vector<const Stmt *>;
+
+/// A sum of products of trip counts, with equal products gathered.
+class Sum {
+public:
+  explicit Sum(CodePrinter &printer) : printer(printer) {}
+
+  [[nodiscard]] std::string product(const plan::Piece &piece, const Loops &loops) const {
+    std::vector<std::string> factors;
+    for (const Stmt *loop : loops) {
+      // A triangular loop is about half as long as the one that it depends on.
+      const Loops &around = piece.accesses.loops.at(loop).context.loops;
+      const auto outer =
+          std::ranges::find_if(around.rbegin(), around.rend(), [&](const Stmt *other) {
+            return piece.accesses.isRectangular(*other);
+          });
+      if (piece.accesses.isRectangular(*loop))
+        factors.push_back(" * " + tripsOf(*loop, printer));
+      else if (outer != around.rend() && piece.accesses.isPure(tripBound(*loop)))
+        factors.push_back(" * 0.5 * " + tripsOf(**outer, printer));
+      else
+        factors.push_back(fmt::format(" * {}", plan::guessTrips(*loop)));
+    }
+    if (piece.part.guard != boolean(true))
+      factors.push_back(" * " + printer.operand(piece.part.guard));
+    std::ranges::sort(factors);
+    return fmt::format("{}", fmt::join(factors, ""));
+  }
+
+  void add(const std::string &product, double weight) { terms[product] += weight; }
+
+  [[nodiscard]] std::string text() const {
+    std::vector<std::string> parts;
+    for (const auto &[product, weight] : terms)
+      if (weight > 0)
+        parts.push_back(fmt::format("{:.1f}{}", weight, product));
+    return parts.empty() ? "0.0" : fmt::format("{}", fmt::join(parts, " + "));
+  }
+
+private:
+  CodePrinter &printer;
+  std::map<std::string, double> terms;
+};
+
+void addOperations(const plan::Piece &piece, const Body &body, Loops loops, double repeats,
+                   Sum &sum) {
+  const std::string product = sum.product(piece, loops);
+  for (const Stmt &stmt : body) {
+    sum.add(product, repeats * plan::operationsIn(stmt));
+    Loops inner = loops;
+    if (stmt.kind == Stmt::Kind::For)
+      inner.push_back(&stmt);
+    for (const Body *part : {&stmt.body, &stmt.otherwise})
+      if (!part->empty())
+        addOperations(piece, *part, inner,
+                      stmt.kind == Stmt::Kind::Loop ? repeats * plan::guessTrips(stmt) : repeats,
+                      sum);
+  }
+}
+
+Loops loopsThatMove(const analysis::Access &access) {
+  Loops loops = access.context.loops;
+  std::erase_if(loops, [&](const Stmt *loop) { return !mentions(access.load, loop->target); });
+  return loops;
+}
+
+} // namespace
+
+std::string tripsOf(const Stmt &loop, CodePrinter &printer) {
+  return fmt::format("trips({}, {}, {})", printer.print(loop.value), printer.print(loop.limit),
+                     loop.step);
+}
+
+std::string writeWork(const plan::SitePlan &plan, CodePrinter &printer) {
+  Sum operations(printer);
+  Sum bytes(printer);
+  Sum threads(printer);
+  Sum launches(printer);
+  std::set<std::pair<analysis::Array, std::string>> counted;
+  const plan::Piece *widest = nullptr;
+  bool waits = false;
+  for (const plan::PiecePtr &piece : plan.pieces) {
+    addOperations(*piece, piece->part.body, {}, 1, operations);
+    for (const analysis::Access &access : piece->accesses.all)
+      if (const std::string cells = bytes.product(*piece, loopsThatMove(access));
+          counted.emplace(access.array, cells).second)
+        bytes.add(cells, access.width());
+    if (!widest || plan::guessTime(*piece) * plan::guessThreads(*piece) >
+                       plan::guessTime(*widest) * plan::guessThreads(*widest))
+      widest = piece.get();
+    if (piece->solved)
+      launches.add(launches.product(*piece, {piece->solved}),
+                   static_cast<double>(piece->weights.size()));
+    waits = waits || !piece->results.empty();
+  }
+  if (widest)
+    threads.add(threads.product(*widest, widest->threads), 1);
+  launches.add("", static_cast<double>(plan.phases.size()));
+  return fmt::format("{{{}, {}, {}, {}, {}}}", operations.text(), threads.text(), bytes.text(),
+                     launches.text(), waits);
+}
+
+} // namespace looplift::emit
