@@ -182,12 +182,12 @@ private:
   void walkChildren(const Stmt *statement, std::size_t self) {
     const std::vector<const Stmt *> bodies = bodiesOf(statement);
     const auto *branch = dyn_cast<IfStmt>(statement);
+    const Stmt *constant = branch && branch->isConstexpr() ? branch->getCond() : nullptr;
     if (bodies.empty())
       expressions.walk(statement);
     else if (!isa<CompoundStmt>(statement))
       for (const Stmt *child : statement->children())
-        if (!llvm::is_contained(bodies, child) &&
-            !(branch && branch->isConstexpr() && child == branch->getCond()))
+        if (!llvm::is_contained(bodies, child) && child != constant)
           expressions.walk(child);
     for (const Stmt *body : bodies) {
       if (body && isa<CXXTryStmt, CXXCatchStmt>(statement))
@@ -215,9 +215,10 @@ private:
     expressions.walkTextless(loop->getLoopVarStmt());
     const QualType type = loop->getRangeInit()->getType();
     const bool isList = isStandard(type, "initializer_list");
-    if (function.accesses.size() == accesses ||
-        !(isList || type->isConstantArrayType() || isStandard(type, "array") ||
-          (!containerElement(type).isNull() && loop->getRangeInit()->isGLValue())))
+    const bool isContiguous =
+        isList || type->isConstantArrayType() || isStandard(type, "array") ||
+        (!containerElement(type).isNull() && loop->getRangeInit()->isGLValue());
+    if (!isContiguous)
       return;
     const bool copies = llvm::any_of(llvm::drop_begin(function.accesses, accesses),
                                      [](const ir::HostAccess &access) {

@@ -2,8 +2,7 @@
 
 namespace looplift::plan {
 
-std::string_view libraryEffects() {
-  return R"effects(
+constexpr std::string_view table = R"effects(
 # Allocation. The linker wraps the functions that free or move a block.
 malloc calloc realloc free aligned_alloc memalign valloc alloca munmap malloc_usable_size
     operator-new* operator-delete* __builtin_operator_new __builtin_operator_delete = none
@@ -177,6 +176,7 @@ MPI_Get_processor_name MPI_Comm_split_type
     MPI_Cart_* MPI_Dims_create MPI_Type_* MPI_Info_* MPI_File_open MPI_File_set_view
     = infer
 )effects";
-}
+
+std::string_view libraryEffects() { return table; }
 
 } // namespace looplift::plan

@@ -119,8 +119,8 @@ private:
         reachability.isRecursive(index);
     return !reenters && !function.isConstexpr &&
            (function.isCxx || (call.span && needs.held <= heldLimit)) &&
-           !(call.kind == HostCall::Kind::Elements &&
-             reachability.holdsLaunch(index, call.statement));
+           (call.kind != HostCall::Kind::Elements ||
+            !reachability.holdsLaunch(index, call.statement));
   }
 
   [[nodiscard]] Blanket blanketOf(const CallGuards &needs, CallSetting setting) const {

@@ -27,7 +27,7 @@ public:
   [[nodiscard]] bool isWarm(std::size_t function, const ir::HostCall &call) const;
   [[nodiscard]] bool isRecursive(std::size_t function) const;
   /// Whether code that has no guards for it may call the function while a scope is open.
-  [[nodiscard]] bool isEntry(std::size_t function) const;
+  [[nodiscard]] bool isEntry(std::size_t index) const;
   /// Whether locks and atomics can matter.
   [[nodiscard]] bool mayHaveThreads() const;
 
@@ -44,7 +44,7 @@ private:
 
   void placeSites();
   void findLaunches();
-  bool noteLaunches(std::size_t function);
+  bool noteLaunches(std::size_t index);
   void findWarmth();
 
   const Context &context;

@@ -219,7 +219,7 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   if (has(body.traits, Traits::Unseen))
     markUnseen(summary, body.culprit.empty() ? function.name : body.culprit);
   // Without arguments that lead anywhere, only a pointer that was given earlier can.
-  if (isUndescribed(target) && !(function.fromSystem && takesOnlyNumbers(call) && !givesPointers))
+  if (isUndescribed(target) && (!function.fromSystem || !takesOnlyNumbers(call) || givesPointers))
     markUnseen(summary, function.name);
   // What a library's destructor writes is never read again.
   if (function.isDestructor || function.isPure)

@@ -46,12 +46,12 @@ public:
 
 private:
   void findUnseenCalls();
-  [[nodiscard]] bool isUndescribed(std::size_t function) const;
+  [[nodiscard]] bool isUndescribed(std::size_t index) const;
   [[nodiscard]] bool mayBeForeign(const ir::HostCall &call) const;
   [[nodiscard]] bool mayRun(const ir::HostCall &call, const ir::HostFunction &target) const;
   void addTarget(const ir::HostCall &call, std::size_t target, Summary &summary) const;
   void addInferred(const ir::HostCall &call, std::size_t target, Summary &summary) const;
-  [[nodiscard]] Summary summarise(std::size_t function) const;
+  [[nodiscard]] Summary summarise(std::size_t index) const;
 
   const Context &context;
   const std::vector<ir::HostFunction> &functions;
