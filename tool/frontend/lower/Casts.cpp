@@ -47,6 +47,15 @@ Place Lowering::castAlongBases(const CastExpr *expr) {
   return choice(truth(object), moved, nullPlace());
 }
 
+ir::Expr Lowering::addressAsNumber(const Place &pointer) {
+  // Libraries assert that their objects are aligned. Any aligned address of its own will serve.
+  if (!frame().isUserCode && pointer.object != nullptr &&
+      pointer.object->born != Code::beforeRegion && !pointer.object->isAllocated)
+    return ir::binary(ir::Op::Add, byteOffset(pointer),
+                      count(pointer.object->born * maxObjectBytes));
+  return ir::convert(ir::Type::U64, storage.address(pointer));
+}
+
 Value Lowering::cast(const CastExpr *expr) {
   const Expr *operand = expr->getSubExpr();
   const QualType type = expr->getType();
@@ -62,6 +71,8 @@ Value Lowering::cast(const CastExpr *expr) {
   case CK_UserDefinedConversion:
     return evaluate(operand);
   case CK_BitCast:
+    if (operand->getType()->isVectorType())
+      refuseType(expr, operand->getType());
     if (Place block = allocation(expr))
       return block;
     return convert(evaluate(operand), type);
@@ -80,7 +91,7 @@ Value Lowering::cast(const CastExpr *expr) {
     discard(operand);
     return {};
   case CK_PointerToIntegral:
-    return ir::convert(typeOf(type), ir::convert(ir::Type::U64, storage.address(place(operand))));
+    return ir::convert(typeOf(type), addressAsNumber(place(operand)));
   case CK_LValueToRValueBitCast:
     return read(place(operand), type);
   case CK_FloatingCast:

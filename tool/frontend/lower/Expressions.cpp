@@ -83,7 +83,9 @@ Value Lowering::evaluateOther(const Expr *expr) {
 void Lowering::discard(const Expr *expr) {
   const Deeper deeper(*this);
   expr = unwrapped(expr);
-  if (const auto *infix = dyn_cast<BinaryOperator>(expr))
+  if (expr->getType()->isVectorType())
+    evaluate(expr);
+  else if (const auto *infix = dyn_cast<BinaryOperator>(expr))
     binary(infix, false);
   else if (const auto *prefix = dyn_cast<UnaryOperator>(expr))
     unary(prefix, false);
@@ -167,11 +169,14 @@ Value Lowering::memberAccess(const MemberExpr *expr) {
   return part;
 }
 
-Place Lowering::subscript(const ArraySubscriptExpr *expr) {
+Value Lowering::subscript(const ArraySubscriptExpr *expr) {
   const Values operands = unsequenced({expr->getBase(), expr->getIdx()});
-  if (!expr->getBase()->getType()->isPointerType() || !operands[1].number)
+  if (!operands[0].place || !operands[1].number)
     refuseType(expr, expr->getBase()->getType());
-  return advance(operands[0].place, operands[1].number, bytesOf(expr->getType()));
+  if (!expr->getBase()->getType()->isVectorType())
+    return advance(operands[0].place, operands[1].number, bytesOf(expr->getType()));
+  const Place lane = elementOf(operands[0].place, operands[1].number, bytesOf(expr->getType()));
+  return expr->isGLValue() ? lane : read(lane, expr->getType());
 }
 
 Value Lowering::choose(const ConditionalOperator *expr,

@@ -160,7 +160,7 @@ private:
   Values unsequenced(llvm::ArrayRef<const clang::Expr *> operands);
   Value name(const clang::DeclRefExpr *expr);
   Value memberAccess(const clang::MemberExpr *expr);
-  Place subscript(const clang::ArraySubscriptExpr *expr);
+  Value subscript(const clang::ArraySubscriptExpr *expr);
   Value choose(const clang::ConditionalOperator *expr,
                llvm::function_ref<Value(const clang::Expr *)> lower);
   Value statementExpression(const clang::StmtExpr *expr);
@@ -169,6 +169,7 @@ private:
   Value cast(const clang::CastExpr *expr);
   Value valueIn(const clang::Expr *lvalue);
   Value convert(const Value &value, clang::QualType type);
+  ir::Expr addressAsNumber(const Place &pointer);
   Place castAlongBases(const clang::CastExpr *expr);
 
   // Operators.cpp
@@ -197,6 +198,16 @@ private:
   void constructListView(const Place &object, const clang::CXXStdInitializerListExpr *view);
   void runConstructor(const Place &object, const clang::CXXConstructExpr *expr,
                       clang::QualType type);
+
+  // Lanes.cpp
+  /// False for what vectors have in common with other aggregates.
+  bool constructLanes(const Place &result, const clang::Expr *expr);
+  void combineLanes(const Place &result, const clang::BinaryOperator *expr, const Values &operands);
+  void callOnLanes(const Place &result, const clang::CallExpr *expr);
+  /// Counts on from one operand into the next.
+  ir::Expr laneOf(const Values &operands, const clang::VectorType *type, std::int64_t lane);
+  void setLanes(const Place &vector, const clang::VectorType *type,
+                llvm::function_ref<Value(std::int64_t)> lane);
 
   // Calls.cpp
   Value call(const clang::CallExpr *expr, const Place &result);

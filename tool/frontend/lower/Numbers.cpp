@@ -136,6 +136,8 @@ Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> number
     return integerCall(name, x);
   if (x->type == Type::F32 && name != "isinf")
     name.consume_back("f");
+  if (name == "elementwise_sqrt")
+    return realCall("sqrt", {x});
   if (numbers.size() == 1)
     return classification(name, x);
   if (numbers[1]->type != x->type)
@@ -165,6 +167,10 @@ Expr dividedExactly(Expr bytes, std::int64_t size) {
 Expr realCall(const std::string &name, std::vector<Expr> arguments) {
   const Type type = arguments.front()->type;
   return ir::call(type == Type::F32 ? name + "f" : name, type, std::move(arguments));
+}
+
+Expr promoted(Expr number) {
+  return ir::sizeOf(number->type) < 4 ? ir::convert(Type::I32, number) : number;
 }
 
 Value complexOperation(Code &code, Op op, Value left, Value right) {

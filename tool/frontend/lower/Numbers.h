@@ -13,6 +13,9 @@
 
 namespace looplift::frontend::lower {
 
+/// C's integer promotion.
+ir::Expr promoted(ir::Expr number);
+
 /// +, -, *, /, == or != on parts of one type. Either operand may be real.
 Value complexOperation(Code &code, ir::Op op, Value left, Value right);
 

@@ -74,7 +74,8 @@ Place Lowering::fieldOf(const Place &object, const FieldDecl *field) {
   if (field->isBitField())
     refuse(nullptr, ir::Reason::UnsupportedType,
            fmt::format("uses the bit-field '{}'", part.name()));
-  if (!isAll(object, Place::Kind::Local)) {
+  // An unaligned SIMD load is written as a packed member, but its lanes are aligned.
+  if (!isAll(object, Place::Kind::Local) && !part.type->isVectorType()) {
     const ASTContext &owner = field->getASTContext();
     const QualType element = owner.getBaseElementType(part.type).getCanonicalType();
     const std::int64_t alignment = owner.getTypeAlignInChars(element).getQuantity();
@@ -98,7 +99,7 @@ void Lowering::forEachScalar(
   if (const auto part = complexPartType(context(), type)) {
     for (const bool isReal : {true, false})
       visit(*part, partOfComplex(to, *part, isReal), partOfComplex(from, *part, isReal));
-  } else if (const ConstantArrayType *array = context().getAsConstantArrayType(type)) {
+  } else if (const ConstantArrayType *array = asFixedArray(context(), type)) {
     const ir::Expr stride = bytesOf(array->getElementType());
     code.repeat(count(array->getSExtSize()), [&](ir::Expr index) {
       forEachScalar(array->getElementType(), elementOf(to, index, stride),
@@ -145,6 +146,8 @@ void Lowering::initialize(const Place &object, QualType type, const Expr *initia
 void Lowering::construct(const Place &object, const Expr *expr) {
   const Deeper deeper(*this);
   expr = unwrapped(expr);
+  if (expr->isPRValue() && expr->getType()->isVectorType() && constructLanes(object, expr))
+    return;
   const auto *conversion = dyn_cast<CastExpr>(expr);
   const auto *infix = dyn_cast<BinaryOperator>(expr);
   if (expr->isGLValue() || isa<MemberExpr, StringLiteral>(expr)) {
@@ -164,7 +167,7 @@ void Lowering::construct(const Place &object, const Expr *expr) {
     constructFromList(object, list);
   } else if (const auto *literal = dyn_cast<CompoundLiteralExpr>(expr)) {
     construct(object, literal->getInitializer());
-  } else if (isa<ImplicitValueInitExpr>(expr)) {
+  } else if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(expr)) {
     clear(object, expr->getType());
   } else if (const auto *lambda = dyn_cast<LambdaExpr>(expr)) {
     for (const auto [field, initial] :

@@ -23,10 +23,6 @@ std::optional<Op> operationOf(const BinaryOperator *expr) {
   return found == operations.end() ? std::nullopt : std::optional(found->second);
 }
 
-ir::Expr promoted(ir::Expr number) {
-  return ir::sizeOf(number->type) < 4 ? ir::convert(ir::Type::I32, number) : number;
-}
-
 /// Whether the operand is a real number that Clang has made complex. gcc leaves it real.
 bool isWidenedReal(const Expr *operand) {
   const auto *implied = dyn_cast<ImplicitCastExpr>(operand);
@@ -139,7 +135,10 @@ Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
   Value &value = operands[0];
   const Place target = isUsed ? storage.snapshot(operands[1]).place : operands[1].place;
   if (isAggregate(type)) {
-    copy(target, value.place, type);
+    if (expr->isCompoundAssignmentOp())
+      combineLanes(target, expr, {target, value});
+    else
+      copy(target, value.place, type);
     return target;
   }
   if (const auto *compound = dyn_cast<CompoundAssignOperator>(expr)) {

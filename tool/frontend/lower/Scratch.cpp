@@ -46,7 +46,7 @@ Place Lowering::newExpression(const CXXNewExpr *expr) {
   const Expr *initial = expr->getInitializer();
   const bool isPlaced = expr->getOperatorNew()->isReservedGlobalPlacementOperator();
   if ((isPlaced ? expr->isArray() : expr->getNumPlacementArgs() != 0) ||
-      !element.isTriviallyCopyableType(context()) ||
+      (element->isRecordType() && element->getAsCXXRecordDecl()->isDynamicClass()) ||
       knowledge.program.isUserCode(expr->getOperatorNew()))
     refuseSyntax(expr);
   const ir::Expr length =

@@ -114,7 +114,17 @@ std::optional<ir::Type> complexPartType(const ASTContext &context, QualType type
   return scalarType(context, type->castAs<ComplexType>()->getElementType());
 }
 
-bool isAggregate(QualType type) { return type->isRecordType() || type->isArrayType(); }
+bool isAggregate(QualType type) {
+  return type->isRecordType() || type->isArrayType() || type->isVectorType();
+}
+
+const ConstantArrayType *asFixedArray(const ASTContext &context, QualType type) {
+  if (const auto *lanes = type->getAs<VectorType>(); lanes != nullptr && !type->isExtVectorType())
+    type = context.getConstantArrayType(lanes->getElementType(),
+                                        llvm::APInt(64, lanes->getNumElements()), nullptr,
+                                        ArraySizeModifier::Normal, 0);
+  return context.getAsConstantArrayType(type);
+}
 
 std::optional<std::int64_t> constantSize(const ASTContext &context, QualType type) {
   if (type->isIncompleteType() || type->isFunctionType() || type->isDependentType())
@@ -172,6 +182,8 @@ std::optional<std::vector<Slot>> slotsOf(const ASTContext &context, QualType typ
   if (const auto part = complexPartType(context, type))
     return std::vector<Slot>{{.type = *part, .path = "_re"},
                              {.offset = ir::sizeOf(*part), .type = *part, .path = "_im"}};
+  if (const ConstantArrayType *array = asFixedArray(context, type))
+    type = QualType(array, 0);
   if (type->isArrayType())
     return slotsOfArray(context, type);
   const RecordDecl *record = type->getAsRecordDecl();

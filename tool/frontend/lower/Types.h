@@ -22,6 +22,9 @@ std::optional<ir::Type> scalarType(const clang::ASTContext &context, clang::Qual
 /// The type of the parts of a _Complex float or double.
 std::optional<ir::Type> complexPartType(const clang::ASTContext &context, clang::QualType type);
 bool isAggregate(clang::QualType type);
+/// An array of constant length, or a SIMD vector seen as one; else null.
+const clang::ConstantArrayType *asFixedArray(const clang::ASTContext &context,
+                                             clang::QualType type);
 /// Empty for an incomplete type, or an array whose bound is not a constant.
 std::optional<std::int64_t> constantSize(const clang::ASTContext &context, clang::QualType type);
 
