@@ -111,6 +111,7 @@ Expr foldRightConstant(Op op, Expr left, Expr right) {
   case Op::Multiply:
     if (constant == 0)
       return right;
+    
     [[fallthrough]];
   case Op::Divide:
     return constant == 1 ? left : Expr();
@@ -202,6 +203,8 @@ Expr foldBinary(Op op, Expr left, Expr right) {
     return foldRightConstant(op, left, right);
   if (a && (op == Op::Add || op == Op::Multiply || op == Op::And || op == Op::Or))
     return foldRightConstant(op, right, left);
+  if (op == Op::Add && right->op == Op::Multiply && asInteger(right[1]) == -1)
+    return binary(Op::Subtract, left, right[0]);
   return left == right ? foldEqualOperands(op, left) : Expr();
 }
 

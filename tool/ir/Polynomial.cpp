@@ -57,8 +57,10 @@ Polynomial modular(Expr expr, WrapPolicy policy) {
 }
 
 bool mayWrap(Expr expr) {
+  // A cast of arithmetic to a byte is usually meant to wrap, and one of a bare counter is not.
   if (convertsInteger(expr))
-    return sizeOf(expr->type) == 4 && !holdsAllOf(expr->type, expr[0]->type);
+    return (sizeOf(expr->type) == 4 || (sizeOf(expr->type) < 4 && expr[0]->op == Op::Variable)) &&
+           !holdsAllOf(expr->type, expr[0]->type);
   return expr->type == Type::U32 &&
          (expr->op == Op::Add || expr->op == Op::Subtract || expr->op == Op::Multiply);
 }
@@ -166,7 +168,8 @@ Polynomial polynomialOf(Expr expr, WrapPolicy assumeNoWrap) {
     return *constant;
   if (mayWrap(expr)) {
     if (assumeNoWrap)
-      if (Polynomial value = modular(expr, assumeNoWrap); assumeNoWrap(expr, value))
+      if (Polynomial value = modular(sizeOf(expr->type) < 4 ? expr[0] : expr, assumeNoWrap);
+          assumeNoWrap(expr, value))
         return value;
     return Polynomial::atom(expr);
   }

@@ -16,6 +16,8 @@ using Kind = Stmt::Kind;
 
 /// Loops shorter than this are not worth a nest of their own.
 constexpr double ShortLoop = 8;
+/// A body with no inner loop is cut only if it is this short, and is serial otherwise.
+constexpr std::size_t FewStatements = 4;
 
 template <class List> List &innermostOfBand(List &body) {
   return body.size() == 1 && body[0].kind == Kind::For ? innermostOfBand<List>(body[0].body) : body;
@@ -35,15 +37,16 @@ public:
       : whole(whole), list(innermostOfBand(whole.part.body)), effects(effectsOf(whole.part.body)),
         stores(whole.part.body, effects.assigned), finals(finalsOf(whole.part)) {}
 
-  std::optional<std::pair<Part, Part>> firstCut() {
+  /// Next to a long inner loop, or `anywhere`.
+std::optional<std::pair<Part, Part>> firstCut(bool anywhere) {
     const auto isLong = [](const Stmt &stmt) {
       return stmt.kind == Kind::For && guessTrips(stmt) >= ShortLoop;
     };
     if (&list == &whole.part.body || !effectsOf(list).left.empty() ||
-        std::ranges::none_of(list, isLong) || !boundsAreSteady())
+         !boundsAreSteady())
       return std::nullopt;
     for (std::size_t at = 1; at < list.size(); ++at)
-      if (isLong(list[at - 1]) || isLong(list[at]))
+      if (anywhere || isLong(list[at - 1]) || isLong(list[at]))
         if (std::optional<std::pair<Part, Part>> halves = cutAt(at))
           return halves;
     return std::nullopt;
@@ -153,8 +156,10 @@ OrRefusal<Pieces> distribute(const Part &part, const Division &division, const O
   OrRefusal<Pieces> one = asOne(part, division, options);
   if (innermostOfBand(part.body).size() < 2 || options.disabled.contains("distribution"))
     return one;
-  auto whole = std::make_unique<Piece>(part);
-  const auto halves = whole->accesses.refusal ? std::nullopt : Cutter(*whole).firstCut();
+  const auto *mapped = std::get_if<Pieces>(&one);
+const bool poor = !mapped || !mapped->running[0]->scatters.empty();
+auto whole = std::make_unique<Piece>(part);
+  const auto halves = whole->accesses.refusal ? std::nullopt : Cutter(*whole).firstCut(poor && innermostOfBand(part.body).size() <= FewStatements);
   if (!halves)
     return one;
   OrRefusal<Pieces> first = distribute(halves->first, division, options);

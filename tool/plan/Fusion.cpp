@@ -24,10 +24,9 @@ struct Place {
   std::vector<Polynomial> strides;
 };
 
-Expr axisVariable(std::size_t axis) {
-  static const std::vector<Expr> variables{variable("x", Type::I64), variable("y", Type::I64),
-                                           variable("z", Type::I64)};
-  return variables[axis];
+Expr axisVariable(std::size_t axis, Type type) {
+  static std::map<std::pair<std::size_t, Type>, Expr> variables;
+  return variables.try_emplace({axis, type}, variable("", type)).first->second;
 }
 
 std::vector<Polynomial> stridesOfAxes(const Piece &piece, const Access &write) {
@@ -53,7 +52,7 @@ using Places = std::map<analysis::Array, std::vector<Place>>;
 Places placesOf(const Piece &piece) {
   ExprMap renamed;
   for (std::size_t axis = 0; axis < piece.axes.size(); ++axis)
-    renamed[piece.axes[axis]->target] = axisVariable(axis);
+    renamed[piece.axes[axis]->target] = axisVariable(axis, piece.axes[axis]->target->type);
   const auto canonical = [&](const Polynomial &polynomial) {
     return polynomial.withAtoms([&](Expr atom) { return substitute(atom, renamed); });
   };

@@ -58,6 +58,8 @@ bool hasResults(const SitePlan &plan) {
                              [](const PiecePtr &piece) { return !piece->results.empty(); });
 }
 
+bool isWavefront(const PiecePtr &piece) { return piece->solved != nullptr; }
+
 bool isSurveyed(const SitePlan &plan) {
   return std::ranges::any_of(plan.checks,
                              [](const auto &entry) { return entry.second.survey.required; });
@@ -203,8 +205,7 @@ private:
     for (const Site &site : inner.sites)
       if (site.kind == Site::Kind::Single)
         time += timeOf(site.plan);
-    const bool wavefront =
-        std::ranges::any_of(plan.pieces, [](const PiecePtr &piece) { return piece->solved; });
+    const bool wavefront = std::ranges::any_of(plan.pieces, isWavefront);
     return time == 0 || mostThreads(plan) * (wavefront ? 1 : 4) > inner.threads;
   }
 
@@ -219,9 +220,16 @@ private:
     const bool settled = planned.plan && isThreaded(*planned.plan);
     Choice inner = settled ? Choice() : chooseWithin(nest, depth);
     if (planned.plan && (settled || beats(*planned.plan, inner))) {
-      const bool follows = nest.kind == Statement::Kind::BulkCall;
-      return single(siteFor(follows ? Site::Kind::Follower : Site::Kind::Single, nest, nest,
-                            std::move(planned), depth));
+      // If its arrays turn out to overlap, the nests within may still run, one by one.
+      const bool encloses =
+          inner.threads > 0 && std::ranges::none_of(planned.plan->pieces, isWavefront);
+      const Site::Kind alone =
+          nest.kind == Statement::Kind::BulkCall ? Site::Kind::Follower : Site::Kind::Single;
+      Choice whole = single(
+          siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest, std::move(planned), depth));
+      if (encloses)
+        whole.add({std::move(inner.sites)});
+      return whole;
     }
     if (!planned.region && std::ranges::all_of(inner.sites, fillsOneRow))
       for (Site &site : inner.sites)
