@@ -40,7 +40,7 @@ template <class Object> LOOPLIFT_CONSTEXPR Object *looplift_target(Object *point
   return pointer;
 }
 template <class Smart>
-LOOPLIFT_CONSTEXPR __typeof__(looplift_some<const Smart>().operator->())
+LOOPLIFT_CONSTEXPR __decltype(looplift_some<const Smart>().operator->())
 looplift_target(const Smart &pointer, long) {
   return pointer.operator->();
 }

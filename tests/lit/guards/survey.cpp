@@ -20,4 +20,6 @@ void touch(Cell &cell, Cell *cells, void (*hook)(int)) {
   table[2] += 1;
   // CHECK: line [[#@LINE+1]]: calls a pointer to (int)
   hook(1);
+  for (int i = 0; i < cell.kind; i++)
+    table[i] = 0;
 }
