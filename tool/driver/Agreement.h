@@ -7,7 +7,8 @@
 //   #endif
 // Both preprocess the source. The stretches between the conditionals of the user's files must
 // yield text under both or under neither, and none may use a predefined number on which the two
-// differ. Pragmas do not count. A conditional inside a macro's arguments is not seen.
+// differ. Pragmas and system headers do not count. A conditional inside a macro's arguments is not
+// seen.
 #pragma once
 
 #include "driver/Snapshot.h"

@@ -36,6 +36,7 @@ struct Marker {
   std::string file;
   bool enters = false;
   bool returns = false;
+  bool system = false;
 };
 
 std::optional<Marker> parseMarker(StringRef line) {
@@ -46,6 +47,7 @@ std::optional<Marker> parseMarker(StringRef line) {
   marker.file = unquote(line);
   marker.enters = line.starts_with(" 1");
   marker.returns = line.starts_with(" 2");
+  marker.system = line.contains(" 3");
   return marker;
 }
 
@@ -106,7 +108,7 @@ Preprocessed UserText::read(std::string_view output) const {
     if (const auto marker = parseMarker(line)) {
       place = *marker;
       if (open.empty() || place.enters)
-        open.push_back(find(place.file));
+        open.push_back(place.system ? std::nullopt : find(place.file));
       else if (place.returns && open.size() > 1)
         open.pop_back();
       continue;
