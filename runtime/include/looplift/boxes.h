@@ -141,7 +141,7 @@ private:
 };
 
 /// What Boxes knows of one box.
-struct Box {
+struct TiledBox {
   Axis axes[mostAxes];
   int dimensions;
   /// A bit for each earlier box that must finish first if the two overlap.
@@ -163,7 +163,7 @@ public:
   /// Boxes share a flat array with these byte strides along their axes.
   void shareStrides(std::initializer_list<std::int64_t> strides);
 
-  [[nodiscard]] const Box &operator[](int index) const { return boxes[index]; }
+  [[nodiscard]] const TiledBox &operator[](int index) const { return boxes[index]; }
   [[nodiscard]] std::int64_t blocks() const { return blockCount; }
   /// Whether one launch can take the blocks; whether `int` can hold the counters.
   [[nodiscard]] bool fit() const { return blockCount <= INT32_MAX; }
@@ -174,10 +174,10 @@ public:
   [[nodiscard]] Grid grid() const;
 
 protected:
-  explicit BoxList(Box *storage) : boxes(storage) {}
+  explicit BoxList(TiledBox *storage) : boxes(storage) {}
   ~BoxList() = default;
 
-  Box *boxes;
+  TiledBox *boxes;
   int batchBegin = 0;
   int batchEnd = 0;
 
@@ -202,7 +202,7 @@ public:
       table.firstBlock[at] = block;
       if (batchBegin + at >= batchEnd)
         continue;
-      const Box &box = storage[batchBegin + at];
+      const TiledBox &box = storage[batchBegin + at];
       for (int axis = 0; axis < mostAxes; ++axis) {
         table.entries[at].first[axis] = static_cast<Index>(box.axes[axis].first);
         table.entries[at].count[axis] = static_cast<Index>(box.axes[axis].count);
@@ -214,7 +214,7 @@ public:
   }
 
 private:
-  Box storage[Capacity];
+  TiledBox storage[Capacity];
 };
 
 } // namespace looplift

@@ -25,7 +25,7 @@ Divisor divisorFor(std::int64_t value) {
 }
 
 /// One or two warps along x, whichever idles fewer lanes, and the rest of the block across.
-void shapeBlock(Box &box) {
+void shapeBlock(TiledBox &box) {
   Tiling &tiling = box.tiling;
   const Axis &row = box.axes[0];
   const std::int64_t warp = 1 << warpBits;
@@ -45,7 +45,7 @@ void shapeBlock(Box &box) {
   tiling.bits[0] += left;
 }
 
-void countBlocks(Box &box) {
+void countBlocks(TiledBox &box) {
   box.blocks = 1;
   for (int axis = 0; axis < mostAxes; ++axis) {
     const std::int64_t tiles =
@@ -57,7 +57,7 @@ void countBlocks(Box &box) {
   }
 }
 
-bool overlap(const Box &a, const Box &b) {
+bool overlap(const TiledBox &a, const TiledBox &b) {
   for (int axis = 0; axis < mostAxes; ++axis)
     if (overlap(a.axes[axis].values(), b.axes[axis].values()).empty())
       return false;
@@ -67,7 +67,7 @@ bool overlap(const Box &a, const Box &b) {
 } // namespace
 
 void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs) {
-  Box &box = boxes[size++] = {};
+  TiledBox &box = boxes[size++] = {};
   std::copy(axes.begin(), axes.end(), box.axes);
   box.dimensions = std::max(1, static_cast<int>(axes.size()));
   box.follows = follows;
@@ -101,7 +101,7 @@ void BoxList::shareStrides(std::initializer_list<std::int64_t> strides) {
 }
 
 bool BoxList::mustWait(int index) const {
-  const Box &box = boxes[index];
+  const TiledBox &box = boxes[index];
   for (int earlier = batchBegin; earlier < index && box.blocks > 0; ++earlier)
     if ((box.follows >> earlier & 1U) != 0 && boxes[earlier].blocks > 0 &&
         (!stridesHold || overlap(box, boxes[earlier])))
