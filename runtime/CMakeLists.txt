@@ -40,6 +40,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/mirror_index.cpp
   src/memory/watches.cpp
   src/observe/check.cpp
+  src/observe/host_runs.cpp
   src/observe/json.cpp
   src/observe/profile.cpp
   src/observe/reports.cpp

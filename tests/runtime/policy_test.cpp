@@ -137,7 +137,6 @@ TEST_F(Policy, TheProfileEndsWithWhatCostsMost) {
 
 TEST_F(Policy, CheckNamesTheFirstCellThatDiffers) {
   settings.check = true;
-  looplift_observing = 1;
   Field a = field(3, 4, 10);
   Sweep loops{a.path(), {0, 2}, {1, 3}, {2, 8}};
   loops.overwrites = true;
@@ -148,7 +147,23 @@ TEST_F(Policy, CheckNamesTheFirstCellThatDiffers) {
   loops.faulty = true;
   EXPECT_EXIT(run(loops), testing::ExitedWithCode(1),
               R"(test.c:7: out\[2\]\[3\]\[8\] is 10 on the device, but 9 on the host)");
-  looplift_observing = 0;
+}
+
+TEST_F(Policy, CheckComparesAFusedSiteAfterTheSitesWithinIt) {
+  settings.check = true;
+  Site enclosing{Site::Enclosing, &nest, 1};
+  const auto runBoth = [&](bool faulty) {
+    Sweep loops{{allocate(10)}, 0, 0, {0, 9}};
+    const int token = looplift_begin_site();
+    loops.faulty = faulty;
+    EXPECT_FALSE(sweep(enclosing, loops));
+    loops.faulty = false;
+    run(loops);
+    looplift_end_site(token);
+  };
+  runBoth(false);
+  expectAllCurrent();
+  EXPECT_EXIT(runBoth(true), testing::ExitedWithCode(1), R"(fused nests from test.c:7: out\[9\])");
 }
 
 } // namespace

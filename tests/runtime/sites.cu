@@ -173,14 +173,14 @@ Cell *Path::row(std::int64_t i, std::int64_t j) const {
 }
 
 bool sweep(Site &site, const Sweep &loops) {
+  const int token = looplift_begin_site();
   bool retry = false;
   if (launchSweep(site, loops, retry) || (retry && launchSweep(site, loops, retry)))
     return true;
   if (site.kind == Site::Enclosing)
     return false;
   loops.runOn([](Cell *cell) -> Cell & { return *cell; });
-  if (looplift_observing != 0)
-    looplift_host_done();
+  looplift_end_site(token);
   return false;
 }
 

@@ -53,12 +53,11 @@ public:
     text.span = site.span;
     text.coversText = site.coversText;
     launches = launches || site.kind != Kind::HostOnly;
-    encloses = encloses || site.kind == Kind::Enclosing;
   }
 
   plan::SiteText finish() {
-    text.before = fmt::format("{{ {}{}{}{{ ", copyText, checks, branches);
-    text.after = encloses ? " } }" : " LOOPLIFT_HOST_DONE(); } }";
+    text.before = fmt::format("{{ LOOPLIFT_SITE(); {}{}{}{{ ", copyText, checks, branches);
+    text.after = " } }";
     text.launches = launches;
     return std::move(text);
   }
@@ -79,7 +78,6 @@ private:
   std::string checks;
   std::string branches;
   bool launches = false;
-  bool encloses = false;
 };
 
 void addTypes(const plan::SitePlan &plan, plan::SiteTexts &texts) {

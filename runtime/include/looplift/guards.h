@@ -113,9 +113,14 @@ LOOPLIFT_INLINE void looplift_read_string(const volatile char *text) {
 
 /* For the text of sites. */
 
-#define LOOPLIFT_HOST_DONE()                                                                       \
-  if (looplift_observing)                                                                          \
-  looplift_host_done()
+LOOPLIFT_INLINE void looplift_close_site(const int *token) {
+  if (*token >= 0)
+    looplift_end_site(*token);
+}
+
+#define LOOPLIFT_SITE()                                                                            \
+  int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) =                                      \
+      looplift_observing ? looplift_begin_site() : -1
 
 /* Round an object, or with _AT round a pointer to one. */
 

@@ -44,15 +44,17 @@ void looplift_abandon_scopes(void);
 void looplift_begin_local(const volatile void *address, __SIZE_TYPE__ size);
 void looplift_end_local(const volatile void *address, __SIZE_TYPE__ size, int read_afterwards);
 
-/* Before the program starts a thread: from now on only bytes that a kernel changed are written back. */
+/* Before the program starts a thread: from now on only bytes that a kernel changed are written
+ * back. */
 void looplift_threads_ahead(void);
 /* Before the program reads a clock. */
 void looplift_wait(void);
 
-/* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. Then the host says when it has finished the
- * text of a site that declined, unless that site is an enclosing one. */
+/* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. Then the host calls this pair round each site
+ * and its text. The result of the first goes to the second. */
 extern int looplift_observing;
-void looplift_host_done(void);
+int looplift_begin_site(void);
+void looplift_end_site(int token);
 
 #ifdef __cplusplus
 }

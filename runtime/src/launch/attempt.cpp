@@ -5,6 +5,7 @@
 #include "host/scopes.h"
 #include "launch/reasons.h"
 #include "observe/check.h"
+#include "observe/host_runs.h"
 #include "support/message.h"
 #include "support/settings.h"
 
@@ -14,7 +15,10 @@ void noteHostRun(Site &site, const char *reason) {
   if (site.kind == Site::Enclosing || !settings.counts())
     return;
   const Entry entry;
-  SiteState::of(site).figures.beginHostRun(reason);
+  SiteFigures &figures = SiteState::of(site).figures;
+  figures.addHostRun(reason);
+  if (settings.profile)
+    beginHostRun(figures);
 }
 
 void Attempt::begin(Launch &owner) {
@@ -159,7 +163,7 @@ bool Attempt::finish() {
   settle();
   if (!settings.check)
     return true;
-  keepForCheck(launch->site, arrays);
+  keepForCheck(launch->site, arrays, workspace.hasResults());
   makeHostCurrent();
   return false;
 }

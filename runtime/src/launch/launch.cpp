@@ -34,8 +34,7 @@ bool isBeforeSwitch(const Site &site) {
 const char *whyNotNow(const Site &site) {
   if (site.kind == Site::HostOnly)
     return site.hostReason != nullptr ? site.hostReason : reason::switchedOff;
-  if (settings.offload == Offload::Never || isBeforeSwitch(site) ||
-      (settings.check && site.kind == Site::Enclosing))
+  if (settings.offload == Offload::Never || isBeforeSwitch(site))
     return reason::switchedOff;
   if (deviceIsGone() || (settings.requireDevice && !awaitDevice()))
     return reason::noDevice;

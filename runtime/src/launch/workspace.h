@@ -22,7 +22,8 @@ public:
   char *scratch(double size);
   const ResultCell *resultCell(std::size_t groups, std::size_t totalSize);
 
-  void noteKernel() { resultsAreDue = cellsInUse > 0; }
+  [[nodiscard]] bool hasResults() const { return cellsInUse > 0; }
+  void noteKernel() { resultsAreDue = hasResults(); }
   void awaitResults();
   /// At the end of the launch.
   void release();

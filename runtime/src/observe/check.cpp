@@ -1,5 +1,6 @@
 #include "observe/check.h"
 
+#include "observe/host_runs.h"
 #include "support/message.h"
 
 #include <cmath>
@@ -9,8 +10,16 @@
 namespace looplift {
 namespace {
 
-/// Under fast math.
+/// Under fast math, and where later nests may use a sum that was reordered.
 constexpr double looseTolerance = 1e-3;
+/// A value far below its array's largest may be a difference of large ones, and has their error.
+constexpr double leastRelativeSize = 0.01;
+
+struct Tolerance {
+  double relative;
+  /// Smaller values are allowed the error of this one.
+  double floor;
+};
 
 struct KeptArray {
   const char *name;
@@ -28,10 +37,9 @@ struct KeptArray {
 
 struct KeptSite {
   Site *site;
+  double tolerance;
   std::vector<KeptArray> arrays = {};
 };
-
-thread_local KeptSite *pending = nullptr;
 
 template <class T> T valueAt(const char *bytes) {
   T value;
@@ -39,12 +47,31 @@ template <class T> T valueAt(const char *bytes) {
   return value;
 }
 
-bool isClose(double a, double b, double tolerance) {
-  return (std::isnan(a) && std::isnan(b)) ||
-         (tolerance > 0 && std::abs(a - b) <= tolerance * std::max(std::abs(a), std::abs(b)));
+bool isClose(double a, double b, Tolerance tolerance) {
+  const double size = std::max({std::abs(a), std::abs(b), tolerance.floor});
+  return (std::isnan(a) && std::isnan(b)) || (tolerance.relative > 0 && std::isfinite(size) &&
+                                              std::abs(a - b) <= tolerance.relative * size);
 }
 
-template <class T> bool agreeAs(const char *a, const char *b, std::size_t size, double tolerance) {
+template <class T> double largestIn(const ByteSet &cells) {
+  double largest = 0;
+  for (const Span span : cells.spans())
+    for (Address cell = span.begin; cell + sizeof(T) <= span.end; cell += sizeof(T))
+      if (const double size = std::abs(valueAt<T>(reinterpret_cast<const char *>(cell)));
+          std::isfinite(size))
+        largest = std::max(largest, size);
+  return largest;
+}
+
+double floorOf(const KeptArray &array) {
+  const ByteSet cells = array.written - array.doubtful;
+  if (array.type == CellType::Float)
+    return leastRelativeSize * largestIn<float>(cells);
+  return array.type == CellType::Double ? leastRelativeSize * largestIn<double>(cells) : 0;
+}
+
+template <class T>
+bool agreeAs(const char *a, const char *b, std::size_t size, Tolerance tolerance) {
   for (std::size_t at = 0; at < size; at += sizeof(T))
     if (size % sizeof(T) != 0 || (std::memcmp(a + at, b + at, sizeof(T)) != 0 &&
                                   !isClose(valueAt<T>(a + at), valueAt<T>(b + at), tolerance)))
@@ -53,7 +80,7 @@ template <class T> bool agreeAs(const char *a, const char *b, std::size_t size, 
 }
 
 /// The members of a struct are not known, so its bytes may agree as either kind of number.
-bool agree(CellType type, const char *a, const char *b, std::size_t size, double tolerance) {
+bool agree(CellType type, const char *a, const char *b, std::size_t size, Tolerance tolerance) {
   return std::memcmp(a, b, size) == 0 ||
          (type != CellType::Integer &&
           ((type != CellType::Double && agreeAs<float>(a, b, size, tolerance)) ||
@@ -90,8 +117,8 @@ std::string subscriptsOf(const KeptArray &array, Address cell) {
   return text + formatted("[%ld]", offset / array.request.unit);
 }
 
-void compare(Site &site, const KeptArray &array) {
-  const double tolerance = site.tolerance < 0 ? looseTolerance : site.tolerance;
+void compare(const KeptSite &kept, const KeptArray &array) {
+  const Tolerance tolerance{kept.tolerance, kept.tolerance > 0 ? floorOf(array) : 0};
   std::size_t position = 0;
   for (const Span span : array.written.spans())
     for (Address cell = span.begin; cell < span.end;) {
@@ -101,10 +128,11 @@ void compare(Site &site, const KeptArray &array) {
       const bool untouched = std::memcmp(device, &array.before[position], size) == 0;
       if (!(untouched && array.doubtful.overlaps(Span{cell, cell + size})) &&
           !agree(array.type, device, host, size, tolerance))
-        die(formatted(
-            "check failed in the nest at %s: %s%s is %s on the device, but %s on the host",
-            SiteState::of(site).figures.name.c_str(), array.name, subscriptsOf(array, cell).c_str(),
-            textOf(array.type, device, size).c_str(), textOf(array.type, host, size).c_str()));
+        die(formatted("check failed in the %s %s: %s%s is %s on the device, but %s on the host",
+                      kept.site->kind == Site::Enclosing ? "fused nests from" : "nest at",
+                      SiteState::of(*kept.site).figures.name.c_str(), array.name,
+                      subscriptsOf(array, cell).c_str(), textOf(array.type, device, size).c_str(),
+                      textOf(array.type, host, size).c_str()));
       cell += size;
       position += size;
     }
@@ -136,21 +164,18 @@ KeptArray keep(const Operand &operand) {
 
 } // namespace
 
-void keepForCheck(Site &site, const Arrays &arrays) {
-  delete pending;
-  pending = new KeptSite{&site};
+void keepForCheck(Site &site, const Arrays &arrays, bool reduces) {
+  const bool loose = site.tolerance < 0 || (reduces && site.kind == Site::Enclosing);
+  KeptSite kept{&site, loose ? looseTolerance : site.tolerance};
   for (const Operand *operand : arrays.distinct())
-    if (!operand->footprint().written.empty())
-      pending->arrays.push_back(keep(*operand));
+    if (const ByteSet &written = operand->footprint().written; !written.empty()) {
+      kept.arrays.push_back(keep(*operand));
+      operand->view->mirror->invalidate(written);
+    }
+  beginHostRun(SiteState::of(site).figures, [kept = std::move(kept)] {
+    for (const KeptArray &array : kept.arrays)
+      compare(kept, array);
+  });
 }
 
 } // namespace looplift
-
-void looplift_host_done() {
-  using namespace looplift;
-  const Entry entry;
-  endHostRun();
-  if (const std::unique_ptr<KeptSite> kept{std::exchange(pending, nullptr)})
-    for (const KeptArray &array : kept->arrays)
-      compare(*kept->site, array);
-}

@@ -8,8 +8,8 @@
 
 namespace looplift {
 
-/// After the site's kernels. looplift_host_done() compares.
-void keepForCheck(Site &site, const Arrays &arrays);
+/// After the site's kernels. They are compared when the host says that it has run the site's text.
+void keepForCheck(Site &site, const Arrays &arrays, bool reduces);
 
 } // namespace looplift
 

@@ -12,9 +12,6 @@
 namespace looplift {
 namespace {
 
-thread_local SiteFigures *timedSite = nullptr;
-thread_local double timedSince = 0;
-
 void share(SiteFigures &site, double NestFigures::*figure, double amount) {
   site.own.*figure += amount;
   for (NestFigures *nest : site.nests)
@@ -39,23 +36,16 @@ void SiteFigures::addDeviceRun(double seconds, double bytesTouched) {
   share(*this, &NestFigures::bytes, bytesTouched);
 }
 
-void SiteFigures::beginHostRun(const char *reason) {
+void SiteFigures::addHostRun(const char *reason) {
   for (NestFigures *nest : nests) {
     ++nest->hostRuns;
     nest->hostReason = reason;
   }
   ++own.hostRuns;
   own.hostReason = reason;
-  if (settings.profile) {
-    timedSite = this;
-    timedSince = now();
-  }
 }
 
-void endHostRun() {
-  if (SiteFigures *site = std::exchange(timedSite, nullptr))
-    share(*site, &NestFigures::hostSeconds, now() - timedSince);
-}
+void SiteFigures::addHostTime(double seconds) { share(*this, &NestFigures::hostSeconds, seconds); }
 
 SiteFigures &Statistics::addSite(const Site &site) {
   SiteFigures &figures = sites.emplace_back();

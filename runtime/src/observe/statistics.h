@@ -29,7 +29,8 @@ struct NestFigures {
 struct SiteFigures {
   void addDeviceRun(int nest, std::int64_t threads);
   void addDeviceRun(double seconds, double bytesTouched);
-  void beginHostRun(const char *reason);
+  void addHostRun(const char *reason);
+  void addHostTime(double seconds);
 
   /// "FILE:LINE" of its first nest.
   std::string name;
@@ -37,9 +38,6 @@ struct SiteFigures {
   /// Of the site as a whole, when profiling.
   NestFigures own;
 };
-
-/// Ends the run that this thread last began, if it is timed.
-void endHostRun();
 
 struct CopyFigures {
   bool unseen = false;
