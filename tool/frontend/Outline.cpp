@@ -8,6 +8,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace looplift::frontend {
 namespace {
@@ -39,11 +40,20 @@ const Stmt *withoutAttributes(const Stmt *node) {
   return node;
 }
 
-/// The text of a constant expression's function may not call the runtime. A lambda that is
-/// constexpr only by default merely stops being so.
+/// A lambda is constexpr by default. One that reaches no array of its caller's builds a constant.
+bool isRunTimeLambda(const FunctionDecl *function) {
+  const auto isAddress = [](const ParmVarDecl *each) {
+    return each->getType()->isPointerOrReferenceType();
+  };
+  return isLambdaCallOperator(function) &&
+         (cast<CXXMethodDecl>(function)->getParent()->capture_size() > 0 ||
+          llvm::any_of(function->parameters(), isAddress));
+}
+
+/// What a constant expression runs may not call the runtime.
 bool mayHoldSites(const FunctionDecl *function) {
   return !function->isDefaulted() && !isa<CoroutineBodyStmt>(function->getBody()) &&
-         (!function->isConstexpr() || isLambdaCallOperator(function));
+         (!function->isConstexpr() || isRunTimeLambda(function));
 }
 
 class Outliner {

@@ -153,3 +153,17 @@ void resumed(Vector &v, Vector::iterator it) {
   for (; it != v.end(); ++it)
     *it = 0;
 }
+
+Vector flux(double x) { return {x, x * x}; }
+// CHECK-LABEL: replaced:
+// CHECK: assume {{.*}} == 2L
+void replaced(int n, std::vector<Vector> &rows) {
+  for (int i = 0; i < n; i++)
+    rows[i] = flux(i);
+}
+
+// CHECK: stolen:{{.*}} stores a pointer in memory
+void stolen(int n, std::vector<Vector> &rows) {
+  for (int i = 0; i < n; i++)
+    rows[i] = std::move(rows[i + 1]);
+}

@@ -109,7 +109,7 @@ void Lowering::copyBytes(const Call &call, bool mayOverlap) {
                            ir::binary(Op::GreaterEqual, ahead, ir::convert(Type::I64, bytes))));
   }
   const QualType type = usesSource ? source : target;
-  if ((isToLocal || isFromLocal) && !context().hasSameUnqualifiedType(target, source) &&
+  if ((isToLocal || isFromLocal) && !ASTContext::hasSameUnqualifiedType(target, source) &&
       !paddingOf(context(), context().getBaseElementType(type)).empty())
     refuseType(call.syntax, type);
   forEachElement(call, type, to, from, [&](Type scalar, const Place &one, const Place &other) {

@@ -37,6 +37,9 @@ bool isPassedAlike(const ASTContext &here, QualType mine, const ASTContext &ther
   const auto widened = [](std::optional<ir::Type> type) {
     return type && ir::isInteger(*type) ? ir::Type::I64 : type;
   };
+  // Old C calls an undeclared function as if it returned an int.
+  if (theirs->isVoidType() && !here.getLangOpts().CPlusPlus)
+    return !isAggregate(mine);
   if (isAggregate(mine) || isAggregate(theirs))
     return isAggregate(mine) == isAggregate(theirs) &&
            constantSize(here, mine) == constantSize(there, theirs);
@@ -62,6 +65,9 @@ Value Lowering::call(const CallExpr *expr, const Place &result) {
   const auto *memberCall = dyn_cast<CXXMemberCallExpr>(expr);
   if (memberCall != nullptr && method == nullptr)
     refuse(expr, ir::Reason::UnsupportedConstruct, "calls through a pointer to a member");
+  if (const auto *access = dyn_cast<MemberExpr>(expr->getCallee()->IgnoreParenImpCasts());
+      access != nullptr && method != nullptr && method->isStatic())
+    discard(access->getBase());
   llvm::SmallVector<const Expr *> operands(expr->arguments());
   if (memberCall != nullptr)
     operands.insert(operands.begin(), memberCall->getImplicitObjectArgument());
@@ -129,7 +135,10 @@ Value Lowering::invoke(const Call &call) {
   if (frames.size() > maxCallDepth || ++callsInlined > maxCallsInlined)
     refuse(call.syntax, ir::Reason::Limit, "makes too many calls to inline");
   Value value = inlineBody(call, definition);
-  return value.number && callee != definition ? convert(value, call.syntax->getType()) : value;
+  if (callee == definition || !call.syntax->getType()->isArithmeticType() ||
+      call.syntax->isGLValue())
+    return value;
+  return value.number ? convert(value, call.syntax->getType()) : zeroOf(call.syntax->getType());
 }
 
 Value Lowering::inlineBody(const Call &call, const FunctionDecl *definition) {

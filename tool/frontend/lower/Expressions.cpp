@@ -39,6 +39,8 @@ Value Lowering::evaluateOther(const Expr *expr) {
     return frame().self ? frame().self : inputs.self();
   if (isa<MaterializeTemporaryExpr, CompoundLiteralExpr>(expr) && expr->isGLValue()) {
     const Place object = temporary(type);
+    const auto *made = dyn_cast<MaterializeTemporaryExpr>(expr);
+    object.object->isTemporary = made != nullptr && made->getStorageDuration() == SD_FullExpression;
     initialize(object, type, llvm::cast<Expr>(*expr->child_begin()));
     return object;
   }
@@ -83,11 +85,10 @@ Value Lowering::evaluateOther(const Expr *expr) {
 void Lowering::discard(const Expr *expr) {
   const Deeper deeper(*this);
   expr = unwrapped(expr);
-  if (expr->getType()->isVectorType())
-    evaluate(expr);
-  else if (const auto *infix = dyn_cast<BinaryOperator>(expr))
+  const bool hasLanes = expr->getType()->isVectorType();
+  if (const auto *infix = dyn_cast<BinaryOperator>(expr); infix != nullptr && !hasLanes)
     binary(infix, false);
-  else if (const auto *prefix = dyn_cast<UnaryOperator>(expr))
+  else if (const auto *prefix = dyn_cast<UnaryOperator>(expr); prefix != nullptr && !hasLanes)
     unary(prefix, false);
   else if (!isa<DeclRefExpr>(expr) || expr->getType().isVolatileQualified())
     evaluate(expr);

@@ -3,6 +3,7 @@
 #include "frontend/lower/Types.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
 namespace looplift::frontend::lower {

@@ -42,7 +42,7 @@ void Lowering::combineLanes(const Place &result, const BinaryOperator *expr,
                             const Values &operands) {
   const auto *type = expr->getLHS()->getType()->castAs<VectorType>();
   if (expr->isLogicalOp() ||
-      !context().hasSameUnqualifiedType(expr->getLHS()->getType(), expr->getRHS()->getType()))
+      !ASTContext::hasSameUnqualifiedType(expr->getLHS()->getType(), expr->getRHS()->getType()))
     refuseSyntax(expr);
   const auto *resultType = expr->getType()->castAs<VectorType>();
   setLanes(result, resultType, [&](std::int64_t lane) {

@@ -6,6 +6,16 @@ namespace looplift::frontend::lower {
 
 using namespace clang;
 
+namespace {
+
+/// Whether copying does all that a move would be seen to do: in `u[i] = flux(v[i])` the source
+/// dies.
+bool isCopyEnough(const Place &to, const Place &from) {
+  return to.kind == Place::Kind::Memory && from.object != nullptr && from.object->isTemporary;
+}
+
+} // namespace
+
 std::optional<Value> Lowering::callWithResults(llvm::StringRef name, const Call &call) {
   const Values &arguments = call.arguments;
   if (arguments.size() < 2 || !arguments[0].number || !ir::isFloat(arguments[0].number->type) ||
@@ -34,8 +44,10 @@ std::optional<Value> Lowering::callWithResults(llvm::StringRef name, const Call 
 std::optional<Value> Lowering::libraryCall(const Call &call) {
   const FunctionDecl *callee = call.callee;
   if (const auto *method = dyn_cast<CXXMethodDecl>(callee);
-      method != nullptr && method->isCopyAssignmentOperator() &&
-      isStandard(method->getParent(), "vector")) {
+      method != nullptr && isStandard(method->getParent(), "vector") &&
+      (method->isCopyAssignmentOperator() ||
+       (method->isMoveAssignmentOperator() &&
+        isCopyEnough(call.self, call.arguments.front().place)))) {
     assignVector(call.self, call.arguments.front().place, method->getFunctionObjectParameterType());
     return call.self;
   }

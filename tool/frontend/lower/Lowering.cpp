@@ -1,5 +1,6 @@
 #include "frontend/lower/Lowering.h"
 
+#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
 namespace looplift::frontend::lower {

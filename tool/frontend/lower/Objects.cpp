@@ -61,8 +61,10 @@ void Lowering::write(const Place &to, QualType type, const Value &value) {
   if (type.isVolatileQualified())
     refuse(nullptr, ir::Reason::Volatile, "writes a volatile object");
   const auto part = complexPartType(context(), type);
-  if (!part)
-    return storage.store(to, convert(value, type));
+  if (!part) {
+    storage.store(to, convert(value, type));
+    return;
+  }
   const Value parts = storage.snapshot(convert(value, type));
   storage.store(partOfComplex(to, *part, true), parts.number);
   storage.store(partOfComplex(to, *part, false), parts.imaginary);
@@ -156,7 +158,7 @@ void Lowering::construct(const Place &object, const Expr *expr) {
   } else if (conversion != nullptr && conversion->getCastKind() == CK_LValueToRValueBitCast) {
     copy(object, place(conversion->getSubExpr()), expr->getType());
   } else if (conversion != nullptr && conversion->getCastKind() != CK_ToUnion) {
-    if (!context().hasSameUnqualifiedType(expr->getType(), conversion->getSubExpr()->getType()))
+    if (!ASTContext::hasSameUnqualifiedType(expr->getType(), conversion->getSubExpr()->getType()))
       refuseSyntax(expr);
     construct(object, conversion->getSubExpr());
   } else if (const auto *constructor = dyn_cast<CXXConstructExpr>(expr)) {
@@ -208,10 +210,14 @@ void Lowering::constructArray(const Place &object, const InitListExpr *list) {
 }
 
 void Lowering::constructFromList(const Place &object, const InitListExpr *list) {
-  if (list->isStringLiteralInit() || list->isTransparent())
-    return construct(object, list->getInit(0));
-  if (list->getType()->isArrayType())
-    return constructArray(object, list);
+  if (list->isStringLiteralInit() || list->isTransparent()) {
+    construct(object, list->getInit(0));
+    return;
+  }
+  if (list->getType()->isArrayType()) {
+    constructArray(object, list);
+    return;
+  }
   auto parts = partsOf(list->getType()->getAsRecordDecl());
   if (!parts)
     refuseType(list, list->getType());
@@ -243,18 +249,21 @@ void Lowering::runConstructor(const Place &object, const CXXConstructExpr *expr,
     clear(object, type);
   if (constructor->isTrivial() && constructor->isDefaultConstructor())
     return;
+  const auto *elided =
+      expr->isElidable()
+          ? dyn_cast<MaterializeTemporaryExpr>(expr->getArg(0)->IgnoreParenNoopCasts(context()))
+          : nullptr;
   if (const ConstantArrayType *array = context().getAsConstantArrayType(type))
-    return code.repeat(count(array->getSExtSize()), [&](ir::Expr index) {
+    code.repeat(count(array->getSExtSize()), [&](ir::Expr index) {
       const QualType element = array->getElementType();
       runConstructor(elementOf(object, index, bytesOf(element)), expr, element);
     });
-  if (expr->isElidable())
-    if (const auto *elided =
-            dyn_cast<MaterializeTemporaryExpr>(expr->getArg(0)->IgnoreParenNoopCasts(context())))
-      return construct(object, elided->getSubExpr());
-  if (constructor->isTrivial())
-    return copy(object, place(expr->getArg(0)), type);
-  invoke({expr, constructor, object, unsequenced({expr->getArgs(), expr->getNumArgs()}), {}});
+  else if (elided != nullptr)
+    construct(object, elided->getSubExpr());
+  else if (constructor->isTrivial())
+    copy(object, place(expr->getArg(0)), type);
+  else
+    invoke({expr, constructor, object, unsequenced({expr->getArgs(), expr->getNumArgs()}), {}});
 }
 
 } // namespace looplift::frontend::lower

@@ -120,8 +120,10 @@ void Lowering::loop(const Stmt *node) {
       statement(parts.body);
     });
   };
-  if (runsOnce(context(), node))
-    return inBlock(true, lowerBody);
+  if (runsOnce(context(), node)) {
+    inBlock(true, lowerBody);
+    return;
+  }
   for (const Stmt *start : parts.start)
     statement(start);
   moveTo(node);

@@ -52,6 +52,8 @@ struct Object {
   Kind kind = Kind::Local;
   /// It comes from `new` or `malloc`, and lasts until the end of the innermost loop's iteration.
   bool isAllocated = false;
+  /// It has no name, and ends with its expression.
+  bool isTemporary = false;
   std::string name;
   std::int64_t bytes = 0;
   std::vector<Slot> slots;

@@ -12,7 +12,7 @@ using namespace clang;
 
 namespace {
 
-constexpr unsigned maxCallDepth = 24;
+constexpr unsigned maxCallsFollowed = 24;
 
 /// Passes down each expression how far its result gets: for an lvalue its address, and for a
 /// pointer its value.
@@ -78,8 +78,10 @@ private:
 
   void addArgument(const FunctionDecl *callee, std::optional<unsigned> index, const Expr *argument,
                    Reach reach) {
-    if (argument == nullptr || (argument->isPRValue() && argument->getType()->isArithmeticType()))
-      return add(argument, Reach::Expression);
+    if (argument == nullptr || (argument->isPRValue() && argument->getType()->isArithmeticType())) {
+      add(argument, Reach::Expression);
+      return;
+    }
     const Reach inCallee = analysis.ofArgument(callee, index);
     add(argument, inCallee == Reach::Caller ? reach : inCallee);
   }
@@ -194,7 +196,7 @@ Reach UseAnalysis::ofArgument(const FunctionDecl *callee, std::optional<unsigned
   if (definition == nullptr)
     return keepsNoPointer(callee) ? Reach::Caller : Reach::Anywhere;
   if ((method != nullptr && method->isVirtual()) || inProgress.contains(definition) ||
-      inProgress.size() > maxCallDepth || (argument && *argument >= definition->getNumParams()))
+      inProgress.size() > maxCallsFollowed || (argument && *argument >= definition->getNumParams()))
     return Reach::Anywhere;
   return of(definition).referent.lookup(argument ? definition->getParamDecl(*argument) : nullptr);
 }
