@@ -45,7 +45,7 @@ protected:
     settings = {};
     settings.offload = looplift::Offload::Always;
     settings.statisticsPath = "";
-    looplift_begin_scope();
+    looplift_begin_scope_in(nullptr);
   }
   ~RuntimeTest() override {
     looplift_end_scope();

@@ -181,6 +181,19 @@ TEST_F(Safety, ALocalStaysOnTheDeviceOnlyWhileItIsAnnounced) {
   EXPECT_EQ(local[63], 67);
 }
 
+TEST_F(Safety, ACallersLocalsOutliveTheScope) {
+  Cell locals[2][64] = {};
+  looplift_end_scope();
+  looplift_begin_scope_in(locals[1]);
+  const Traffic traffic;
+  ASSERT_TRUE(sweep(site, {{locals[1]}, 0, 0, {0, 63}}));
+  EXPECT_EQ(traffic.down(), 0);
+  ASSERT_TRUE(sweep(site, {{locals[0]}, 0, 0, {0, 63}}));
+  EXPECT_EQ(locals[0][63], 64);
+  looplift_end_scope();
+  EXPECT_EQ(locals[1][63], 64);
+}
+
 TEST_F(Safety, ReceivedBytesAndAKernelsOwnWritesBothSurvive) {
   Cell *cells = allocate(100);
   looplift_keep(cells + 40, 20 * sizeof(Cell), 1);

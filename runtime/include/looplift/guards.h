@@ -16,11 +16,11 @@ struct looplift_stretch {
   int token;
 };
 
-LOOPLIFT_INLINE struct looplift_stretch looplift_open_scope(int threads) {
+LOOPLIFT_INLINE struct looplift_stretch looplift_open_scope(int threads, void *frame) {
   struct looplift_stretch scope = {looplift_put_holds_aside(), 0};
   if (threads)
     looplift_threads_ahead();
-  looplift_begin_scope();
+  looplift_begin_scope_in(frame);
   return scope;
 }
 
@@ -79,10 +79,10 @@ LOOPLIFT_INLINE void looplift_close_local(struct looplift_local *local) {
 #define LOOPLIFT_CLOSED_BY(function) __attribute__((__cleanup__(function), __unused__))
 #define LOOPLIFT_SCOPE(threads)                                                                    \
   struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_scope) =                \
-      looplift_open_scope(threads)
+      looplift_open_scope(threads, __builtin_dwarf_cfa())
 #define LOOPLIFT_MAIN_SCOPE(threads)                                                               \
   struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_main) =                 \
-      looplift_open_scope(threads)
+      looplift_open_scope(threads, __builtin_dwarf_cfa())
 #define LOOPLIFT_SITE_SCOPE() LOOPLIFT_SCOPE(0)
 #define LOOPLIFT_UNSEEN_BLOCK(cause)                                                               \
   struct looplift_stretch looplift_unseen LOOPLIFT_CLOSED_BY(looplift_close_unseen) =              \

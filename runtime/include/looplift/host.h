@@ -28,6 +28,9 @@ void looplift_guard_kept(int complete);
  * mirror. Fortran calls the same pair. */
 void looplift_begin_scope(void);
 void looplift_end_scope(void);
+/* As looplift_begin_scope. Stack memory at `frame` and above is the callers', so it outlives the
+ * scope and needs no announcing. The plain form takes its caller's own frame to last as well. */
+void looplift_begin_scope_in(const void *frame);
 /* Leaves the scope of `main` when nothing can read the arrays afterwards: nothing is copied. */
 void looplift_end_program(void);
 

@@ -27,23 +27,31 @@ void leave(const char *cause, Cause::Kind kind) {
   costModel.noteAllForgotten();
 }
 
+void closeScope() {
+  leaveFrame();
+  scopeDepth = std::max(scopeDepth - 1, 0);
+}
+
 } // namespace
 
 void looplift::returnAllToHost(const char *cause) { leave(cause, Cause::Seen); }
 
-void looplift_begin_scope() {
+void looplift_begin_scope() { looplift_begin_scope_in(__builtin_dwarf_cfa()); }
+
+void looplift_begin_scope_in(const void *frame) {
   noteThread();
+  enterFrame(frame);
   ++scopeDepth;
 }
 
 void looplift_end_scope() {
-  scopeDepth = std::max(scopeDepth - 1, 0);
+  closeScope();
   if (scopeDepth == 0)
     returnAllToHost("the end of a scope");
 }
 
 void looplift_end_program() {
-  scopeDepth = std::max(scopeDepth - 1, 0);
+  closeScope();
   if (scopeDepth > 0 || !anythingResident())
     return;
   const Entry entry;
@@ -61,7 +69,7 @@ void looplift_end_unseen(int token) { scopeDepth = token; }
 void looplift_abandon_scopes() {
   returnAllToHost("longjmp");
   scopeDepth = 0;
-  retractAllLocals();
+  retractAll();
 }
 
 void looplift_read_all(const char *cause) {

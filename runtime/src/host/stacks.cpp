@@ -22,6 +22,10 @@ thread_local bool threadIsNoted = false;
 thread_local std::array<Span, 128> locals;
 thread_local std::size_t localCount = 0;
 
+/// Suspended scopes count, since their frames are still there.
+thread_local int framesEntered = 0;
+thread_local Address outermostFrame = 0;
+
 Span stackOf(pthread_t thread) {
   pthread_attr_t attributes;
   // If the system will not say, any memory may be a stack.
@@ -87,9 +91,23 @@ void retractLocal(Span local) {
       locals[index] = locals[--localCount];
 }
 
-void retractAllLocals() { localCount = 0; }
+void enterFrame(const void *frame) {
+  outermostFrame =
+      std::max(framesEntered++ > 0 ? outermostFrame : 0, reinterpret_cast<Address>(frame));
+}
+
+void leaveFrame() { framesEntered = std::max(framesEntered - 1, 0); }
+
+void retractAll() {
+  localCount = 0;
+  framesEntered = 0;
+}
 
 ByteSet unannounced(ByteSet onStack) {
+  thread_local const Span own = stackOf(pthread_self());
+  // A coroutine's frame may lie on another stack, and then says nothing of this one.
+  if (framesEntered > 0 && own != allMemory && own.begin < outermostFrame)
+    onStack = onStack - Span{outermostFrame, own.end};
   for (const Span local : std::span(locals).first(localCount))
     onStack = onStack - local;
   return onStack;

@@ -17,8 +17,12 @@ const ByteSet &knownStacks();
 
 void announceLocal(Span local);
 void retractLocal(Span local);
-void retractAllLocals();
-/// Takes out the locals that this thread has announced.
+/// The stack from `frame` up lasts until the matching leaveFrame().
+void enterFrame(const void *frame);
+void leaveFrame();
+/// After `longjmp`, no local and no frame is known to be live.
+void retractAll();
+/// Takes out what this thread knows to be live.
 ByteSet unannounced(ByteSet onStack);
 
 } // namespace looplift
