@@ -11,6 +11,8 @@ write_basic_package_version_file(${package_folder}/looplift-config-version.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/looplift)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/share/looplift/runtime SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tool/driver/shims ${PROJECT_BINARY_DIR}/share/looplift/shims
+  SYMBOLIC)
 
 set(parts looplift looplift_emulator looplift_idle)
 if(TARGET looplift_cuda)
@@ -28,7 +30,7 @@ endif()
 set_target_properties(looplift PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${package_folder} DESTINATION lib/cmake)
-install(DIRECTORY runtime DESTINATION share/looplift)
+install(DIRECTORY runtime tool/driver/shims DESTINATION share/looplift)
 install(DIRECTORY samples DESTINATION share/looplift USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION share/doc/looplift)
 install(FILES README.md DESTINATION share/doc/looplift OPTIONAL)

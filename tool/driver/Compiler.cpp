@@ -131,6 +131,7 @@ frontend::Source sourceForClang(const Unit &unit, bool disguised) {
     llvm::append_values(words, "-fopenmp", "-fopenmp-version=45");
   // The last two keep the C library from replacing its functions with inline wrappers.
   llvm::append_values(words, "-Wno-everything", "-nostdinc", "-fno-inline", "-U_FORTIFY_SOURCE");
+  llvm::append_values(words, "-isystem", installation::shims());
   for (const Path &folder : compiler.folders) {
     const bool builtin = llvm::is_contained(compiler.builtinFolders, folder);
     llvm::append_values(words, "-isystem", builtin ? installation::clangHeaders() : folder);

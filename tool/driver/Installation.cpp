@@ -22,6 +22,8 @@ Path runtimeLibrary(std::string_view backEnd) {
   return prefix() / "lib" / fmt::format("liblooplift_{}.a", backEnd);
 }
 
+Path shims() { return prefix() / "share/looplift/shims"; }
+
 Path clang() { return LOOPLIFT_CLANG; }
 
 Path clangHeaders() { return LOOPLIFT_CLANG_HEADERS; }

@@ -15,6 +15,8 @@ Path runtimeSources();
 /// `backEnd` is "cuda", "emulator" or "idle". The first is there only if looplift was built with
 /// nvcc.
 Path runtimeLibrary(std::string_view backEnd);
+/// Headers that add for Clang what the C library gives only to gcc.
+Path shims();
 /// The Clang whose libraries looplift uses, and its own headers (stddef.h...).
 Path clang();
 Path clangHeaders();

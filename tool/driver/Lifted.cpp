@@ -18,8 +18,13 @@ Fields keyOf(const Settings &settings, const LinkInputs &inputs, bool open) {
     key.add("effects", readFile(file));
   for (const Part &part : inputs.parts)
     key.add("part", part.snapshot.digest());
-  for (const ir::UnseenInput &input : inputs.unseen)
+  // The guards depend on which symbols the unseen code defines.
+  for (const ir::UnseenInput &input : inputs.unseen) {
+    const bool isMember = input.file.ends_with(')');
+    const std::string file = isMember ? input.file.substr(0, input.file.rfind('(')) : input.file;
     key.add("unseen", input.file).add("why", input.why);
+    key.add("contents", stampOf(file));
+  }
   return key;
 }
 

@@ -4,11 +4,13 @@
 #include "emit/KernelFiles.h"
 #include "emit/SiteCalls.h"
 #include "frontend/Outline.h"
+#include "frontend/Routines.h"
 #include "ir/PrintOutline.h"
 #include "normalize/Normalize.h"
 #include "plan/Sites.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace looplift::driver {
@@ -39,6 +41,9 @@ Translation translate(const Request &request) {
   translation.findings.unseen = request.unseen;
   const frontend::Parsed parsed = frontend::parse(request.sources);
   translation.errors = parsed.errors;
+  for (const auto &[source, errors] : llvm::zip(request.sources, parsed.errors))
+    if (!errors.empty())
+      translation.findings.unseen.push_back({source.path, "Clang cannot parse it"});
 
   const ir::Outline outline = frontend::outline(*parsed.program);
   if (request.dump == "lowered" || request.dump == "normalized") {
@@ -49,6 +54,7 @@ Translation translate(const Request &request) {
 
   const plan::Sites sites = plan::chooseSites(outline, request.options);
   translation.findings.nests = sites.verdicts;
+  translation.interface = frontend::interfaceOf(*parsed.program, sites.verdicts);
   if (request.dump == "plan")
     fmt::print("{}", plan::print(sites));
   if (sites.all.empty())
