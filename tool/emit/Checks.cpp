@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
@@ -12,7 +13,7 @@ namespace {
 
 using namespace ir;
 
-constexpr int FewBoxes = 3;
+constexpr int FewBoxes = 7;
 
 std::string listOf(CodePrinter &printer, const std::vector<Expr> &values) {
   std::vector<std::string> texts;
@@ -50,6 +51,20 @@ std::string touchLine(CodePrinter &printer, const plan::CellBox &touch) {
                      touch.certain ? "Certain" : "Possible", listOf(printer, touch.rows),
                      printer.print(touch.bytes));
 }
+
+/// Lines under the heads of blocks, in the order in which they came and without repeats.
+struct Blocks {
+  using Lines = llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
+  llvm::MapVector<std::string, Lines, std::map<std::string, unsigned>, std::vector<std::pair<std::string, Lines>>> under;
+
+  [[nodiscard]] std::string text() const {
+    std::string all;
+    for (const auto &[head, lines] : under)
+      if (!lines.empty())
+        all += fmt::format("{} {{\n{}}}\n", head, fmt::join(lines, ""));
+    return all;
+  }
+};
 
 class SurveyWriter : public BodyWriter {
 public:
@@ -154,17 +169,16 @@ private:
 
   /// Zones with the same loops and conditions become one block, without repeated lines.
   std::string writeZones() {
-    using Lines = llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
-    llvm::MapVector<std::string, Lines, std::map<std::string, unsigned>,
-                    std::vector<std::pair<std::string, Lines>>>
-        blocks;
+Blocks blocks;
+Blocks recalled;
     for (const plan::Checks *checks : all)
       for (const plan::Zone &zone : checks->footprint.zones) {
-        Lines &lines = blocks[zoneHead(zone)];
+        const std::string head = zoneHead(zone);
+Blocks::Lines &lines = blocks.under[head];
         const bool replaced = checks->survey.replacesCoarse;
         for (const plan::CellBox &touch : zone.touches)
           if (const auto flag = outdated.find(touch.array); flag != outdated.end())
-            lines.insert(fmt::format("if ({}) {}", flag->second, touchLine(printer, touch)));
+            recalled.under[head].insert(fmt::format("if ({}) {}", flag->second, touchLine(printer, touch)));
           else if (!touch.coarse || !replaced)
             lines.insert(touchLine(printer, touch));
           else if (mayRetry(plan))
@@ -176,12 +190,14 @@ private:
           if (check != boolean(true))
             lines.insert(holdsLine(printer, check));
       }
-    std::string zones;
-    for (const auto &[head, lines] : blocks)
-      if (!lines.empty())
-        zones += fmt::format("{} {{\n{}}}\n", head, fmt::join(lines, ""));
-    return zones;
-  }
+    return blocks.text() + recalledZones(recalled.text());
+}
+
+std::string recalledZones(const std::string &zones) const {
+  if (zones.empty())
+    return "";
+  return fmt::format("if ({}) {{\n[&]() LOOPLIFT_RARE {{\n{}}}();\n}}\n", fmt::join(llvm::make_second_range(outdated), " || "), zones);
+}
 
   std::string zoneHead(const plan::Zone &zone) {
     std::vector<std::string> ranges;

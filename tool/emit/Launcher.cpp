@@ -62,8 +62,8 @@ public:
       body += launches + countRuns() + "if (!launch.finish()) {\nreturn 0;\n}\n" + finals;
       body += define(division.after) + storeOutputs() + "return 1;\n";
     }
-    return fmt::format("// {}\nextern \"C\" LOOPLIFT_LOCAL int {}({}) {{\n{}{}{}}}\n",
-                       placeOf(site.lines.where), site.name, fmt::join(parameters, ", "),
+    return fmt::format("// {}\nextern \"C\" LOOPLIFT_LOCAL {}int {}({}) {{\n{}{}{}}}\n",
+                       placeOf(site.lines.where), site.rare ? "LOOPLIFT_RARE " : "", site.name, fmt::join(parameters, ", "),
                        describeSite(), defineTables(printer, printer.used),
                        mayRetry(plan) ? "for (;;) {\n" + body + "}\n" : body);
   }

@@ -1,5 +1,7 @@
 #include "ir/Fold.h"
 
+#include "ir/Walk.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -205,7 +207,8 @@ Expr foldBinary(Op op, Expr left, Expr right) {
     return foldRightConstant(op, right, left);
   if (op == Op::Add && right->op == Op::Multiply && asInteger(right[1]) == -1)
     return binary(Op::Subtract, left, right[0]);
-  return left == right ? foldEqualOperands(op, left) : Expr();
+  // Two loads of one cell are equal only if a launch finds no store between, so they must stay.
+return left == right && !hasLoad(left) ? foldEqualOperands(op, left) : Expr();
 }
 
 Expr foldCall(const std::string &name, const std::vector<Expr> &arguments) {

@@ -15,7 +15,7 @@ struct CellBox {
   bool certain = false;
   std::vector<ir::Expr> rows;
   ir::Expr bytes;
-  /// For a write of cells that nothing reads: whether it leaves no gap in the box.
+  /// For a write of cells that nothing has read: whether it leaves no gap in the box.
   ir::Expr fills;
   /// Left out when the survey runs, which knows better.
   bool coarse = false;
@@ -56,7 +56,7 @@ struct Footprint {
   std::map<analysis::Array, ir::Expr> privateBytes;
 };
 
-/// `read` are the arrays that any piece of the site reads. With `reordered`, the subscripts that
+/// `read` are the arrays that it or an earlier piece reads. With `reordered`, the subscripts that
 /// the dependence tests used are checked.
 Footprint footprintOf(const Piece &piece, const Division &division,
                       const std::set<analysis::Array> &read, bool reordered);

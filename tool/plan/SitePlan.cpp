@@ -61,15 +61,20 @@ void describeArrays(SitePlan &plan) {
   }
 }
 
-/// `axpy(x, x)`: arrays that are only used at the thread's own cell may be the same array.
+/// `axpy(x, x)`: arrays may be the same array if they are used at the same cell in the same
+/// iterations, for then they add no dependence to those of the one that is written.
 void allowCoincidence(SitePlan &plan) {
   const Piece &piece = *plan.pieces.front();
   if (plan.pieces.size() > 1 || !piece.isPlain())
     return;
-  using Cell = std::tuple<std::vector<analysis::Table>, std::vector<Polynomial>, Polynomial, Type>;
+  using Cell = std::tuple<std::vector<analysis::Table>, std::vector<Polynomial>, Polynomial, Type, std::ptrdiff_t>;
   std::map<Array, std::set<Cell>> cells;
-  for (const Access &access : piece.accesses.all)
-    cells[access.array].insert({access.array.tables, access.rows, access.byte, access.load->type});
+  std::vector<analysis::Context> contexts;
+for (const Access &access : piece.accesses.all) {
+  const auto context = std::ranges::find(contexts, access.context) - contexts.begin();
+  contexts.push_back(access.context);
+  cells[access.array].insert({access.array.tables, access.rows, access.byte, access.load->type, context});
+}
   std::map<Cell, std::vector<Array>> groups;
   for (const auto &[array, used] : cells)
     if (used.size() == 1 && isFloat(std::get<Type>(*used.begin())) &&
@@ -94,10 +99,13 @@ std::optional<Refusal> addChecks(SitePlan &plan, bool reordered) {
   std::set<Array> read;
   std::set<Array> written;
   for (const PiecePtr &piece : plan.pieces)
-    for (const Access &access : piece->accesses.all)
-      (access.writes ? written : read).insert(access.array);
+    for (const auto &[array, strides] : piece->accesses.strides)
+      written.insert(array);
   for (const auto *list : {&plan.pieces, &plan.cut})
     for (const PiecePtr &piece : *list) {
+      for (const Access &access : piece->accesses.all)
+        if (!access.writes)
+          read.insert(access.array);
       Checks &checks = plan.checks[piece.get()];
       checks.footprint = footprintOf(*piece, plan.division, read, reordered && piece->hasLoops());
       OrRefusal<Survey> survey = planSurvey(*piece, checks.footprint, written);

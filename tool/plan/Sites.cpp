@@ -15,6 +15,7 @@ using Line = std::pair<std::string, unsigned>;
 
 /// Fewer threads than a warp never pay for a launch of their own.
 constexpr double FewestThreads = 32;
+constexpr std::size_t LongRun = 16;
 
 bool isNest(const Statement &statement) {
   return statement.kind == Statement::Kind::Loop || statement.kind == Statement::Kind::BulkCall;
@@ -56,6 +57,16 @@ double timeOf(const SitePlan &plan) {
 bool hasResults(const SitePlan &plan) {
   return std::ranges::any_of(plan.pieces,
                              [](const PiecePtr &piece) { return !piece->results.empty(); });
+}
+
+/// A copy or a fill.
+bool onlyMoves(const SitePlan &plan) {
+  bool moves = !hasResults(plan);
+  for (const PiecePtr &piece : plan.pieces)
+    forEachStmt(piece->part.body, [&](const Stmt &stmt) {
+      moves = moves && (!isStore(stmt) || stmt.value->op == Op::Load || stmt.value->operands.empty());
+    });
+  return moves;
 }
 
 bool isWavefront(const PiecePtr &piece) { return piece->solved != nullptr; }
@@ -224,7 +235,7 @@ private:
       const bool encloses =
           inner.threads > 0 && std::ranges::none_of(planned.plan->pieces, isWavefront);
       const Site::Kind alone =
-          nest.kind == Statement::Kind::BulkCall ? Site::Kind::Follower : Site::Kind::Single;
+          nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan) ? Site::Kind::Follower : Site::Kind::Single;
       Choice whole = single(
           siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest, std::move(planned), depth));
       if (encloses)
@@ -269,10 +280,9 @@ private:
            });
   }
 
-  std::vector<Site> fuseRuns(const Sequence &sequence, const std::vector<Choice> &choices,
-                             unsigned depth) const {
+  std::vector<Site> fuseRuns(const Sequence &sequence, std::vector<Choice> &choices, unsigned depth) const {
     const auto siteAt = [&](std::size_t at) {
-      const std::vector<Site> &sites = choices[at].sites;
+      std::vector<Site> &sites = choices[at].sites;
       const bool own = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
                        sites[0].span == sequence.statements[at].span && !isSurveyed(sites[0].plan);
       return own ? sites.data() : nullptr;
@@ -296,7 +306,10 @@ private:
           planned.plan && !isSurveyed(*planned.plan))
         runs.push_back(siteFor(Site::Kind::Enclosing, sequence.statements[first],
                                sequence.statements[last], std::move(planned), depth));
-      first = last;
+for (std::size_t at = first; at <= last && last - first >= LongRun; ++at)
+  if (Site *inner = siteAt(at))
+    inner->rare = true;
+first = last;
     }
     return runs;
   }

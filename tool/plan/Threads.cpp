@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace looplift::plan {
 namespace {
@@ -72,8 +73,9 @@ public:
   std::optional<Refusal> run() {
     findResults();
     findCandidates(piece.part.body);
-    if (!piece.hasLoops())
-      return std::nullopt;
+bool loops = false;
+forEachStmt(piece.part.body, [&](const Stmt &stmt) { loops = loops || isLoop(stmt); });
+if (!loops) return std::nullopt;
     Mapping best = independentLoops({}, false);
     for (const Mapping &other : {withPrivateArrays(), withAdditions()})
       if (threadsOf(other) > threadsOf(best) &&
@@ -163,7 +165,12 @@ private:
 
   [[nodiscard]] Refusal firstObstacle() const {
     std::optional<Refusal> first;
-    for (const Stmt *loop : candidates) {
+// A search has no effect but to leave its loop.
+forEachStmt(piece.part.body, [&](const Stmt &stmt) {
+  if (candidates.empty() && !first && isLoop(stmt))
+    first = scalarObstacle(stmt);
+});
+for (const Stmt *loop : candidates) {
       std::optional<Refusal> found = scalarObstacle(*loop);
       const analysis::Independence answer =
           found ? analysis::Independence() : dependences.across(*loop);
@@ -209,8 +216,21 @@ private:
         break;
       mapping.threads.erase(shortest);
     }
+    dropShiftingLoops(mapping.threads);
     return mapping;
   }
+
+/// A thread keeps its iteration's number. If a serial loop round it moves the start, that is
+/// another value of the counter each time.
+void dropShiftingLoops(Loops &threads) const {
+  for (std::size_t at = 0; at < threads.size();) {
+    const auto outside = std::ranges::find(candidates, threads[at]) - candidates.begin();
+    if (accesses.varies(threads[at]->value) && std::cmp_not_equal(outside, at))
+      threads.erase(threads.begin() + static_cast<std::ptrdiff_t>(at));
+    else
+      ++at;
+  }
+}
 
   [[nodiscard]] std::vector<const Access *> accessesTo(const Array &array, bool writes) const {
     std::vector<const Access *> found;
@@ -364,7 +384,11 @@ private:
 
 OrRefusal<PiecePtr> mapThreads(Part part, const Division &division, const Options &options) {
   analysis::spellOutExtrema(part.body, keysOf(part.finals));
-  auto piece = std::make_unique<Piece>(std::move(part));
+  // The place of a maximum needs the maximum, though nothing may read that afterwards.
+for (const auto &[searched, entry] : part.initial)
+  if (const auto found = analysis::findReduction(part.body, searched); found && !found->companions.empty())
+    part.finals.try_emplace(searched, variable(searched->name, searched->type));
+auto piece = std::make_unique<Piece>(std::move(part));
   if (piece->accesses.refusal)
     return *piece->accesses.refusal;
   if (std::optional<Refusal> refusal = Mapper(*piece, division, options).run())

@@ -6,6 +6,13 @@
 #include "looplift/boxes.h"
 #include "looplift/launch.h"
 
+/// For long launch code that seldom runs, and would take the compiler longer than all the kernels.
+#ifdef __clang__
+#define LOOPLIFT_RARE __attribute__((optnone, noinline))
+#else
+#define LOOPLIFT_RARE __attribute__((optimize("O0"), noinline))
+#endif
+
 namespace looplift {
 
 template <class T> __host__ __device__ constexpr T least(T a, T b) { return b < a ? b : a; }
