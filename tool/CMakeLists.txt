@@ -26,6 +26,15 @@ looplift_stage(emit looplift_plan clang-cpp)
 looplift_stage(report looplift_ir)
 looplift_stage(driver looplift_frontend looplift_emit looplift_report)
 
+# Files that the reports carry, each as a string literal in NAME.inc.
+foreach(file ../docs/reasons.md report/page/page.html report/page/page.css report/page/page.js)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+target_include_directories(looplift_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+
 # Clang's headers take far longer to compile than any file that includes them.
 get_target_property(frontend_type looplift_frontend TYPE)
 if(frontend_type STREQUAL STATIC_LIBRARY)

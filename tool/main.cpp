@@ -38,8 +38,12 @@ constexpr std::array subcommands{
     Subcommand{"report", "FILE... [OPTIONS] [-- FLAGS]",
                "say which nests move to the GPU, and why the others do not",
                "  looplift report heat.c -- -Iinclude -DN=256\n"
-               "  looplift report -p build\n",
+               "  looplift report -p build\n"
+               "  looplift report heat.c --format=html --stats=run.json > report.html\n",
                reportCommand},
+    Subcommand{"explain", "[REASON]",
+               "show an example of a reason and its remedy, or list them all",
+               "  looplift explain dependence\n", explainCommand},
     Subcommand{"doctor", "", "check the compilers, the CUDA toolkit, the driver and the GPU",
                "  looplift doctor\n", doctorCommand},
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/Settings.h"
+#include "driver/Snapshot.h"
 #include "ir/Verdict.h"
 
 namespace looplift::driver {
@@ -9,9 +10,11 @@ namespace looplift::driver {
 int buildCommand(const Settings &settings);
 int translateCommand(const Settings &settings);
 int reportCommand(const Settings &settings);
+int explainCommand(const Settings &settings);
 int doctorCommand(const Settings &settings);
 
-/// What `--report=FILE` writes.
-std::string reportForFile(const Settings &settings, const ir::Findings &findings);
+/// What `--report=FILE` writes, in the format that the file's extension names.
+std::string reportForFile(const Settings &settings, const std::vector<Snapshot> &sources,
+                          const ir::Findings &findings);
 
 } // namespace looplift::driver

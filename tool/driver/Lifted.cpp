@@ -57,7 +57,7 @@ Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sou
   Lifted lifted{.translation = translateAgreed(settings, sources, readings, unseen, open),
                 .fast = arithmeticOf(settings, sources) == plan::Arithmetic::Fast};
   if (!settings.reportFile.empty())
-    lifted.report = reportForFile(settings, lifted.translation.findings);
+    lifted.report = reportForFile(settings, sources, lifted.translation.findings);
   lifted.warnings = warningsOf(sources, readings, lifted.translation);
   return lifted;
 }

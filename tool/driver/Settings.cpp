@@ -72,8 +72,13 @@ constexpr std::array options{
            [](Settings &s, StringRef value) { s.options.only.push_back(parsePlace(value)); }},
     Option{"--effects", "FILE", translating, "read what library functions do from FILE",
            [](Settings &s, StringRef value) { s.effectsFiles.push_back(value.str()); }},
-    Option{"--report", "FILE", "build translate", "write the whole program's verdicts to FILE",
+    Option{"--report", "FILE", "build translate",
+           "write the verdicts to FILE (.txt, .json, .sarif, .html)",
            [](Settings &s, StringRef value) { s.reportFile = value; }},
+    Option{"--format", "text|json|sarif|html", "report", "the form of the report",
+           [](Settings &s, StringRef value) { s.reportFormat = value; }},
+    Option{"--stats", "FILE", "report", "add the figures that a run wrote under LOOPLIFT_STATS",
+           [](Settings &s, StringRef value) { s.statisticsFile = value; }},
     Option{"--fortran-module", "", "translate", "also write ISO_C_BINDING interfaces",
            [](Settings &s, StringRef) { s.fortranModule = true; }},
     Option{"--verbose", "", "build", "say what is compiled and what the cache supplies",
@@ -146,7 +151,7 @@ std::string describeOptions(std::string_view command) {
     std::string usage = option.name.str();
     if (!option.value.empty())
       usage += (option.name.starts_with("--") ? "=" : " ") + option.value.str();
-    text += fmt::format("  {:<26}{}\n", usage, option.help.str());
+    text += fmt::format("  {:<31}{}\n", usage, option.help.str());
   }
   return text;
 }

@@ -27,6 +27,8 @@ struct Settings {
   plan::Options options;
   Words effectsFiles;
   std::string reportFile;
+  std::string reportFormat = "text";
+  std::string statisticsFile;
   std::string outputFolder;
   std::string buildFolder;
   std::string dump;

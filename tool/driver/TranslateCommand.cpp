@@ -27,7 +27,7 @@ int translateCommand(const Settings &settings) {
       protectInputs(named, file);
   writeOutputFolder(settings.outputFolder, tree);
   if (!settings.reportFile.empty())
-    writeFile(settings.reportFile, reportForFile(settings, translation.findings));
+    writeFile(settings.reportFile, reportForFile(settings, named.sources, translation.findings));
   if (translation.kernelSources.empty())
     printWarning("no nest runs on the device; 'looplift report' says why");
   return 0;

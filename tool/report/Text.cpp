@@ -1,44 +1,149 @@
-#include "report/Text.h"
+#include "report/Formats.h"
+#include "report/Remarks.h"
 
-#include <fmt/format.h>
+#include <fmt/color.h>
 
 #include <algorithm>
+#include <span>
 
 namespace looplift::report {
 namespace {
 
-std::string line(const ir::Location &where, std::string_view kind, std::string_view text) {
-  return fmt::format("{}:{}:{}: {}: {}\n", where.file, where.line, where.column, kind, text);
+using fmt::terminal_color;
+
+constexpr std::size_t MostAlike = 4;
+constexpr std::size_t MostExpenses = 10;
+/// Bytes of a long line that an excerpt shows on each side of its caret.
+constexpr std::size_t ExcerptReach = 100;
+
+fmt::text_style boldIn(terminal_color colour) { return fmt::emphasis::bold | fmt::fg(colour); }
+
+bool isWordByte(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; }
+
+/// "1.2 TB/s (36%)"
+std::string bandwidthOf(const Expense &expense, const Run &run) {
+  if (expense.seconds <= 0 || expense.bytes <= 0)
+    return "";
+  const double rate = expense.bytes / expense.seconds;
+  const bool comparable = expense.kind == Expense::Kind::Device && run.bandwidth > 0;
+  return inBytes(rate) + "/s" +
+         (comparable ? fmt::format(" ({:.0f}%)", 100 * rate / run.bandwidth) : "");
 }
 
-std::string describe(const ir::Verdict &nest) {
-  if (!nest.refusal)
-    return line(nest.where, "remark", "nest runs on the device: " + nest.mapping);
-  const ir::Refusal &refusal = *nest.refusal;
-  std::string text =
-      line(nest.where, "remark",
-           fmt::format("nest stays on the host: {} [{}]", refusal.cause, nameOf(refusal.reason)));
-  if (refusal.where.line != 0 && refusal.where != nest.where)
-    text += line(refusal.where, "note", "the cause is here");
-  return text;
-}
+class Printer {
+public:
+  explicit Printer(const Report &report) : report(report) {}
+
+  void print(const Run &run) {
+    text += styled(fmt::emphasis::bold,
+                   fmt::format("run on {}: {} kernel launches, {} to the device, {} to the host",
+                               printable(run.device), run.launches, inBytes(run.bytesToDevice),
+                               inBytes(run.bytesToHost))) +
+            "\n";
+    printRow("seconds", "what", "runs", "bytes", "rate (of peak)", "where");
+    const std::size_t shown = std::min(run.ranking.size(), MostExpenses);
+    for (const Expense &expense : std::span(run.ranking).first(shown))
+      print(expense, run);
+    if (shown < run.ranking.size())
+      text += fmt::format("and {} more, which --format=html shows\n", run.ranking.size() - shown);
+    if (!run.isTimed())
+      text += "for times, run with LOOPLIFT_PROFILE=1 as well\n";
+    text += "\n";
+  }
+
+  void print(const Remark &remark) {
+    if (remark.kind == Remark::Kind::Device) {
+      printLine(remark.where, "remark", terminal_color::green, remark.message);
+      return;
+    }
+    printLine(remark.where, "remark", terminal_color::magenta,
+              fmt::format("{} [{}]", remark.message, remark.rule));
+    printExcerpt(remark.where);
+    if (remark.cause.line != 0) {
+      printNote(remark.cause, "the cause is here");
+      printExcerpt(remark.cause);
+    }
+    printNote(remark.where, remark.measured);
+    printNote(remark.where, remark.remedy);
+  }
+
+  void printSummary(const std::vector<Remark> &problems) {
+    text += styled(fmt::emphasis::bold, summaryOf(report.findings)) + "\n";
+    const auto refusal = std::ranges::find(problems, Remark::Kind::Host, &Remark::kind);
+    if (refusal != problems.end())
+      text += fmt::format("for an example of a remedy, try 'looplift explain {}'\n", refusal->rule);
+  }
+
+  std::string text;
+
+private:
+  [[nodiscard]] std::string styled(const fmt::text_style &style, const std::string &part) const {
+    return report.colour ? fmt::format(style, "{}", part) : part;
+  }
+
+  void print(const Expense &expense, const Run &run) {
+    const ir::Location &where = expense.where;
+    std::string place = where.line == 0 ? "" : fmt::format("{}:{}", where.file, where.line);
+    if (!expense.detail.empty())
+      place += (place.empty() ? "" : " ") +
+               (expense.kind == Expense::Kind::Host ? "[" + expense.detail + "]" : expense.detail);
+    printRow(run.isTimed() ? fmt::format("{:.6f}", expense.seconds) : "-", nameOf(expense.kind),
+             std::to_string(expense.runs), expense.bytes > 0 ? inBytes(expense.bytes) : "",
+             bandwidthOf(expense, run), printable(place));
+  }
+
+  template <class... Cells> void printRow(const Cells &...cells) {
+    text += fmt::format("{:>11}  {:<6} {:>9} {:>9} {:>17}  {}\n", cells...);
+  }
+
+  /// The file's name keeps its bytes, so that an editor can open it.
+  void printLine(const ir::Location &where, const std::string &label, terminal_color colour,
+                 const std::string &message) {
+    const std::string place = where.line == 0
+                                  ? where.file
+                                  : fmt::format("{}:{}:{}", where.file, where.line, where.column);
+    text += fmt::format("{} {} {}\n", styled(fmt::emphasis::bold, place + ":"),
+                        styled(boldIn(colour), label + ":"), printable(message));
+  }
+
+  void printNote(const ir::Location &where, const std::string &message) {
+    if (!message.empty())
+      printLine(where, "note", terminal_color::cyan, message);
+  }
+
+  void printExcerpt(const ir::Location &where) {
+    auto [before, from] = report.sources.lineAt(where);
+    if (from.empty())
+      return;
+    std::string head(before);
+    std::string tail(from.substr(0, ExcerptReach));
+    if (before.size() > ExcerptReach)
+      head.replace(0, before.size() - ExcerptReach, "...");
+    if (from.size() > ExcerptReach)
+      tail += "...";
+    const std::size_t word = std::ranges::find_if_not(tail, isWordByte) - tail.begin();
+    const std::string caret = "^" + std::string(std::max<std::size_t>(word, 1) - 1, '~');
+    text += fmt::format("{:>5} | {}\n", where.line, printable(head + tail));
+    text += fmt::format("{:>5} | {}{}\n", "", std::string(countCharacters(printable(head)), ' '),
+                        styled(boldIn(terminal_color::green), caret));
+  }
+
+  const Report &report;
+};
 
 } // namespace
 
-std::string asText(const ir::Findings &findings) {
-  std::string text;
-  for (const ir::Verdict &nest : findings.nests)
-    text += describe(nest);
-  for (const ir::CopyPoint &copy : findings.copies) {
-    text += line(copy.where, "remark", "data may return to the host: " + copy.cause);
-    if (!copy.remedy.empty())
-      text += line(copy.where, "note", copy.remedy);
-  }
-  for (const ir::UnseenInput &input : findings.unseen)
-    text += fmt::format("{}: remark: unseen code: {}\n", input.file, input.why);
-  const auto moved =
-      std::ranges::count_if(findings.nests, [](const ir::Verdict &nest) { return !nest.refusal; });
-  return text + fmt::format("{} of {} nests run on the device\n", moved, findings.nests.size());
+std::string asText(const Report &report) {
+  Printer printer(report);
+  if (report.run)
+    printer.print(*report.run);
+  const std::vector<Remark> problems = problemsOf(report);
+  for (const Remark &remark : problems)
+    printer.print(remark);
+  for (const Remark &remark : successesOf(report.findings, MostAlike))
+    printer.print(remark);
+  printer.printSummary(problems);
+  return std::move(printer.text);
 }
 
 } // namespace looplift::report

@@ -1,0 +1,78 @@
+#include "report/Explanations.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace looplift::report {
+namespace {
+
+using llvm::StringRef;
+
+constexpr std::string_view Page =
+#include "reasons.md.inc"
+    ;
+
+/// Markdown as a compiler would write it: names in quotes, and code indented.
+std::string plain(StringRef markdown) {
+  std::string text;
+  bool inCode = false;
+  for (const StringRef line : llvm::split(markdown.trim(), '\n')) {
+    if (line.starts_with("```"))
+      inCode = !inCode;
+    else
+      text += (inCode ? "    " : "") + line.str() + "\n";
+  }
+  std::ranges::replace(text, '`', '\'');
+  return text;
+}
+
+Explanation entry(StringRef name, StringRef markdown) {
+  const std::string text = plain(markdown);
+  const StringRef remedy = StringRef(text).split("\nRemedy: ").second.split(".\n").first;
+  return {name.str(), text.substr(0, text.find('\n')), remedy.str(), text};
+}
+
+std::vector<Explanation> readPage() {
+  const auto [sections, tables] = StringRef(Page).split("\n# ");
+  std::vector<Explanation> entries;
+  for (const StringRef section : llvm::split(sections.split("\n## ").second, "\n## ")) {
+    const auto [name, body] = section.split('\n');
+    entries.push_back(entry(name, body));
+  }
+  for (StringRef row : llvm::split(tables, '\n'))
+    if (row.consume_front("| `") && row.consume_back(" |")) {
+      const auto [name, meaning] = row.split("` | ");
+      entries.push_back(entry(name, meaning));
+    }
+  return entries;
+}
+
+const std::vector<Explanation> &explanations() {
+  static const std::vector<Explanation> all = readPage();
+  return all;
+}
+
+} // namespace
+
+const Explanation *findExplanation(std::string_view name) {
+  const auto found = std::ranges::find(explanations(), name, &Explanation::name);
+  return found != explanations().end() ? &*found : nullptr;
+}
+
+const Explanation &nearestExplanation(std::string_view name) {
+  return *std::ranges::min_element(explanations(), {}, [&](const Explanation &other) {
+    return StringRef(other.name).edit_distance(name);
+  });
+}
+
+std::string listExplanations() {
+  std::string text;
+  for (const Explanation &explanation : explanations())
+    text += fmt::format("{:<23}{}\n", explanation.name, explanation.meaning);
+  return text;
+}
+
+} // namespace looplift::report

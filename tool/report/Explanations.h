@@ -1,0 +1,27 @@
+// What each reason means and how to lift it. The manual's page docs/reasons.md is the only copy:
+// it is built into the program, and each of its sections and table rows is an entry.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace looplift::report {
+
+struct Explanation {
+  std::string name;
+  /// The first paragraph.
+  std::string meaning;
+  /// A clause for a remark's note. Empty for an entry without an example.
+  std::string remedy;
+  /// The whole entry, for a terminal.
+  std::string text;
+};
+
+/// Null for an unknown name.
+const Explanation *findExplanation(std::string_view name);
+const Explanation &nearestExplanation(std::string_view name);
+
+/// Every name and meaning, a line each.
+std::string listExplanations();
+
+} // namespace looplift::report

@@ -1,0 +1,186 @@
+#include "report/Remarks.h"
+
+#include "report/Explanations.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace looplift::report {
+namespace {
+
+using Kind = Remark::Kind;
+
+/// A copy ranks with a nest of this depth. In a loop it outranks all but the deepest.
+constexpr unsigned DepthOfFullCopy = 3;
+constexpr unsigned DepthOfReadBack = 2;
+constexpr unsigned DepthOfTimeLoop = 3;
+
+struct Problem {
+  Remark remark;
+  /// The guess at its cost, as a number of loops.
+  unsigned depth = 0;
+  double seconds = 0;
+  double bytes = 0;
+};
+
+Problem problemOf(const ir::Verdict &nest) {
+  const ir::Refusal &refusal = *nest.refusal;
+  const std::string rule(nameOf(refusal.reason));
+  const Explanation *explanation = findExplanation(rule);
+  const bool expected =
+      refusal.reason == ir::Reason::Skipped || refusal.reason == ir::Reason::TooSmall;
+  return {{Kind::Host, rule, nest.where, nest.endLine, "nest stays on the host: " + refusal.cause,
+           refusal.where == nest.where ? ir::Location() : refusal.where,
+           explanation != nullptr ? explanation->remedy : ""},
+          expected ? 0 : nest.depth};
+}
+
+Problem problemOf(const ir::CopyPoint &copy) {
+  const std::string message =
+      fmt::format("{}{}: {}",
+                  copy.everything ? "all data returns to the host and is sent again"
+                                  : "changed data returns to the host",
+                  copy.inLoop ? ", inside a loop" : "", copy.cause);
+  return {{Kind::Copy, "copy-point", copy.where, copy.where.line, message, {}, copy.remedy},
+          (copy.everything ? DepthOfFullCopy : DepthOfReadBack) +
+              (copy.inLoop ? DepthOfTimeLoop : 0)};
+}
+
+Problem problemOf(const ir::UnseenInput &input) {
+  return {{.kind = Kind::Unseen,
+           .rule = "unseen-input",
+           .where = {input.file},
+           .message = "unseen code: " + input.why,
+           .remedy = "if the time loop calls into it, build it from C or C++ with 'looplift "
+                     "build', or describe its functions with --effects"},
+          1};
+}
+
+void measure(Problem &problem, const Run &run) {
+  Remark &remark = problem.remark;
+  const Expense::Kind kind = remark.kind == Kind::Copy ? Expense::Kind::Copy : Expense::Kind::Host;
+  const auto expense = std::ranges::find_if(run.ranking, [&](const Expense &other) {
+    return other.kind == kind && other.where == remark.where;
+  });
+  if (expense == run.ranking.end())
+    return;
+  problem.seconds = expense->seconds;
+  problem.bytes = expense->bytes;
+  remark.measured = "in the run: " + counted(expense->runs, "time");
+  if (expense->bytes > 0)
+    remark.measured += ", " + inBytes(expense->bytes);
+  if (expense->seconds > 0)
+    remark.measured += fmt::format(", {:.3g} s", expense->seconds);
+}
+
+/// The nests that share a launch function, and their kernels.
+struct Site {
+  std::size_t nests = 0;
+  std::set<std::string> kernels;
+};
+
+std::map<std::string, Site> sitesOf(const ir::Findings &findings) {
+  std::map<std::string, Site> sites;
+  for (const ir::Verdict &nest : findings.nests)
+    if (!nest.refusal) {
+      ++sites[nest.site].nests;
+      sites[nest.site].kernels.insert(nest.kernels.begin(), nest.kernels.end());
+    }
+  return sites;
+}
+
+Remark successOf(const ir::Verdict &first, const ir::Verdict &last, std::size_t count,
+                 const Site &site) {
+  std::string message = count == 1 ? "nest runs on the device: "
+                                   : fmt::format("{} nests of '{}', up to line {}, run on the "
+                                                 "device: ",
+                                                 count, first.function, last.endLine);
+  message += first.mapping;
+  if (site.nests > 1)
+    message += fmt::format(" ({} nests fused into {})", site.nests,
+                           counted(site.kernels.size(), "kernel"));
+  return {Kind::Device, "on-device", first.where, last.endLine, message};
+}
+
+} // namespace
+
+std::string_view nameOf(Remark::Kind kind) {
+  constexpr std::array names{"device", "host", "copy", "unseen"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::vector<Remark> problemsOf(const Report &report) {
+  std::vector<Problem> problems;
+  for (const ir::Verdict &nest : report.findings.nests)
+    if (nest.refusal)
+      problems.push_back(problemOf(nest));
+  for (const ir::CopyPoint &copy : report.findings.copies)
+    problems.push_back(problemOf(copy));
+  for (const ir::UnseenInput &input : report.findings.unseen)
+    problems.push_back(problemOf(input));
+  if (report.run)
+    for (Problem &problem : problems)
+      measure(problem, *report.run);
+  std::ranges::sort(problems, [](const Problem &a, const Problem &b) {
+    return std::tie(b.seconds, b.bytes, b.depth, a.remark.where) <
+           std::tie(a.seconds, a.bytes, a.depth, b.remark.where);
+  });
+  std::vector<Remark> remarks;
+  std::ranges::transform(problems, std::back_inserter(remarks), &Problem::remark);
+  return remarks;
+}
+
+std::vector<Remark> successesOf(const ir::Findings &findings, std::size_t mostAlike) {
+  const std::map<std::string, Site> sites = sitesOf(findings);
+  std::map<std::array<std::string, 4>, std::vector<const ir::Verdict *>> alike;
+  for (const ir::Verdict &nest : findings.nests)
+    if (!nest.refusal) {
+      const std::string fusedIn = sites.at(nest.site).nests > 1 ? nest.site : "";
+      alike[{nest.where.file, nest.function, fusedIn, nest.mapping}].push_back(&nest);
+    }
+  std::vector<Remark> remarks;
+  for (const auto &[key, nests] : alike) {
+    const Site &site = sites.at(nests.front()->site);
+    if (nests.size() > mostAlike)
+      remarks.push_back(successOf(*nests.front(), *nests.back(), nests.size(), site));
+    else
+      for (const ir::Verdict *nest : nests)
+        remarks.push_back(successOf(*nest, *nest, 1, site));
+  }
+  std::ranges::sort(remarks, {}, &Remark::where);
+  return remarks;
+}
+
+std::string summaryOf(const ir::Findings &findings) {
+  std::size_t moved = 0;
+  std::size_t fused = 0;
+  for (const auto &[name, site] : sitesOf(findings)) {
+    moved += site.nests;
+    fused += site.nests > 1 ? site.nests : 0;
+  }
+  std::string text = fmt::format("{} of {} nests run on the device", moved, findings.nests.size());
+  if (fused > 0)
+    text += fmt::format(", {} of them fused", fused);
+  if (!findings.copies.empty())
+    text += "; " + counted(findings.copies.size(), "copy point");
+  if (!findings.unseen.empty())
+    text += "; " + counted(findings.unseen.size(), "unseen input");
+  return text;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string inBytes(double bytes) {
+  constexpr std::array units{"B", "kB", "MB", "GB", "TB"};
+  std::size_t unit = 0;
+  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit)
+    bytes /= 1000;
+  return fmt::format("{:.3g} {}", bytes, units.at(unit));
+}
+
+} // namespace looplift::report
