@@ -22,7 +22,7 @@ struct Verdict {
   std::string site;
   /// The kernels that run it there.
   std::vector<std::string> kernels;
-  /// Loops round it, within its function and itself included: a guess at its cost.
+  /// Its loops, those round it and those round calls of its function: a guess at its cost.
   unsigned depth = 0;
   /// Operations an iteration.
   unsigned operations = 0;

@@ -2,6 +2,7 @@
 
 #include "ir/Address.h"
 #include "normalize/Normalize.h"
+#include "plan/LoopDepth.h"
 
 #include <fmt/format.h>
 
@@ -82,6 +83,17 @@ bool fillsOneRow(const Site &site) {
     return piece->accesses.loops.size() == 1 &&
            std::ranges::all_of(piece->accesses.all, &analysis::Access::writes);
   });
+}
+
+/// A loop that was not counted is planned as one thread's statement, however long it runs.
+Refusal whyFewThreads(const Statement &nest, const Region &region) {
+  Refusal refusal{Reason::TooSmall, nest.where, "too few of its iterations can run at once"};
+  forEachStmt(region.body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Kind::Loop && stmt.where == nest.where)
+      refusal = {Reason::UncountedLoop, nest.where,
+                 "the number of iterations is not known when the loop starts"};
+  });
+  return refusal;
 }
 
 /// What was chosen for a statement and all within it.
@@ -225,7 +237,7 @@ private:
     const std::optional<Refusal> excluded = exclusion(nest);
     Attempt planned = excluded ? Attempt{.refusal = excluded} : attempt(sequence, at, 1);
     if (planned.plan && mostThreads(*planned.plan) < FewestThreads) {
-      planned.refusal = {Reason::TooSmall, nest.where, "too few of its iterations can run at once"};
+      planned.refusal = whyFewThreads(nest, *planned.region);
       planned.plan.reset();
     }
     const bool settled = planned.plan && isThreaded(*planned.plan);
@@ -249,8 +261,14 @@ private:
       return inner;
     // The verdict is the whole nest's, unless it only encloses nests that have causes of their own.
     if (nest.kind == Statement::Kind::Loop && (inner.refused.size() < 2 || planned.region))
-      inner.refused = {
-          {nest.where, nest.endLine, function.name, planned.refusal, "", "", {}, depth + 1}};
+      inner.refused = {{nest.where,
+                        nest.endLine,
+                        function.name,
+                        planned.refusal,
+                        "",
+                        "",
+                        {},
+                        depth + loopsWithin(nest)}};
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
     if (planned.region && !tiny && (planned.plan = planHostGuard(*planned.region))) {
       inner.sites.clear();
@@ -388,8 +406,9 @@ std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Verd
 
 Sites chooseSites(const Outline &outline, const Options &options) {
   Choice all;
-  for (const Function &function : outline)
-    all.add(Chooser(outline, function, options).choose(function.body, 0));
+  const std::vector<unsigned> depths = loopsRoundCalls(outline);
+  for (std::size_t at = 0; at < outline.size(); ++at)
+    all.add(Chooser(outline, outline[at], options).choose(outline[at].body, depths[at]));
   settleCoverage(all.sites);
   if (std::ranges::all_of(all.sites, [](const Site &site) {
         return site.kind == Site::Kind::HostOnly || site.kind == Site::Kind::Follower;

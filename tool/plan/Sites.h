@@ -24,7 +24,7 @@ struct Site {
   std::optional<ir::Refusal> refusal;
   /// Lines of the loops in functions that its text calls.
   std::set<std::pair<std::string, unsigned>> calledLoops;
-  /// Loops round it within its function.
+  /// Loops round it and round the calls of its function.
   unsigned depth = 0;
   /// Whether its text is safe without guards once it has declined.
   bool coversText = false;
