@@ -68,6 +68,14 @@ public:
     addStorage(value, entry.uses);
   }
 
+  [[nodiscard]] ExprMap pointers() const {
+    ExprMap values;
+    for (const auto &[variable, entry] : known)
+      if (variable->type == Type::Pointer)
+        values[variable] = entry.value;
+    return values;
+  }
+
   void forget(const ExprSet &assigned) {
     std::erase_if(known, [&](const auto &entry) {
       return assigned.contains(entry.first) ||
@@ -136,7 +144,10 @@ private:
       // A block may be left anywhere, so like a loop it ends with only what it cannot change.
       Values inside = values;
       values.forget(effectsOf(stmt).assigned);
-      values.forget(Stores(stmt, changing));
+      // A store through a pointer set earlier goes to the array that the pointer was set to.
+      Body resolved{stmt};
+      substitute(resolved, values.pointers());
+      values.forget(Stores(resolved, changing));
       if (isLoop(stmt))
         inside = values;
       run(stmt.body, inside);
