@@ -50,7 +50,11 @@ Independence Dependences::across(const Stmt &loop, const std::set<Array> &ignore
     const Expr condition = meetings.conditionForNoneWith(crossing);
     if (!condition)
       return {{}, writer, other};
-    answer = {binary(Op::And, answer.condition, condition), writer, other};
+    const std::vector<Expr> known = conjunctsOf(answer.condition);
+    answer = {answer.condition, writer, other};
+    for (const Expr conjunct : conjunctsOf(condition))
+      if (std::ranges::count(known, conjunct) == 0)
+        answer.condition = binary(Op::And, answer.condition, conjunct);
   }
   return answer;
 }

@@ -132,14 +132,15 @@ private:
     return remainder ? rest : quotient;
   }
 
-  /// x % n, where x is at most once round: the neighbours on a periodic grid.
+  /// x % n: exactly where x is at most once round, as for the neighbours on a periodic grid.
   std::string periodic(Expr atom) {
     const std::string x = value(atom[0]);
     const std::string n = value(atom[1]);
     std::string rest = unknown();
     facts.push_back(
         fmt::format("((0 <= {0} < {1} and {2} = {0}) or ({1} <= {0} < {1} + {1} and {2} = "
-                    "{0} - {1}) or {0} < 0 or {0} >= {1} + {1})",
+                    "{0} - {1}) or ({0} < 0 and {2} <= 0) or "
+                    "({0} >= {1} + {1} and {0} >= 0 and {2} >= 0 and ({2} < {1} or {1} <= 0)))",
                     x, n, rest));
     return rest;
   }
