@@ -4,6 +4,7 @@
 #include "ir/Address.h"
 #include "ir/Liveness.h"
 #include "normalize/Normalize.h"
+#include "plan/Replay.h"
 
 #include <algorithm>
 #include <limits>
@@ -38,12 +39,11 @@ public:
         stores(whole.part.body, effects.assigned), finals(finalsOf(whole.part)) {}
 
   /// Next to a long inner loop, or `anywhere`.
-std::optional<std::pair<Part, Part>> firstCut(bool anywhere) {
+  std::optional<std::pair<Part, Part>> firstCut(bool anywhere) {
     const auto isLong = [](const Stmt &stmt) {
       return stmt.kind == Kind::For && guessTrips(stmt) >= ShortLoop;
     };
-    if (&list == &whole.part.body || !effectsOf(list).left.empty() ||
-         !boundsAreSteady())
+    if (&list == &whole.part.body || !effectsOf(list).left.empty() || !boundsAreSteady())
       return std::nullopt;
     for (std::size_t at = 1; at < list.size(); ++at)
       if (anywhere || isLong(list[at - 1]) || isLong(list[at]))
@@ -141,8 +141,21 @@ double timeOf(const OrRefusal<Pieces> &planned) {
   return time;
 }
 
-OrRefusal<Pieces> asOne(const Part &part, const Division &division, const Options &options) {
+/// Replays the outer loop's coordinates if that lets it have threads.
+OrRefusal<PiecePtr> mapWithReplay(const Part &part, const Division &division,
+                                  const Options &options) {
   OrRefusal<PiecePtr> mapped = mapThreads(part, division, options);
+  std::optional<Part> replayed = replayCoordinates(part);
+  if (!replayed)
+    return mapped;
+  OrRefusal<PiecePtr> other = mapThreads(std::move(*replayed), division, options);
+  const auto *piece = std::get_if<PiecePtr>(&other);
+  const bool freed = piece && !(*piece)->solved && (*piece)->isThread((*piece)->part.body.front());
+  return freed ? std::move(other) : std::move(mapped);
+}
+
+OrRefusal<Pieces> asOne(const Part &part, const Division &division, const Options &options) {
+  OrRefusal<PiecePtr> mapped = mapWithReplay(part, division, options);
   if (auto *refusal = std::get_if<Refusal>(&mapped))
     return *refusal;
   Pieces pieces;
@@ -157,9 +170,12 @@ OrRefusal<Pieces> distribute(const Part &part, const Division &division, const O
   if (innermostOfBand(part.body).size() < 2 || options.disabled.contains("distribution"))
     return one;
   const auto *mapped = std::get_if<Pieces>(&one);
-const bool poor = !mapped || !mapped->running[0]->scatters.empty();
-auto whole = std::make_unique<Piece>(part);
-  const auto halves = whole->accesses.refusal ? std::nullopt : Cutter(*whole).firstCut(poor && innermostOfBand(part.body).size() <= FewStatements);
+  const bool poor = !mapped || !mapped->running[0]->scatters.empty();
+  auto whole = std::make_unique<Piece>(part);
+  const auto halves =
+      whole->accesses.refusal
+          ? std::nullopt
+          : Cutter(*whole).firstCut(poor && innermostOfBand(part.body).size() <= FewStatements);
   if (!halves)
     return one;
   OrRefusal<Pieces> first = distribute(halves->first, division, options);
