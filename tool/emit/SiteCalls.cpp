@@ -17,6 +17,17 @@ bool isStoredBack(const plan::Site &site, const Input &input) {
   return site.kind != Kind::HostOnly && output != outputs.end() && output->value;
 }
 
+/// The master has the scope, so it makes the attempt once all threads have arrived. They learn the
+/// outcome from one thread's variable, which lasts until the barrier after the site.
+std::string byMaster(const std::string &attempt) {
+  return fmt::format(R"(int looplift_own = 0, *looplift_declined; )"
+                     R"x(_Pragma("omp single copyprivate(looplift_declined)") )x"
+                     "looplift_declined = &looplift_own; "
+                     R"(_Pragma("omp master") {{ {}*looplift_declined = 1; }} )"
+                     R"(_Pragma("omp barrier") if (*looplift_declined) )",
+                     attempt);
+}
+
 /// The sites that instantiations of one template have for the same text.
 class Wrapper {
 public:
@@ -50,14 +61,16 @@ public:
             ? "void"
             : fmt::format("{}",
                           fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
+    byTeam = site.byTeam;
     text.span = site.span;
     text.coversText = site.coversText;
     launches = launches || site.kind != Kind::HostOnly;
   }
 
   plan::SiteText finish() {
-    text.before = fmt::format("{{ LOOPLIFT_SITE(); {}{}{}{{ ", copyText, checks, branches);
-    text.after = " } }";
+    const std::string attempt = copyText + checks + branches;
+    text.before = "{ LOOPLIFT_SITE(); " + (byTeam ? byMaster(attempt) : attempt) + "{ ";
+    text.after = byTeam ? R"( } _Pragma("omp barrier") })" : " } }";
     text.launches = launches;
     return std::move(text);
   }
@@ -78,6 +91,7 @@ private:
   std::string checks;
   std::string branches;
   bool launches = false;
+  bool byTeam = false;
 };
 
 void addTypes(const plan::SitePlan &plan, plan::SiteTexts &texts) {

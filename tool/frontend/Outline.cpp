@@ -31,6 +31,8 @@ struct Shared {
 struct Setting {
   const Visible *visible = nullptr;
   const Stmt *enclosingDirective = nullptr;
+  /// The enclosing directive is outermost, and lends its loops.
+  bool inLendingTeam = false;
   unsigned nesting = 0;
 };
 
@@ -54,6 +56,15 @@ bool isRunTimeLambda(const FunctionDecl *function) {
 bool mayHoldSites(const FunctionDecl *function) {
   return !function->isDefaulted() && !isa<CoroutineBodyStmt>(function->getBody()) &&
          (!function->isConstexpr() || isRunTimeLambda(function));
+}
+
+/// The OpenMP construct that keeps the statements from being a site, or null.
+const Stmt *constructInTheWay(llvm::ArrayRef<const Stmt *> run, const Setting &setting) {
+  if (setting.enclosingDirective != nullptr)
+    return setting.inLendingTeam && llvm::all_of(run, isSharedLoop) ? nullptr
+                                                                    : setting.enclosingDirective;
+  const auto *orphan = llvm::find_if(run, isSharedLoop);
+  return orphan == run.end() ? nullptr : *orphan;
 }
 
 class Outliner {
@@ -106,18 +117,20 @@ private:
       result.statements.back().labelled = labelled;
       reveal(node, setting);
     }
-    if (setting.enclosingDirective != nullptr)
-      result.lower = [where = program.locate(context, setting.enclosingDirective->getBeginLoc())](
-                         std::size_t, std::size_t) {
-        return ir::Refusal{ir::Reason::ParallelRegion, where, "it is inside an OpenMP construct"};
-      };
-    else
-      result.lower = [shared = shared, function = function, nodes, visible](std::size_t first,
-                                                                            std::size_t count) {
-        const llvm::ArrayRef<const Stmt *> all = nodes;
-        return lowerSite(shared->knowledge, {function, visible[first], all.slice(first, count),
-                                             all.drop_front(first + count)});
-      };
+    result.lower = [shared = shared, function = function, nodes, visible,
+                    setting](std::size_t first, std::size_t count) -> ir::Lowered {
+      const llvm::ArrayRef<const Stmt *> all = nodes;
+      const llvm::ArrayRef<const Stmt *> run = all.slice(first, count);
+      if (const Stmt *construct = constructInTheWay(run, setting))
+        return ir::Refusal{
+            ir::Reason::ParallelRegion,
+            shared->knowledge.program.locate(function->getASTContext(), construct->getBeginLoc()),
+            construct == setting.enclosingDirective
+                ? "it is inside an OpenMP construct"
+                : "it holds an OpenMP construct that depends on its team"};
+      return lowerSite(shared->knowledge,
+                       {function, visible[first], run, all.drop_front(first + count)});
+    };
     return result;
   }
 
@@ -141,6 +154,7 @@ private:
     ir::Statement result{.kind = kindOf(node),
                          .where = program.locate(context, text->getBeginLoc()),
                          .endLine = program.locate(context, end).line,
+                         .byTeam = isSharedLoop(node),
                          .children = childrenOf(node, setting)};
     if (mayHoldSites(function))
       result.span = program.spanOfStatement(context, whole);
@@ -151,6 +165,7 @@ private:
 
   std::vector<ir::Sequence> childrenOf(const Stmt *node, Setting setting) {
     if (const Stmt *directed = directedStatement(node)) {
+      setting.inLendingTeam = setting.enclosingDirective == nullptr && lendsItsLoops(node);
       setting.enclosingDirective = node;
       if (isa<OMPLoopDirective>(node))
         return childrenOf(withoutAttributes(directed), setting);

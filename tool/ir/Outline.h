@@ -30,6 +30,8 @@ struct Statement {
   std::optional<Span> span;
   /// A label precedes it, so it can only be the first of a run.
   bool labelled = false;
+  /// A bare `omp for`: every thread of a team reaches it.
+  bool byTeam = false;
   /// For a Simple statement: the functions of the outline that it calls, directly or not.
   std::vector<std::size_t> callees;
   /// Its body, arms or cases. A lambda's body is a Function of its own.

@@ -169,7 +169,8 @@ private:
             planned.region->layoutChecks,
             planned.refusal,
             std::move(planned.loops),
-            depth};
+            depth,
+            first.byTeam};
   }
 
   Choice chooseWithin(const Statement &statement, unsigned depth) {
@@ -270,7 +271,8 @@ private:
                         {},
                         depth + loopsWithin(nest)}};
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
-    if (planned.region && !tiny && (planned.plan = planHostGuard(*planned.region))) {
+    if (planned.region && !tiny && !nest.byTeam &&
+        (planned.plan = planHostGuard(*planned.region))) {
       inner.sites.clear();
       inner.sites.push_back(siteFor(Site::Kind::HostOnly, nest, nest, std::move(planned), depth));
     }

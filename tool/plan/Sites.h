@@ -26,6 +26,8 @@ struct Site {
   std::set<std::pair<std::string, unsigned>> calledLoops;
   /// Loops round it and round the calls of its function.
   unsigned depth = 0;
+  /// As in ir::Statement.
+  bool byTeam = false;
   /// Whether its text is safe without guards once it has declined.
   bool coversText = false;
   /// Of its launch function, unique in the program.

@@ -113,14 +113,17 @@ LOOPLIFT_INLINE void looplift_read_string(const volatile char *text) {
 
 /* For the text of sites. */
 
+LOOPLIFT_INLINE int looplift_open_site(void) {
+  return looplift_observing ? looplift_begin_site() : -1;
+}
+
 LOOPLIFT_INLINE void looplift_close_site(const int *token) {
   if (*token >= 0)
     looplift_end_site(*token);
 }
 
 #define LOOPLIFT_SITE()                                                                            \
-  int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) =                                      \
-      looplift_observing ? looplift_begin_site() : -1
+  int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_open_site()
 
 /* Round an object, or with _AT round a pointer to one. */
 

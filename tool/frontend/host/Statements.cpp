@@ -12,6 +12,12 @@ using namespace clang;
 namespace looplift::frontend {
 namespace {
 
+/// Within another construct, these need no more than that one does.
+bool onlyOrdersThreads(const OMPExecutableDirective *directive) {
+  return isa<OMPMasterDirective, OMPSingleDirective, OMPBarrierDirective>(directive) &&
+         llvm::all_of(directive->clauses(), llvm::IsaPred<OMPNowaitClause>);
+}
+
 /// The parts of a statement that are statements of their own.
 std::vector<const Stmt *> bodiesOf(const Stmt *statement) {
   if (const auto *branch = dyn_cast<IfStmt>(statement))
@@ -167,7 +173,8 @@ private:
       walk(attributed->getSubStmt(), self);
     } else if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement)) {
       const llvm::SaveAndRestore inDirective(directives, directives + 1);
-      if (!isa<OMPSimdDirective, OMPSectionDirective>(directive))
+      if (!isa<OMPSimdDirective, OMPSectionDirective>(directive) &&
+          !(directives > 1 && onlyOrdersThreads(directive)))
         expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc());
       if (!directive->isStandaloneDirective())
         walkBound(directive->getRawStmt(), self);

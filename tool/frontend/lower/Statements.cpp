@@ -161,7 +161,8 @@ void Lowering::directive(const OMPExecutableDirective *node) {
   const bool isTeamwork =
       isa<OMPForDirective, OMPForSimdDirective, OMPBarrierDirective, OMPSingleDirective,
           OMPMasterDirective, OMPCriticalDirective, OMPAtomicDirective, OMPOrderedDirective>(node);
-  if (!isSelfContainedParallelLoop(node) && !(isTeamwork && inParallel))
+  const bool isLent = isSharedLoop(node) && llvm::is_contained(site.statements, node);
+  if (!isSelfContainedParallelLoop(node) && !isLent && !(isTeamwork && inParallel))
     refuse(node, ir::Reason::ParallelRegion, "holds an OpenMP construct that depends on its team");
   const llvm::SaveAndRestore team(inParallel, inParallel || !isa<OMPSimdDirective>(node));
   const llvm::SaveAndRestore shared(frame().variables);

@@ -38,7 +38,7 @@ public:
     if (isa<OMPCriticalDirective, OMPAtomicDirective>(statement))
       return llvm::any_of(
           own, [&](const Decl *each) { return isMentionedIn(directedStatement(statement), each); });
-    if (isa<CompoundStmt, IfStmt, ForStmt, WhileStmt>(statement))
+    if (isa<CompoundStmt, IfStmt, ForStmt, WhileStmt, DoStmt>(statement))
       return llvm::all_of(statement->children(), [&](const Stmt *each) { return shares(each); });
     return isa<OMPForDirective, OMPForSimdDirective, OMPBarrierDirective, OMPSingleDirective,
                OMPMasterDirective, NullStmt>(statement);
@@ -96,6 +96,19 @@ bool isSelfContainedParallelLoop(const Stmt *statement) {
     return isa<OMPParallelForDirective, OMPParallelForSimdDirective, OMPSimdDirective>(statement);
   const Stmt *body = directedStatement(region);
   return containsStatement<OMPForDirective, OMPForSimdDirective>(body) && Team(region).shares(body);
+}
+
+bool lendsItsLoops(const Stmt *statement) {
+  const auto *region = dyn_cast<OMPParallelDirective>(statement);
+  return region != nullptr && isSelfContainedParallelLoop(region) &&
+         llvm::all_of(region->clauses(), [](const OMPClause *clause) {
+           return isa<OMPPrivateClause, OMPSharedClause, OMPDefaultClause, OMPProcBindClause>(
+               clause);
+         });
+}
+
+bool isSharedLoop(const Stmt *statement) {
+  return isa<OMPForDirective, OMPForSimdDirective>(statement);
 }
 
 } // namespace looplift::frontend::lower

@@ -13,5 +13,10 @@ namespace looplift::frontend::lower {
 
 /// A `parallel for`, a `simd`, or a `parallel` that shares out loops and repeats nothing visible.
 bool isSelfContainedParallelLoop(const clang::Stmt *statement);
+/// Such a `parallel` whose clauses touch no data, so that one thread can launch each `omp for` in
+/// it while the others wait.
+bool lendsItsLoops(const clang::Stmt *statement);
+/// `omp for` or `omp for simd`.
+bool isSharedLoop(const clang::Stmt *statement);
 
 } // namespace looplift::frontend::lower

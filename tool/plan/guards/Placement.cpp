@@ -85,8 +85,18 @@ private:
     add(guardObject(*access.handle, overwrites ? Mode::Overwrite : mode, held), access.statement);
   }
 
+  /// A parallel region that launches only from its own `omp for` loops, while the whole team waits.
+  /// The rest of its text takes guards like any other.
+  [[nodiscard]] bool isLendingTeam(const HostCall &call) const {
+    return call.kind == HostCall::Kind::OpenMP && reachability.holdsLaunch(index, call.statement) &&
+           llvm::none_of(function.calls, [&](const HostCall &inner) {
+             return isWithin(function, inner.statement, call.statement) &&
+                    !reachability.isCovered(index, inner.statement) && reachability.launches(inner);
+           });
+  }
+
   void placeCall(const HostCall &call) {
-    if (reachability.isCovered(index, call.statement))
+    if (reachability.isCovered(index, call.statement) || isLendingTeam(call))
       return;
     const CallSetting setting{reachability.isWarm(index, call),
                               reachability.callsLaunch(index, call.statement)};
