@@ -39,7 +39,8 @@ double roundTrip(double bytes) { return 2 * (bytes * copiedByte + waitLatency); 
 
 Side CostModel::weigh(const Work &work, bool enclosing) {
   const double gain = gainOf(work);
-  const bool isNew = counted <= 0;
+  // The sites within an enclosing one may leave a little of its work over.
+  const bool isNew = counted < work.operations / 2;
   counted = std::max(counted - work.operations, 0.0);
   if (gain <= 0)
     return started && -gain < roundTrip(work.bytes) ? Side::WithData : Side::Host;

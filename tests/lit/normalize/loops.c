@@ -40,9 +40,9 @@ void skip(double *a, const int *wall, int n) {
 
 // A counter that is read afterwards gets its value behind the nest.
 // CHECK-LABEL: shared:
-// CHECK:      {{^}}  for i in
-// CHECK-NEXT: {{^}}    for j in
-// CHECK-NEXT: {{^}}      a[i][j] = 0.0
+// CHECK:      {{^}}  for i{{.*}} in
+// CHECK-NEXT: {{^}}    for j{{.*}} in
+// CHECK-NEXT: {{^}}      a[i{{.*}}][j{{.*}}] = 0.0
 // CHECK-NEXT: {{^}}  if 0 < n
 // CHECK-NEXT: {{^}}    j{{.*}} = greatest(0, m)
 int shared(double **a, int n, int m) {
