@@ -32,9 +32,24 @@ TEST(CostModel, AShortRunNeverStartsTheDevice) {
   EXPECT_LT(stepsBeforeDevice(model, sweepOfAMillion), 100);
 }
 
-TEST(CostModel, HugeOrForeseenWorkGoesAtOnce) {
+TEST(CostModel, HugeWorkGoesAtOnce) {
   EXPECT_EQ(CostModel().weigh({2e10, 4e6, 1e8, 1, false}, false), Side::Device);
-  EXPECT_EQ(CostModel().weigh({1.6e7, 1e6, 8e6, 1, false, 1000}, false), Side::Device);
+  EXPECT_EQ(CostModel().weigh({2.5e9, 5e7, 1.8e9, 1, false}, false), Side::Device);
+}
+
+TEST(CostModel, ALongLoopIsForeseenFromItsSteadyTrips) {
+  const auto tripsOnHost = [](int trips, int every) {
+    CostModel model;
+    for (int trip = 0; trip < trips; ++trip) {
+      model.noteTrip(3, trips - trip);
+      if (trip % every == 0 && model.weigh(sweepOfAMillion, false) == Side::Device)
+        return trip;
+    }
+    return model.wantsDevice() ? -1 : trips;
+  };
+  EXPECT_EQ(tripsOnHost(1000, 1), 2);
+  EXPECT_EQ(tripsOnHost(150, 1), 150);
+  EXPECT_EQ(tripsOnHost(1000, 100), 1000);
 }
 
 TEST(CostModel, TinySitesFollowTheirDataAndSerialOnesStay) {
@@ -54,6 +69,10 @@ TEST(CostModel, WorkInsideAnEnclosingSiteCountsOnce) {
   for (; nested.weigh(sweepOfAMillion, true) != Side::Device; ++steps)
     nested.weigh(sweepOfAMillion, false);
   EXPECT_EQ(steps, stepsBeforeDevice(alone, sweepOfAMillion));
+  CostModel withNoneWithin;
+  for (int step = 0; step < steps; ++step)
+    withNoneWithin.weigh(sweepOfAMillion, true);
+  EXPECT_EQ(withNoneWithin.weigh(sweepOfAMillion, true), Side::Device);
 }
 
 TEST(CostModel, CopiesInEveryStepSendTheWorkBackToTheHost) {
@@ -61,7 +80,8 @@ TEST(CostModel, CopiesInEveryStepSendTheWorkBackToTheHost) {
     CostModel model;
     int onDevice = 0;
     for (int step = 0; step < 10000; ++step) {
-      if (model.weigh({1.6e7, 1e6, 8e6, 1, false, 10000.0 - step}, false) == Side::Device) {
+      model.noteTrip(0, 10000 - step);
+      if (model.weigh({8e6, 1e6, 8e6, 1, false}, false) == Side::Device) {
         ++onDevice;
         model.noteDownload(8e6);
       }

@@ -5,6 +5,7 @@
 #include "emit/SiteCalls.h"
 #include "frontend/Outline.h"
 #include "frontend/Routines.h"
+#include "frontend/TimeLoops.h"
 #include "ir/PrintOutline.h"
 #include "normalize/Normalize.h"
 #include "plan/Sites.h"
@@ -31,6 +32,22 @@ void addKernelFiles(const Request &request, const plan::Sites &sites, Translatio
   for (ir::Verdict &verdict : translation.findings.nests)
     verdict.kernels = files.kernelsOfNest[verdict.where];
   translation.findings.kernels = std::move(files.kernels);
+}
+
+/// Each trip of a time loop tells the runtime's cost model how many are left.
+plan::SiteTexts withTimeLoops(plan::SiteTexts texts, const frontend::Program &program) {
+  std::vector<ir::Span> launching;
+  for (const plan::SiteText &site : texts.sites)
+    if (site.launches)
+      launching.push_back(site.span);
+  int number = 0;
+  for (const frontend::TimeLoop &loop : frontend::findTimeLoops(program, launching))
+    texts.sites.insert(texts.sites.begin(), {.span = loop.body,
+                                             .before = fmt::format("{{ looplift_foresee({}, {}); ",
+                                                                   number++, loop.tripsLeft),
+                                             .after = " }",
+                                             .launches = false});
+  return texts;
 }
 
 } // namespace
@@ -60,8 +77,9 @@ Translation translate(const Request &request) {
   if (sites.all.empty())
     return translation;
 
-  if (const auto refusal =
-          translateHost(request, *parsed.program, emit::writeSiteCalls(sites.all), translation)) {
+  if (const auto refusal = translateHost(
+          request, *parsed.program, withTimeLoops(emit::writeSiteCalls(sites.all), *parsed.program),
+          translation)) {
     for (ir::Verdict &verdict : translation.findings.nests)
       verdict.refusal = verdict.refusal ? verdict.refusal : refusal;
     return translation;

@@ -50,6 +50,8 @@ void looplift_end_local(const volatile void *address, __SIZE_TYPE__ size, int re
 /* Before the program starts a thread: from now on only bytes that a kernel changed are written
  * back. */
 void looplift_threads_ahead(void);
+/* At the start of each trip of a counted loop round launches. `loop` tells such loops apart. */
+void looplift_foresee(int loop, double trips_left);
 /* Before the program reads a clock. */
 void looplift_wait(void);
 

@@ -136,8 +136,6 @@ struct Work {
   double launches;
   /// Whether the host must wait for a result.
   bool waits;
-  /// Runs of this site that are foreseen, this one included: what the loops round it have left.
-  double repeats = 1;
 };
 
 /// One attempt to run a site on the device. Holds the runtime's lock where one is needed.

@@ -9,11 +9,13 @@ namespace {
 // taken for a long one.
 constexpr double hostOperation = 0.06e-9;
 constexpr double hostByte = 0.02e-9;
+/// To fault in a byte of fresh memory.
+constexpr double freshByte = 0.15e-9;
 constexpr double threadOperation = 2e-9;
 constexpr double deviceByte = 1e-12;
 constexpr double launchLatency = 3e-6;
 constexpr double waitLatency = 10e-6;
-constexpr double copiedByte = 0.1e-9;
+constexpr double copiedByte = 0.06e-9;
 constexpr double deviceThreads = 5000;
 
 /// The device is started once it would have saved this much.
@@ -38,12 +40,13 @@ double roundTrip(double bytes) { return 2 * (bytes * copiedByte + waitLatency); 
 } // namespace
 
 Side CostModel::weigh(const Work &work, bool enclosing) {
-  const double gain = gainOf(work);
-  // The sites within an enclosing one may leave a little of its work over.
-  const bool isNew = counted < work.operations / 2;
+  double gain = gainOf(work);
+  // The sites within an enclosing one may leave some of its work over, or all of it.
+  const bool isNew = counted < work.operations / 2 || (enclosing && work.operations >= enclosed);
   counted = std::max(counted - work.operations, 0.0);
   if (gain <= 0)
     return started && -gain < roundTrip(work.bytes) ? Side::WithData : Side::Host;
+  gain += firstTouch(work.bytes);
   if (isNew) {
     forgone += gain;
     balance += gain;
@@ -52,13 +55,28 @@ Side CostModel::weigh(const Work &work, bool enclosing) {
     noteAllForgotten();
   if (onDevice || shouldMove(work, gain))
     return Side::Device;
-  if (enclosing)
+  if (enclosing && isNew)
+    counted = enclosed = work.operations;
+  else if (enclosing)
     counted += work.operations;
   return Side::Host;
 }
 
+/// Large arrays show that a run is not short: this site or an earlier loop has to fault them in.
+double CostModel::firstTouch(double bytes) {
+  const double fresh = std::max(bytes - mostBytes, 0.0);
+  mostBytes += fresh;
+  return fresh * freshByte;
+}
+
+void CostModel::noteTrip(unsigned loop, double tripsLeft) {
+  Loop &known = loops[loop % loops.size()];
+  const double gain = tripsLeft == known.tripsLeft - 1 ? forgone - known.forgoneBefore : 0;
+  known = {tripsLeft, forgone, gain, std::min(gain, known.lastGain) * (tripsLeft - 1)};
+}
+
 bool CostModel::shouldMove(const Work &work, double gain) {
-  const double foreseen = caution == 1 ? gain * std::max(work.repeats - 1, 0.0) : 0;
+  const double foreseen = caution == 1 ? std::ranges::max(loops, {}, &Loop::foreseen).foreseen : 0;
   if (balance + foreseen < roundTrip(work.bytes) * caution)
     return false;
   wanted = wanted || forgone + foreseen >= shortRun;
@@ -80,3 +98,7 @@ void CostModel::noteAllForgotten() {
 }
 
 } // namespace looplift
+
+void looplift_foresee(int loop, double trips_left) {
+  looplift::costModel.noteTrip(loop, trips_left);
+}

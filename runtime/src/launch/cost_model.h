@@ -7,6 +7,8 @@
 
 #include "looplift/launch.h"
 
+#include <array>
+
 namespace looplift {
 
 enum class Side : std::uint8_t {
@@ -22,17 +24,33 @@ public:
   Side weigh(const Work &work, bool enclosing);
   /// Whether the work so far justifies starting the device in the background.
   [[nodiscard]] bool wantsDevice() const { return wanted; }
+  /// A counted loop begins a trip.
+  void noteTrip(unsigned loop, double tripsLeft);
   void noteDownload(double bytes);
   void noteAllForgotten();
 
 private:
+  struct Loop {
+    double tripsLeft = 0;
+    double forgoneBefore = 0;
+    double lastGain = 0;
+    /// What its remaining trips will save, if each saves as much as the lesser of the last two.
+    double foreseen = 0;
+  };
+
+  double firstTouch(double bytes);
   bool shouldMove(const Work &work, double gain);
+
+  std::array<Loop, 16> loops;
+  /// The most that one site has touched.
+  double mostBytes = 0;
 
   /// All in estimated seconds. What the device would have saved since the program began.
   double forgone = 0;
   /// Gains less copies, since the data last changed sides.
   double balance = 0;
-  /// Operations of an enclosing site that were counted already.
+  /// Operations of the last enclosing site, and those that the sites within it have yet to repeat.
+  double enclosed = 0;
   double counted = 0;
   /// Grows each time that a move to the device has not paid.
   double caution = 1;
