@@ -21,7 +21,8 @@ static struct cell cells[N];
 static struct record records[N];
 static union word words[N];
 
-/* CHECK: :[[#@LINE+1]]: SCOPE */
+/* CHECK: :[[#@LINE+2]]: SCOPE
+ */
 static double step(void) {
   int i;
   for (i = 0; i < N; i++)
@@ -47,13 +48,15 @@ int main(void) {
   step();
   SWAP(u[1], u[2]);
   step();
-  /* CHECK: :[[#@LINE+1]]: HELD(WRITE) u[3] */
+  /* CHECK: :[[#@LINE+2]]: HELD(WRITE) u[3]
+   */
   u[3] = step();
   u[4] += step();
   *p++ = 7;
   p[i++]++;
   step();
-  /* CHECK: :[[#@LINE+1]]: WRITE() cells[5]{{$}} */
+  /* CHECK: :[[#@LINE+2]]: WRITE() cells[5]{{$}}
+   */
   cells[5].wet = 1;
   saved = cells[6];
   step();
@@ -62,8 +65,11 @@ int main(void) {
   printf("%g %d %d\n", by_value(cells[8]), words[9].bytes[6], cells[5].wet);
   step();
   assert(u[10] > 1);
-  /* CHECK-NOT: :[[#@LINE+1]]: */
+  /* CHECK-NOT: :[[#@LINE+2]]:
+   */
   i = sizeof u[11] + sizeof(cells[1].value);
+  /* CHECK: :[[#@LINE+2]]: FROM({{.*}}, READ, 1) u + (int)step()
+   */
   memcpy(local, u + (int)step(), 8 * sizeof *u);
   sscanf("2.5", "%lf", &u[12]);
   sprintf(name, "%d", cells[13].count);
