@@ -37,7 +37,8 @@ enum looplift_role {
   looplift_role_last,     /* an address */
   looplift_role_spacing,  /* bytes from one element to the next; bytes an element, from `offset` */
   looplift_role_contents, /* a container, for `guard` */
-  looplift_role_requests  /* their address; bytes a request. `offset` is the null request. */
+  looplift_role_string,  /* where the call leaves a string, whose length is known only afterwards */
+  looplift_role_requests /* their address; bytes a request. `offset` is the null request. */
 };
 
 struct looplift_hold {
@@ -138,6 +139,8 @@ LOOPLIFT_INLINE void looplift_unlink(struct looplift_hold *hold) {
   if (!*link)
     return;
   *link = hold->next;
+  if (hold->role == looplift_role_string && hold->value && looplift_resident)
+    looplift_overwrite((const char *)hold->value, __builtin_strlen((const char *)hold->value) + 1);
   if (hold->role == looplift_role_requests) {
     const long ended = (long)(hold->active - looplift_active_requests(hold));
     looplift_guard_kept(__sync_sub_and_fetch(&looplift_requests, ended) <= 0);
@@ -289,6 +292,9 @@ LOOPLIFT_INLINE void looplift_close_frame(struct looplift_frame *frame) {
   LOOPLIFT_SIZED(range, parts, looplift_role_first, looplift_mode_READ, __VA_ARGS__)
 #define LOOPLIFT_LAST(range, parts, ...)                                                           \
   LOOPLIFT_PLACE(range, parts, looplift_role_last, looplift_mode_READ, 1, __VA_ARGS__)
+
+#define LOOPLIFT_NEW_STRING(...)                                                                   \
+  LOOPLIFT_PLACE(0, 1, looplift_role_string, looplift_mode_OVERWRITE, 1, __VA_ARGS__)
 
 /* A value, and what a hold should say of it. MPI's names are known only where its macros are used,
  * so they measure in a statement expression, and take their hold outside it. */

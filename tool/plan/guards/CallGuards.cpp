@@ -121,7 +121,8 @@ private:
     for (auto index = static_cast<unsigned>(format); index < arguments.size(); ++index) {
       if (!is(index, Passing::Cursor))
         continue;
-      if (arguments[index].isString && index != format && mayHold("s", true))
+      if (arguments[index].isString && index != format && arguments[format].literal &&
+          mayHold("s", true))
         guard({Mode::Read, index, Range::Extent::Unknown}, false);
       else if (arguments[index].isString)
         guard({Mode::Read, index, Range::Extent::String});
@@ -155,8 +156,16 @@ private:
       addObject(start.handle, *mode);
     else if (isString && mode == Mode::Read && start.handle && !setting.launches)
       result.guards.push_back({start.handle->span, Kind::String});
+    else if (isString && range.mode == Mode::Overwrite && !start.variable && start.handle &&
+             !setting.launches)
+      addHeld({start.handle->span, Kind::NewString});
     else if (!addRange(range))
       addObject(start.variable ? std::optional(ir::Handle{*start.variable}) : std::nullopt, *mode);
+  }
+
+  void addHeld(Guard guard) {
+    result.guards.push_back(std::move(guard));
+    ++result.held;
   }
 
   void addObject(const std::optional<ir::Handle> &handle, Mode mode) {
@@ -229,10 +238,9 @@ private:
     if (inner && argument.handle) {
       // Elements that move take the pointers to them along.
       const Mode mode = near.written & reach.contents ? Mode::Write : *inner;
-      result.guards.push_back({argument.handle->span,
-                               argument.handle->isPointer ? Kind::ContentsAt : Kind::Contents,
-                               {spell(mode)}});
-      ++result.held;
+      addHeld({argument.handle->span,
+               argument.handle->isPointer ? Kind::ContentsAt : Kind::Contents,
+               {spell(mode)}});
     } else {
       cover(inner);
     }

@@ -68,6 +68,7 @@ struct Guard {
     ContentsAt,
     Held,
     HeldAt,
+    NewString,
     String,
     WriteAt,
     ReadAt,

@@ -23,9 +23,10 @@ strcmp strcasecmp strstr strspn strcspn strpbrk fopen fopen64 freopen rename set
     = reads($1, string) reads($2, string)
 strncmp strncasecmp = reads($1, $3) reads($2, $3)
 strnlen strndup = reads($1, $2)
-strcpy strcat stpcpy = writes($1, string) reads($2, string)
+strcpy stpcpy = overwrites($1, string) reads($2, string)
+strcat = reads($1, string) overwrites($1, string) reads($2, string)
 strncpy = writes($1, $3) reads($2, $3)
-strncat = writes($1, string) reads($2, $3)
+strncat = reads($1, string) overwrites($1, string) reads($2, $3)
 strtok = writes($1, string) reads($2, string)
 strtol strtoul strtoll strtoull strtod strtof strtold = reads($1, string) writes($2)
 qsort = writes($1, $2 * $3) calls-back
@@ -36,7 +37,7 @@ strerror toupper tolower isalpha isdigit isalnum isspace isupper islower ispunct
 # Input and output
 printf = prints($1)
 fprintf dprintf = prints($2)
-sprintf = writes($1, string) prints($2)
+sprintf = overwrites($1, string) prints($2)
 snprintf = writes($1, $2) prints($3)
 scanf = scans($1)
 fscanf = scans($2)
@@ -60,7 +61,7 @@ fclose fflush fputc putc putchar fgetc getc getchar ungetc fseek fseeko ftell ft
 # Numbers
 rand srand random srandom drand48 srand48 lrand48 mrand48 abs labs llabs div ldiv
     j0 j1 jn y0 y1 yn j0f j1f jnf y0f y1f ynf exp10 exp10f lgamma lgammaf gamma finite nan nanf
-    isnan isinf fesetround fegetround feclearexcept fetestexcept feenableexcept fedisableexcept = none
+    CMPLX CMPLXF isnan isinf fesetround fegetround feclearexcept fetestexcept feenableexcept fedisableexcept = none
 rand_r = writes($1)
 frexp frexpf frexpl modf modff modfl = writes($2)
 sincos sincosf sincosl = writes($2) writes($3)
