@@ -20,7 +20,12 @@ using NameKernel = llvm::function_ref<std::string(const Kernel &, const plan::Ph
 /// How far LOOPLIFT_CHECK lets a float differ after the device's libm.
 constexpr double RoundingTolerance = 1e-4;
 
-std::string_view spell(plan::Site::Kind kind) {
+/// A nest that calls functions with sites falls back to those, and needs nothing made current.
+std::string_view spellKind(const plan::Site &site) {
+  using Kind = plan::Site::Kind;
+  const bool callsSites =
+      site.kind == Kind::Single && !site.coversText && site.function->twins == 1;
+  const Kind kind = callsSites ? Kind::Enclosing : site.kind;
   static constexpr std::array names{"Single", "Follower", "HostOnly", "Enclosing"};
   return names.at(static_cast<std::size_t>(kind));
 }
@@ -150,7 +155,7 @@ private:
     const bool hostOnly = site.kind == plan::Site::Kind::HostOnly && site.refusal;
     return fmt::format(
         "static const Nest nests[] = {{{}}};\nstatic Site site{{Site::{}, nests, {}, {}, {}}};\n",
-        fmt::join(nests, ", "), spell(site.kind), nests.size(),
+        fmt::join(nests, ", "), spellKind(site), nests.size(),
         hostOnly ? literal(nameOf(site.refusal->reason)) : "nullptr", tolerance);
   }
 
