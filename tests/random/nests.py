@@ -1,0 +1,240 @@
+"""The kinds of nest, each near one of the conditions on which the translator's plans depend."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from expressions import Index, Scope, constant, extent
+from loops import Box, Side, Style, open_loop, open_loops
+from program import NEST_MARK, Node, block, needed
+from storage import Array, Axis, Flat
+
+# What nests leave their results in, by type. Each function declares them, and prints them at its end.
+RESULTS = {
+    "total": "long",
+    "count": "int",
+    "bits": "unsigned",
+    "sum": "double",
+    "peak": "double",
+    "least": "int",
+    "where": "int",
+    "last": "int",
+    "kept": "double",
+}
+
+
+@dataclass
+class NestWriter:
+    scope: Scope
+    box: Box
+    style: Style
+    # The arrays to write. They have the box's axes.
+    targets: list[Array]
+    # Whether sums of reals keep their order. If not, their terms are whole numbers.
+    ordered_sums: bool
+
+    def write(self) -> Node:
+        kind: Callable[[], list[Node]] = self.scope.dice.weighted(
+            (200 if self.style.regular else 6, self.elementwise),
+            (3, self.reduction),
+            (1.5, self.recurrence),
+            (1.5, self.line_sums),
+            (1, self.imperfect),
+            (1, self.work_array),
+            (1.5, self.scatter),
+            (1, self.repeated),
+            (1, self.walked),
+            (0.4, self.search),
+        )
+        nest = kind()
+        if not nest[0].tail:
+            return block("", nest)
+        nest[0].head += NEST_MARK
+        nest[0].tail += NEST_MARK
+        return nest[0]
+
+    def loops(
+        self, fill: Callable[[Scope], list[Node]], box: Box | None = None, scope: Scope | None = None
+    ) -> list[Node]:
+        outermost, body, inside = open_loops(scope or self.scope, self.box if box is None else box, self.style)
+        body += fill(inside)
+        return outermost
+
+    def target(self) -> Array:
+        return self.scope.dice.choice(self.targets)
+
+    def store(self, scope: Scope) -> Node:
+        dice, array = scope.dice, self.target()
+        cell = scope.other_cell(array) if dice.chance(scope.daring) else scope.own_cell(array)
+        if dice.chance(0.1):
+            return Node(f"{cell} = {scope.load(array.is_real)};" if array.is_real else f"{cell}++;")
+        return Node(f"{cell} {dice.weighted((6, '='), (2, '+='), (1, '-='))} {scope.value(array.is_real)};")
+
+    def statements(self, scope: Scope) -> list[Node]:
+        dice = scope.dice
+        body: list[Node] = []
+        if dice.chance(0.3):
+            is_real = dice.chance(0.6)
+            private, shared = ("x", "kept") if is_real else ("m", "last")
+            name = shared if dice.chance(0.05 if self.style.regular else 0.5) else private
+            declaration = (
+                "" if name in RESULTS else dice.choice(["double ", "float "] if is_real else ["int ", "short "])
+            )
+            body.append(Node(f"{declaration}{name} = {scope.value(is_real)};"))
+            scope = scope.with_variable(name, is_real)
+            if dice.chance(0.3):
+                body.append(Node(f"if ({scope.condition()}) {name} = {scope.value(is_real)};"))
+        for _ in range(dice.weighted((5, 1), (2, 2), (1, 3))):
+            if dice.chance(0.8):
+                body.append(self.store(scope))
+            elif dice.chance(0.5):
+                body.append(block(f"if ({scope.condition()})", [self.store(scope)]))
+            else:
+                body.append(Node(f"if ({scope.condition()}) {self.store(scope).head}\nelse {self.store(scope).head}"))
+        return body
+
+    def elementwise(self) -> list[Node]:
+        outermost, body, scope = open_loops(self.scope, self.box, self.style)
+        if scope.dice.chance(0.08) and outermost and all_are_for_loops(outermost):
+            body.append(Node(f"if ({scope.condition()}) continue;"))
+        body += self.statements(scope)
+        return outermost
+
+    def addend(self, scope: Scope) -> str:
+        return scope.real() if self.ordered_sums and scope.dice.chance(0.3) else f"floor(clamp({scope.term()} * 8))"
+
+    def update(self, scope: Scope) -> Node:
+        dice, real, small = scope.dice, scope.term(), scope.small()
+        place = " + ".join(f"{16**at} * {counter.text}" for at, counter in enumerate(scope.counters)) or "1"
+        above, below = dice.choice([">", ">="]), dice.choice(["<", "<="])
+        text = dice.choice(
+            [
+                f"total += {scope.integer()};",
+                f"total = total - {small} + 1;",
+                f"*tally += {small};",
+                "count++;",
+                f"bits {dice.choice('^|&+*')}= {small} * 2u + 1;",
+                f"sum += {self.addend(scope)};",
+                f"peak = fmax(peak, {real});",
+                f"{{ double v = {real}; if (v {above} peak) {{ peak = v; where = {place}; }} }}",
+                f"{{ int v = {small}; if (v {below} least) {{ least = v; where = {place}; }} }}",
+                f"{{ int v = {small}; least = least {below} v ? least : v; }}",
+                f"last = {dice.choice([place, small])};",
+                f"kept = {real};",
+            ]
+        )
+        return Node(f"if ({scope.condition()}) {text}" if dice.chance(0.3) else text)
+
+    def reduction(self) -> list[Node]:
+        def fill(scope: Scope) -> list[Node]:
+            updates = [self.update(scope) for _ in range(scope.dice.randint(1, 2))]
+            return updates + [self.store(scope)] * scope.dice.chance(0.4)
+
+        return self.loops(fill)
+
+    def recurrence(self) -> list[Node]:
+        """Reads what it writes, a few cells away."""
+        array = self.target()
+
+        def fill(scope: Scope) -> list[Node]:
+            terms = " + ".join(scope.other_cell(array) for _ in range(scope.dice.randint(1, 3)))
+            value = f"0.3 * ({terms}) + {scope.term()}" if array.is_real else f"({terms}) % 89 + 1"
+            return [Node(f"{scope.own_cell(array)} = {value};")]
+
+        return self.loops(fill)
+
+    def inner_loop(self, scope: Scope, fill: Callable[[Scope], list[Node]]) -> Node:
+        axis = scope.dice.choice([Axis("3", 3, ""), *self.target().layout.axes])
+        loop, counter = open_loop(scope, Side(axis, constant(0), extent(axis)), self.style, "q")
+        loop.body += fill(scope.within(axis, counter))
+        return loop
+
+    def line_sums(self) -> list[Node]:
+        def fill(scope: Scope) -> list[Node]:
+            array = self.target()
+            cell = scope.own_cell(array)
+            into = scope.dice.choice(["line", cell])
+
+            def add(inner: Scope) -> list[Node]:
+                reading = replace(inner, arrays=[each for each in inner.arrays if each.name not in inner.written])
+                return [Node(f"{into} += {self.addend(reading) if array.is_real else reading.small()};")]
+
+            scaled = f"{cell} = {into} * 0.01;" if array.is_real else f"{cell} = {into} % 97;"
+            start = f"{'double' if array.is_real else 'int'} line = 0;" if into == "line" else f"{cell} /= 2;"
+            return [needed(start), self.inner_loop(scope, add), Node(scaled)]
+
+        return self.loops(fill)
+
+    def imperfect(self) -> list[Node]:
+        def fill(scope: Scope) -> list[Node]:
+            parts = [block("", self.loops(self.statements, self.box[-1:], scope)) for _ in range(2)]
+            parts.insert(scope.dice.randrange(3), self.store(scope) if scope.dice.chance(0.5) else self.update(scope))
+            return parts
+
+        return self.loops(fill, self.box[:-1])
+
+    def work_array(self) -> list[Node]:
+        """Fills `work`, maybe not all of it, then reads it."""
+
+        def fill(scope: Scope) -> list[Node]:
+            dice = scope.dice
+            name = dice.choice(["work", "spare", "own"])
+            test = f"if ({scope.condition()}) " if dice.chance(0.15) else ""
+            value = scope.within(None, Index("w", 0, 3)).real()
+            array = self.target()
+            use = f"{name}[{dice.choice(['0', '3', scope.counter() + ' % 4', '4'])}] - {name}[{dice.randrange(4)}]"
+            return [
+                *[needed("double own[5] = {1};")] * (name == "own"),
+                Node(f"for (int w = 0; w < 4; w++) {test}{name}[w] = {value};"),
+                Node(f"{scope.own_cell(array)} = {use if array.is_real else f'(int)clamp({use})'};"),
+            ]
+
+        return self.loops(fill)
+
+    def scatter(self) -> list[Node]:
+        array = self.scope.dice.choice(self.scope.arrays)
+
+        def fill(scope: Scope) -> list[Node]:
+            scope = replace(scope, arrays=[each for each in scope.arrays if each.name != array.name])
+            cells = [array.cell([scope.distant(axis) for axis in array.layout.axes]) for _ in range(2)]
+            sign = scope.dice.weighted((6, "+="), (2, "-="), (1, "="))
+            value = f"0.01 * {scope.term()}" if array.is_real else scope.small()
+            return [Node(f"{cell} {sign} {value};") for cell in scope.dice.some(cells, 1, 2)]
+
+        return self.loops(fill)
+
+    def repeated(self) -> list[Node]:
+        """A loop that no written subscript uses, round the others."""
+        steps = Axis("3", 3, "")
+        loop, counter = open_loop(self.scope, Side(steps, constant(0), extent(steps)), self.style, "pass")
+        loop.body += self.loops(self.statements, scope=self.scope.within(None, counter))
+        return [loop]
+
+    def walked(self) -> list[Node]:
+        """A flat array as one row or in another shape, or a row through a pointer."""
+        array = self.target()
+        if isinstance(array.layout, Flat):
+            view = Array(array.name, self.scope.dice.choice(array.layout.views()))
+            box = [Side(axis, constant(1), extent(axis).plus(-1)) for axis in view.layout.axes]
+            scope = replace(self.scope, arrays=[view if each == array else each for each in self.scope.arrays])
+            return replace(self, scope=scope, box=box, targets=[view]).elementwise()
+        if not array.layout.has_rows:
+            return self.elementwise()
+        *others, last = array.layout.axes
+
+        def fill(scope: Scope) -> list[Node]:
+            first = array.cell([*(scope.own(axis).text for axis in others), "0"])
+            test = scope.dice.choice(["p < end", "p != end"])
+            walk = f"for ({array.element} *p = &{first}, *end = p + {last.text}; {test}; p++)"
+            return [block(walk, [Node(f"*p = *p / 2 + {scope.value(array.is_real)};")])]
+
+        return self.loops(fill, [side for side in self.box if side.axis != last])
+
+    def search(self) -> list[Node]:
+        def fill(scope: Scope) -> list[Node]:
+            return [self.store(scope), *[Node(f"if ({scope.condition()}) break;")] * bool(scope.counters)]
+
+        return self.loops(fill)
+
+
+def all_are_for_loops(nodes: list[Node]) -> bool:
+    return all(node.head.startswith("for") and all_are_for_loops(node.body) for node in nodes)
