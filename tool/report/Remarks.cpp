@@ -100,8 +100,8 @@ Remark successOf(const ir::Verdict &first, const ir::Verdict &last, std::size_t 
                                                  count, first.function, last.endLine);
   message += first.mapping;
   if (site.nests > 1)
-    message += fmt::format(" ({} nests fused into {})", site.nests,
-                           counted(site.kernels.size(), "kernel"));
+    message +=
+        fmt::format(" (fused: {} nests, {})", site.nests, counted(site.kernels.size(), "kernel"));
   return {Kind::Device, "on-device", first.where, last.endLine, message};
 }
 

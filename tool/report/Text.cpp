@@ -2,6 +2,7 @@
 #include "report/Remarks.h"
 
 #include <fmt/color.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>
@@ -12,6 +13,7 @@ namespace {
 using fmt::terminal_color;
 
 constexpr std::size_t MostAlike = 4;
+constexpr std::size_t MostLines = 8;
 constexpr std::size_t MostExpenses = 10;
 /// Bytes of a long line that an excerpt shows on each side of its caret.
 constexpr std::size_t ExcerptReach = 100;
@@ -28,6 +30,14 @@ std::string bandwidthOf(const Expense &expense, const Run &run) {
   const bool comparable = expense.kind == Expense::Kind::Device && run.bandwidth > 0;
   return inBytes(rate) + "/s" +
          (comparable ? fmt::format(" ({:.0f}%)", 100 * rate / run.bandwidth) : "");
+}
+
+std::string listOthers(std::span<const Remark *const> others) {
+  std::vector<unsigned> lines;
+  for (const Remark *other : others.first(std::min(others.size(), MostLines)))
+    lines.push_back(other->where.line);
+  return fmt::format("the same holds at {} more places: lines {}{}", others.size(),
+                     fmt::join(lines, ", "), lines.size() < others.size() ? ", ..." : "");
 }
 
 class Printer {
@@ -65,6 +75,22 @@ public:
     }
     printNote(remark.where, remark.measured);
     printNote(remark.where, remark.remedy);
+  }
+
+  /// Many problems that differ only in their lines are told once.
+  void print(const std::vector<Remark> &problems) {
+    std::map<std::pair<std::string, std::string>, std::vector<const Remark *>> alike;
+    for (const Remark &remark : problems)
+      alike[{remark.where.file, remark.message}].push_back(&remark);
+    for (const Remark &remark : problems) {
+      const std::vector<const Remark *> &group = alike.at({remark.where.file, remark.message});
+      if (group.size() <= MostAlike) {
+        print(remark);
+      } else if (&remark == group.front()) {
+        print(remark);
+        printNote(remark.where, listOthers(std::span(group).subspan(1)));
+      }
+    }
   }
 
   void printSummary(const std::vector<Remark> &problems) {
@@ -138,8 +164,7 @@ std::string asText(const Report &report) {
   if (report.run)
     printer.print(*report.run);
   const std::vector<Remark> problems = problemsOf(report);
-  for (const Remark &remark : problems)
-    printer.print(remark);
+  printer.print(problems);
   for (const Remark &remark : successesOf(report.findings, MostAlike))
     printer.print(remark);
   printer.printSummary(problems);

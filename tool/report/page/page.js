@@ -15,7 +15,7 @@ function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes))
     element.setAttribute(name, value);
-  element.append(...children.flat().filter(child => child));
+  children.flat().filter(child => child).forEach(child => element.append(child));
   return element;
 }
 
@@ -111,6 +111,14 @@ function describeFusion(nests) {
     nests.length > mostLinks && [" … ", link(nests.at(-1), String(nests.at(-1).line))]);
 }
 
+/** A fused kernel names each of its nests in a comment, "// heat.c:12". */
+function showKernel(text, nest) {
+  const place = `${nest.file.split("/").at(-1)}:${nest.line}`;
+  const names = line => line.trim().startsWith("// ") && line.trimEnd().endsWith(place);
+  return make("pre", {class: "kernel"},
+    text.split(/(?<=\n)/).map(line => names(line) ? make("mark", {}, line) : line));
+}
+
 function describeKernels({run, ...nest}) {
   return [
     make("p", {}, nest.mapping),
@@ -119,7 +127,7 @@ function describeKernels({run, ...nest}) {
                  `${number(run.threads)} threads, and ${number(run.host_runs)} times on the host` +
                  (run.host_reason && ` [${run.host_reason}]`)),
     run && explanation(run.host_reason),
-    ...nest.kernels.map(name => make("pre", {class: "kernel"}, report.kernels[name])),
+    ...nest.kernels.map(name => showKernel(report.kernels[name], nest)),
   ];
 }
 
@@ -166,6 +174,12 @@ function showFile(file) {
   }));
 }
 
+function reveal(element, pane) {
+  const offset = element?.offsetTop;
+  if (offset < pane.scrollTop || offset > pane.scrollTop + pane.clientHeight - 20)
+    pane.scrollTop = offset - 60;
+}
+
 let shownFile;
 
 function choose(fragment) {
@@ -179,11 +193,10 @@ function choose(fragment) {
   const source = byId("source");
   for (const [index, element] of [...source.children].entries())
     element.classList.toggle("chosen", covers(marks[0] ?? {line}, index + 1));
-  const offset = source.children[line - 1]?.offsetTop;
-  if (offset < source.scrollTop || offset > source.scrollTop + source.clientHeight - 20)
-    source.scrollTop = offset - 60;
+  reveal(source.children[line - 1], source);
   const parts = marks.flatMap(describe).filter(part => part);
   byId("detail").replaceChildren(...(parts.length ? parts : [faint("Choose a marked line.")]));
+  byId("detail").querySelectorAll(".kernel mark").forEach(mark => reveal(mark, mark.parentElement));
 }
 
 function showBrowser() {
