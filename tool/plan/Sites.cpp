@@ -65,7 +65,8 @@ bool onlyMoves(const SitePlan &plan) {
   bool moves = !hasResults(plan);
   for (const PiecePtr &piece : plan.pieces)
     forEachStmt(piece->part.body, [&](const Stmt &stmt) {
-      moves = moves && (!isStore(stmt) || stmt.value->op == Op::Load || stmt.value->operands.empty());
+      moves =
+          moves && (!isStore(stmt) || stmt.value->op == Op::Load || stmt.value->operands.empty());
     });
   return moves;
 }
@@ -96,10 +97,47 @@ Refusal whyFewThreads(const Statement &nest, const Region &region) {
   return refusal;
 }
 
+struct Refused {
+  Verdict verdict;
+  const Statement *nest;
+  /// The refusals that this one stands for.
+  std::vector<Refused> within;
+};
+
+bool callsAny(const Statement &statement, const Outline &outline,
+              const std::set<const Function *> &functions) {
+  for (const Sequence &child : statement.children)
+    for (const Statement &inner : child.statements)
+      if (callsAny(inner, outline, functions))
+        return true;
+  return std::ranges::any_of(
+      statement.callees, [&](std::size_t callee) { return functions.contains(&outline[callee]); });
+}
+
+/// A loop round calls that launch only encloses sites, so it gives way to the refusals within it.
+std::vector<Verdict> ownRefusals(std::vector<Refused> refused, const std::vector<Site> &sites,
+                                 const Outline &outline) {
+  std::set<const Function *> launching;
+  for (const Site &site : sites)
+    if (site.kind == Site::Kind::Single || site.kind == Site::Kind::Enclosing)
+      launching.insert(site.function);
+  std::vector<Verdict> verdicts;
+  while (!refused.empty()) {
+    Refused last = std::move(refused.back());
+    refused.pop_back();
+    if (callsAny(*last.nest, outline, launching))
+      std::ranges::move(last.within, std::back_inserter(refused));
+    else
+      verdicts.push_back(std::move(last.verdict));
+  }
+  std::ranges::reverse(verdicts);
+  return verdicts;
+}
+
 /// What was chosen for a statement and all within it.
 struct Choice {
   std::vector<Site> sites;
-  std::vector<Verdict> refused;
+  std::vector<Refused> refused;
   /// The most threads of a site that launches.
   double threads = 0;
 
@@ -247,8 +285,9 @@ private:
       // If its arrays turn out to overlap, the nests within may still run, one by one.
       const bool encloses =
           inner.threads > 0 && std::ranges::none_of(planned.plan->pieces, isWavefront);
-      const Site::Kind alone =
-          nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan) ? Site::Kind::Follower : Site::Kind::Single;
+      const Site::Kind alone = nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan)
+                                   ? Site::Kind::Follower
+                                   : Site::Kind::Single;
       Choice whole = single(
           siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest, std::move(planned), depth));
       if (encloses)
@@ -262,14 +301,13 @@ private:
       return inner;
     // The verdict is the whole nest's, unless it only encloses nests that have causes of their own.
     if (nest.kind == Statement::Kind::Loop && (inner.refused.size() < 2 || planned.region))
-      inner.refused = {{nest.where,
-                        nest.endLine,
-                        function.name,
-                        planned.refusal,
-                        "",
-                        "",
-                        {},
-                        depth + loopsWithin(nest)}};
+      inner.refused = {{{.where = nest.where,
+                         .endLine = nest.endLine,
+                         .function = function.name,
+                         .refusal = planned.refusal,
+                         .depth = depth + loopsWithin(nest)},
+                        &nest,
+                        inner.refused}};
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
     if (planned.region && !tiny && !nest.byTeam &&
         (planned.plan = planHostGuard(*planned.region))) {
@@ -300,7 +338,8 @@ private:
            });
   }
 
-  std::vector<Site> fuseRuns(const Sequence &sequence, std::vector<Choice> &choices, unsigned depth) const {
+  std::vector<Site> fuseRuns(const Sequence &sequence, std::vector<Choice> &choices,
+                             unsigned depth) const {
     const auto siteAt = [&](std::size_t at) {
       std::vector<Site> &sites = choices[at].sites;
       const bool own = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
@@ -326,10 +365,10 @@ private:
           planned.plan && !isSurveyed(*planned.plan))
         runs.push_back(siteFor(Site::Kind::Enclosing, sequence.statements[first],
                                sequence.statements[last], std::move(planned), depth));
-for (std::size_t at = first; at <= last && last - first >= LongRun; ++at)
-  if (Site *inner = siteAt(at))
-    inner->rare = true;
-first = last;
+      for (std::size_t at = first; at <= last && last - first >= LongRun; ++at)
+        if (Site *inner = siteAt(at))
+          inner->rare = true;
+      first = last;
     }
     return runs;
   }
@@ -417,7 +456,8 @@ Sites chooseSites(const Outline &outline, const Options &options) {
       }))
     all.sites.clear();
   nameSites(all.sites);
-  std::vector<Verdict> verdicts = verdictsOf(all.sites, std::move(all.refused));
+  std::vector<Verdict> verdicts =
+      verdictsOf(all.sites, ownRefusals(std::move(all.refused), all.sites, outline));
   return {std::move(all.sites), std::move(verdicts)};
 }
 
