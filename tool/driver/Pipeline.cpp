@@ -9,6 +9,7 @@
 #include "ir/PrintOutline.h"
 #include "normalize/Normalize.h"
 #include "plan/Sites.h"
+#include "plan/Worth.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -77,9 +78,12 @@ Translation translate(const Request &request) {
   if (sites.all.empty())
     return translation;
 
-  if (const auto refusal = translateHost(
-          request, *parsed.program, withTimeLoops(emit::writeSiteCalls(sites.all), *parsed.program),
-          translation)) {
+  std::optional<ir::Refusal> refusal = plan::findNothingToGain(sites, request.options);
+  if (!refusal)
+    refusal =
+        translateHost(request, *parsed.program,
+                      withTimeLoops(emit::writeSiteCalls(sites.all), *parsed.program), translation);
+  if (refusal) {
     for (ir::Verdict &verdict : translation.findings.nests)
       verdict.refusal = verdict.refusal ? verdict.refusal : refusal;
     return translation;
