@@ -1,5 +1,7 @@
 #include "analysis/Reductions.h"
 
+#include "ir/Fold.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -54,13 +56,15 @@ std::optional<Result> asExtremum(const Stmt &stmt, Expr variable) {
   Result result{Result::Kind::Extremum, variable};
   Expr test = stmt.value;
   result.dropsNaN = test->op == Op::Or && test[1] == isNaN(variable);
-  test = result.dropsNaN ? test[0] : test;
+  result.restart = test->op == Op::Not ? &stmt : nullptr;
+test = result.dropsNaN || result.restart ? test[0] : test;
   if (test->op < Op::Less || test->op > Op::GreaterEqual || !stmt.otherwise.empty() ||
       (test[0] != variable && test[1] != variable))
     return std::nullopt;
-  const Expr candidate = test[test[0] == variable ? 1 : 0];
+  const Expr candidate = result.candidate = test[test[0] == variable ? 1 : 0];
   result.op = test[0] == variable ? mirrored(test->op) : test->op;
-  bool taken = false;
+  result.op = result.restart ? opposite(result.op) : result.op;
+bool taken = false;
   for (const Stmt &inner : stmt.body) {
     if (inner.kind != Kind::Assign || inner.target->op != Op::Variable ||
         mentions(inner.value, variable) || (inner.target == variable && inner.value != candidate))
@@ -70,11 +74,11 @@ std::optional<Result> asExtremum(const Stmt &stmt, Expr variable) {
     else
       result.companions.push_back(inner.target);
   }
-  return taken ? std::optional(result) : std::nullopt;
+  return taken && (!result.restart || result.companions.empty()) ? std::optional(result) : std::nullopt;
 }
 
 bool isSame(const Result &a, const Result &b) {
-  return a.kind == b.kind && a.op == b.op && a.dropsNaN == b.dropsNaN &&
+  return a.kind == b.kind && a.op == b.op && a.dropsNaN == b.dropsNaN && a.restart == b.restart &&
          a.companions == b.companions;
 }
 

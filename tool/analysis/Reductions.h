@@ -24,7 +24,11 @@ struct Result {
   ir::Op op = ir::Op::Add;
   /// An old value that is NaN loses to any, as in fmax.
   bool dropsNaN = false;
-  /// Assigned whenever an Extremum is.
+  /// For `v = v > x ? v : x`, which takes a NaN and starts again after it: the one branch that does
+/// so, and its x.
+const ir::Stmt *restart = nullptr;
+ir::Expr candidate;
+/// Assigned whenever an Extremum is.
   std::vector<ir::Expr> companions;
 };
 

@@ -26,7 +26,7 @@ constexpr llvm::StringLiteral ReservedWords =
     "typeid typename typeof using virtual wchar_t xor xor_eq char16_t char32_t "
     "threadIdx blockIdx blockDim gridDim warpSize assert errno linux unix stdin stdout stderr NULL "
     "EOF NAN INFINITY HUGE_VAL RAND_MAX CHAR_BIT BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN PATH_MAX "
-    "looplift results along both late early kept launch site nests place mine rank wave boxes "
+    "isNaN Replay looplift results along both late early kept launch site nests place mine rank wave boxes "
     "holds surveying Index Address Array Axis "
     "Boxes BoxTable Place Range Dimension Launch Site Nest In Out Aliased Pair8 Pair16 Results "
     "Scatter "

@@ -18,8 +18,8 @@ struct Argument {
     Array,   ///< Its base and its strides.
     Scatter, ///< The additions to `array`, and how many a thread may make.
     Scratch, ///< The copies of `array`, and the byte with which each starts.
-    Results,
-    Wave,
+    Candidates, ///< Room for all that `variable` is compared with, in case one is a NaN.
+Results, Wave,
   };
   Kind kind;
   ir::Expr variable;

@@ -64,7 +64,7 @@ public:
     } else {
       body += fmt::format("if (!launch.bind()) {{\n{}return 0;\n}}\n",
                           mayRetry(plan) ? "if (launch.shouldRetry()) {\ncontinue;\n}\n" : "");
-      body += launches + countRuns() + "if (!launch.finish()) {\nreturn 0;\n}\n" + finals;
+      body += launches + countRuns() + "if (!launch.finish()) {\nreturn 0;\n}\n";
       body += define(division.after) + storeOutputs() + "return 1;\n";
     }
     return fmt::format("// {}\nextern \"C\" LOOPLIFT_LOCAL {}int {}({}) {{\n{}{}{}}}\n",
@@ -275,7 +275,12 @@ private:
                       own, ir::spell(type), boxes, used, sizeOf(type));
       return fmt::format("{}, {}.first / {}", own, used, sizeOf(type));
     }
-    case Argument::Kind::Results:
+    case Argument::Kind::Candidates: {
+  const std::string replay = replays[argument.variable] = printer.claim(argument.variable->name + "_replay");
+  preparation += fmt::format("const Replay<{}> {}(launch, {}[0].cells());\n", ir::spell(argument.variable->type), replay, boxes);
+  return replay + ".candidates";
+}
+case Argument::Kind::Results:
       preparation += fmt::format(
           "const auto {1}_results = launch.results<{0}_results>({1}.blocks());\n", kernel, boxes);
       afterwards += fmt::format("const auto {0}_total = launch.fetch({0}_results);\n", boxes);
@@ -293,13 +298,11 @@ private:
       printer.spellAs(found, total + "." + member.name);
       const auto entry = piece.part.initial.find(variable);
       const Expr before = entry == piece.part.initial.end() ? found : entry->second;
-      if (member.order.empty()) {
-        const Op op = std::ranges::find(piece.results, variable, &Result::variable)->op;
-        finals += constant(final, printer.print(binary(op, before, found)));
-      } else {
-        finals += constant(final, fmt::format("{}.{} < 0 ? {} : {}", total, member.order,
-                                              printer.print(before), printer.print(found)));
-      }
+      const auto result = std::ranges::find(piece.results, variable, &Result::variable);
+std::string value = member.order.empty() ? printer.print(binary(result->op, before, found)) : fmt::format("{}.{} < 0 ? {} : {}", total, member.order, printer.print(before), printer.print(found));
+if (replays.contains(variable))
+  value = fmt::format("{0}.{1}_nan || isNaN({2}) ? {3}.run(launch, {2}, {4}, {5}) : {6}", total, member.name, printer.print(before), replays[variable], result->op >= Op::Greater, result->op == Op::GreaterEqual || result->op == Op::LessEqual, value);
+launches += constant(final, value);
     }
   }
 
@@ -317,7 +320,8 @@ private:
   std::map<std::size_t, std::vector<std::string>> runs;
   std::string preparation;
   std::string launches;
-  std::string finals;
+  /// For each extremum that starts again after a NaN.
+std::map<Expr, std::string> replays;
 };
 
 } // namespace

@@ -8,23 +8,6 @@
 namespace looplift::ir {
 namespace {
 
-Op opposite(Op comparison) {
-  switch (comparison) {
-  case Op::Equal:
-    return Op::NotEqual;
-  case Op::NotEqual:
-    return Op::Equal;
-  case Op::Less:
-    return Op::GreaterEqual;
-  case Op::LessEqual:
-    return Op::Greater;
-  case Op::Greater:
-    return Op::LessEqual;
-  default:
-    return Op::Less;
-  }
-}
-
 /// T is the 64-bit integer of the operands' signedness.
 template <class T> std::optional<std::uint64_t> evaluate(Op op, T a, T b, int bits) {
   const auto x = static_cast<std::uint64_t>(a);
@@ -146,6 +129,23 @@ Expr foldEqualOperands(Op op, Expr operand) {
 }
 
 } // namespace
+
+Op opposite(Op comparison) {
+  switch (comparison) {
+  case Op::Equal:
+    return Op::NotEqual;
+  case Op::NotEqual:
+    return Op::Equal;
+  case Op::Less:
+    return Op::GreaterEqual;
+  case Op::LessEqual:
+    return Op::Greater;
+  case Op::Greater:
+    return Op::LessEqual;
+  default:
+    return Op::Less;
+  }
+}
 
 Expr foldConvert(Type type, Expr value) {
   const Type from = value->type;

@@ -6,6 +6,9 @@
 
 namespace looplift::ir {
 
+/// The comparison that holds when this one does not, NaNs apart.
+Op opposite(Op comparison);
+
 Expr foldConvert(Type type, Expr value);
 Expr foldUnary(Op op, Expr operand);
 Expr foldBinary(Op op, Expr left, Expr right);

@@ -131,13 +131,6 @@ private:
     return found;
   }
 
-  static int operationsOf(const Group &group) {
-    int count = 0;
-    for (const Piece *piece : group.pieces)
-      forEachStmt(piece->part.body, [&](const Stmt &stmt) { count += operationsIn(stmt); });
-    return count;
-  }
-
   /// Makes room for the piece in the last group of the last phase, if it can run there.
   bool join(const Piece &piece, const Places &places) {
     Phase &phase = phases.back();
@@ -146,7 +139,7 @@ private:
         !last.results.empty())
       return false;
     const bool sameBox =
-        haveSameBox(piece, last) && operationsOf(phase.groups.back()) < MostOperations;
+        haveSameBox(piece, last) && operationsIn(phase.groups.back()) < MostOperations;
     if (sameBox && piece.axes.empty() && phase.groups.size() == 1)
       return true;
     if ((!piece.results.empty() && (!sameBox || phase.groups.size() > 1)) ||
@@ -182,6 +175,13 @@ private:
 };
 
 } // namespace
+
+int operationsIn(const Group &group) {
+  int count = 0;
+  for (const Piece *piece : group.pieces)
+    forEachStmt(piece->part.body, [&](const Stmt &stmt) { count += operationsIn(stmt); });
+  return count;
+}
 
 std::vector<Phase> fuse(const std::vector<PiecePtr> &pieces, const Options &options) {
   Fuser fuser(options);

@@ -27,6 +27,9 @@ struct Phase {
   std::set<std::vector<ir::Polynomial>> sharedStrides;
 };
 
+/// In the text of its pieces.
+int operationsIn(const Group &group);
+
 std::vector<Phase> fuse(const std::vector<PiecePtr> &pieces, const Options &options);
 
 } // namespace looplift::plan

@@ -86,8 +86,10 @@ if (!loops) return std::nullopt;
     if (best.threads.empty())
       return mapWavefront() ? std::nullopt : std::optional(firstObstacle());
     adopt(std::move(best));
-    return std::nullopt;
-  }
+for (const Result &result : piece.results)
+  if (result.restart && !runsOncePerThread(*result.restart))
+    return Refusal{Reason::CarriedScalar, result.restart->where, fmt::format("'{}' starts again after a NaN, and not every iteration compares it once", describe(result.variable))};
+return std::nullopt; }
 
 private:
   static double threadsOf(const Mapping &mapping) {
@@ -97,7 +99,18 @@ private:
     return count;
   }
 
-  void findResults() {
+  [[nodiscard]] bool runsOncePerThread(const Stmt &stmt) const {
+  const Body *list = &piece.part.body;
+  const auto isListed = [&](const Stmt *wanted) { return std::ranges::any_of(*list, [&](const Stmt &other) { return &other == wanted; }); };
+  for (const Stmt *loop : piece.threads) {
+    if (!isListed(loop) || !accesses.isRectangular(*loop))
+      return false;
+    list = &loop->body;
+  }
+  return isListed(&stmt);
+}
+
+void findResults() {
     for (const Expr final : finals) {
       std::optional<Result> found = liveness.atStart().contains(final)
                                         ? analysis::findReduction(piece.part.body, final)

@@ -5,6 +5,7 @@
 #include "looplift/arithmetic.h"
 #include "looplift/boxes.h"
 #include "looplift/launch.h"
+#include "looplift/replay.h"
 
 /// For long launch code that seldom runs, and would take the compiler longer than all the kernels.
 #ifdef __clang__
