@@ -57,14 +57,14 @@ std::optional<Result> asExtremum(const Stmt &stmt, Expr variable) {
   Expr test = stmt.value;
   result.dropsNaN = test->op == Op::Or && test[1] == isNaN(variable);
   result.restart = test->op == Op::Not ? &stmt : nullptr;
-test = result.dropsNaN || result.restart ? test[0] : test;
+  test = result.dropsNaN || result.restart ? test[0] : test;
   if (test->op < Op::Less || test->op > Op::GreaterEqual || !stmt.otherwise.empty() ||
       (test[0] != variable && test[1] != variable))
     return std::nullopt;
   const Expr candidate = result.candidate = test[test[0] == variable ? 1 : 0];
   result.op = test[0] == variable ? mirrored(test->op) : test->op;
   result.op = result.restart ? opposite(result.op) : result.op;
-bool taken = false;
+  bool taken = false;
   for (const Stmt &inner : stmt.body) {
     if (inner.kind != Kind::Assign || inner.target->op != Op::Variable ||
         mentions(inner.value, variable) || (inner.target == variable && inner.value != candidate))
@@ -74,7 +74,8 @@ bool taken = false;
     else
       result.companions.push_back(inner.target);
   }
-  return taken && (!result.restart || result.companions.empty()) ? std::optional(result) : std::nullopt;
+  return taken && (!result.restart || result.companions.empty()) ? std::optional(result)
+                                                                 : std::nullopt;
 }
 
 bool isSame(const Result &a, const Result &b) {

@@ -25,10 +25,10 @@ struct Result {
   /// An old value that is NaN loses to any, as in fmax.
   bool dropsNaN = false;
   /// For `v = v > x ? v : x`, which takes a NaN and starts again after it: the one branch that does
-/// so, and its x.
-const ir::Stmt *restart = nullptr;
-ir::Expr candidate;
-/// Assigned whenever an Extremum is.
+  /// so, and its x.
+  const ir::Stmt *restart = nullptr;
+  ir::Expr candidate;
+  /// Assigned whenever an Extremum is.
   std::vector<ir::Expr> companions;
 };
 

@@ -55,7 +55,9 @@ std::string touchLine(CodePrinter &printer, const plan::CellBox &touch) {
 /// Lines under the heads of blocks, in the order in which they came and without repeats.
 struct Blocks {
   using Lines = llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
-  llvm::MapVector<std::string, Lines, std::map<std::string, unsigned>, std::vector<std::pair<std::string, Lines>>> under;
+  llvm::MapVector<std::string, Lines, std::map<std::string, unsigned>,
+                  std::vector<std::pair<std::string, Lines>>>
+      under;
 
   [[nodiscard]] std::string text() const {
     std::string all;
@@ -169,16 +171,17 @@ private:
 
   /// Zones with the same loops and conditions become one block, without repeated lines.
   std::string writeZones() {
-Blocks blocks;
-Blocks recalled;
+    Blocks blocks;
+    Blocks recalled;
     for (const plan::Checks *checks : all)
       for (const plan::Zone &zone : checks->footprint.zones) {
         const std::string head = zoneHead(zone);
-Blocks::Lines &lines = blocks.under[head];
+        Blocks::Lines &lines = blocks.under[head];
         const bool replaced = checks->survey.replacesCoarse;
         for (const plan::CellBox &touch : zone.touches)
           if (const auto flag = outdated.find(touch.array); flag != outdated.end())
-            recalled.under[head].insert(fmt::format("if ({}) {}", flag->second, touchLine(printer, touch)));
+            recalled.under[head].insert(
+                fmt::format("if ({}) {}", flag->second, touchLine(printer, touch)));
           else if (!touch.coarse || !replaced)
             lines.insert(touchLine(printer, touch));
           else if (mayRetry(plan))
@@ -191,13 +194,14 @@ Blocks::Lines &lines = blocks.under[head];
             lines.insert(holdsLine(printer, check));
       }
     return blocks.text() + recalledZones(recalled.text());
-}
+  }
 
-std::string recalledZones(const std::string &zones) const {
-  if (zones.empty())
-    return "";
-  return fmt::format("if ({}) {{\n[&]() LOOPLIFT_RARE {{\n{}}}();\n}}\n", fmt::join(llvm::make_second_range(outdated), " || "), zones);
-}
+  std::string recalledZones(const std::string &zones) const {
+    if (zones.empty())
+      return "";
+    return fmt::format("if ({}) {{\n[&]() LOOPLIFT_RARE {{\n{}}}();\n}}\n",
+                       fmt::join(llvm::make_second_range(outdated), " || "), zones);
+  }
 
   std::string zoneHead(const plan::Zone &zone) {
     std::vector<std::string> ranges;

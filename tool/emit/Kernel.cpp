@@ -20,7 +20,8 @@ std::size_t axisOf(const Piece &piece, const Stmt &loop) {
   return std::ranges::find(piece.axes, &loop) - piece.axes.begin();
 }
 
-/// Left alone, nvcc spends registers on a stencil's addresses that are better spent on more threads.
+/// Left alone, nvcc spends registers on a stencil's addresses that are better spent on more
+/// threads.
 int residentBlocks(const plan::Phase &phase) {
   constexpr int LightBody = 400;
   int heaviest = 0;
@@ -28,7 +29,10 @@ int residentBlocks(const plan::Phase &phase) {
   for (const plan::Group &group : phase.groups) {
     heaviest = std::max(heaviest, plan::operationsIn(group));
     for (const Piece *piece : group.pieces)
-      doubles = doubles || std::ranges::any_of(piece->accesses.all, [](const analysis::Access &access) { return access.width() > 4; });
+      doubles =
+          doubles || std::ranges::any_of(piece->accesses.all, [](const analysis::Access &access) {
+            return access.width() > 4;
+          });
   }
   if (heaviest > LightBody)
     return 1;
@@ -52,10 +56,13 @@ protected:
     if (&stmt == piece.solved)
       return "const long along = " + solvedIteration() + ";\n" +
              oneIteration(stmt, "along", "along >= 0 && ");
-    if (isStore(stmt)) return store(stmt);
-if (const auto result = std::ranges::find(piece.results, &stmt, &Result::restart); result != piece.results.end())
-  return fmt::format("{0}_candidates[rank] = {1};\nmine.{0}_nan |= isNaN({1});\n", members.at(result->variable).name, printer.print(result->candidate)) +
-     governed(fmt::format("if ({})", printer.print(stmt.value)), stmt.body);
+    if (isStore(stmt))
+      return store(stmt);
+    if (const auto result = std::ranges::find(piece.results, &stmt, &Result::restart);
+        result != piece.results.end())
+      return fmt::format("{0}_candidates[rank] = {1};\nmine.{0}_nan |= isNaN({1});\n",
+                         members.at(result->variable).name, printer.print(result->candidate)) +
+             governed(fmt::format("if ({})", printer.print(stmt.value)), stmt.body);
     const auto member = stmt.kind == Stmt::Kind::Assign ? members.find(stmt.target) : members.end();
     if (member == members.end() || member->second.order.empty() ||
         !piece.part.finals.contains(stmt.target))
@@ -127,10 +134,10 @@ public:
       }
       fields += fmt::format("long {} = -1;\n", order);
       choose(result, order, carried);
-if (result.restart) {
-  fields += fmt::format("bool {}_nan = false;\n", name);
-  merging += fmt::format("both.{0}_nan = a.{0}_nan || b.{0}_nan;\n", name);
-}
+      if (result.restart) {
+        fields += fmt::format("bool {}_nan = false;\n", name);
+        merging += fmt::format("both.{0}_nan = a.{0}_nan || b.{0}_nan;\n", name);
+      }
     }
   }
 
@@ -183,8 +190,10 @@ public:
     if (!results.empty())
       start += startResults();
     start = defineTables(names, used) + start;
-    const std::string head = fmt::format(
-        "{}template <class Index>\n__global__ void __launch_bounds__(blockThreads, {}) {}({}) {{\n{}", results, residentBlocks(phase), KernelName, parameters(), start);
+    const std::string head =
+        fmt::format("{}template <class Index>\n__global__ void __launch_bounds__(blockThreads, {}) "
+                    "{}({}) {{\n{}",
+                    results, residentBlocks(phase), KernelName, parameters(), start);
     const std::string end = results.empty() ? "}\n" : "combine(results, mine);\n}\n";
     kernel.text = head + allBodies(true) + end;
     kernel.code = head + allBodies(false) + end;
@@ -340,9 +349,12 @@ private:
             fmt::format("Out<{0}> {1}_own, long {1}_from",
                         spell(last.firstWriteTo(array).load->type), names.nameOf(array)));
     for (const Result &result : last.results)
-  if (result.restart)
-    add({Argument::Kind::Candidates, result.variable}, fmt::format("Out<{}> {}_candidates", spell(result.variable->type), kernel.members[result.variable].name));
-if (!last.results.empty()) add({Argument::Kind::Results}, fmt::format("Results<{}_results> results", KernelName));
+      if (result.restart)
+        add({Argument::Kind::Candidates, result.variable},
+            fmt::format("Out<{}> {}_candidates", spell(result.variable->type),
+                        kernel.members[result.variable].name));
+    if (!last.results.empty())
+      add({Argument::Kind::Results}, fmt::format("Results<{}_results> results", KernelName));
     if (last.solved)
       add({Argument::Kind::Wave}, "long wave");
     return fmt::format("{}", fmt::join(list, ", "));

@@ -14,12 +14,13 @@ inline constexpr std::string_view KernelName = "\x01";
 /// What the launch code passes for a parameter, after the boxes.
 struct Argument {
   enum class Kind : std::uint8_t {
-    Value,   ///< `variable`
-    Array,   ///< Its base and its strides.
-    Scatter, ///< The additions to `array`, and how many a thread may make.
-    Scratch, ///< The copies of `array`, and the byte with which each starts.
+    Value,      ///< `variable`
+    Array,      ///< Its base and its strides.
+    Scatter,    ///< The additions to `array`, and how many a thread may make.
+    Scratch,    ///< The copies of `array`, and the byte with which each starts.
     Candidates, ///< Room for all that `variable` is compared with, in case one is a NaN.
-Results, Wave,
+    Results,
+    Wave,
   };
   Kind kind;
   ir::Expr variable;

@@ -67,10 +67,10 @@ public:
       body += launches + countRuns() + "if (!launch.finish()) {\nreturn 0;\n}\n";
       body += define(division.after) + storeOutputs() + "return 1;\n";
     }
-    return fmt::format("// {}\nextern \"C\" LOOPLIFT_LOCAL {}int {}({}) {{\n{}{}{}}}\n",
-                       placeOf(site.lines.where), site.rare ? "LOOPLIFT_RARE " : "", site.name, fmt::join(parameters, ", "),
-                       describeSite(), defineTables(printer, printer.used),
-                       mayRetry(plan) ? "for (;;) {\n" + body + "}\n" : body);
+    return fmt::format(
+        "// {}\nextern \"C\" LOOPLIFT_LOCAL {}int {}({}) {{\n{}{}{}}}\n", placeOf(site.lines.where),
+        site.rare ? "LOOPLIFT_RARE " : "", site.name, fmt::join(parameters, ", "), describeSite(),
+        defineTables(printer, printer.used), mayRetry(plan) ? "for (;;) {\n" + body + "}\n" : body);
   }
 
 private:
@@ -276,11 +276,13 @@ private:
       return fmt::format("{}, {}.first / {}", own, used, sizeOf(type));
     }
     case Argument::Kind::Candidates: {
-  const std::string replay = replays[argument.variable] = printer.claim(argument.variable->name + "_replay");
-  preparation += fmt::format("const Replay<{}> {}(launch, {}[0].cells());\n", ir::spell(argument.variable->type), replay, boxes);
-  return replay + ".candidates";
-}
-case Argument::Kind::Results:
+      const std::string replay = replays[argument.variable] =
+          printer.claim(argument.variable->name + "_replay");
+      preparation += fmt::format("const Replay<{}> {}(launch, {}[0].cells());\n",
+                                 ir::spell(argument.variable->type), replay, boxes);
+      return replay + ".candidates";
+    }
+    case Argument::Kind::Results:
       preparation += fmt::format(
           "const auto {1}_results = launch.results<{0}_results>({1}.blocks());\n", kernel, boxes);
       afterwards += fmt::format("const auto {0}_total = launch.fetch({0}_results);\n", boxes);
@@ -299,10 +301,16 @@ case Argument::Kind::Results:
       const auto entry = piece.part.initial.find(variable);
       const Expr before = entry == piece.part.initial.end() ? found : entry->second;
       const auto result = std::ranges::find(piece.results, variable, &Result::variable);
-std::string value = member.order.empty() ? printer.print(binary(result->op, before, found)) : fmt::format("{}.{} < 0 ? {} : {}", total, member.order, printer.print(before), printer.print(found));
-if (replays.contains(variable))
-  value = fmt::format("{0}.{1}_nan || isNaN({2}) ? {3}.run(launch, {2}, {4}, {5}) : {6}", total, member.name, printer.print(before), replays[variable], result->op >= Op::Greater, result->op == Op::GreaterEqual || result->op == Op::LessEqual, value);
-launches += constant(final, value);
+      std::string value = member.order.empty()
+                              ? printer.print(binary(result->op, before, found))
+                              : fmt::format("{}.{} < 0 ? {} : {}", total, member.order,
+                                            printer.print(before), printer.print(found));
+      if (replays.contains(variable))
+        value = fmt::format("{0}.{1}_nan || isNaN({2}) ? {3}.run(launch, {2}, {4}, {5}) : {6}",
+                            total, member.name, printer.print(before), replays[variable],
+                            result->op >= Op::Greater,
+                            result->op == Op::GreaterEqual || result->op == Op::LessEqual, value);
+      launches += constant(final, value);
     }
   }
 
@@ -321,7 +329,7 @@ launches += constant(final, value);
   std::string preparation;
   std::string launches;
   /// For each extremum that starts again after a NaN.
-std::map<Expr, std::string> replays;
+  std::map<Expr, std::string> replays;
 };
 
 } // namespace

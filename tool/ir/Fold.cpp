@@ -96,7 +96,7 @@ Expr foldRightConstant(Op op, Expr left, Expr right) {
   case Op::Multiply:
     if (constant == 0)
       return right;
-    
+
     [[fallthrough]];
   case Op::Divide:
     return constant == 1 ? left : Expr();
@@ -208,7 +208,7 @@ Expr foldBinary(Op op, Expr left, Expr right) {
   if (op == Op::Add && right->op == Op::Multiply && asInteger(right[1]) == -1)
     return binary(Op::Subtract, left, right[0]);
   // Two loads of one cell are equal only if a launch finds no store between, so they must stay.
-return left == right && !hasLoad(left) ? foldEqualOperands(op, left) : Expr();
+  return left == right && !hasLoad(left) ? foldEqualOperands(op, left) : Expr();
 }
 
 Expr foldCall(const std::string &name, const std::vector<Expr> &arguments) {

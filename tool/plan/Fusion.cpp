@@ -45,8 +45,11 @@ std::vector<Polynomial> stridesOfAxes(const Piece &piece, const Access &write) {
     return piece.accesses.varies(subscript);
   });
   // The strides of a flat array are checked only where the write happens.
-const bool checked = strides.size() <= 2 || std::ranges::none_of(write.context.conditions, [&](Expr condition) { return piece.accesses.varies(condition); });
-return checked && varying == std::ssize(found) ? found : std::vector<Polynomial>();
+  const bool checked =
+      strides.size() <= 2 || std::ranges::none_of(write.context.conditions, [&](Expr condition) {
+        return piece.accesses.varies(condition);
+      });
+  return checked && varying == std::ssize(found) ? found : std::vector<Polynomial>();
 }
 
 using Places = std::map<analysis::Array, std::vector<Place>>;

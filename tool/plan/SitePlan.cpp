@@ -67,14 +67,16 @@ void allowCoincidence(SitePlan &plan) {
   const Piece &piece = *plan.pieces.front();
   if (plan.pieces.size() > 1 || !piece.isPlain())
     return;
-  using Cell = std::tuple<std::vector<analysis::Table>, std::vector<Polynomial>, Polynomial, Type, std::ptrdiff_t>;
+  using Cell = std::tuple<std::vector<analysis::Table>, std::vector<Polynomial>, Polynomial, Type,
+                          std::ptrdiff_t>;
   std::map<Array, std::set<Cell>> cells;
   std::vector<analysis::Context> contexts;
-for (const Access &access : piece.accesses.all) {
-  const auto context = std::ranges::find(contexts, access.context) - contexts.begin();
-  contexts.push_back(access.context);
-  cells[access.array].insert({access.array.tables, access.rows, access.byte, access.load->type, context});
-}
+  for (const Access &access : piece.accesses.all) {
+    const auto context = std::ranges::find(contexts, access.context) - contexts.begin();
+    contexts.push_back(access.context);
+    cells[access.array].insert(
+        {access.array.tables, access.rows, access.byte, access.load->type, context});
+  }
   std::map<Cell, std::vector<Array>> groups;
   for (const auto &[array, used] : cells)
     if (used.size() == 1 && isFloat(std::get<Type>(*used.begin())) &&

@@ -32,8 +32,8 @@ struct Site {
   bool coversText = false;
   /// Of its launch function, unique in the program.
   std::string name;
-/// One of many that launch only if their fused run cannot.
-bool rare = false;
+  /// One of many that launch only if their fused run cannot.
+  bool rare = false;
 };
 
 struct Sites {

@@ -73,9 +73,10 @@ public:
   std::optional<Refusal> run() {
     findResults();
     findCandidates(piece.part.body);
-bool loops = false;
-forEachStmt(piece.part.body, [&](const Stmt &stmt) { loops = loops || isLoop(stmt); });
-if (!loops) return std::nullopt;
+    bool loops = false;
+    forEachStmt(piece.part.body, [&](const Stmt &stmt) { loops = loops || isLoop(stmt); });
+    if (!loops)
+      return std::nullopt;
     Mapping best = independentLoops({}, false);
     for (const Mapping &other : {withPrivateArrays(), withAdditions()})
       if (threadsOf(other) > threadsOf(best) &&
@@ -86,10 +87,14 @@ if (!loops) return std::nullopt;
     if (best.threads.empty())
       return mapWavefront() ? std::nullopt : std::optional(firstObstacle());
     adopt(std::move(best));
-for (const Result &result : piece.results)
-  if (result.restart && !runsOncePerThread(*result.restart))
-    return Refusal{Reason::CarriedScalar, result.restart->where, fmt::format("'{}' starts again after a NaN, and not every iteration compares it once", describe(result.variable))};
-return std::nullopt; }
+    for (const Result &result : piece.results)
+      if (result.restart && !runsOncePerThread(*result.restart))
+        return Refusal{
+            Reason::CarriedScalar, result.restart->where,
+            fmt::format("'{}' starts again after a NaN, and not every iteration compares it once",
+                        describe(result.variable))};
+    return std::nullopt;
+  }
 
 private:
   static double threadsOf(const Mapping &mapping) {
@@ -100,17 +105,19 @@ private:
   }
 
   [[nodiscard]] bool runsOncePerThread(const Stmt &stmt) const {
-  const Body *list = &piece.part.body;
-  const auto isListed = [&](const Stmt *wanted) { return std::ranges::any_of(*list, [&](const Stmt &other) { return &other == wanted; }); };
-  for (const Stmt *loop : piece.threads) {
-    if (!isListed(loop) || !accesses.isRectangular(*loop))
-      return false;
-    list = &loop->body;
+    const Body *list = &piece.part.body;
+    const auto isListed = [&](const Stmt *wanted) {
+      return std::ranges::any_of(*list, [&](const Stmt &other) { return &other == wanted; });
+    };
+    for (const Stmt *loop : piece.threads) {
+      if (!isListed(loop) || !accesses.isRectangular(*loop))
+        return false;
+      list = &loop->body;
+    }
+    return isListed(&stmt);
   }
-  return isListed(&stmt);
-}
 
-void findResults() {
+  void findResults() {
     for (const Expr final : finals) {
       std::optional<Result> found = liveness.atStart().contains(final)
                                         ? analysis::findReduction(piece.part.body, final)
@@ -178,12 +185,12 @@ void findResults() {
 
   [[nodiscard]] Refusal firstObstacle() const {
     std::optional<Refusal> first;
-// A search has no effect but to leave its loop.
-forEachStmt(piece.part.body, [&](const Stmt &stmt) {
-  if (candidates.empty() && !first && isLoop(stmt))
-    first = scalarObstacle(stmt);
-});
-for (const Stmt *loop : candidates) {
+    // A search has no effect but to leave its loop.
+    forEachStmt(piece.part.body, [&](const Stmt &stmt) {
+      if (candidates.empty() && !first && isLoop(stmt))
+        first = scalarObstacle(stmt);
+    });
+    for (const Stmt *loop : candidates) {
       std::optional<Refusal> found = scalarObstacle(*loop);
       const analysis::Independence answer =
           found ? analysis::Independence() : dependences.across(*loop);
@@ -233,17 +240,17 @@ for (const Stmt *loop : candidates) {
     return mapping;
   }
 
-/// A thread keeps its iteration's number. If a serial loop round it moves the start, that is
-/// another value of the counter each time.
-void dropShiftingLoops(Loops &threads) const {
-  for (std::size_t at = 0; at < threads.size();) {
-    const auto outside = std::ranges::find(candidates, threads[at]) - candidates.begin();
-    if (accesses.varies(threads[at]->value) && std::cmp_not_equal(outside, at))
-      threads.erase(threads.begin() + static_cast<std::ptrdiff_t>(at));
-    else
-      ++at;
+  /// A thread keeps its iteration's number. If a serial loop round it moves the start, that is
+  /// another value of the counter each time.
+  void dropShiftingLoops(Loops &threads) const {
+    for (std::size_t at = 0; at < threads.size();) {
+      const auto outside = std::ranges::find(candidates, threads[at]) - candidates.begin();
+      if (accesses.varies(threads[at]->value) && std::cmp_not_equal(outside, at))
+        threads.erase(threads.begin() + static_cast<std::ptrdiff_t>(at));
+      else
+        ++at;
+    }
   }
-}
 
   [[nodiscard]] std::vector<const Access *> accessesTo(const Array &array, bool writes) const {
     std::vector<const Access *> found;
@@ -398,10 +405,11 @@ void dropShiftingLoops(Loops &threads) const {
 OrRefusal<PiecePtr> mapThreads(Part part, const Division &division, const Options &options) {
   analysis::spellOutExtrema(part.body, keysOf(part.finals));
   // The place of a maximum needs the maximum, though nothing may read that afterwards.
-for (const auto &[searched, entry] : part.initial)
-  if (const auto found = analysis::findReduction(part.body, searched); found && !found->companions.empty())
-    part.finals.try_emplace(searched, variable(searched->name, searched->type));
-auto piece = std::make_unique<Piece>(std::move(part));
+  for (const auto &[searched, entry] : part.initial)
+    if (const auto found = analysis::findReduction(part.body, searched);
+        found && !found->companions.empty())
+      part.finals.try_emplace(searched, variable(searched->name, searched->type));
+  auto piece = std::make_unique<Piece>(std::move(part));
   if (piece->accesses.refusal)
     return *piece->accesses.refusal;
   if (std::optional<Refusal> refusal = Mapper(*piece, division, options).run())

@@ -9,7 +9,9 @@
 
 namespace looplift {
 
-template <class T> __host__ __device__ bool isNaN(T value) { return !(value <= T(0) || value > T(0)); }
+template <class T> __host__ __device__ bool isNaN(T value) {
+  return !(value <= T(0) || value > T(0));
+}
 
 namespace detail {
 
@@ -17,12 +19,16 @@ template <class T> struct Replayed {
   T value = 0;
   bool found = false;
 
-  __host__ __device__ static Replayed merge(const Replayed &a, const Replayed &b) { return a.found ? a : b; }
+  __host__ __device__ static Replayed merge(const Replayed &a, const Replayed &b) {
+    return a.found ? a : b;
+  }
 };
 
 template <class T>
-__global__ void replay(In<T> candidates, std::int64_t count, T kept, bool greatest, bool tiesReplace, Results<Replayed<T>> results) {
-  for (std::int64_t at = awaitEarlierKernels(std::int64_t{0}); at < count && threadIdx.x == 0; ++at) {
+__global__ void replay(In<T> candidates, std::int64_t count, T kept, bool greatest,
+                       bool tiesReplace, Results<Replayed<T>> results) {
+  for (std::int64_t at = awaitEarlierKernels(std::int64_t{0}); at < count && threadIdx.x == 0;
+       ++at) {
     const T next = candidates[at];
     const bool stays = (greatest ? kept > next : kept < next) || (!tiesReplace && kept == next);
     kept = stays ? kept : next;
@@ -36,10 +42,12 @@ template <class T> class Replay {
 public:
   /// Before the launch is bound.
   Replay(Launch &launch, std::int64_t count)
-      : candidates(launch.scratch<T>(count + 1)), count(count), results(launch.results<detail::Replayed<T>>(1)) {}
+      : candidates(launch.scratch<T>(count + 1)), count(count),
+        results(launch.results<detail::Replayed<T>>(1)) {}
 
   T run(Launch &launch, T initial, bool greatest, bool tiesReplace) const {
-    launch.run(detail::replay<T>, {{1}, {32}}, candidates, count, initial, greatest, tiesReplace, results);
+    launch.run(detail::replay<T>, {{1}, {32}}, candidates, count, initial, greatest, tiesReplace,
+               results);
     return launch.fetch(results).value;
   }
 
