@@ -22,7 +22,7 @@ std::u32string decode(std::string_view bytes) {
     else
       code = *at++;
     if (code != UNI_UTF16_BYTE_ORDER_MARK_NATIVE)
-      codes += code;
+      codes += static_cast<char32_t>(code);
   }
   return codes;
 }
