@@ -1,5 +1,7 @@
 #include "emit/Work.h"
 
+#include "plan/Tiles.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -27,6 +29,8 @@ public:
           });
       if (piece.accesses.isRectangular(*loop))
         factors.push_back(" * " + tripsOf(*loop, printer));
+      else if (const Expr tile = plan::tileTrips(piece.accesses, *loop))
+        factors.push_back(" * " + printer.operand(tile));
       else if (outer != around.rend() && piece.accesses.isPure(tripBound(*loop)))
         factors.push_back(" * 0.5 * " + tripsOf(**outer, printer));
       else

@@ -60,13 +60,15 @@ public:
       return std::nullopt;
     findInductions();
     const std::vector<Expr> conjuncts = conjunctsOf(condition);
-    const std::optional<ExitTest> test = parseTest(conjuncts.front());
+    std::optional<ExitTest> test = parseTest(conjuncts.front());
     if (!test)
       return std::nullopt;
+    const bool whole = std::all_of(conjuncts.begin() + 1, conjuncts.end(),
+                                   [&](Expr further) { return tighten(*test, further); });
     Stmt counted = {.kind = Kind::For, .where = loop.where, .endLine = loop.endLine};
     if (!setRange(*test, counted))
       return std::nullopt;
-    return assemble(std::move(counted), *test, conjuncts.size() > 1);
+    return assemble(std::move(counted), *test, !whole);
   }
 
 private:
@@ -145,6 +147,20 @@ private:
     if (const Induction *right = inductionOf(test[1]); right && isInvariant(test[0]))
       return ExitTest{right, mirrored(test->op), test[1], test[0]};
     return std::nullopt;
+  }
+
+  /// Takes in the second half of `i < a && i < b`, if `b` is safe to work out in any case.
+  bool tighten(ExitTest &test, Expr further) const {
+    const std::optional<ExitTest> other = parseTest(further);
+    const auto mayFault = [](Expr part) {
+      return part->op == Op::Load || part->op == Op::Element || part->op == Op::Divide ||
+             part->op == Op::Remainder;
+    };
+    if (!other || other->moving != test.moving || other->op != test.op || test.op == Op::NotEqual ||
+        !isInteger(test.bound->type) || anyOf(other->bound, mayFault))
+      return false;
+    test.bound = binary(test.op >= Op::Greater ? Op::Max : Op::Min, test.bound, other->bound);
+    return true;
   }
 
   void require(Expr condition) { prelude.push_back(assume(condition, loop.where)); }

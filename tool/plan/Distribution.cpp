@@ -5,6 +5,7 @@
 #include "ir/Liveness.h"
 #include "normalize/Normalize.h"
 #include "plan/Replay.h"
+#include "plan/Untile.h"
 
 #include <algorithm>
 #include <limits>
@@ -154,8 +155,24 @@ OrRefusal<PiecePtr> mapWithReplay(const Part &part, const Division &division,
   return freed ? std::move(other) : std::move(mapped);
 }
 
+/// Null unless the part has tiles, and their order does not matter.
+PiecePtr mapWithoutTiles(const Part &part, const Division &division, const Options &options) {
+  std::optional<Untiled> untiled = untile(part);
+  if (!untiled)
+    return nullptr;
+  OrRefusal<PiecePtr> mapped = mapThreads(std::move(untiled->part), division, options);
+  auto *piece = std::get_if<PiecePtr>(&mapped);
+  if (!piece || (*piece)->solved || (*piece)->needsRank())
+    return nullptr;
+  for (const Stmt *loop : (*piece)->threads)
+    untiled->reordered.erase(loop->target);
+  return untiled->reordered.empty() ? std::move(*piece) : nullptr;
+}
+
 OrRefusal<Pieces> asOne(const Part &part, const Division &division, const Options &options) {
-  OrRefusal<PiecePtr> mapped = mapWithReplay(part, division, options);
+  OrRefusal<PiecePtr> mapped = mapWithoutTiles(part, division, options);
+  if (!std::get<PiecePtr>(mapped))
+    mapped = mapWithReplay(part, division, options);
   if (auto *refusal = std::get_if<Refusal>(&mapped))
     return *refusal;
   Pieces pieces;

@@ -1,6 +1,7 @@
 #include "plan/Footprints.h"
 
 #include "analysis/Ranges.h"
+#include "plan/Tiles.h"
 
 #include <algorithm>
 #include <deque>
@@ -53,10 +54,14 @@ public:
   }
 
   void addExtents() {
-    for (const Stmt *loop : piece.threads)
-      if (!accesses.isRectangular(*loop))
-        widen(footprint.extents[loop] = newSlot(loop->target->name + "_trips"),
-              accesses.loops.at(loop), polynomialOf(tripBound(*loop)));
+    for (const Stmt *loop : piece.threads) {
+      if (accesses.isRectangular(*loop))
+        continue;
+      const Expr tile = tileTrips(accesses, *loop);
+      widen(footprint.extents[loop] = newSlot(loop->target->name + "_trips"),
+            accesses.loops.at(loop),
+            polynomialOf(tile ? binary(Op::Min, tile, tripBound(*loop)) : tripBound(*loop)));
+    }
     for (const auto &[array, copy] : piece.privates) {
       if (copy.localBytes)
         continue;

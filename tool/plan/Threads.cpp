@@ -6,6 +6,7 @@
 #include "ir/Print.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <cmath>
@@ -33,6 +34,14 @@ ExprSet keysOf(const ExprMap &map) {
   return keys;
 }
 
+/// The access's byte, with each loop counted from its start: the start of a tile moves all of it.
+Polynomial fromStarts(const Access &access) {
+  Expr byte = access.byte.toExpr();
+  for (const Stmt *loop : llvm::reverse(access.context.loops))
+    byte = substitute(byte, {{loop->target, binary(Op::Add, loop->target, loop->value)}});
+  return polynomialOf(byte);
+}
+
 /// How far apart neighbouring iterations lie in memory, summed over the accesses.
 double spread(const Piece &piece, const Stmt &loop) {
   constexpr double LineBytes = 128;
@@ -40,7 +49,7 @@ double spread(const Piece &piece, const Stmt &loop) {
   double total = 0;
   for (const Access &access : piece.accesses.all) {
     double far = 0;
-    const Polynomial moving = access.byte.termsWith(uses);
+    const Polynomial moving = fromStarts(access).termsWith(uses);
     for (const auto &[monomial, coefficient] : moving.terms()) {
       const double bytes = std::abs(static_cast<double>(coefficient * loop.step));
       far = std::max(far, monomial.size() > 1
