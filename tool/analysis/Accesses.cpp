@@ -154,7 +154,7 @@ private:
         read(step[1], access);
         read(step[2], access);
       }
-    return valueOf(address, access, true) - polynomialOf(base);
+    return recombined(valueOf(address, access, true) - polynomialOf(base));
   }
 
   void add(Expr load, bool writes, const Occurrence &where) {

@@ -19,7 +19,7 @@ void CellPrinter::enter(const plan::Piece &next) {
 std::string CellPrinter::index(const Polynomial &value) {
   const bool lone = value.terms().size() - (value.coefficient({}) ? 1 : 0) == 1;
   Polynomial cast;
-  for (auto [monomial, coefficient] : value.terms()) {
+  for (const auto &[monomial, coefficient] : value.terms()) {
     Monomial atoms = monomial;
     const bool plain = atoms.size() == 1 && std::abs(coefficient) == 1 &&
                        (lone || piece->accesses.isCounter(atoms[0]));

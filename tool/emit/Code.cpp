@@ -108,7 +108,7 @@ BodyWriter::BodyWriter(CodePrinter &printer, const Body &body, const ExprSet &ou
 }
 
 /// The list holds every mention of these variables.
-void BodyWriter::placeDeclarations(const Body &list, ExprSet variables) {
+void BodyWriter::placeDeclarations(const Body &list, const ExprSet &variables) {
   std::map<Expr, std::vector<const Stmt *>> mentions;
   for (const Stmt &stmt : list) {
     Effects effects = effectsOf(stmt);

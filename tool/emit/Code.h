@@ -57,7 +57,7 @@ private:
   std::string writeLoop(const ir::Stmt &loop);
   std::string withLabel(const ir::Stmt &stmt, const std::string &text);
   std::string declaration(ir::Expr storage);
-  void placeDeclarations(const ir::Body &list, ir::ExprSet variables);
+  void placeDeclarations(const ir::Body &list, const ir::ExprSet &variables);
 
   const ir::Body &body;
   ir::ExprMap initial;

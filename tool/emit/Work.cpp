@@ -57,7 +57,7 @@ private:
   std::map<std::string, double> terms;
 };
 
-void addOperations(const plan::Piece &piece, const Body &body, Loops loops, double repeats,
+void addOperations(const plan::Piece &piece, const Body &body, const Loops &loops, double repeats,
                    Sum &sum) {
   const std::string product = sum.product(piece, loops);
   for (const Stmt &stmt : body) {

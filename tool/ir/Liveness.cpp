@@ -1,5 +1,7 @@
 #include "ir/Liveness.h"
 
+#include <ranges>
+
 namespace looplift::ir {
 
 Liveness::Liveness(const Body &body, const ExprSet &liveAtEnd, ExprSet watched)
@@ -16,8 +18,8 @@ Liveness::Liveness(const Body &body, const ExprSet &liveAtEnd, ExprSet watched)
 
 bool Liveness::pass(const Body &body, ExprSet &live) {
   bool matters = false;
-  for (auto stmt = body.rbegin(); stmt != body.rend(); ++stmt)
-    matters |= pass(*stmt, live);
+  for (const auto &stmt : std::views::reverse(body))
+    matters |= pass(stmt, live);
   return matters;
 }
 

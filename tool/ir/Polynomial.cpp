@@ -65,6 +65,29 @@ bool mayWrap(Expr expr) {
          (expr->op == Op::Add || expr->op == Op::Subtract || expr->op == Op::Multiply);
 }
 
+bool isDivision(Expr atom) { return atom->op == Op::Divide || atom->op == Op::Remainder; }
+
+/// Writes remainders by their quotients, with one atom for `p / a / b` and `p / (a * b)`.
+class Quotients {
+public:
+  Polynomial expand(Expr atom) {
+    if (!isDivision(atom) || !isSigned(atom->type))
+      return Polynomial::atom(atom);
+    const bool chained = atom[0]->op == Op::Divide;
+    const Polynomial divisor = polynomialOf(atom[1]);
+    const std::pair key(chained ? atom[0][0] : atom[0],
+                        chained ? polynomialOf(atom[0][1]) * divisor : divisor);
+    const Polynomial quotient = Polynomial::atom(
+        known.try_emplace(key, binary(Op::Divide, atom[0], atom[1])).first->second);
+    if (atom->op == Op::Divide)
+      return quotient;
+    return (chained ? expand(atom[0]) : polynomialOf(atom[0])) - divisor * quotient;
+  }
+
+private:
+  std::map<std::pair<Expr, Polynomial>, Expr> known;
+};
+
 } // namespace
 
 Polynomial::Polynomial(Monomial monomial, std::int64_t coefficient) {
@@ -183,6 +206,18 @@ Polynomial polynomialOf(Expr expr, WrapPolicy assumeNoWrap) {
       if (const Polynomial dividend = expand(expr[0]); dividend.content() % *divisor == 0)
         return dividend.dividedBy(*divisor);
   return Polynomial::atom(expr);
+}
+
+Polynomial recombined(const Polynomial &value) {
+  Quotients quotients;
+  Polynomial joined;
+  for (const auto &[monomial, coefficient] : value.terms()) {
+    Polynomial term = coefficient;
+    for (const Expr atom : monomial)
+      term = term * quotients.expand(atom);
+    joined += term;
+  }
+  return joined.hasAtom(isDivision) ? value : joined;
 }
 
 Expr fitsIn(Type type, Expr value) {

@@ -55,6 +55,9 @@ using WrapPolicy = llvm::function_ref<bool(Expr, const Polynomial &)>;
 /// The value of an integer or a pointer. One of 64 bits is read as signed.
 Polynomial polynomialOf(Expr expr, WrapPolicy assumeNoWrap = nullptr);
 
+/// Joins quotients and remainders that make a whole again: `p / n * n + p % n` is `p`.
+Polynomial recombined(const Polynomial &value);
+
 /// Whether an I64 lies in the range of a type, or of its lower half if that is U64.
 Expr fitsIn(Type type, Expr value);
 

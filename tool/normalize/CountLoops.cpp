@@ -213,7 +213,7 @@ private:
     for (Expr part = start; part->type != Type::Pointer; part = part[0]) {
       const bool narrows = part->op == Op::Convert && sizeOf(part[0]->type) > sizeOf(part->type);
       const bool wraps = narrows || !isSigned(part->type) || sizeOf(part->type) < 4;
-      if (wraps && !(stopsAtBound && part->type == compared))
+      if (wraps && (!stopsAtBound || part->type != compared))
         require(fitsIn(part->type, binary(Op::Add, wide(part), travel)));
       if (part->op == Op::Variable)
         break;
@@ -270,7 +270,11 @@ private:
       result.push_back(assign(induction.initial, induction.variable, loop.where));
     append(result, std::move(prelude));
     after.insert(after.begin(), std::move(counted));
-    result.push_back(block(loop.label, std::move(after)));
+    // Without a block round them, the loop outside sees the final values, and may count them too.
+    if (effectsOf(after).left.contains(loop.label))
+      result.push_back(block(loop.label, std::move(after)));
+    else
+      append(result, std::move(after));
     return result;
   }
 

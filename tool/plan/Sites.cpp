@@ -417,7 +417,8 @@ void nameSites(std::vector<Site> &sites) {
   }
 }
 
-std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Verdict> refused) {
+std::vector<Verdict> verdictsOf(const std::vector<Site> &sites,
+                                const std::vector<Verdict> &refused) {
   std::map<Location, Verdict> verdicts;
   for (const Site &site : sites) {
     for (const PiecePtr &piece : site.plan.pieces) {

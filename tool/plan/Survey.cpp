@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace looplift::plan {
 namespace {
@@ -134,8 +135,8 @@ private:
     for (const Stmt &stmt : body)
       if (isUnknown(stmt.value))
         return;
-    for (auto guard = probe.at->guards.rbegin(); guard != probe.at->guards.rend(); ++guard)
-      body = {opens(*guard) ? opened(std::move(body)) : branch(*guard, std::move(body))};
+    for (auto guard : std::views::reverse(probe.at->guards))
+      body = {opens(guard) ? opened(std::move(body)) : branch(guard, std::move(body))};
     append(into, std::move(body));
     ++placed;
   }

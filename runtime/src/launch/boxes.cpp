@@ -68,7 +68,7 @@ bool overlap(const TiledBox &a, const TiledBox &b) {
 
 void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs) {
   TiledBox &box = boxes[size++] = {};
-  std::copy(axes.begin(), axes.end(), box.axes);
+  std::ranges::copy(axes, box.axes);
   box.dimensions = std::max(1, static_cast<int>(axes.size()));
   box.follows = follows;
   box.tiling.body = body;

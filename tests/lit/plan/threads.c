@@ -98,3 +98,16 @@ void until(double *a, int n) {
     a[i] = 1;
   }
 }
+
+// A running index, and one taken apart and put together again.
+// CHECK: line [[#@LINE+3]]: threads over j, i{{$}}
+void running(double *v, int nx, int ny) {
+  int k = 0;
+  for (int i = 0; i < nx; i++)
+    for (int j = 0; j < ny; j++, k++) v[k] *= 2;
+}
+
+// CHECK: line [[#@LINE+2]]: threads over p{{$}}
+void flattened(double *v, int n) {
+  for (int p = 0; p < n * n * n; p++) v[(p / (n * n) * n + p / n % n) * n + p % n] += 1;
+}
