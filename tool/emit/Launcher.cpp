@@ -20,12 +20,7 @@ using NameKernel = llvm::function_ref<std::string(const Kernel &, const plan::Ph
 /// How far LOOPLIFT_CHECK lets a float differ after the device's libm.
 constexpr double RoundingTolerance = 1e-4;
 
-/// A nest that calls functions with sites falls back to those, and needs nothing made current.
-std::string_view spellKind(const plan::Site &site) {
-  using Kind = plan::Site::Kind;
-  const bool callsSites =
-      site.kind == Kind::Single && !site.coversText && site.function->twins == 1;
-  const Kind kind = callsSites ? Kind::Enclosing : site.kind;
+std::string_view spell(plan::Site::Kind kind) {
   static constexpr std::array names{"Single", "Follower", "HostOnly", "Enclosing"};
   return names.at(static_cast<std::size_t>(kind));
 }
@@ -52,6 +47,9 @@ public:
   std::string write(NameKernel nameKernel) {
     const CodePrinter names = printer;
     std::string body = "Launch launch(site);\n" + readInputs() + define(division.before);
+    if (site.yields)
+      body += fmt::format("if ({} < {}) {{\nreturn 0;\n}}\n", writeThreads(plan, printer),
+                          plan::FewestThreads);
     body += fmt::format("if (!launch.weigh({})) {{\nreturn 0;\n}}\n", writeWork(plan, printer));
     body += writeChecks(plan, printer);
     for (const plan::Phase &phase : plan.phases) {
@@ -136,7 +134,8 @@ private:
 
   /// A nest's own lines are the statement's, which take in a pragma or a macro.
   std::size_t nestNumber(plan::NestName nest) {
-    if (nest.where.file == site.lines.where.file && site.kind != plan::Site::Kind::Enclosing &&
+    if (nest.where.file == site.lines.where.file &&
+        (site.kind != plan::Site::Kind::Enclosing || site.yields) &&
         site.lines.where.line <= nest.where.line && nest.where.line <= site.lines.endLine)
       nest = site.lines;
     const auto [entry, added] = nestNumbers.try_emplace(nest, nests.size());
@@ -155,7 +154,7 @@ private:
     const bool hostOnly = site.kind == plan::Site::Kind::HostOnly && site.refusal;
     return fmt::format(
         "static const Nest nests[] = {{{}}};\nstatic Site site{{Site::{}, nests, {}, {}, {}}};\n",
-        fmt::join(nests, ", "), spellKind(site), nests.size(),
+        fmt::join(nests, ", "), spell(site.kind), nests.size(),
         hostOnly ? literal(nameOf(site.refusal->reason)) : "nullptr", tolerance);
   }
 

@@ -86,13 +86,23 @@ std::string tripsOf(const Stmt &loop, CodePrinter &printer) {
                      loop.step);
 }
 
+std::string writeThreads(const plan::SitePlan &plan, CodePrinter &printer) {
+  Sum threads(printer);
+  const auto busiest = std::ranges::max_element(plan.pieces, {}, [](const plan::PiecePtr &piece) {
+    return plan::guessTime(*piece) * plan::guessThreads(*piece);
+  });
+  if (busiest != plan.pieces.end())
+    threads.add(threads.product(**busiest, (*busiest)->threads), 1);
+  return threads.text();
+}
+
 std::string writeWork(const plan::SitePlan &plan, CodePrinter &printer) {
   Sum operations(printer);
   Sum bytes(printer);
-  Sum threads(printer);
+
   Sum launches(printer);
   std::set<std::pair<analysis::Array, std::string>> counted;
-  const plan::Piece *widest = nullptr;
+
   bool waits = false;
   for (const plan::PiecePtr &piece : plan.pieces) {
     addOperations(*piece, piece->part.body, {}, 1, operations);
@@ -100,19 +110,15 @@ std::string writeWork(const plan::SitePlan &plan, CodePrinter &printer) {
       if (const std::string cells = bytes.product(*piece, loopsThatMove(access));
           counted.emplace(access.array, cells).second)
         bytes.add(cells, access.width());
-    if (!widest || plan::guessTime(*piece) * plan::guessThreads(*piece) >
-                       plan::guessTime(*widest) * plan::guessThreads(*widest))
-      widest = piece.get();
     if (piece->solved)
       launches.add(launches.product(*piece, {piece->solved}),
                    static_cast<double>(piece->weights.size()));
     waits = waits || !piece->results.empty();
   }
-  if (widest)
-    threads.add(threads.product(*widest, widest->threads), 1);
+
   launches.add("", static_cast<double>(plan.phases.size()));
-  return fmt::format("{{{}, {}, {}, {}, {}}}", operations.text(), threads.text(), bytes.text(),
-                     launches.text(), waits);
+  return fmt::format("{{{}, {}, {}, {}, {}}}", operations.text(), writeThreads(plan, printer),
+                     bytes.text(), launches.text(), waits);
 }
 
 } // namespace looplift::emit

@@ -8,6 +8,8 @@ namespace looplift::emit {
 
 /// An initialiser of the runtime's Work.
 std::string writeWork(const plan::SitePlan &plan, CodePrinter &printer);
+/// Those of the piece with the most work.
+std::string writeThreads(const plan::SitePlan &plan, CodePrinter &printer);
 /// The iterations of a loop whose bounds do not vary.
 std::string tripsOf(const ir::Stmt &loop, CodePrinter &printer);
 

@@ -22,7 +22,10 @@ constexpr double ShortLoop = 8;
 constexpr std::size_t FewStatements = 4;
 
 template <class List> List &innermostOfBand(List &body) {
-  return body.size() == 1 && body[0].kind == Kind::For ? innermostOfBand<List>(body[0].body) : body;
+  List *list = &body;
+  while (list->size() == 1 && list->front().kind == Kind::For)
+    list = &list->front().body;
+  return *list;
 }
 
 ExprSet finalsOf(const Part &part) {

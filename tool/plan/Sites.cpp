@@ -14,8 +14,6 @@ namespace {
 using namespace ir;
 using Line = std::pair<std::string, unsigned>;
 
-/// Fewer threads than a warp never pay for a launch of their own.
-constexpr double FewestThreads = 32;
 constexpr std::size_t LongRun = 16;
 
 bool isNest(const Statement &statement) {
@@ -290,6 +288,7 @@ private:
                                    : Site::Kind::Single;
       Choice whole = single(
           siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest, std::move(planned), depth));
+      whole.sites[0].yields = encloses;
       if (encloses)
         whole.add({std::move(inner.sites)});
       return whole;
@@ -309,8 +308,9 @@ private:
                         &nest,
                         inner.refused}};
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
-    if (planned.region && !tiny && !nest.byTeam &&
-        (planned.plan = planHostGuard(*planned.region))) {
+    planned.plan =
+        planned.region && !tiny && !nest.byTeam ? planHostGuard(*planned.region) : std::nullopt;
+    if (planned.plan) {
       inner.sites.clear();
       inner.sites.push_back(siteFor(Site::Kind::HostOnly, nest, nest, std::move(planned), depth));
     }
@@ -389,11 +389,16 @@ void settleCoverage(std::vector<Site> &sites) {
         for (const NestName &nest : nestsIn(*piece))
           launching.emplace(nest.where.file, nest.where.line);
   }
-  for (Site &site : sites)
+  for (Site &site : sites) {
     site.coversText =
         site.kind != Site::Kind::Enclosing && sharing[site.span] == site.function->twins &&
         std::ranges::none_of(site.calledLoops,
                              [&](const Line &line) { return launching.contains(line); });
+    if (site.kind == Site::Kind::Single && !site.coversText && site.function->twins == 1) {
+      site.kind = Site::Kind::Enclosing;
+      site.yields = true;
+    }
+  }
   // Runs that differ between instantiations could overlap in the text that they share.
   std::erase_if(sites, [&](const Site &site) {
     return site.kind == Site::Kind::HostOnly
@@ -410,7 +415,7 @@ void nameSites(std::vector<Site> &sites) {
     std::erase_if(stem,
                   [](unsigned char letter) { return !std::isalnum(letter) && letter != '_'; });
     site.name = fmt::format("looplift_{}_{}", stem, site.lines.where.line);
-    if (site.kind == Site::Kind::Enclosing)
+    if (site.kind == Site::Kind::Enclosing && !site.yields)
       site.name += fmt::format("_to_{}", site.lines.endLine);
     if (const unsigned count = ++uses[site.name]; count > 1)
       site.name += fmt::format("_v{}", count);
@@ -435,8 +440,8 @@ std::vector<Verdict> verdictsOf(const std::vector<Site> &sites,
       verdicts.try_emplace(verdict.where, verdict);
     }
   }
-  for (Verdict &verdict : refused)
-    verdicts.try_emplace(verdict.where, std::move(verdict));
+  for (const Verdict &verdict : refused)
+    verdicts.try_emplace(verdict.where, verdict);
   std::vector<Verdict> all;
   all.reserve(verdicts.size());
   for (auto &[where, verdict] : verdicts)

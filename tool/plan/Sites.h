@@ -10,6 +10,9 @@
 
 namespace looplift::plan {
 
+/// Fewer threads than a warp never pay for a launch of their own.
+constexpr double FewestThreads = 32;
+
 struct Site {
   /// As in the runtime's Site.
   enum class Kind : std::uint8_t { Single, Follower, HostOnly, Enclosing };
@@ -34,6 +37,8 @@ struct Site {
   std::string name;
   /// One of many that launch only if their fused run cannot.
   bool rare = false;
+  /// A loop round other sites, which does better to run them when it has few iterations itself.
+  bool yields = false;
 };
 
 struct Sites {
