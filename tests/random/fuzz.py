@@ -22,6 +22,8 @@ ROOT = Path(__file__).resolve().parents[2]
 # Below these shares, the programs no longer test the translator.
 LEAST_MOVED = 0.7
 LEAST_FUSED = 1 / 3
+# The shares of fewer say little.
+ENOUGH_NESTS = 250
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -136,7 +138,7 @@ def main() -> int:
             )
         else:
             counts = run_all(campaign.build if arguments.build_into else campaign.emulate, seeds, arguments.jobs)
-    if counts["nests"] and not report_shares(counts) and arguments.count >= 10:
+    if counts["nests"] and not report_shares(counts) and counts["nests"] >= ENOUGH_NESTS:
         print(f"FAIL shares: at least {LEAST_MOVED:.0%} and {LEAST_FUSED:.0%} are expected")
         counts["failed"] += 1
     print(f"random: {counts['passed']} passed, {counts['failed']} failed")

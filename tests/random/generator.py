@@ -177,6 +177,8 @@ class Generator:
             nodes.append(nest)
             if dice.chance(0.15):
                 nodes.append(self.host_statement(visible))
+        # Later nests may overwrite a wrong cell before the end.
+        nodes += [Node(self.show(array.name, array.layout)) for array in targets if dice.chance(0.4)]
         return nodes
 
     def host_statement(self, visible: dict[str, Layout]) -> Node:

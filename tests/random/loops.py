@@ -89,7 +89,7 @@ class Style:
     @staticmethod
     def random(dice: Dice) -> "Style":
         types = [(10, "int"), (2, "long"), (2, "size_t"), (2, "unsigned"), (0.5, "short")]
-        return Style(dice.weighted(*types), dice.chance(0.2), dice.chance(0.5))
+        return Style(dice.weighted(*types), dice.chance(0.2), dice.chance(0.6))
 
 
 def open_loop(scope: Scope, side: Side, style: Style, name: str) -> tuple[Node, Index]:
