@@ -77,7 +77,7 @@ public:
     const Polynomial divisor = polynomialOf(atom[1]);
     const std::pair key(chained ? atom[0][0] : atom[0],
                         chained ? polynomialOf(atom[0][1]) * divisor : divisor);
-    const Polynomial quotient = Polynomial::atom(
+    Polynomial quotient = Polynomial::atom(
         known.try_emplace(key, binary(Op::Divide, atom[0], atom[1])).first->second);
     if (atom->op == Op::Divide)
       return quotient;

@@ -82,10 +82,11 @@ void tidy(Body &body) {
       removeLeavesAtEnd(stmt.body, stmt.label);
       forEachBody(stmt.body, tidy);
     }
-    const bool idle = (stmt.kind == Kind::Assume && stmt.value == boolean(true)) ||
-                      (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable &&
-                       stmt.target == stmt.value) ||
-                      (stmt.kind == Kind::For && !hasLoad(stmt.value) && asInteger(tripCount(stmt)) == 0);
+    const bool idle =
+        (stmt.kind == Kind::Assume && stmt.value == boolean(true)) ||
+        (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable &&
+         stmt.target == stmt.value) ||
+        (stmt.kind == Kind::For && !hasLoad(stmt.value) && asInteger(tripCount(stmt)) == 0);
     if (stmt.kind == Kind::If)
       addBranch(std::move(stmt), result);
     else if (stmt.kind == Kind::Block && !effectsOf(stmt.body).left.contains(stmt.label))
