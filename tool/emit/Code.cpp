@@ -104,7 +104,7 @@ BodyWriter::BodyWriter(CodePrinter &printer, const Body &body, const ExprSet &ou
     if (stmt.kind == Kind::Block && !stmt.body.empty())
       endsBlock.emplace(&stmt.body.back(), stmt.label);
   });
-  placeDeclarations(body, std::move(locals));
+  placeDeclarations(body, locals);
 }
 
 /// The list holds every mention of these variables.
@@ -133,8 +133,8 @@ void BodyWriter::placeDeclarations(const Body &list, const ExprSet &variables) {
     else
       declaredFirst.insert(storage);
   }
-  for (auto &[part, within] : deeper)
-    placeDeclarations(*part, std::move(within));
+  for (const auto &[part, within] : deeper)
+    placeDeclarations(*part, within);
 }
 
 std::string BodyWriter::declaration(Expr storage) {
