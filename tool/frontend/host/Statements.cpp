@@ -174,7 +174,7 @@ private:
     } else if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement)) {
       const llvm::SaveAndRestore inDirective(directives, directives + 1);
       if (!isa<OMPSimdDirective, OMPSectionDirective>(directive) &&
-          !(directives > 1 && onlyOrdersThreads(directive)))
+          (directives <= 1 || !onlyOrdersThreads(directive)))
         expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc());
       if (!directive->isStandaloneDirective())
         walkBound(directive->getRawStmt(), self);
