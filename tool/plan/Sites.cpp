@@ -78,9 +78,12 @@ bool isSurveyed(const SitePlan &plan) {
 
 /// The loop that gives a row its first values after `malloc`, which is no work for a device.
 bool fillsOneRow(const Site &site) {
-  return std::ranges::all_of(site.plan.pieces, [](const PiecePtr &piece) {
-    return piece->accesses.loops.size() == 1 &&
-           std::ranges::all_of(piece->accesses.all, &analysis::Access::writes);
+  const auto fillsRow = [&](const analysis::Access &access) {
+    return access.writes && (!access.rows.empty() || onlyMoves(site.plan));
+  };
+  return std::ranges::all_of(site.plan.pieces, [&](const PiecePtr &piece) {
+    return piece->accesses.loops.size() == 1 && piece->results.empty() &&
+           std::ranges::all_of(piece->accesses.all, fillsRow);
   });
 }
 
