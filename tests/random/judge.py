@@ -1,12 +1,10 @@
-"""Builds one program with and without looplift, and compares what the two print.
-
-A built program is a folder with its source, the translated executable and the expected output, so
-judging it takes no compiler.
-"""
+"""Builds one program with and without looplift, and compares what the two print."""
 
 import json
 import os
-import re
+import random
+import shlex
+import shutil
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
@@ -17,12 +15,6 @@ from program import nest_lines
 BUILD_SECONDS = 600
 RUN_SECONDS = 120
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-# The first also gives the statistics.
-SETTINGS = [
-    {"LOOPLIFT_OFFLOAD": "always"},
-    {"LOOPLIFT_SWITCH_AFTER": "9"},
-    {"LOOPLIFT_OFFLOAD": "always", "LOOPLIFT_MEMORY": "6000"},
-]
 
 
 class Failure(Exception):
@@ -46,34 +38,47 @@ def execute(kind: str, command: list[str], folder: Path, seconds: int, **setting
     return done.stdout, done.stderr
 
 
+def quick_kernel_compiler(folder: Path) -> str:
+    """A PATH on which `c++`, the compiler of the emulator's kernels, does not optimise: it takes a quarter as long."""
+    compiler = shutil.which("clang++-22") or shutil.which("c++") or "g++"
+    (folder / "c++").write_text(f'#!/bin/sh\nexec {shlex.quote(compiler)} "$@" -O0\n')
+    (folder / "c++").chmod(0o700)
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+
+
 @dataclass(frozen=True)
 class Builder:
-    looplift: Path
-    options: list[str]
+    command: list[str]
+    environment: dict[str, str]
     sanitize: bool
 
-    def build(self, source: Path, arithmetic: str) -> None:
+    def build(self, source: Path, arithmetic: str) -> str:
+        """Leaves `lifted` and `report.json` beside the source, and returns the plain build's output."""
         folder = source.parent
         compiler = ["g++" if source.suffix == ".cpp" else "gcc", "-w", source.name, "-lm"]
         execute("invalid", [*compiler, *SANITIZERS * self.sanitize, "-o", "plain"], folder, BUILD_SECONDS)
-        (folder / "expected").write_text(execute("invalid", ["./plain"], folder, RUN_SECONDS)[0])
-        (folder / "plain").unlink()
-        command = [str(self.looplift), "build", *self.options, f"--fp={arithmetic}", *compiler, "-o", "lifted"]
-        _, messages = execute("build", command, folder, BUILD_SECONDS, LOOPLIFT_CACHE=str(folder.parent / "cache"))
+        expected, _ = execute("invalid", ["./plain"], folder, RUN_SECONDS)
+        command = [*self.command, f"--fp={arithmetic}", "--report=report.json", *compiler, "-o", "lifted"]
+        _, messages = execute("build", command, folder, BUILD_SECONDS, **self.environment)
         if "looplift: warning" in messages:
             raise Failure("build", messages)
-
-    def write_plan(self, source: Path, arithmetic: str) -> None:
-        command = [str(self.looplift), "report", source.name, "--dump=plan", f"--fp={arithmetic}"]
-        (source.parent / "plan").write_text(execute("report", command, source.parent, BUILD_SECONDS)[0])
+        return expected
 
 
-def compare(folder: Path) -> None:
-    expected = (folder / "expected").read_text()
-    for number, settings in enumerate(SETTINGS):
+def settings_for(seed: int) -> list[dict[str, str]]:
+    dice = random.Random(seed)
+    return [
+        {"LOOPLIFT_OFFLOAD": "always", "LOOPLIFT_STATS": "statistics.json"},
+        {"LOOPLIFT_SWITCH_AFTER": str(dice.randint(3, 30))},
+        {"LOOPLIFT_OFFLOAD": "always", "LOOPLIFT_MEMORY": dice.choice(["6K", "24K", "100K", "300K"])},
+        {"LOOPLIFT_CHECK": "1"},
+    ]
+
+
+def compare(folder: Path, expected: str, seed: int) -> None:
+    for settings in settings_for(seed):
         under = " ".join(f"{name}={value}" for name, value in settings.items())
-        statistics = {"LOOPLIFT_STATS": f"statistics{number}.json"}
-        found, _ = execute(f"crash under {under}", ["./lifted"], folder, RUN_SECONDS, **settings, **statistics)
+        found, _ = execute(f"crash under {under}", ["./lifted"], folder, RUN_SECONDS, **settings)
         if found != expected:
             pairs = zip([*expected.splitlines(), "the end"], [*found.splitlines(), "the end"])
             wanted, got = next(((a, b) for a, b in pairs if a != b), (expected, found))
@@ -81,16 +86,16 @@ def compare(folder: Path) -> None:
 
 
 def count_nests(source: Path) -> Counter[str]:
-    """How many nests there are, how many ran on the device, and how many of those share a kernel in the plan."""
-    statistics = source.with_name("statistics0.json")
+    """How many nests there are, how many ran on the device, and how many of those share a kernel with another."""
+    statistics = source.with_name("statistics.json")
     runs = json.loads(statistics.read_text())["nests"] if statistics.exists() else []
-    on_device = {nest["line"] for nest in runs if nest["device_runs"]}
-    kernels = [
-        {int(line) for line in re.findall(r"^ +line (\d+)", kernel, re.MULTILINE)}
-        for kernel in source.with_name("plan").read_text().split("  kernel\n")
-    ]
+    verdicts = json.loads(source.with_name("report.json").read_text())["nests"]
     nests = nest_lines(source.read_text())
-    moved = [nest for nest in nests if on_device.intersection(nest)]
-    sharing = [[nest for nest in moved if lines.intersection(nest)] for lines in kernels]
-    fused = {nest for together in sharing if len(together) > 1 for nest in together}
-    return Counter(nests=len(nests), moved=len(moved), fused=len(fused))
+    moved = [nest for nest in nests if any(run["device_runs"] and run["line"] in nest for run in runs)]
+    kernels = [
+        {name for each in verdicts if each["line"] in nest for name in each.get("kernels", [])} for nest in moved
+    ]
+    users = Counter(name for own in kernels for name in own)
+    return Counter(
+        nests=len(nests), moved=len(moved), fused=sum(any(users[name] > 1 for name in own) for own in kernels)
+    )

@@ -1,5 +1,6 @@
 """Boxes of the grid, and the many ways to write the loops over them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from expressions import Dice, Index, Scope, constant, extent
@@ -89,7 +90,7 @@ class Style:
     @staticmethod
     def random(dice: Dice) -> "Style":
         types = [(10, "int"), (2, "long"), (2, "size_t"), (2, "unsigned"), (0.5, "short")]
-        return Style(dice.weighted(*types), dice.chance(0.2), dice.chance(0.6))
+        return Style(dice.weighted(*types), dice.chance(0.2), dice.chance(0.8))
 
 
 def open_loop(scope: Scope, side: Side, style: Style, name: str) -> tuple[Node, Index]:
@@ -132,3 +133,9 @@ def open_loops(scope: Scope, box: Box, style: Style) -> tuple[list[Node], list[N
         body.append(loop)
         body, scope = loop.body, scope.within(side.axis, counter)
     return outermost, body, scope
+
+
+def fill_loops(scope: Scope, box: Box, style: Style, fill: Callable[[Scope], list[Node]]) -> list[Node]:
+    outermost, body, inside = open_loops(scope, box, style)
+    body += fill(inside)
+    return outermost

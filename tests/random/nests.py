@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from expressions import Index, Scope, constant, extent
-from loops import Box, Side, Style, open_loop, open_loops
-from program import NEST_MARK, Node, block, needed
+from loops import Box, Side, Style, fill_loops, open_loop, open_loops
+from program import Node, block, marked, needed
 from storage import Array, Axis, Flat
 
 # What nests leave their results in, by type. Each function declares them, and prints them at its end.
@@ -45,19 +45,12 @@ class NestWriter:
             (1, self.walked),
             (0.4, self.search),
         )
-        nest = kind()
-        if not nest[0].tail:
-            return block("", nest)
-        nest[0].head += NEST_MARK
-        nest[0].tail += NEST_MARK
-        return nest[0]
+        return marked(kind())
 
     def loops(
         self, fill: Callable[[Scope], list[Node]], box: Box | None = None, scope: Scope | None = None
     ) -> list[Node]:
-        outermost, body, inside = open_loops(scope or self.scope, self.box if box is None else box, self.style)
-        body += fill(inside)
-        return outermost
+        return fill_loops(scope or self.scope, self.box if box is None else box, self.style, fill)
 
     def target(self) -> Array:
         return self.scope.dice.choice(self.targets)
@@ -217,7 +210,7 @@ class NestWriter:
             box = [Side(axis, constant(1), extent(axis).plus(-1)) for axis in view.layout.axes]
             scope = replace(self.scope, arrays=[view if each == array else each for each in self.scope.arrays])
             return replace(self, scope=scope, box=box, targets=[view]).elementwise()
-        if not array.layout.has_rows:
+        if array.member:
             return self.elementwise()
         *others, last = array.layout.axes
 

@@ -41,6 +41,19 @@ def needed(text: str) -> Node:
     return Node(text, optional=False)
 
 
+def marked(statements: list[Node]) -> Node:
+    """The statements as one. If they are one loop, it counts as a nest."""
+    if len(statements) != 1 or not statements[0].tail:
+        return block("", statements)
+    statements[0].head += NEST_MARK
+    statements[0].tail += NEST_MARK
+    return statements[0]
+
+
+def count_marked(statements: list[Node]) -> int:
+    return sum(each.head.endswith(NEST_MARK) + count_marked(each.body) for each in statements)
+
+
 def words(text: str) -> set[str]:
     return set(re.findall(r"[A-Za-z_]\w*", text))
 
@@ -76,9 +89,10 @@ class Writer:
     def define(self, function: Function) -> str:
         used = words("\n".join(self.lines(function.body, set())))
         used = used.union(*(self.mentions.get(name, set()) for name in used))
+        body = list(self.lines(function.body, used))
+        used |= words("\n".join(body))
         self.mentions[function.name] = used
         parameters = ", ".join(text for name, text in function.parameters.items() if name in used)
-        body = self.lines(function.body, used)
         return "\n".join([f"\n{function.prefix} {function.name}({parameters or 'void'}) {{", *body, "}"])
 
     def lines(self, nodes: list[Node], owners: set[str]) -> Iterator[str]:

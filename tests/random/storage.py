@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class Layout:
     axes: tuple[Axis, ...]
 
     swappable = True
-    has_rows = True
+    # Each member of a struct stands for an array of its own.
+    members: ClassVar[tuple[str, ...]] = ("",)
 
     def definition(self) -> str:
         return ""
@@ -39,6 +41,13 @@ class Layout:
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         return name + "".join(f"[{subscript}]" for subscript in subscripts)
+
+    def swap(self, name: str, other: str) -> str:
+        return f"{{ {self.declare('old')} = {name}; {name} = {other}; {other} = old; }}"
+
+    def copy(self, name: str, source: str) -> str:
+        """One statement that copies every cell, if there is one."""
+        return ""
 
     def cells(self) -> str:
         return " * ".join(axis.text for axis in self.axes)
@@ -66,6 +75,9 @@ class Declared(Layout):
     def declare(self, name: str) -> str:
         return f"{self.element} {name}" + "".join(f"[{axis.value}]" for axis in self.axes)
 
+    def copy(self, name: str, source: str) -> str:
+        return f"memcpy({name}, {source}, sizeof {name});"
+
 
 class Flat(Layout):
     """a[i * ny + j]. There is room to pass `a + 1` or `a + 2`."""
@@ -81,6 +93,9 @@ class Flat(Layout):
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         return f"{name}[{self.offset(subscripts)}]"
+
+    def copy(self, name: str, source: str) -> str:
+        return f"memcpy({name}, {source}, {self.cells()} * sizeof *{name});"
 
     def views(self) -> list["Flat"]:
         """The same cells as one long row, and with the extents in the opposite order."""
@@ -173,9 +188,9 @@ class Described(Layout):
 
 
 class Records(Layout):
-    """An array of structs. Each member stands for an array of its own: see `Array.member`."""
+    """An array of structs, with members of two types."""
 
-    has_rows = False
+    members: ClassVar[tuple[str, ...]] = (".x", ".tag", ".y[0]", ".y[1]")
 
     def definition(self) -> str:
         return f"typedef struct {{ {self.element} x; int tag; {self.element} y[2]; }} {self.name};"
@@ -191,6 +206,18 @@ class Records(Layout):
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         return f"{name}[{self.offset(subscripts)}]"
+
+    def copy(self, name: str, source: str) -> str:
+        return f"memcpy({name}, {source}, {self.cells()} * sizeof *{name});"
+
+
+class Populations(Records):
+    """An array of structs with members of one type, which is also a flat array of that type."""
+
+    members = (".f[0]", ".f[1]", ".f[2]", ".f[3]", ".rho")
+
+    def definition(self) -> str:
+        return f"typedef struct {{ {self.element} f[4], rho; }} {self.name};"
 
 
 class Vectors(Layout):
@@ -215,6 +242,12 @@ class Vectors(Layout):
 
     def release(self, name: str) -> str:
         return f"{name}.clear();"
+
+    def swap(self, name: str, other: str) -> str:
+        return f"{name}.swap({other});"
+
+    def copy(self, name: str, source: str) -> str:
+        return f"{name} = {source};"
 
 
 class Accessor(Layout):
@@ -260,5 +293,4 @@ class Array:
 
 
 def arrays_in(name: str, layout: Layout) -> list[Array]:
-    members = [".x", ".tag", ".y[0]", ".y[1]"] if isinstance(layout, Records) else [""]
-    return [Array(name, layout, member) for member in members]
+    return [Array(name, layout, member) for member in layout.members]
