@@ -60,17 +60,10 @@ Polynomial divide(Polynomial &rest, const Polynomial &stride) {
 
 /// What multiplies each varying quantity in the index, made positive.
 void addMultipliers(const Accesses &accesses, const Polynomial &byte, std::set<Polynomial> &into) {
-  std::map<Monomial, Polynomial> multipliers;
-  for (const auto &[monomial, coefficient] : byte.terms()) {
-    Monomial varying;
-    Monomial fixed;
-    for (const Expr atom : monomial)
-      (accesses.varies(atom) ? varying : fixed).push_back(atom);
+  const auto varies = [&](Expr atom) { return accesses.varies(atom); };
+  for (const auto &[varying, multiplier] : byte.multipliersOf(varies))
     if (!varying.empty())
-      multipliers[varying] += Polynomial(fixed, coefficient);
-  }
-  for (const auto &[varying, multiplier] : multipliers)
-    into.insert(multiplier * (leading(multiplier).coefficient < 0 ? -1 : 1));
+      into.insert(multiplier * (leading(multiplier).coefficient < 0 ? -1 : 1));
 }
 
 std::vector<Polynomial> chooseStrides(const std::set<Polynomial> &multipliers) {

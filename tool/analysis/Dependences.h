@@ -1,4 +1,4 @@
-// Which reorderings of a nest's iterations its arrays allow. Scalars are Scalars.h's concern.
+// Which reorderings of a nest's iterations its arrays allow. Scalars are for plan/Scalars.h.
 //   for (i...) for (j...) a[i][j] = a[i-1][j] + b[i][j];      i is serial, j is independent
 // A question that isl gives up on counts as a dependence.
 #pragma once

@@ -124,14 +124,7 @@ Ranges::Bound Ranges::refined(Bound bound, const Polynomial &value) const {
 Ranges::Bound Ranges::bound(Expr value) const { return bound(polynomialOf(value)); }
 
 Ranges::Bound Ranges::bound(const Polynomial &value) const {
-  std::map<Monomial, Polynomial> multipliers;
-  for (const auto &[monomial, coefficient] : value.terms()) {
-    Monomial varying;
-    Monomial fixed;
-    for (const Expr atom : monomial)
-      (accesses->varies(atom) ? varying : fixed).push_back(atom);
-    multipliers[varying] += Polynomial(fixed, coefficient);
-  }
+  auto multipliers = value.multipliersOf([&](Expr atom) { return accesses->varies(atom); });
   const Polynomial rest = multipliers[{}];
   multipliers.erase(Monomial());
   if (multipliers.empty())

@@ -89,7 +89,7 @@ std::string tripsOf(const Stmt &loop, CodePrinter &printer) {
 std::string writeThreads(const plan::SitePlan &plan, CodePrinter &printer) {
   Sum threads(printer);
   const auto busiest = std::ranges::max_element(plan.pieces, {}, [](const plan::PiecePtr &piece) {
-    return plan::guessTime(*piece) * plan::guessThreads(*piece);
+    return plan::guessTime(*piece) * plan::guessThreads(piece->threads);
   });
   if (busiest != plan.pieces.end())
     threads.add(threads.product(**busiest, (*busiest)->threads), 1);

@@ -3,11 +3,8 @@
 #include "ir/Walk.h"
 
 namespace looplift::ir {
-namespace {
 
 bool isStep(Expr address) { return address->op == Op::Index || address->op == Op::Field; }
-
-} // namespace
 
 Expr baseOf(Expr address) { return isStep(address) ? baseOf(address[0]) : address; }
 

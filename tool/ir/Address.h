@@ -9,6 +9,8 @@
 
 namespace looplift::ir {
 
+/// Whether the address ends in a subscript or a member.
+bool isStep(Expr address);
 /// The pointer that is left when subscripts and members are taken off.
 Expr baseOf(Expr address);
 /// The bytes that members add to the base.

@@ -36,6 +36,8 @@ struct Statement {
   std::vector<std::size_t> callees;
   /// Its body, arms or cases. A lambda's body is a Function of its own.
   std::vector<Sequence> children;
+
+  [[nodiscard]] bool isNest() const { return kind == Kind::Loop || kind == Kind::BulkCall; }
 };
 
 /// Statements that follow each other: a compound statement, or an unbraced body.

@@ -119,6 +119,19 @@ Polynomial Polynomial::termsWith(llvm::function_ref<bool(Expr)> test) const {
   return part;
 }
 
+std::map<Monomial, Polynomial>
+Polynomial::multipliersOf(llvm::function_ref<bool(Expr)> test) const {
+  std::map<Monomial, Polynomial> multipliers;
+  for (const auto &[monomial, coefficient] : coefficients) {
+    Monomial chosen;
+    Monomial others;
+    for (const Expr atom : monomial)
+      (test(atom) ? chosen : others).push_back(atom);
+    multipliers[chosen] += Polynomial(others, coefficient);
+  }
+  return multipliers;
+}
+
 std::int64_t Polynomial::content() const {
   std::int64_t divisor = 0;
   for (const auto &[monomial, coefficient] : coefficients)

@@ -30,6 +30,10 @@ public:
   [[nodiscard]] bool hasAtom(llvm::function_ref<bool(Expr)> test) const;
   /// The terms that have such an atom.
   [[nodiscard]] Polynomial termsWith(llvm::function_ref<bool(Expr)> test) const;
+  /// What multiplies each product of such atoms; the rest stands under the empty product.
+  /// For i and j in `n*i + i + j + 2`: {i: n + 1, j: 1, {}: 2}.
+  [[nodiscard]] std::map<Monomial, Polynomial>
+  multipliersOf(llvm::function_ref<bool(Expr)> test) const;
   /// The greatest common divisor of the coefficients; 0 for zero.
   [[nodiscard]] std::int64_t content() const;
   /// The divisor must divide content().

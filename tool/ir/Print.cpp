@@ -1,5 +1,7 @@
 #include "ir/Print.h"
 
+#include "ir/Address.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -137,8 +139,6 @@ std::string_view spell(Input::Kind kind) {
   return kind == Input::Kind::Scalar ? "scalar" : "exposed scalar";
 }
 
-bool namesObject(Expr address) { return address->op == Op::Index || address->op == Op::Field; }
-
 } // namespace
 
 std::string Printer::print(Expr expr) { return render(expr).text; }
@@ -171,16 +171,16 @@ std::string Printer::within(Expr expr, int precedence) {
 
 /// The lvalue at an address.
 std::string Printer::object(Expr address) {
-  if (!namesObject(address))
+  if (!isStep(address))
     return "*" + operand(address);
   const Expr base = address[0];
   if (address->op == Op::Field)
-    return namesObject(base) ? object(base) + "." + address->name
-                             : within(base, Primary) + "->" + address->name;
+    return isStep(base) ? object(base) + "." + address->name
+                        : within(base, Primary) + "->" + address->name;
   const bool shifted = base->op == Op::Index && base[2] == address[2];
   const Expr subscript = address[1]->op == Op::Convert ? address[1][0] : address[1];
   const auto constant = asInteger(subscript);
-  const std::string array = namesObject(base) && !shifted ? object(base) : within(base, Primary);
+  const std::string array = isStep(base) && !shifted ? object(base) : within(base, Primary);
   return fmt::format("{}[{}]", array, constant ? std::to_string(*constant) : print(subscript));
 }
 
@@ -205,7 +205,7 @@ Printer::Text Printer::render(Expr expr) {
   case Op::Element:
     return {fmt::format("{}[{}]", print(expr[0]), print(expr[1])), Primary};
   case Op::Load:
-    return {object(expr[0]), namesObject(expr[0]) ? Primary : Unary};
+    return {object(expr[0]), isStep(expr[0]) ? Primary : Unary};
   case Op::Index:
   case Op::Field:
     return {"&" + object(expr), Unary};

@@ -4,6 +4,8 @@
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <algorithm>
+
 namespace looplift::ir {
 namespace {
 
@@ -12,30 +14,23 @@ bool isLeaf(Expr expr) { return expr->operands.empty() || expr->op == Op::Array;
 
 class Rewriter {
 public:
-  Rewriter(llvm::function_ref<Expr(Expr)> before, llvm::function_ref<Expr(Expr)> after)
-      : before(before), after(after) {}
+  explicit Rewriter(llvm::function_ref<Expr(Expr)> replacement) : replacement(replacement) {}
 
   Expr operator()(Expr expr) {
     if (const Expr known = done.lookup(expr->id))
       return known;
-    Expr result = before ? before(expr) : Expr();
-    if (!result) {
-      result = expr;
-      if (!isLeaf(expr)) {
-        std::vector<Expr> operands = expr->operands;
-        for (Expr &operand : operands)
-          operand = (*this)(operand);
-        result = withOperands(expr, std::move(operands));
-      }
-      if (after)
-        result = after(result);
-    }
-    return done[expr->id] = result;
+    if (const Expr replaced = replacement(expr))
+      return done[expr->id] = replaced;
+    if (isLeaf(expr))
+      return done[expr->id] = expr;
+    std::vector<Expr> operands = expr->operands;
+    for (Expr &operand : operands)
+      operand = (*this)(operand);
+    return done[expr->id] = withOperands(expr, std::move(operands));
   }
 
 private:
-  llvm::function_ref<Expr(Expr)> before;
-  llvm::function_ref<Expr(Expr)> after;
+  llvm::function_ref<Expr(Expr)> replacement;
   llvm::SmallDenseMap<std::uint32_t, Expr, 16> done;
 };
 
@@ -127,11 +122,7 @@ int treeSize(Expr root, int limit) {
 }
 
 Expr rewrite(Expr root, llvm::function_ref<Expr(Expr)> replacement) {
-  return Rewriter(replacement, nullptr)(root);
-}
-
-Expr rewriteUp(Expr root, llvm::function_ref<Expr(Expr)> change) {
-  return Rewriter(nullptr, change)(root);
+  return Rewriter(replacement)(root);
 }
 
 Expr substitute(Expr root, const ExprMap &replacements) {
@@ -207,6 +198,14 @@ bool isStore(const Stmt &stmt) {
 
 bool isLoop(const Stmt &stmt) {
   return stmt.kind == Stmt::Kind::Loop || stmt.kind == Stmt::Kind::For;
+}
+
+bool hasLoop(const Stmt &stmt) {
+  return isLoop(stmt) || hasLoop(stmt.body) || hasLoop(stmt.otherwise);
+}
+
+bool hasLoop(const Body &body) {
+  return std::ranges::any_of(body, [](const Stmt &stmt) { return hasLoop(stmt); });
 }
 
 Effects effectsOf(const Stmt &stmt) {

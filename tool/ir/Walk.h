@@ -29,8 +29,6 @@ int treeSize(Expr root, int limit);
 
 /// Parents first: a non-null answer replaces the subexpression whole.
 Expr rewrite(Expr root, llvm::function_ref<Expr(Expr)> replacement);
-/// Operands first: `change` sees each subexpression after its operands have been changed.
-Expr rewriteUp(Expr root, llvm::function_ref<Expr(Expr)> change);
 Expr substitute(Expr root, const ExprMap &replacements);
 
 /// Every statement, parents first.
@@ -50,6 +48,8 @@ void substitute(Body &body, const ExprMap &replacements);
 Expr storageSetBy(const Stmt &stmt);
 bool isStore(const Stmt &stmt);
 bool isLoop(const Stmt &stmt);
+bool hasLoop(const Stmt &stmt);
+bool hasLoop(const Body &body);
 
 /// What a piece of code may do.
 struct Effects {

@@ -28,19 +28,12 @@ template <class List> List &innermostOfBand(List &body) {
   return *list;
 }
 
-ExprSet finalsOf(const Part &part) {
-  ExprSet finals;
-  for (const auto &[variable, host] : part.finals)
-    finals.insert(variable);
-  return finals;
-}
-
 /// The statements in the band's body, of which `whole` is the analysis, and where they can be cut.
 class Cutter {
 public:
   explicit Cutter(const Piece &whole)
       : whole(whole), list(innermostOfBand(whole.part.body)), effects(effectsOf(whole.part.body)),
-        stores(whole.part.body, effects.assigned), finals(finalsOf(whole.part)) {}
+        stores(whole.part.body, effects.assigned), finals(whole.part.readLater()) {}
 
   /// Next to a long inner loop, or `anywhere`.
   std::optional<std::pair<Part, Part>> firstCut(bool anywhere) {
@@ -136,13 +129,10 @@ private:
   ExprSet finals;
 };
 
+/// A refusal is slower than any plan.
 double timeOf(const OrRefusal<Pieces> &planned) {
-  if (std::holds_alternative<Refusal>(planned))
-    return std::numeric_limits<double>::infinity();
-  double time = 0;
-  for (const PiecePtr &piece : std::get<Pieces>(planned).running)
-    time += guessTime(*piece);
-  return time;
+  const auto *pieces = std::get_if<Pieces>(&planned);
+  return pieces ? guessTime(pieces->running) : std::numeric_limits<double>::infinity();
 }
 
 /// Replays the outer loop's coordinates if that lets it have threads.

@@ -33,12 +33,6 @@ bool isTableEntry(Expr pointer) {
   return memberOffset(pointer[0]) == 0 && (bytes == sizeOf(Type::Pointer) || bytes == vectorBytes);
 }
 
-bool hasLoop(const Stmt &stmt) {
-  bool found = false;
-  forEachStmt(stmt, [&](const Stmt &inner) { found = found || isLoop(inner); });
-  return found;
-}
-
 /// Replaces scalars in memory that the body stores to by variables, and gives those.
 ExprMap promoteCells(Body &body) {
   const ExprSet assigned = effectsOf(body).assigned;
@@ -245,6 +239,13 @@ private:
 };
 
 } // namespace
+
+ExprSet Part::readLater() const {
+  ExprSet variables;
+  for (const auto &[variable, host] : finals)
+    variables.insert(variable);
+  return variables;
+}
 
 OrRefusal<Division> divide(Region region) {
   const ExprMap cells = promoteCells(region.body);

@@ -1,7 +1,6 @@
 // Divides a region between the launch code, which runs on the host, and the device.
 //   for (i = 0; i < g->n; i++) g->u[i] *= sin(t);
-//   host: n = g->n; u = g->u; t1 = sin(t);      device: for i in [0, n) u[i] *= t1;      host: i =
-//   n;
+//   host: n = g->n; u = g->u; t1 = sin(t);    device: for i in [0, n) u[i] *= t1;    host: i = n;
 // The host evaluates what is the same for a whole nest and takes a load, a call or a division, so
 // that the nests are left with parameters and arrays only.
 #pragma once
@@ -27,6 +26,9 @@ struct Part {
   ir::ExprMap initial;
   /// ... and for those that are read later, the host's variable that takes their final value.
   ir::ExprMap finals;
+
+  /// The keys of `finals`.
+  [[nodiscard]] ir::ExprSet readLater() const;
 };
 
 /// A scalar of the user's that the region assigns.

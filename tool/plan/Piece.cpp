@@ -32,6 +32,15 @@ const analysis::Access &Piece::firstWriteTo(const analysis::Array &array) const 
   });
 }
 
+std::vector<const analysis::Access *> Piece::accessesTo(const analysis::Array &array,
+                                                        bool writes) const {
+  std::vector<const analysis::Access *> found;
+  for (const analysis::Access &access : accesses.all)
+    if (access.array == array && access.writes == writes)
+      found.push_back(&access);
+  return found;
+}
+
 bool Piece::needsRank() const {
   return !scatters.empty() || !privates.empty() ||
          std::ranges::any_of(results, [](const analysis::Result &result) {
@@ -53,18 +62,26 @@ double guessTrips(const Stmt &loop) {
   return hasLoad(loop.value) ? TripsFromData : UsualTrips;
 }
 
-double guessThreads(const Piece &piece) {
-  double threads = 1;
-  for (const Stmt *loop : piece.threads)
-    threads *= guessTrips(*loop);
-  return threads;
+double guessThreads(const std::vector<const Stmt *> &threads) {
+  double count = 1;
+  for (const Stmt *loop : threads)
+    count *= guessTrips(*loop);
+  return count;
 }
 
 double guessTime(const Piece &piece) {
   const double launches = piece.solved ? 3 * guessTrips(*piece.solved) : 1;
   const double sorting = piece.scatters.empty() ? 1 : 30;
-  return launches * LaunchTime + sorting * guessWork(piece.part.body) /
-                                     std::clamp(guessThreads(piece), 1.0, ThreadsThatFillDevice);
+  return launches * LaunchTime +
+         sorting * guessWork(piece.part.body) /
+             std::clamp(guessThreads(piece.threads), 1.0, ThreadsThatFillDevice);
+}
+
+double guessTime(const std::vector<PiecePtr> &pieces) {
+  double time = 0;
+  for (const PiecePtr &piece : pieces)
+    time += guessTime(*piece);
+  return time;
 }
 
 int operationsIn(const Stmt &stmt) {

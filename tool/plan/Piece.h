@@ -47,6 +47,8 @@ struct Piece {
 
   [[nodiscard]] bool isThread(const ir::Stmt &loop) const;
   [[nodiscard]] const analysis::Access &firstWriteTo(const analysis::Array &array) const;
+  [[nodiscard]] std::vector<const analysis::Access *> accessesTo(const analysis::Array &array,
+                                                                 bool writes) const;
   [[nodiscard]] bool hasLoops() const { return !accesses.loops.empty(); }
   /// Whether it needs each iteration's place in source order.
   [[nodiscard]] bool needsRank() const;
@@ -58,9 +60,10 @@ using PiecePtr = std::unique_ptr<Piece>;
 
 // Guesses, for choosing between plans before the sizes are known.
 double guessTrips(const ir::Stmt &loop);
-double guessThreads(const Piece &piece);
+double guessThreads(const std::vector<const ir::Stmt *> &threads);
 /// In units of one operation of one thread.
 double guessTime(const Piece &piece);
+double guessTime(const std::vector<PiecePtr> &pieces);
 /// Arithmetic operations and accesses of the statement itself.
 int operationsIn(const ir::Stmt &stmt);
 

@@ -131,7 +131,34 @@ void addNests(const Body &body, const NestName *outer, std::vector<NestName> &in
   }
 }
 
+/// The formula is isl's, and of no use to a reader. The launch code has it in full.
+std::string describeCondition(Expr condition) {
+  constexpr std::size_t MostNames = 4;
+  ExprSet variables;
+  addStorage(condition, variables);
+  std::set<std::string> distinct;
+  for (const Expr variable : variables)
+    if (!variable->name.empty())
+      distinct.insert("'" + variable->name + "'");
+  std::vector<std::string> names(distinct.begin(), distinct.end());
+  if (names.size() > MostNames) {
+    names.resize(MostNames);
+    names.back() = "others";
+  }
+  return fmt::format("if a check{}{} at launch finds the iterations independent",
+                     names.empty() ? "" : " of ", fmt::join(names, ", "));
+}
+
 } // namespace
+
+bool SitePlan::hasResults() const {
+  return std::ranges::any_of(pieces, [](const PiecePtr &piece) { return !piece->results.empty(); });
+}
+
+bool SitePlan::isSurveyed() const {
+  return std::ranges::any_of(checks,
+                             [](const auto &entry) { return entry.second.survey.required; });
+}
 
 OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
   OrRefusal<Division> divided = divide(region);
@@ -205,7 +232,7 @@ std::string describe(const Piece &piece) {
   for (const auto &[array, copy] : piece.privates)
     clauses.push_back(fmt::format("private '{}'", array.root->name));
   if (piece.condition != boolean(true))
-    clauses.push_back(fmt::format("if {}", ir::describe(piece.condition)));
+    clauses.push_back(describeCondition(piece.condition));
   return fmt::format("{}", fmt::join(clauses, "; "));
 }
 

@@ -40,6 +40,10 @@ struct SitePlan {
   std::map<analysis::Array, ArrayUse> arrays;
   /// Whether results may differ from the host's by rounding.
   bool rounds = false;
+
+  /// Whether a nest leaves a value in a scalar.
+  [[nodiscard]] bool hasResults() const;
+  [[nodiscard]] bool isSurveyed() const;
 };
 
 /// The region must be normalised.

@@ -1,10 +1,11 @@
 #include "plan/Sites.h"
 
-#include "ir/Address.h"
-#include "normalize/Normalize.h"
 #include "plan/LoopDepth.h"
+#include "plan/Runs.h"
+#include "plan/Verdicts.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -12,21 +13,6 @@ namespace looplift::plan {
 namespace {
 
 using namespace ir;
-using Line = std::pair<std::string, unsigned>;
-
-constexpr std::size_t LongRun = 16;
-
-bool isNest(const Statement &statement) {
-  return statement.kind == Statement::Kind::Loop || statement.kind == Statement::Kind::BulkCall;
-}
-
-void addNestLines(const Statement &statement, std::set<Line> &into) {
-  if (isNest(statement))
-    into.emplace(statement.where.file, statement.where.line);
-  for (const Sequence &child : statement.children)
-    for (const Statement &inner : child.statements)
-      addNestLines(inner, into);
-}
 
 bool canHoldSites(const Function &function) {
   return function.twins == 1 || !function.selector.empty();
@@ -42,25 +28,13 @@ bool matches(const Place &place, const Statement &statement) {
 double mostThreads(const SitePlan &plan) {
   double most = 0;
   for (const PiecePtr &piece : plan.pieces)
-    most = std::max(most, guessThreads(*piece));
+    most = std::max(most, guessThreads(piece->threads));
   return most;
-}
-
-double timeOf(const SitePlan &plan) {
-  double time = 0;
-  for (const PiecePtr &piece : plan.pieces)
-    time += guessTime(*piece);
-  return time;
-}
-
-bool hasResults(const SitePlan &plan) {
-  return std::ranges::any_of(plan.pieces,
-                             [](const PiecePtr &piece) { return !piece->results.empty(); });
 }
 
 /// A copy or a fill.
 bool onlyMoves(const SitePlan &plan) {
-  bool moves = !hasResults(plan);
+  bool moves = !plan.hasResults();
   for (const PiecePtr &piece : plan.pieces)
     forEachStmt(piece->part.body, [&](const Stmt &stmt) {
       moves =
@@ -70,11 +44,6 @@ bool onlyMoves(const SitePlan &plan) {
 }
 
 bool isWavefront(const PiecePtr &piece) { return piece->solved != nullptr; }
-
-bool isSurveyed(const SitePlan &plan) {
-  return std::ranges::any_of(plan.checks,
-                             [](const auto &entry) { return entry.second.survey.required; });
-}
 
 /// The loop that gives a row its first values after `malloc`, which is no work for a device.
 bool fillsOneRow(const Site &site) {
@@ -98,43 +67,6 @@ Refusal whyFewThreads(const Statement &nest, const Region &region) {
   return refusal;
 }
 
-struct Refused {
-  Verdict verdict;
-  const Statement *nest;
-  /// The refusals that this one stands for.
-  std::vector<Refused> within;
-};
-
-bool callsAny(const Statement &statement, const Outline &outline,
-              const std::set<const Function *> &functions) {
-  for (const Sequence &child : statement.children)
-    for (const Statement &inner : child.statements)
-      if (callsAny(inner, outline, functions))
-        return true;
-  return std::ranges::any_of(
-      statement.callees, [&](std::size_t callee) { return functions.contains(&outline[callee]); });
-}
-
-/// A loop round calls that launch only encloses sites, so it gives way to the refusals within it.
-std::vector<Verdict> ownRefusals(std::vector<Refused> refused, const std::vector<Site> &sites,
-                                 const Outline &outline) {
-  std::set<const Function *> launching;
-  for (const Site &site : sites)
-    if (site.kind == Site::Kind::Single || site.kind == Site::Kind::Enclosing)
-      launching.insert(site.function);
-  std::vector<Verdict> verdicts;
-  while (!refused.empty()) {
-    Refused last = std::move(refused.back());
-    refused.pop_back();
-    if (callsAny(*last.nest, outline, launching))
-      std::ranges::move(last.within, std::back_inserter(refused));
-    else
-      verdicts.push_back(std::move(last.verdict));
-  }
-  std::ranges::reverse(verdicts);
-  return verdicts;
-}
-
 /// What was chosen for a statement and all within it.
 struct Choice {
   std::vector<Site> sites;
@@ -147,71 +79,36 @@ struct Choice {
     std::ranges::move(other.refused, std::back_inserter(refused));
     threads = std::max(threads, other.threads);
   }
-};
 
-/// A statement, lowered and planned as far as that goes.
-struct Attempt {
-  std::optional<Region> region;
-  std::optional<SitePlan> plan;
-  std::optional<Refusal> refusal;
-  std::set<Line> loops;
+  /// Null unless one site, which can be fused with others, is the whole statement.
+  Site *soleSite(const Statement &statement) {
+    const bool sole = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
+                      sites[0].span == statement.span && !sites[0].plan.isSurveyed();
+    return sole ? sites.data() : nullptr;
+  }
 };
 
 class Chooser {
 public:
   Chooser(const Outline &outline, const Function &function, const Options &options)
-      : outline(outline), function(function), options(options) {}
+      : outline(outline), function(function), options(options), maker(function, options) {}
 
   Choice choose(const Sequence &sequence, unsigned depth) {
     std::vector<Choice> choices;
     for (std::size_t at = 0; at < sequence.statements.size(); ++at)
       choices.push_back(choose(sequence, at, depth));
+    std::vector<Site *> singles;
+    for (auto [choice, statement] : llvm::zip(choices, sequence.statements))
+      singles.push_back(choice.soleSite(statement));
     Choice all;
     if (!options.disabled.contains("fusion"))
-      all.sites = fuseRuns(sequence, choices, depth);
+      all.sites = sitesForRuns(maker, sequence, singles, depth);
     for (Choice &choice : choices)
       all.add(std::move(choice));
     return all;
   }
 
 private:
-  [[nodiscard]] Attempt attempt(const Sequence &sequence, std::size_t first,
-                                std::size_t count) const {
-    Attempt result;
-    Lowered lowered = sequence.lower(first, count);
-    if (auto *refusal = std::get_if<Refusal>(&lowered))
-      return {.refusal = *refusal};
-    Region &region = result.region.emplace(std::get<Region>(std::move(lowered)));
-    forEachStmt(region.body, [&](const Stmt &stmt) {
-      if (isLoop(stmt))
-        result.loops.emplace(stmt.where.file, stmt.where.line);
-    });
-    normalize::normalize(region);
-    OrRefusal<SitePlan> planned = planSite(region, options);
-    if (auto *refusal = std::get_if<Refusal>(&planned))
-      result.refusal = *refusal;
-    else
-      result.plan = std::get<SitePlan>(std::move(planned));
-    return result;
-  }
-
-  [[nodiscard]] Site siteFor(Site::Kind kind, const Statement &first, const Statement &last,
-                             Attempt planned, unsigned depth) const {
-    std::set<Line> own;
-    addNestLines(first, own);
-    std::erase_if(planned.loops, [&](const Line &line) { return own.contains(line); });
-    return {kind,
-            &function,
-            {first.span->begin, last.span->end},
-            {first.where, last.endLine},
-            std::move(*planned.plan),
-            planned.region->layoutChecks,
-            planned.refusal,
-            std::move(planned.loops),
-            depth,
-            first.byTeam};
-  }
-
   Choice chooseWithin(const Statement &statement, unsigned depth) {
     Choice inner;
     for (const Sequence &child : statement.children)
@@ -221,15 +118,15 @@ private:
 
   Choice choose(const Sequence &sequence, std::size_t at, unsigned depth) {
     const Statement &statement = sequence.statements[at];
-    if (isNest(statement))
+    if (statement.isNest())
       return chooseForNest(sequence, at, depth);
     const bool callsNameless = std::ranges::any_of(
         statement.callees, [&](std::size_t callee) { return !canHoldSites(outline[callee]); });
     if (callsNameless && statement.span && canHoldSites(function))
-      if (Attempt planned = attempt(sequence, at, 1);
+      if (Attempt planned = maker.attempt(sequence, at, 1);
           planned.plan && mostThreads(*planned.plan) >= FewestThreads)
         return single(
-            siteFor(Site::Kind::Enclosing, statement, statement, std::move(planned), depth));
+            maker.siteFor(Site::Kind::Enclosing, statement, statement, std::move(planned), depth));
     return chooseWithin(statement, depth);
   }
 
@@ -267,7 +164,7 @@ private:
     double time = 0;
     for (const Site &site : inner.sites)
       if (site.kind == Site::Kind::Single)
-        time += timeOf(site.plan);
+        time += guessTime(site.plan.pieces);
     const bool wavefront = std::ranges::any_of(plan.pieces, isWavefront);
     return time == 0 || mostThreads(plan) * (wavefront ? 1 : 4) > inner.threads;
   }
@@ -275,7 +172,7 @@ private:
   Choice chooseForNest(const Sequence &sequence, std::size_t at, unsigned depth) {
     const Statement &nest = sequence.statements[at];
     const std::optional<Refusal> excluded = exclusion(nest);
-    Attempt planned = excluded ? Attempt{.refusal = excluded} : attempt(sequence, at, 1);
+    Attempt planned = excluded ? Attempt{.refusal = excluded} : maker.attempt(sequence, at, 1);
     if (planned.plan && mostThreads(*planned.plan) < FewestThreads) {
       planned.refusal = whyFewThreads(nest, *planned.region);
       planned.plan.reset();
@@ -289,8 +186,8 @@ private:
       const Site::Kind alone = nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan)
                                    ? Site::Kind::Follower
                                    : Site::Kind::Single;
-      Choice whole = single(
-          siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest, std::move(planned), depth));
+      Choice whole = single(maker.siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest,
+                                          std::move(planned), depth));
       whole.sites[0].yields = encloses;
       if (encloses)
         whole.add({std::move(inner.sites)});
@@ -315,70 +212,16 @@ private:
         planned.region && !tiny && !nest.byTeam ? planHostGuard(*planned.region) : std::nullopt;
     if (planned.plan) {
       inner.sites.clear();
-      inner.sites.push_back(siteFor(Site::Kind::HostOnly, nest, nest, std::move(planned), depth));
+      inner.sites.push_back(
+          maker.siteFor(Site::Kind::HostOnly, nest, nest, std::move(planned), depth));
     }
     return inner;
-  }
-
-  /// A statement that can run between nests without the host waiting for the device.
-  [[nodiscard]] bool canJoin(const Sequence &sequence, std::size_t at, bool &stores) const {
-    const Statement &statement = sequence.statements[at];
-    if (statement.kind != Statement::Kind::Simple || !statement.span)
-      return false;
-    const Attempt planned = attempt(sequence, at, 1);
-    if (!planned.plan || !planned.loops.empty() || hasResults(*planned.plan) ||
-        isSurveyed(*planned.plan))
-      return false;
-    const Division &division = planned.plan->division;
-    stores = !division.parts.empty();
-    return std::ranges::none_of(
-               division.outputs,
-               [](const Output &output) { return output.target->type == Type::Pointer; }) &&
-           std::ranges::none_of(division.before, [](const Definition &definition) {
-             return anyOf(definition.value, [](Expr part) {
-               return part->op == Op::Load && part->type != Type::Pointer && hasSubscript(part[0]);
-             });
-           });
-  }
-
-  std::vector<Site> fuseRuns(const Sequence &sequence, std::vector<Choice> &choices,
-                             unsigned depth) const {
-    const auto siteAt = [&](std::size_t at) {
-      std::vector<Site> &sites = choices[at].sites;
-      const bool own = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
-                       sites[0].span == sequence.statements[at].span && !isSurveyed(sites[0].plan);
-      return own ? sites.data() : nullptr;
-    };
-    std::vector<Site> runs;
-    for (std::size_t first = 0; first < choices.size(); ++first) {
-      if (!siteAt(first))
-        continue;
-      std::size_t last = first;
-      for (std::size_t at = first + 1; at < choices.size() && !sequence.statements[at].labelled;
-           ++at) {
-        bool stores = true;
-        if ((siteAt(last) && hasResults(siteAt(last)->plan)) ||
-            (!siteAt(at) && !canJoin(sequence, at, stores)))
-          break;
-        last = stores ? at : last;
-      }
-      if (last == first)
-        continue;
-      if (Attempt planned = attempt(sequence, first, last - first + 1);
-          planned.plan && !isSurveyed(*planned.plan))
-        runs.push_back(siteFor(Site::Kind::Enclosing, sequence.statements[first],
-                               sequence.statements[last], std::move(planned), depth));
-      for (std::size_t at = first; at <= last && last - first >= LongRun; ++at)
-        if (Site *inner = siteAt(at))
-          inner->rare = true;
-      first = last;
-    }
-    return runs;
   }
 
   const Outline &outline;
   const Function &function;
   const Options &options;
+  SiteMaker maker;
 };
 
 /// Text that calls a function with sites of its own may find its data on the device again.
@@ -425,33 +268,6 @@ void nameSites(std::vector<Site> &sites) {
   }
 }
 
-std::vector<Verdict> verdictsOf(const std::vector<Site> &sites,
-                                const std::vector<Verdict> &refused) {
-  std::map<Location, Verdict> verdicts;
-  for (const Site &site : sites) {
-    for (const PiecePtr &piece : site.plan.pieces) {
-      const std::vector<NestName> nests = nestsIn(*piece);
-      if (nests.empty() || site.kind == Site::Kind::HostOnly)
-        continue;
-      Verdict verdict{nests[0].where,   nests[0].endLine, site.function->name, {},
-                      describe(*piece), site.name};
-      forEachStmt(piece->part.body,
-                  [&](const Stmt &stmt) { verdict.operations += operationsIn(stmt); });
-      for (const auto &[loop, occurrence] : piece->accesses.loops)
-        verdict.depth =
-            std::max<unsigned>(verdict.depth, site.depth + occurrence.context.loops.size() + 1);
-      verdicts.try_emplace(verdict.where, verdict);
-    }
-  }
-  for (const Verdict &verdict : refused)
-    verdicts.try_emplace(verdict.where, verdict);
-  std::vector<Verdict> all;
-  all.reserve(verdicts.size());
-  for (auto &[where, verdict] : verdicts)
-    all.push_back(std::move(verdict));
-  return all;
-}
-
 } // namespace
 
 Sites chooseSites(const Outline &outline, const Options &options) {
@@ -465,8 +281,7 @@ Sites chooseSites(const Outline &outline, const Options &options) {
       }))
     all.sites.clear();
   nameSites(all.sites);
-  std::vector<Verdict> verdicts =
-      verdictsOf(all.sites, ownRefusals(std::move(all.refused), all.sites, outline));
+  std::vector<Verdict> verdicts = verdictsOf(all.sites, std::move(all.refused), outline);
   return {std::move(all.sites), std::move(verdicts)};
 }
 

@@ -13,6 +13,9 @@ namespace looplift::plan {
 /// Fewer threads than a warp never pay for a launch of their own.
 constexpr double FewestThreads = 32;
 
+/// A file and a line in it.
+using Line = std::pair<std::string, unsigned>;
+
 struct Site {
   /// As in the runtime's Site.
   enum class Kind : std::uint8_t { Single, Follower, HostOnly, Enclosing };
@@ -26,7 +29,7 @@ struct Site {
   /// For HostOnly.
   std::optional<ir::Refusal> refusal;
   /// Lines of the loops in functions that its text calls.
-  std::set<std::pair<std::string, unsigned>> calledLoops;
+  std::set<Line> calledLoops;
   /// Loops round it and round the calls of its function.
   unsigned depth = 0;
   /// As in ir::Statement.

@@ -1,15 +1,15 @@
 #include "plan/Threads.h"
 
 #include "analysis/Dependences.h"
-#include "analysis/Presburger.h"
-#include "ir/Liveness.h"
 #include "ir/Print.h"
+#include "plan/Axes.h"
+#include "plan/Scalars.h"
+#include "plan/Scatters.h"
+#include "plan/WorkArrays.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace looplift::plan {
@@ -25,66 +25,25 @@ using Loops = std::vector<const Stmt *>;
 constexpr std::size_t MostAxes = 3;
 constexpr double ShortLoop = 4;
 constexpr double EnoughThreads = 256;
-constexpr std::int64_t LargestLocalArray = 1024;
-
-ExprSet keysOf(const ExprMap &map) {
-  ExprSet keys;
-  for (const auto &[key, value] : map)
-    keys.insert(key);
-  return keys;
-}
-
-/// The access's byte, with each loop counted from its start: the start of a tile moves all of it.
-Polynomial fromStarts(const Access &access) {
-  Expr byte = access.byte.toExpr();
-  for (const Stmt *loop : llvm::reverse(access.context.loops))
-    byte = substitute(byte, {{loop->target, binary(Op::Add, loop->target, loop->value)}});
-  return polynomialOf(byte);
-}
-
-/// How far apart neighbouring iterations lie in memory, summed over the accesses.
-double spread(const Piece &piece, const Stmt &loop) {
-  constexpr double LineBytes = 128;
-  const auto uses = [&](Expr atom) { return mentions(atom, loop.target); };
-  double total = 0;
-  for (const Access &access : piece.accesses.all) {
-    double far = 0;
-    const Polynomial moving = fromStarts(access).termsWith(uses);
-    for (const auto &[monomial, coefficient] : moving.terms()) {
-      const double bytes = std::abs(static_cast<double>(coefficient * loop.step));
-      far = std::max(far, monomial.size() > 1
-                              ? static_cast<double>(monomial.size())
-                              : std::min(bytes / LineBytes, 1 + (std::log(bytes) / 50)));
-    }
-    for (std::size_t table = 0; table < access.rows.size(); ++table)
-      if (access.rows[table].hasAtom(uses))
-        far = std::max(far, static_cast<double>(access.rows.size() - table + 1));
-    total += access.writes ? 2 * far : far;
-  }
-  return total;
-}
 
 /// One way to give the nest threads.
 struct Mapping {
   Loops threads;
   Expr condition = boolean(true);
   std::set<Array> added;
-  std::map<Array, PrivateArray> privates;
+  WorkArrays privates;
 };
 
 class Mapper {
 public:
   Mapper(Piece &piece, const Division &division, const Options &options)
       : piece(piece), accesses(piece.accesses), division(division), options(options),
-        finals(keysOf(piece.part.finals)), liveness(piece.part.body, {}, finals),
-        dependences(accesses) {}
+        scalars(piece.part, options.arithmetic), dependences(accesses) {}
 
   std::optional<Refusal> run() {
-    findResults();
+    piece.results = scalars.results;
     findCandidates(piece.part.body);
-    bool loops = false;
-    forEachStmt(piece.part.body, [&](const Stmt &stmt) { loops = loops || isLoop(stmt); });
-    if (!loops)
+    if (!hasLoop(piece.part.body))
       return std::nullopt;
     Mapping best = independentLoops({}, false);
     for (const Mapping &other : {withPrivateArrays(), withAdditions()})
@@ -107,10 +66,7 @@ public:
 
 private:
   static double threadsOf(const Mapping &mapping) {
-    double count = mapping.threads.empty() ? 0 : 1;
-    for (const Stmt *loop : mapping.threads)
-      count *= guessTrips(*loop);
-    return count;
+    return mapping.threads.empty() ? 0 : guessThreads(mapping.threads);
   }
 
   [[nodiscard]] bool runsOncePerThread(const Stmt &stmt) const {
@@ -126,29 +82,8 @@ private:
     return isListed(&stmt);
   }
 
-  void findResults() {
-    for (const Expr final : finals) {
-      std::optional<Result> found = liveness.atStart().contains(final)
-                                        ? analysis::findReduction(piece.part.body, final)
-                                        : std::nullopt;
-      if (!found || !piece.part.initial.contains(final))
-        continue;
-      if (options.arithmetic == Arithmetic::Exact && found->kind == Result::Kind::Fold &&
-          isFloat(final->type)) {
-        inexactSums.insert(final);
-        continue;
-      }
-      reduced.insert(final);
-      reduced.insert(found->companions.begin(), found->companions.end());
-      piece.results.push_back(std::move(*found));
-    }
-    for (const Expr final : finals)
-      if (!reduced.contains(final))
-        piece.results.push_back({Result::Kind::Last, final});
-  }
-
   [[nodiscard]] bool hasEffect(const Effects &effects) const {
-    return !effects.stored.empty() || std::ranges::any_of(finals, [&](Expr final) {
+    return !effects.stored.empty() || std::ranges::any_of(scalars.finals, [&](Expr final) {
       return effects.assigned.contains(final);
     });
   }
@@ -166,41 +101,15 @@ private:
       findCandidates(then ? stmt.body : stmt.otherwise);
   }
 
-  [[nodiscard]] std::optional<Refusal> scalarObstacle(const Stmt &loop) const {
-    if (loop.kind != Kind::For)
-      return Refusal{Reason::UncountedLoop, loop.where,
-                     "the number of iterations is not known when the loop starts"};
-    const Effects effects = effectsOf(loop.body);
-    if (!effects.left.empty())
-      return Refusal{Reason::EarlyExit, loop.where, "the loop may be left before its end"};
-    for (const Expr storage : effects.assigned) {
-      if (reduced.contains(storage) ||
-          (!liveness.atHead(loop).contains(storage) && !liveness.after(loop).contains(storage)))
-        continue;
-      Location where = loop.where;
-      forEachStmt(loop.body, [&](const Stmt &stmt) {
-        if (stmt.kind == Kind::Assign && storageSetBy(stmt) == storage)
-          where = stmt.where;
-      });
-      if (inexactSums.contains(storage))
-        return Refusal{Reason::ExactArithmetic, where,
-                       fmt::format("the sum '{}' must keep its order", describe(storage))};
-      return Refusal{
-          Reason::CarriedScalar, where,
-          fmt::format("'{}' carries a value from one iteration to the next", describe(storage))};
-    }
-    return std::nullopt;
-  }
-
   [[nodiscard]] Refusal firstObstacle() const {
     std::optional<Refusal> first;
     // A search has no effect but to leave its loop.
     forEachStmt(piece.part.body, [&](const Stmt &stmt) {
       if (candidates.empty() && !first && isLoop(stmt))
-        first = scalarObstacle(stmt);
+        first = scalars.obstacleIn(stmt);
     });
     for (const Stmt *loop : candidates) {
-      std::optional<Refusal> found = scalarObstacle(*loop);
+      std::optional<Refusal> found = scalars.obstacleIn(*loop);
       const analysis::Independence answer =
           found ? analysis::Independence() : dependences.across(*loop);
       if (answer.writer)
@@ -222,11 +131,12 @@ private:
     // A place in source order is a place among the outermost loops.
     const bool ranked =
         piece.needsRank() || !mapping.privates.empty() ||
-        std::ranges::any_of(mapping.added, [&](const Array &array) { return isOrdered(array); });
+        std::ranges::any_of(mapping.added, [&](const Array &array) { return keepsOrder(array); });
     for (const Stmt *loop : candidates) {
-      const Expr condition = scalarObstacle(*loop) || !keepsPrivate(mapping, *loop)
-                                 ? Expr()
-                                 : dependences.across(*loop, ignored).condition;
+      const Expr condition =
+          scalars.obstacleIn(*loop) || !areWorkArrays(piece, mapping.privates, *loop)
+              ? Expr()
+              : dependences.across(*loop, ignored).condition;
       if (condition == boolean(true) || (condition && conditional)) {
         mapping.threads.push_back(loop);
         mapping.condition = binary(Op::And, mapping.condition, condition);
@@ -261,117 +171,48 @@ private:
     }
   }
 
-  [[nodiscard]] std::vector<const Access *> accessesTo(const Array &array, bool writes) const {
-    std::vector<const Access *> found;
-    for (const Access &access : accesses.all)
-      if (access.array == array && access.writes == writes)
-        found.push_back(&access);
-    return found;
-  }
-
-  /// Whether every iteration of the loop fills the same cells of the array before it reads them.
-  [[nodiscard]] bool isWorkArray(const Array &array, const PrivateArray &copy,
-                                 const Stmt &loop) const {
-    const auto uses = [&](Expr expr) { return expr && mentions(expr, loop.target); };
-    const auto isUniform = [&](const Access *write) {
-      const analysis::Context &context = write->context;
-      return context.exact &&
-             !write->byte.hasAtom([&](Expr atom) { return !accesses.isPure(atom); }) &&
-             std::ranges::none_of(context.conditions, uses) &&
-             std::ranges::all_of(context.loops,
-                                 [&](const Stmt *other) { return accesses.isRectangular(*other); });
-    };
-    const std::vector<const Access *> writes = accessesTo(array, true);
-    return std::ranges::all_of(writes,
-                               [&](const Access *write) {
-                                 return write->context.isInside(loop) &&
-                                        !write->byte.hasAtom(uses) &&
-                                        write->load->type == writes[0]->load->type &&
-                                        (!copy.readAfterwards || isUniform(write));
-                               }) &&
-           std::ranges::all_of(accessesTo(array, false), [&](const Access *read) {
-             return read->context.isInside(loop) && read->load->type == writes[0]->load->type &&
-                    analysis::Meetings::alwaysWrittenBefore(accesses, *read, writes, loop);
-           });
-  }
-
-  [[nodiscard]] bool keepsPrivate(const Mapping &mapping, const Stmt &loop) const {
-    return std::ranges::all_of(mapping.privates, [&](const auto &entry) {
-      return isWorkArray(entry.first, entry.second, loop);
-    });
+  [[nodiscard]] bool startsWithFor() const {
+    return !candidates.empty() && candidates[0]->kind == Kind::For;
   }
 
   [[nodiscard]] Mapping withPrivateArrays() const {
     Mapping mapping;
-    for (const auto &[array, strides] : accesses.strides) {
-      if (!array.tables.empty() || candidates.empty() || candidates[0]->kind != Kind::For)
-        continue;
-      const auto size = division.objectBytes.find(array.root);
-      const bool local = size != division.objectBytes.end() && size->second <= LargestLocalArray;
-      const PrivateArray copy{local ? size->second : 0, !division.deadRoots.contains(array.root) ||
-                                                            division.parts.size() > 1};
-      if (isWorkArray(array, copy, *candidates[0]))
-        mapping.privates[array] = copy;
-    }
+    if (startsWithFor())
+      mapping.privates = findWorkArrays(piece, division, *candidates[0]);
     return mapping.privates.empty() ? mapping : independentLoops(std::move(mapping), false);
   }
 
-  [[nodiscard]] bool isOrdered(const Array &array) const {
-    const Access &write = piece.firstWriteTo(array);
-    return isFloat(write.load->type) && (options.arithmetic != Arithmetic::Fast ||
-                                         analysis::addendOf(*write.stmt)->type != write.load->type);
+  [[nodiscard]] bool keepsOrder(const Array &array) const {
+    return isOrdered(piece, array, options.arithmetic);
   }
 
   [[nodiscard]] Mapping withAdditions() const {
     Mapping mapping;
-    for (const auto &[array, strides] : accesses.strides) {
-      if (candidates.empty() || candidates[0]->kind != Kind::For ||
-          !analysis::isOnlyAddedTo(accesses, array) || piece.firstWriteTo(array).width() < 4)
-        continue;
-      std::set<Array> others;
-      for (const auto &[other, unused] : accesses.strides)
-        if (other != array)
-          others.insert(other);
-      if (dependences.across(*candidates[0], others).condition != boolean(true))
-        mapping.added.insert(array);
-    }
+    if (startsWithFor())
+      mapping.added = findAddedArrays(piece, dependences, *candidates[0]);
     if (mapping.added.empty())
       return mapping;
     mapping = independentLoops(std::move(mapping), false);
     for (const Array &array : mapping.added)
-      for (const Access *write : accessesTo(array, true))
-        if (isOrdered(array) && !hasFixedCount(*write, mapping))
-          return {};
+      if (keepsOrder(array) && !hasFixedCount(piece, array, mapping.threads))
+        return {};
     return mapping;
   }
 
-  /// Whether a thread makes no more of these additions than its loops' bounds say.
-  [[nodiscard]] bool hasFixedCount(const Access &write, const Mapping &mapping) const {
-    bool inWhile = false;
-    forEachStmt(piece.part.body, [&](const Stmt &loop) {
-      if (loop.kind == Kind::Loop)
-        forEachStmt(loop, [&](const Stmt &stmt) { inWhile = inWhile || &stmt == write.stmt; });
-    });
-    return !inWhile && std::ranges::all_of(write.context.loops, [&](const Stmt *loop) {
-      return accesses.isRectangular(*loop) || std::ranges::count(mapping.threads, loop) > 0;
-    });
-  }
-
   void adopt(Mapping mapping) {
-    piece.threads = piece.axes = std::move(mapping.threads);
+    piece.threads = std::move(mapping.threads);
+    piece.axes = orderAxes(piece);
     piece.condition = mapping.condition;
     piece.privates = std::move(mapping.privates);
     for (const Array &array : mapping.added)
-      (isOrdered(array) ? piece.scatters : piece.atomics).insert(array);
-    std::ranges::sort(piece.axes, {}, [&](const Stmt *loop) {
-      return std::pair(spread(piece, *loop), -std::ssize(accesses.loops.at(loop).context.loops));
-    });
+      (keepsOrder(array) ? piece.scatters : piece.atomics).insert(array);
   }
 
   bool mapWavefront() {
     // A loop that no written subscript uses is a time loop, and stays round the launches.
     const auto suits = [&](const Stmt *loop) {
-      return !scalarObstacle(*loop) && accesses.isRectangular(*loop) && std::abs(loop->step) == 1 &&
+      return !scalars.obstacleIn(*loop) && accesses.isRectangular(*loop) &&
+             std::abs(loop->step) == 1 &&
              std::ranges::any_of(accesses.all, [&](const Access &access) {
                return access.writes &&
                       std::ranges::any_of(access.subscripts, [&](const Polynomial &subscript) {
@@ -401,18 +242,15 @@ private:
   const analysis::Accesses &accesses;
   const Division &division;
   const Options &options;
-  ExprSet finals;
-  Liveness liveness;
+  Scalars scalars;
   analysis::Dependences dependences;
-  ExprSet reduced;
-  ExprSet inexactSums;
   Loops candidates;
 };
 
 } // namespace
 
 OrRefusal<PiecePtr> mapThreads(Part part, const Division &division, const Options &options) {
-  analysis::spellOutExtrema(part.body, keysOf(part.finals));
+  analysis::spellOutExtrema(part.body, part.readLater());
   // The place of a maximum needs the maximum, though nothing may read that afterwards.
   for (const auto &[searched, entry] : part.initial)
     if (const auto found = analysis::findReduction(part.body, searched);

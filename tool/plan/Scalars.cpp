@@ -1,0 +1,60 @@
+#include "plan/Scalars.h"
+
+#include "ir/Print.h"
+
+#include <fmt/format.h>
+
+namespace looplift::plan {
+
+using namespace ir;
+using analysis::Result;
+
+Scalars::Scalars(const Part &part, Arithmetic arithmetic)
+    : finals(part.readLater()), liveness(part.body, {}, finals) {
+  for (const Expr final : finals) {
+    std::optional<Result> found = liveness.atStart().contains(final)
+                                      ? analysis::findReduction(part.body, final)
+                                      : std::nullopt;
+    if (!found || !part.initial.contains(final))
+      continue;
+    if (arithmetic == Arithmetic::Exact && found->kind == Result::Kind::Fold &&
+        isFloat(final->type)) {
+      inexactSums.insert(final);
+      continue;
+    }
+    reduced.insert(final);
+    reduced.insert(found->companions.begin(), found->companions.end());
+    results.push_back(std::move(*found));
+  }
+  for (const Expr final : finals)
+    if (!reduced.contains(final))
+      results.push_back({Result::Kind::Last, final});
+}
+
+std::optional<Refusal> Scalars::obstacleIn(const Stmt &loop) const {
+  if (loop.kind != Stmt::Kind::For)
+    return Refusal{Reason::UncountedLoop, loop.where,
+                   "the number of iterations is not known when the loop starts"};
+  const Effects effects = effectsOf(loop.body);
+  if (!effects.left.empty())
+    return Refusal{Reason::EarlyExit, loop.where, "the loop may be left before its end"};
+  for (const Expr storage : effects.assigned) {
+    if (reduced.contains(storage) ||
+        (!liveness.atHead(loop).contains(storage) && !liveness.after(loop).contains(storage)))
+      continue;
+    Location where = loop.where;
+    forEachStmt(loop.body, [&](const Stmt &stmt) {
+      if (stmt.kind == Stmt::Kind::Assign && storageSetBy(stmt) == storage)
+        where = stmt.where;
+    });
+    if (inexactSums.contains(storage))
+      return Refusal{Reason::ExactArithmetic, where,
+                     fmt::format("the sum '{}' must keep its order", describe(storage))};
+    return Refusal{
+        Reason::CarriedScalar, where,
+        fmt::format("'{}' carries a value from one iteration to the next", describe(storage))};
+  }
+  return std::nullopt;
+}
+
+} // namespace looplift::plan
