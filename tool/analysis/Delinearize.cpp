@@ -1,5 +1,7 @@
 #include "analysis/Delinearize.h"
 
+#include "ir/Address.h"
+
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -66,6 +68,19 @@ void addMultipliers(const Accesses &accesses, const Polynomial &byte, std::set<P
       into.insert(multiplier * (leading(multiplier).coefficient < 0 ? -1 : 1));
 }
 
+/// The size of a plane that a parameter chooses, as in `a[n][j][k]` on an array of arrays. Without
+/// it, `n` would be taken for a shift of `j`.
+void addDeclaredStrides(const Accesses &accesses, Expr address, std::set<Polynomial> &into) {
+  for (; isStep(address); address = address[0]) {
+    const Expr outer = address[0];
+    if (address->op == Op::Index && outer->op == Op::Index && outer[2] != address[2] &&
+        !asInteger(outer[1]) && !accesses.varies(outer[1]) && !accesses.varies(outer[2]))
+      if (const Polynomial stride = polynomialOf(outer[2]);
+          !stride.isZero() && leading(stride).coefficient > 0)
+        into.insert(stride);
+  }
+}
+
 std::vector<Polynomial> chooseStrides(const std::set<Polynomial> &multipliers) {
   std::vector<Polynomial> candidates(multipliers.begin(), multipliers.end());
   std::ranges::sort(candidates, isSmaller);
@@ -110,8 +125,10 @@ std::vector<Polynomial> split(Polynomial byte, const std::vector<Polynomial> &st
 std::vector<Polynomial> delinearize(Accesses &accesses, const Array &array) {
   std::set<Polynomial> multipliers;
   for (const Access &access : accesses.all)
-    if (access.array == array)
+    if (access.array == array) {
       addMultipliers(accesses, access.byte, multipliers);
+      addDeclaredStrides(accesses, access.load[0], multipliers);
+    }
   std::vector<Polynomial> strides = chooseStrides(multipliers);
   for (Access &access : accesses.all) {
     if (access.array != array)

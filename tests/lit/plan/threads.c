@@ -16,7 +16,7 @@ void recurrence(float *a, int n) {
   for (int i = 1; i < n; i++) a[i] += a[i - 1];
 }
 
-// CHECK: line [[#@LINE+2]]: threads over i; if
+// CHECK: line [[#@LINE+2]]: threads over i; if a check of 'by', 'n' at launch finds the iterations independent{{$}}
 void shifted(float *a, int n, int by) {
   for (int i = 0; i < n; i++) a[i] = a[i + by];
 }
@@ -25,6 +25,13 @@ void shifted(float *a, int n, int by) {
 void red(float *a, int n, int colour) {
   for (int i = 1; i < n - 1; i++)
     for (int j = 1 + (i + colour) % 2; j < n - 1; j += 2) a[i * n + j] = a[i * n + j - 1] + a[i * n + j + 1];
+}
+
+// A face that a parameter chooses is a plane of its own, not a shift along j.
+// CHECK: line [[#@LINE+2]]: threads over k, j{{$}}
+void periodic(float a[64][64][64], int n) {
+  for (int j = 0; j < n; j++)
+    for (int k = 0; k < n; k++) a[0][j][k] = a[n][j][k];
 }
 
 // CHECK: line [[#@LINE+2]]: wavefronts over i
