@@ -67,6 +67,48 @@ const Stmt *constructInTheWay(llvm::ArrayRef<const Stmt *> run, const Setting &s
   return orphan == run.end() ? nullptr : *orphan;
 }
 
+/// A store of a number into a cell, or an update of one. `x = ...` only names a value.
+bool changesNumber(const Stmt *node) {
+  const Expr *target = nullptr;
+  bool updates = true;
+  if (const auto *binary = dyn_cast<BinaryOperator>(node);
+      binary != nullptr && binary->isAssignmentOp()) {
+    target = binary->getLHS();
+    updates = binary->isCompoundAssignmentOp();
+  } else if (const auto *call = dyn_cast<CXXOperatorCallExpr>(node);
+             call != nullptr && call->isAssignmentOp()) {
+    target = call->getArg(0);
+    updates = call->getOperator() != OO_Equal;
+  } else if (const auto *unary = dyn_cast<UnaryOperator>(node);
+             unary != nullptr && unary->isIncrementDecrementOp()) {
+    target = unary->getSubExpr();
+  }
+  return target != nullptr && !target->getType()->isPointerType() &&
+         (updates || !isa<DeclRefExpr>(unwrapped(target)));
+}
+
+/// A call that is made for what it changes.
+bool callsProcedure(const Program &program, const Stmt *node) {
+  const auto *call = dyn_cast<CallExpr>(node);
+  return call != nullptr && call->getType()->isVoidType() &&
+         (call->getDirectCallee() == nullptr || program.isUserCode(call->getDirectCallee()));
+}
+
+/// The steps of the loops' own counters do not count.
+bool computes(const Program &program, const Stmt *loop) {
+  llvm::DenseSet<const Stmt *> steps;
+  bool found = false;
+  explore(loop, [&](const Stmt *node) {
+    if (steps.contains(node))
+      return false;
+    if (isLoop(node))
+      steps.insert(partsOfLoop(node).increment);
+    found = found || changesNumber(node) || callsProcedure(program, node);
+    return !found;
+  });
+  return found;
+}
+
 class Outliner {
 public:
   Outliner(std::shared_ptr<Shared> shared, Callees &callees, const FunctionDecl *function)
@@ -160,6 +202,8 @@ private:
       result.span = program.spanOfStatement(context, whole);
     if (result.kind == Kind::Simple)
       result.callees = callees.of(node);
+    if (isLoop(node))
+      result.computes = computes(program, node) || !callees.of(node).empty();
     return result;
   }
 

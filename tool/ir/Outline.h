@@ -32,6 +32,9 @@ struct Statement {
   bool labelled = false;
   /// A bare `omp for`: every thread of a team reaches it.
   bool byTeam = false;
+  /// For a Loop: whether it stores numbers or gathers a result, where another only prints, reads
+  /// or allocates.
+  bool computes = true;
   /// For a Simple statement: the functions of the outline that it calls, directly or not.
   std::vector<std::size_t> callees;
   /// Its body, arms or cases. A lambda's body is a Function of its own.

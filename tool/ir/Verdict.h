@@ -26,6 +26,8 @@ struct Verdict {
   unsigned depth = 0;
   /// Operations an iteration.
   unsigned operations = 0;
+  /// False for a loop that only prints, reads or allocates, so that nothing is lost on the host.
+  bool computes = true;
 };
 
 /// A place where host code may force data back from the device.

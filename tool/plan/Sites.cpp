@@ -67,6 +67,11 @@ Refusal whyFewThreads(const Statement &nest, const Region &region) {
   return refusal;
 }
 
+/// What loops that print, read or allocate are refused for.
+bool isOfHousekeeping(Reason reason) {
+  return reason == Reason::CallWithEffects || reason == Reason::UnsupportedConstruct;
+}
+
 /// What was chosen for a statement and all within it.
 struct Choice {
   std::vector<Site> sites;
@@ -204,7 +209,8 @@ private:
                          .endLine = nest.endLine,
                          .function = function.name,
                          .refusal = planned.refusal,
-                         .depth = depth + loopsWithin(nest)},
+                         .depth = depth + loopsWithin(nest),
+                         .computes = nest.computes || !isOfHousekeeping(planned.refusal->reason)},
                         &nest,
                         inner.refused}};
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();

@@ -58,6 +58,8 @@ Object problemOf(const Remark &remark) {
     object["cause"] = at(remark.cause);
   if (!remark.measured.empty())
     object["measured"] = remark.measured;
+  if (remark.harmless)
+    object["harmless"] = true;
   return object;
 }
 

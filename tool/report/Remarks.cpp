@@ -30,12 +30,21 @@ Problem problemOf(const ir::Verdict &nest) {
   const ir::Refusal &refusal = *nest.refusal;
   const std::string rule(nameOf(refusal.reason));
   const Explanation *explanation = findExplanation(rule);
-  const bool expected =
-      refusal.reason == ir::Reason::Skipped || refusal.reason == ir::Reason::TooSmall;
-  return {{Kind::Host, rule, nest.where, nest.endLine, "nest stays on the host: " + refusal.cause,
-           refusal.where == nest.where ? ir::Location() : refusal.where,
-           explanation != nullptr ? explanation->remedy : ""},
-          expected ? 0 : nest.depth};
+  const bool expected = !nest.computes || refusal.reason == ir::Reason::Skipped ||
+                        refusal.reason == ir::Reason::TooSmall;
+  const std::string remedy = explanation != nullptr ? explanation->remedy : "";
+  return {
+      {.kind = Kind::Host,
+       .rule = rule,
+       .where = nest.where,
+       .endLine = nest.endLine,
+       .message = "nest stays on the host: " + refusal.cause,
+       .cause = refusal.where == nest.where ? ir::Location() : refusal.where,
+       .remedy = nest.computes
+                     ? remedy
+                     : "it only prints, reads or allocates; if that takes long, do it less often",
+       .harmless = !nest.computes},
+      expected ? 0 : nest.depth};
 }
 
 Problem problemOf(const ir::CopyPoint &copy) {
@@ -69,6 +78,7 @@ void measure(Problem &problem, const Run &run) {
     return;
   problem.seconds = expense->seconds;
   problem.bytes = expense->bytes;
+  remark.harmless = false;
   remark.measured = "in the run: " + counted(expense->runs, "time");
   if (expense->bytes > 0)
     remark.measured += ", " + inBytes(expense->bytes);
@@ -164,6 +174,8 @@ std::string summaryOf(const ir::Findings &findings) {
   std::string text = fmt::format("{} of {} nests run on the device", moved, findings.nests.size());
   if (fused > 0)
     text += fmt::format(", {} of them fused", fused);
+  if (const auto idle = std::ranges::count(findings.nests, false, &ir::Verdict::computes))
+    text += fmt::format("; {} for input, output or allocation", idle);
   if (!findings.copies.empty())
     text += "; " + counted(findings.copies.size(), "copy point");
   if (!findings.unseen.empty())

@@ -25,6 +25,8 @@ struct Remark {
   std::string remedy;
   /// What a run showed: "in the run: 200 times, 1.2 s".
   std::string measured;
+  /// A loop that only prints, reads or allocates, and that no run has shown to take time.
+  bool harmless = false;
 };
 
 std::string_view nameOf(Remark::Kind kind);

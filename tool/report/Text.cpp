@@ -32,12 +32,17 @@ std::string bandwidthOf(const Expense &expense, const Run &run) {
          (comparable ? fmt::format(" ({:.0f}%)", 100 * rate / run.bandwidth) : "");
 }
 
-std::string listOthers(std::span<const Remark *const> others) {
+using Remarks = std::vector<const Remark *>;
+
+/// "lines 3, 4, 9, ..."
+std::string linesOf(std::span<const Remark *const> remarks) {
   std::vector<unsigned> lines;
-  for (const Remark *other : others.first(std::min(others.size(), MostLines)))
-    lines.push_back(other->where.line);
-  return fmt::format("the same holds at {} more places: lines {}{}", others.size(),
-                     fmt::join(lines, ", "), lines.size() < others.size() ? ", ..." : "");
+  for (const Remark *remark : remarks)
+    lines.push_back(remark->where.line);
+  std::ranges::sort(lines);
+  lines.resize(std::min(lines.size(), MostLines));
+  return fmt::format("line{} {}{}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "),
+                     lines.size() < remarks.size() ? ", ..." : "");
 }
 
 class Printer {
@@ -79,18 +84,30 @@ public:
 
   /// Many problems that differ only in their lines are told once.
   void print(const std::vector<Remark> &problems) {
-    std::map<std::pair<std::string, std::string>, std::vector<const Remark *>> alike;
+    std::map<std::pair<std::string, std::string>, Remarks> alike;
     for (const Remark &remark : problems)
       alike[{remark.where.file, remark.message}].push_back(&remark);
     for (const Remark &remark : problems) {
-      const std::vector<const Remark *> &group = alike.at({remark.where.file, remark.message});
+      const Remarks &group = alike.at({remark.where.file, remark.message});
       if (group.size() <= MostAlike) {
         print(remark);
       } else if (&remark == group.front()) {
         print(remark);
-        printNote(remark.where, listOthers(std::span(group).subspan(1)));
+        printNote(remark.where,
+                  fmt::format("the same holds at {} more places: {}", group.size() - 1,
+                              linesOf(std::span(group).subspan(1))));
       }
     }
+  }
+
+  /// One line a file, since there is nothing to change.
+  void printHarmless(const std::vector<Remark> &remarks) {
+    std::map<std::string, Remarks> byFile;
+    for (const Remark &remark : remarks)
+      byFile[remark.where.file].push_back(&remark);
+    for (const auto &[file, group] : byFile)
+      printLine({file}, "remark", terminal_color::green,
+                "loops for input, output or allocation stay on the host: " + linesOf(group));
   }
 
   void printSummary(const std::vector<Remark> &problems) {
@@ -163,8 +180,12 @@ std::string asText(const Report &report) {
   Printer printer(report);
   if (report.run)
     printer.print(*report.run);
-  const std::vector<Remark> problems = problemsOf(report);
+  std::vector<Remark> harmless;
+  std::vector<Remark> problems;
+  std::ranges::partition_copy(problemsOf(report), std::back_inserter(harmless),
+                              std::back_inserter(problems), &Remark::harmless);
   printer.print(problems);
+  printer.printHarmless(harmless);
   for (const Remark &remark : successesOf(report.findings, MostAlike))
     printer.print(remark);
   printer.printSummary(problems);

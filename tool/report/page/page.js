@@ -9,6 +9,7 @@ const sites = new Map();
 for (const nest of report.nests.filter(nest => nest.site))
   sites.set(nest.site, [...sites.get(nest.site) ?? [], nest]);
 const copies = report.problems.filter(problem => problem.kind === "copy");
+const worthALook = report.problems.filter(problem => !problem.harmless);
 const mostLinks = 12;
 
 function make(tag, attributes, ...children) {
@@ -221,7 +222,7 @@ function showBrowser() {
 byId("summary").append(report.summary);
 if (report.run)
   showRun(report.run);
-if (report.problems.length)
-  showProblems(report.problems);
+if (worthALook.length)
+  showProblems(worthALook);
 if (report.files.length)
   showBrowser();
