@@ -37,6 +37,25 @@ private:
   Stores stores;
 };
 
+/// `k = m; ...; k = k - n;` becomes `k = m; ...; k = m - n;`, if `m` and `n` are the same in every
+/// iteration. The loop then no longer reads `k`.
+void spellOutInvariants(Stmt &loop, const ExprSet &changing) {
+  constexpr int LargestValue = 100;
+  const ExprSet assigned = effectsOf(loop).assigned;
+  const Stores stores(loop, changing);
+  ExprMap known;
+  for (Stmt &stmt : loop.body) {
+    const bool counts = stmt.kind == Kind::Assign && stmt.target->op == Op::Variable &&
+                        isInteger(stmt.target->type);
+    const Expr value = counts ? substitute(stmt.value, known) : Expr();
+    for (const Expr storage : effectsOf(stmt).assigned)
+      known.erase(storage);
+    if (value && !mentionsAny(value, assigned) && !stores.disturb(value) &&
+        treeSize(value, LargestValue) < LargestValue)
+      known[stmt.target] = stmt.value = value;
+  }
+}
+
 /// Takes out of the loop's body what can run after it, and gives that.
 Body takeFinalValues(Stmt &loop, const ExprSet &changing) {
   const Sinker sinker(loop, changing);
@@ -64,6 +83,7 @@ void sinkFinalValues(Body &body) {
       if (stmt->kind != Kind::For || mentionsAny(tripBound(*stmt), effectsOf(*stmt).assigned) ||
           Stores(*stmt, changing).disturb(tripBound(*stmt)))
         continue;
+      spellOutInvariants(*stmt, changing);
       if (Body sunk = takeFinalValues(*stmt, changing); !sunk.empty())
         stmt = list.insert(
             stmt + 1, branch(withinLimit(*stmt, stmt->value), std::move(sunk), {}, stmt->where));

@@ -66,3 +66,20 @@ void shrinking(double *a, int n) {
   for (int i = 0; i < n; i++)
     if (a[i] < 0) a[i] = a[--n];
 }
+
+// A second counter that runs backwards leaves the nest too, though its last value builds on its first.
+// CHECK-LABEL: mirror:
+// CHECK: for i
+// CHECK-NEXT: for k
+// CHECK-NEXT: a[i
+// CHECK-NEXT: {{^}}  if 0 < n
+int k, back;
+void mirror(double **a, double **b, int n, int m, int layers) {
+  for (int i = 0; i < n; i++) {
+    back = layers - 1;
+    for (k = m - layers; k < m; k++) {
+      a[i][k] += b[i][back];
+      back = back - 1;
+    }
+  }
+}
