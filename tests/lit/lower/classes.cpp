@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <ostream>
 #include <span>
 #include <tuple>
 #include <valarray>
@@ -105,6 +106,12 @@ struct Timer {
 void timed(int n) {
   for (int i = 0; i < n; i++)
     Timer timer;
+}
+
+// CHECK: prints:{{.*}} it reads or writes a stream [call-with-effects]
+void prints(std::ostream &out, const Vector &u) {
+  for (double x : u)
+    out << " " << x;
 }
 
 // CHECK: throws:{{.*}} it throws an exception [early-exit]

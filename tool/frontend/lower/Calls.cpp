@@ -31,6 +31,19 @@ llvm::SmallVector<const Stmt *, 8> followedBy(const Stmt *first,
   return statements;
 }
 
+/// `out << x` and `in.read(...)`, whose bodies would give a cause in the library's names.
+bool usesStream(const CallExpr *call) {
+  const auto *memberCall = dyn_cast<CXXMemberCallExpr>(call);
+  const CXXRecordDecl *record = nullptr;
+  if (memberCall != nullptr)
+    record = memberCall->getRecordDecl();
+  else if (isa<CXXOperatorCallExpr>(call))
+    record = call->getArg(0)->getType()->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() &&
+         !record->forallBases(
+             [](const CXXRecordDecl *base) { return !isStandard(base, "ios_base"); });
+}
+
 /// Whether a value can be passed between two declarations of a function that may disagree.
 bool isPassedAlike(const ASTContext &here, QualType mine, const ASTContext &there,
                    QualType theirs) {
@@ -56,6 +69,8 @@ Value Lowering::call(const CallExpr *expr, const Place &result) {
       return constant;
   if (isa<CXXPseudoDestructorExpr>(expr->getCallee()->IgnoreParens()))
     return {};
+  if (usesStream(expr))
+    refuse(expr, ir::Reason::CallWithEffects, "reads or writes a stream");
   Call details{.syntax = expr, .callee = callee, .result = result};
   if (callee != nullptr &&
       (callee->isNoReturn() ||
