@@ -53,7 +53,13 @@ Problem problemOf(const ir::CopyPoint &copy) {
                   copy.everything ? "all data returns to the host and is sent again"
                                   : "changed data returns to the host",
                   copy.inLoop ? ", inside a loop" : "", copy.cause);
-  return {{Kind::Copy, "copy-point", copy.where, copy.where.line, message, {}, copy.remedy},
+  return {{.kind = Kind::Copy,
+           .rule = "copy-point",
+           .where = copy.where,
+           .endLine = copy.where.line,
+           .message = message,
+           .remedy = copy.remedy,
+           .rare = !copy.inLoop},
           (copy.everything ? DepthOfFullCopy : DepthOfReadBack) +
               (copy.inLoop ? DepthOfTimeLoop : 0)};
 }
@@ -79,6 +85,7 @@ void measure(Problem &problem, const Run &run) {
   problem.seconds = expense->seconds;
   problem.bytes = expense->bytes;
   remark.harmless = false;
+  remark.rare = remark.rare && expense->runs <= 1;
   remark.measured = "in the run: " + counted(expense->runs, "time");
   if (expense->bytes > 0)
     remark.measured += ", " + inBytes(expense->bytes);

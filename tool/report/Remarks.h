@@ -27,6 +27,8 @@ struct Remark {
   std::string measured;
   /// A loop that only prints, reads or allocates, and that no run has shown to take time.
   bool harmless = false;
+  /// A copy point that no loop repeats, as far as is known.
+  bool rare = false;
 };
 
 std::string_view nameOf(Remark::Kind kind);

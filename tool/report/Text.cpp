@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 namespace looplift::report {
@@ -36,13 +37,13 @@ using Remarks = std::vector<const Remark *>;
 
 /// "lines 3, 4, 9, ..."
 std::string linesOf(std::span<const Remark *const> remarks) {
-  std::vector<unsigned> lines;
+  std::set<unsigned> distinct;
   for (const Remark *remark : remarks)
-    lines.push_back(remark->where.line);
-  std::ranges::sort(lines);
+    distinct.insert(remark->where.line);
+  std::vector<unsigned> lines(distinct.begin(), distinct.end());
   lines.resize(std::min(lines.size(), MostLines));
   return fmt::format("line{} {}{}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "),
-                     lines.size() < remarks.size() ? ", ..." : "");
+                     lines.size() < distinct.size() ? ", ..." : "");
 }
 
 class Printer {
@@ -82,20 +83,24 @@ public:
     printNote(remark.where, remark.remedy);
   }
 
-  /// Many problems that differ only in their lines are told once.
+  /// Many problems that differ only in their lines are told once, as are a file's rare copies.
   void print(const std::vector<Remark> &problems) {
+    const auto keyOf = [](const Remark &remark) {
+      return std::pair(remark.where.file, remark.rare ? "" : remark.message);
+    };
     std::map<std::pair<std::string, std::string>, Remarks> alike;
     for (const Remark &remark : problems)
-      alike[{remark.where.file, remark.message}].push_back(&remark);
+      alike[keyOf(remark)].push_back(&remark);
     for (const Remark &remark : problems) {
-      const Remarks &group = alike.at({remark.where.file, remark.message});
+      const Remarks &group = alike.at(keyOf(remark));
       if (group.size() <= MostAlike) {
         print(remark);
       } else if (&remark == group.front()) {
         print(remark);
         printNote(remark.where,
-                  fmt::format("the same holds at {} more places: {}", group.size() - 1,
-                              linesOf(std::span(group).subspan(1))));
+                  fmt::format("{} at {} more places: {}",
+                              remark.rare ? "data also returns, outside loops," : "the same holds",
+                              group.size() - 1, linesOf(std::span(group).subspan(1))));
       }
     }
   }

@@ -14,11 +14,31 @@ TypeSet setOf(const std::set<ir::Type> &types) {
   return result;
 }
 
+std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
+  std::vector<std::size_t> pending;
+  const auto addCallees = [&](const ir::HostFunction &caller, bool repeats) {
+    for (const ir::HostCall &call : caller.calls)
+      if (caller.isUsers && call.kind == ir::HostCall::Kind::Direct &&
+          (repeats || caller.statements[call.statement].inLoop))
+        pending.push_back(call.callee);
+  };
+  for (const ir::HostFunction &function : program.functions)
+    addCallees(function, false);
+  std::set<std::size_t> found;
+  while (!pending.empty()) {
+    const std::size_t callee = pending.back();
+    pending.pop_back();
+    if (found.insert(callee).second)
+      addCallees(program.functions[callee], true);
+  }
+  return found;
+}
+
 } // namespace
 
 Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
                  const GuardOptions &options)
-    : program(program), sites(sites), options(options),
+    : program(program), sites(sites), options(options), calledInLoops(findCalledInLoops(program)),
       kernels{setOf(sites.read), setOf(sites.written)} {
   for (const ir::HostFunction &function : program.functions) {
     const Description *found = function.isUsers ? nullptr : effects.find(function.name);

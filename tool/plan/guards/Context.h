@@ -39,6 +39,11 @@ public:
   /// Code that looplift has not seen may call the program's external functions.
   [[nodiscard]] bool hasOutsiders() const { return options.open || options.unseenObjects; }
 
+  /// Whether direct calls lead to the function from inside a loop.
+  [[nodiscard]] bool isCalledInLoop(std::size_t function) const {
+    return calledInLoops.contains(function);
+  }
+
   /// Announces the arrays among the locals that outlive a launch, which makes them mirrorable.
   void announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch);
   [[nodiscard]] bool isAnnounced(const ir::HostVariable &variable) const;
@@ -52,6 +57,7 @@ private:
   [[nodiscard]] bool isExported(const ir::HostVariable &variable) const;
 
   std::vector<const Description *> descriptions;
+  std::set<std::size_t> calledInLoops;
   Touch kernels;
   /// By the declaration's place and the name, which instantiations share.
   std::set<std::pair<ir::Anchor, std::string>> announced;

@@ -196,7 +196,8 @@ private:
   void report(std::size_t statement, Blanket blanket, const Cause &cause) {
     if (!cause.explanation.empty())
       out.copies.push_back({cause.where, cause.explanation, cause.remedy,
-                            blanket == Blanket::Unseen, statements[statement].inLoop});
+                            blanket == Blanket::Unseen,
+                            statements[statement].inLoop || context.isCalledInLoop(index)});
   }
 
   void coverCall(const HostCall &call, Blanket blanket, const Cause &cause) {
