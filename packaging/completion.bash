@@ -19,7 +19,7 @@ _looplift() {
       sed -n "s/^  $option=\([a-z]*|[a-z|]*\).*/\1/p" | tr '|' ' ')
   fi
   if [[ -z $choices && $command == build ]]; then
-    choices="gcc g++ clang clang++ gfortran mpicc mpicxx mpifort"
+    choices="make gcc g++ clang clang++ gfortran mpicc mpicxx mpifort"
   fi
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
   if [[ ${COMPREPLY[0]} == *= ]]; then

@@ -2,6 +2,7 @@
 #include "driver/Commands.h"
 #include "driver/Installation.h"
 #include "driver/Messages.h"
+#include "driver/StandIns.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Config/llvm-config.h>
@@ -26,6 +27,7 @@ constexpr std::array subcommands{
     Subcommand{"build", "[OPTIONS] COMPILER ARGS...",
                "stand in front of a compiler, and translate the program when it is linked",
                "  looplift build g++ -O2 solver.cpp -o solver\n"
+               "  looplift build make -B\n"
                "  make CC=\"looplift build gcc\" CXX=\"looplift build g++\"\n"
                "  looplift build --emulate --report=nests.txt gcc -O2 heat.c -lm\n",
                buildCommand},
@@ -93,7 +95,7 @@ int dispatch(const Words &words) {
 
 int main(int count, char **words) {
   try {
-    return dispatch({words + 1, words + count});
+    return dispatch(argumentsOf({words, words + count}));
   } catch (const Interrupted &interrupted) {
     std::signal(interrupted.signal, SIG_DFL);
     std::raise(interrupted.signal);

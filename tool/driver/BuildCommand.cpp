@@ -4,6 +4,7 @@
 #include "driver/Link.h"
 #include "driver/Meaning.h"
 #include "driver/Messages.h"
+#include "driver/StandIns.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -44,6 +45,8 @@ std::optional<Invocation> understand(const Settings &settings, Words &words) {
 int buildCommand(const Settings &settings) {
   if (settings.operands.empty())
     throw Failure("no compiler is named, as in 'looplift build gcc -O2 heat.c'");
+  if (runsCompilers(settings.operands.front()))
+    return runWithStandIns(settings);
   for (const std::string &file : settings.effectsFiles)
     readFile(file);
   Command command{settings.operands};

@@ -132,7 +132,9 @@ Settings parseSettings(std::string_view command, const Words &words) {
   for (llvm::ArrayRef<std::string> left = words; !left.empty();) {
     const bool dashes = left.front() == "--";
     if (!dashes && left.front().starts_with('-')) {
-      left = applyOption(settings, command, left);
+      const llvm::ArrayRef<std::string> rest = applyOption(settings, command, left);
+      llvm::append_range(settings.givenOptions, left.drop_back(rest.size()));
+      left = rest;
     } else if (dashes || command == "build") {
       (command == "build" ? settings.operands : settings.flags) = left.drop_front(dashes ? 1 : 0);
       break;

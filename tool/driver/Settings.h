@@ -16,6 +16,8 @@ struct Settings {
   Words flags;
   /// The options that bear on the translation, each as NAME=VALUE.
   Words optionWords;
+  /// All of looplift's own options, as they were given.
+  Words givenOptions;
 
   bool help = false;
   bool emulate = false;
