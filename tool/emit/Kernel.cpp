@@ -3,7 +3,6 @@
 #include "emit/Cells.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -176,9 +175,10 @@ private:
 
 class KernelWriter {
 public:
-  KernelWriter(const plan::SitePlan &plan, const plan::Phase &phase, const CodePrinter &names)
-      : plan(plan), phase(phase), names(names), last(*phase.groups.back().pieces.back()) {
-    this->names.used.clear();
+  explicit KernelWriter(const Setting &setting)
+      : setting(setting), phase(setting.phase), names(setting.names),
+        last(*phase.groups.back().pieces.back()) {
+    names.used.clear();
   }
 
   Kernel write() {
@@ -195,8 +195,7 @@ public:
                     "{}({}) {{\n{}",
                     results, residentBlocks(phase), KernelName, parameters(), start);
     const std::string end = results.empty() ? "}\n" : "combine(results, mine);\n}\n";
-    kernel.text = head + allBodies(true) + end;
-    kernel.code = head + allBodies(false) + end;
+    kernel.text = head + allBodies() + end;
     return std::move(kernel);
   }
 
@@ -242,7 +241,7 @@ private:
   }
 
   void addBody(const plan::Group &group) {
-    CellPrinter cells(names, plan);
+    CellPrinter cells(names, setting.plan);
     const Piece &first = *group.pieces.front();
     std::vector<std::string> parts{loopHead(first, cells)};
     for (const Piece *piece : group.pieces) {
@@ -283,12 +282,12 @@ private:
     return places.empty() ? "" : text + "\n";
   }
 
-  [[nodiscard]] std::string allBodies(bool comments) const {
+  [[nodiscard]] std::string allBodies() const {
     std::string text;
     for (std::size_t at = 0; at < bodies.size(); ++at) {
       std::string body;
       for (std::size_t part = 0; part < bodies[at].parts.size(); ++part)
-        body += (comments ? comment(bodies[at].places[part]) : "") + bodies[at].parts[part];
+        body += comment(bodies[at].places[part]) + bodies[at].parts[part];
       text += bodies.size() == 1 ? body + "}\n" : fmt::format("case {}:\n{}}}\nbreak;\n", at, body);
     }
     return bodies.size() == 1 ? text : "switch (place.body) {\n" + text + "}\n";
@@ -306,39 +305,17 @@ private:
     return text;
   }
 
-  std::string arrayParameters(const Array &array) {
-    const bool written = std::ranges::any_of(phase.groups, [&](const plan::Group &group) {
-      return std::ranges::any_of(group.pieces, [&](const Piece *piece) {
-        return piece->accesses.strides.contains(array);
-      });
-    });
-    const plan::ArrayUse &use = plan.arrays.at(array);
-    const char *access = written ? "Out" : "In";
-    std::string text = fmt::format("{}<{}> {}", use.coincides ? "Aliased" : access, cellType(use),
-                                   names.nameOf(array));
-    for (std::size_t table = 0; table < array.tables.size(); ++table)
-      text += fmt::format(", Index {}_s{}", names.nameOf(array), table);
-    return text;
-  }
-
   std::string parameters() {
-    std::vector<std::string> list{
-        fmt::format("const __grid_constant__ BoxTable<Index, {}> boxes", phase.groups.size())};
-    const auto add = [&](Argument argument, std::string text) {
+    Parameters plain;
+    plain.addArrays(setting, usedArrays);
+    plain.addValues(setting, used);
+    kernel.passed = plain.passed;
+    std::string list = fmt::format("const __grid_constant__ BoxTable<Index, {}> boxes{}",
+                                   phase.groups.size(), plain.declared);
+    const auto add = [&](Argument argument, const std::string &text) {
       kernel.arguments.push_back(std::move(argument));
-      list.push_back(std::move(text));
+      list += ", " + text;
     };
-    // In order of name, so that equal kernels of different sites come out equal.
-    std::map<std::string, Argument> sorted;
-    for (const Array &array : usedArrays)
-      sorted[names.nameOf(array)] = {Argument::Kind::Array, {}, array};
-    for (const Expr value : used)
-      if (value->op == Op::Variable)
-        sorted["~" + names.nameOf(value)] = {Argument::Kind::Value, value};
-    for (const auto &[name, argument] : sorted)
-      add(argument, argument.variable
-                        ? fmt::format("{} {}", spell(argument.variable->type), name.substr(1))
-                        : arrayParameters(argument.array));
     for (const Array &array : last.scatters)
       add({Argument::Kind::Scatter, {}, array},
           fmt::format("Scatter<{0}> {1}_additions, long {1}_each", scatterTypes(last, array),
@@ -357,10 +334,10 @@ private:
       add({Argument::Kind::Results}, fmt::format("Results<{}_results> results", KernelName));
     if (last.solved)
       add({Argument::Kind::Wave}, "long wave");
-    return fmt::format("{}", fmt::join(list, ", "));
+    return list;
   }
 
-  const plan::SitePlan &plan;
+  const Setting &setting;
   const plan::Phase &phase;
   CodePrinter names;
   /// Only the last piece may be anything but plain.
@@ -373,17 +350,7 @@ private:
 
 } // namespace
 
-Kernel writeKernel(const plan::SitePlan &plan, const plan::Phase &phase, const CodePrinter &names) {
-  return KernelWriter(plan, phase, names).write();
-}
-
-std::string_view cellType(const plan::ArrayUse &use) {
-  if (!use.cell)
-    return "char";
-  if (use.unit == sizeOf(*use.cell))
-    return spell(*use.cell);
-  return use.cell == Type::F64 ? "Pair16" : "Pair8";
-}
+Kernel writeKernel(const Setting &setting) { return KernelWriter(setting).write(); }
 
 std::string scatterTypes(const Piece &piece, const Array &array) {
   const analysis::Access &write = piece.firstWriteTo(array);

@@ -3,19 +3,13 @@
 // Boxes whose code comes out the same share a body, and sites whose kernels do share the kernel.
 #pragma once
 
-#include "emit/Code.h"
-#include "plan/SitePlan.h"
+#include "emit/Parameters.h"
 
 namespace looplift::emit {
 
-/// Stands for the kernel's name in its text, until it has one.
-inline constexpr std::string_view KernelName = "\x01";
-
-/// What the launch code passes for a parameter, after the boxes.
+/// What the launch code must provide for a parameter that is no array or value.
 struct Argument {
   enum class Kind : std::uint8_t {
-    Value,      ///< `variable`
-    Array,      ///< Its base and its strides.
     Scatter,    ///< The additions to `array`, and how many a thread may make.
     Scratch,    ///< The copies of `array`, and the byte with which each starts.
     Candidates, ///< Room for all that `variable` is compared with, in case one is a NaN.
@@ -29,8 +23,8 @@ struct Argument {
 
 struct Kernel {
   std::string text;
-  /// The text without its comments.
-  std::string code;
+  /// The arguments after the boxes, and then those that need providing.
+  std::string passed;
   std::vector<Argument> arguments;
   /// For each group.
   std::vector<int> bodies;
@@ -43,11 +37,8 @@ struct Kernel {
   std::map<ir::Expr, Member> members;
 };
 
-/// `names` has the site's names for its arrays and values.
-Kernel writeKernel(const plan::SitePlan &plan, const plan::Phase &phase, const CodePrinter &names);
+Kernel writeKernel(const Setting &setting);
 
-/// What a kernel's pointer to the array points to.
-std::string_view cellType(const plan::ArrayUse &use);
 /// "float, double": the type of a scattered array's cells and that of the sums.
 std::string scatterTypes(const plan::Piece &piece, const analysis::Array &array);
 

@@ -36,10 +36,11 @@ std::string indented(const std::string &code) {
   return text;
 }
 
-std::string named(const std::string &text, const std::string &name) {
-  llvm::SmallVector<llvm::StringRef> parts;
-  llvm::StringRef(text).split(parts, KernelName);
-  return llvm::join(parts, name);
+std::string withoutComments(const std::string &text) {
+  std::string code;
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    code += line.starts_with("//") ? "" : line.str() + "\n";
+  return code;
 }
 
 class FileWriter {
@@ -50,10 +51,11 @@ public:
     for (const ir::Input &input : site.plan.division.inputs)
       if (input.exported)
         exports.insert(input.exported->symbol);
-    launchers += "\n" + indented(writeLauncher(site, options,
-                                               [&](const Kernel &kernel, const plan::Phase &phase) {
-                                                 return define(site, kernel, phase);
-                                               }));
+    launchers +=
+        "\n" + indented(writeLauncher(
+                   site, options,
+                   [&](const plan::Phase &phase, const std::string &text,
+                       const std::string &suffix) { return define(site, phase, text, suffix); }));
   }
 
   [[nodiscard]] std::string text() const {
@@ -66,15 +68,18 @@ public:
   }
 
 private:
-  std::string define(const plan::Site &site, const Kernel &kernel, const plan::Phase &phase) {
-    const auto [known, added] = names.try_emplace(
-        kernel.code, fmt::format("{}_kernel{}", site.name.substr(site.name.find('_') + 1),
-                                 site.plan.phases.size() == 1
-                                     ? ""
-                                     : std::to_string(&phase - site.plan.phases.data() + 1)));
+  std::string define(const plan::Site &site, const plan::Phase &phase, const std::string &text,
+                     const std::string &suffix) {
+    const auto [known, added] =
+        names.try_emplace(withoutComments(text),
+                          fmt::format("{}_kernel{}{}", site.name.substr(site.name.find('_') + 1),
+                                      site.plan.phases.size() == 1
+                                          ? ""
+                                          : std::to_string(&phase - site.plan.phases.data() + 1),
+                                      suffix));
     const std::string &name = known->second;
     if (added) {
-      files.kernels.push_back({name, formatted(named(kernel.text, name))});
+      files.kernels.push_back({name, formatted(named(text, name))});
       kernels += "\n" + files.kernels.back().text;
     }
     for (const plan::Group &group : phase.groups)

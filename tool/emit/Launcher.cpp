@@ -1,6 +1,7 @@
 #include "emit/Launcher.h"
 
 #include "emit/Checks.h"
+#include "emit/Tuned.h"
 #include "emit/Work.h"
 
 #include <fmt/format.h>
@@ -15,7 +16,6 @@ using namespace ir;
 using analysis::Array;
 using analysis::Result;
 using plan::Piece;
-using NameKernel = llvm::function_ref<std::string(const Kernel &, const plan::Phase &)>;
 
 /// How far LOOPLIFT_CHECK lets a float differ after the device's libm.
 constexpr double RoundingTolerance = 1e-4;
@@ -44,7 +44,7 @@ public:
     }
   }
 
-  std::string write(NameKernel nameKernel) {
+  std::string write(DefineKernel defineKernel) {
     const CodePrinter names = printer;
     std::string body = "Launch launch(site);\n" + readInputs() + define(division.before);
     if (site.yields)
@@ -52,10 +52,8 @@ public:
                           plan::FewestThreads);
     body += fmt::format("if (!launch.weigh({})) {{\nreturn 0;\n}}\n", writeWork(plan, printer));
     body += writeChecks(plan, printer);
-    for (const plan::Phase &phase : plan.phases) {
-      const Kernel kernel = writeKernel(plan, phase, names);
-      addPhase(phase, kernel, nameKernel(kernel, phase));
-    }
+    for (const plan::Phase &phase : plan.phases)
+      addPhase({plan, phase, names, printer, printer.claim("phase")}, defineKernel);
     body += preparation;
     if (site.kind == plan::Site::Kind::HostOnly) {
       body += "return launch.bind();\n";
@@ -184,8 +182,7 @@ private:
                                                          : ", " + printer.print(piece.part.guard));
   }
 
-  void addPhase(const plan::Phase &phase, const Kernel &kernel, const std::string &name) {
-    const std::string boxes = printer.claim("phase");
+  void addBoxes(const plan::Phase &phase, const Kernel &kernel, const std::string &boxes) {
     preparation += fmt::format("Boxes<{}> {};\n", phase.groups.size(), boxes);
     for (std::size_t at = 0; at < phase.groups.size(); ++at) {
       preparation += boxes + "." + addBox(phase.groups[at], kernel.bodies[at]);
@@ -202,18 +199,41 @@ private:
     }
     preparation += fmt::format(
         "launch.require({}.fit(), \"it has too many iterations for one launch\");\n", boxes);
+  }
 
-    const Piece &last = *phase.groups.back().pieces.back();
-    std::string arguments;
+  /// The heads of an `if` and its `else if`s, up to the last `else`.
+  std::string addTuned(const Setting &setting, DefineKernel defineKernel) {
+    std::string choice;
+    for (const Tuned &tuned : site.rare ? std::vector<Tuned>() : writeTuned(setting)) {
+      const std::string name = defineKernel(setting.phase, tuned.text, "_" + tuned.suffix);
+      preparation += named(tuned.preparation, name);
+      choice += named(fmt::format("if (launch.narrow() && {}.narrow() && {}) {{\n{}}} else ",
+                                  setting.boxes, tuned.condition, tuned.launch),
+                      name);
+    }
+    return choice;
+  }
+
+  void addPhase(const Setting &setting, DefineKernel defineKernel) {
+    const std::string &boxes = setting.boxes;
+    const Kernel kernel = writeKernel(setting);
+    const std::string name = defineKernel(setting.phase, kernel.text, "");
+    addBoxes(setting.phase, kernel, boxes);
+    const Piece &last = *setting.phase.groups.back().pieces.back();
+    std::string arguments = kernel.passed;
     std::string afterwards;
     for (const Argument &argument : kernel.arguments)
       arguments += ", " + pass(argument, last, name, boxes, afterwards);
-    const std::string run =
-        fmt::format("if (launch.narrow() && {1}.narrow()) {{\nlaunch.run({0}<int>, {1}.grid(), "
-                    "{1}{2});\n}} else {{\n"
-                    "launch.run({0}<long>, {1}.grid(), {1}{2});\n}}\n",
-                    name, boxes, arguments);
-    const std::string batches = fmt::format("while ({}.nextBatch()) {{\n{}}}\n", boxes, run);
+    const auto general = [&](const char *index) {
+      return fmt::format("{{\nlaunch.run({0}<{1}>, {2}.grid(), {2}{3});\n}}", name, index, boxes,
+                         arguments);
+    };
+    std::string run = addTuned(setting, defineKernel);
+    if (!site.rare)
+      run += fmt::format("if (launch.narrow() && {}.narrow()) {} else ", boxes, general("int"));
+    const std::string batches =
+        fmt::format("while ({}.nextBatch()) {}\n", boxes,
+                    run.empty() ? general("long") : "{\n" + run + general("long") + "\n}");
     launches += last.solved ? fmt::format("for (long wave = 0; wave <= {}; ++wave) {{\n{}}}\n",
                                           lastWave(last), batches)
                             : batches;
@@ -246,19 +266,8 @@ private:
   std::string pass(const Argument &argument, const Piece &piece, const std::string &kernel,
                    const std::string &boxes, std::string &afterwards) {
     const std::string array = argument.array.root ? printer.nameOf(argument.array) : "";
-    const std::string own = array.empty() || argument.kind == Argument::Kind::Array
-                                ? ""
-                                : printer.claim(array + "_room");
+    const std::string own = array.empty() ? "" : printer.claim(array + "_room");
     switch (argument.kind) {
-    case Argument::Kind::Value:
-      return printer.print(argument.variable);
-    case Argument::Kind::Array: {
-      std::string text =
-          fmt::format("{}.base<{}>()", array, cellType(plan.arrays.at(argument.array)));
-      for (std::size_t table = 0; table < argument.array.tables.size(); ++table)
-        text += fmt::format(", {}.stride({})", array, table);
-      return text;
-    }
     case Argument::Kind::Scatter:
       preparation += fmt::format("const auto {} = launch.scatter<{}>({}[0].cells() * {});\n", own,
                                  scatterTypes(piece, argument.array), boxes,
@@ -334,8 +343,8 @@ private:
 } // namespace
 
 std::string writeLauncher(const plan::Site &site, const plan::Options &options,
-                          NameKernel nameKernel) {
-  return LauncherWriter(site, options).write(nameKernel);
+                          DefineKernel define) {
+  return LauncherWriter(site, options).write(define);
 }
 
 } // namespace looplift::emit

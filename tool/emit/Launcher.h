@@ -8,9 +8,11 @@
 
 namespace looplift::emit {
 
-/// `nameKernel` takes each of its kernels, and gives the name under which that is defined.
-std::string
-writeLauncher(const plan::Site &site, const plan::Options &options,
-              llvm::function_ref<std::string(const Kernel &, const plan::Phase &)> nameKernel);
+/// Takes a kernel's text and the end of its name, and gives the name under which it is defined.
+using DefineKernel = llvm::function_ref<std::string(const plan::Phase &, const std::string &text,
+                                                    const std::string &suffix)>;
+
+std::string writeLauncher(const plan::Site &site, const plan::Options &options,
+                          DefineKernel define);
 
 } // namespace looplift::emit

@@ -179,6 +179,13 @@ private:
 
 } // namespace
 
+bool Phase::writes(const analysis::Array &array) const {
+  return std::ranges::any_of(groups, [&](const Group &group) {
+    return std::ranges::any_of(
+        group.pieces, [&](const Piece *piece) { return piece->accesses.strides.contains(array); });
+  });
+}
+
 int operationsIn(const Group &group) {
   int count = 0;
   for (const Piece *piece : group.pieces)

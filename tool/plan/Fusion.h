@@ -25,6 +25,8 @@ struct Phase {
   /// Byte strides along the axes, of flat arrays that boxes share. Boxes that do not overlap keep
   /// apart in such an array only if all of them together stay within its strides.
   std::set<std::vector<ir::Polynomial>> sharedStrides;
+
+  [[nodiscard]] bool writes(const analysis::Array &array) const;
 };
 
 /// In the text of its pieces.

@@ -2,6 +2,8 @@
 #ifndef LOOPLIFT_DEVICE_CUDA_H
 #define LOOPLIFT_DEVICE_CUDA_H
 
+#define LOOPLIFT_UNROLL _Pragma("unroll")
+
 namespace looplift {
 
 template <class T> using In = const T *__restrict__;
@@ -14,6 +16,11 @@ template <class U> __device__ __forceinline__ const U &at(const char *cells, std
 }
 template <class U> __device__ __forceinline__ U &at(char *cells, std::int64_t byte) {
   return *reinterpret_cast<U *>(cells + byte);
+}
+
+template <class T> __device__ __forceinline__ Cells<T> sharedMemory() {
+  extern __shared__ __align__(16) char blockBytes[];
+  return reinterpret_cast<T *>(blockBytes);
 }
 
 template <class T> __device__ __forceinline__ void atomicAdd(T &cell, detail::Given<T> value) {

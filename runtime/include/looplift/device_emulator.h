@@ -12,10 +12,12 @@
 #define __launch_bounds__(...)
 #define __grid_constant__
 #define __shared__ static
+#define LOOPLIFT_UNROLL
 
 namespace looplift::emulator {
 
 LOOPLIFT_LOCAL extern Extent threadIdx, blockIdx, blockDim, gridDim;
+LOOPLIFT_LOCAL extern Address sharedBegin, sharedEnd;
 LOOPLIFT_LOCAL void __syncthreads();
 /// Ends the program as a fault of the device does.
 [[noreturn]] LOOPLIFT_LOCAL void fault(const char *what);
@@ -61,6 +63,10 @@ template <class U> U &at(const Out<char> &cells, std::int64_t byte) {
   return cells.checked<U>(cells.base + byte);
 }
 
+template <class T> Cells<T> sharedMemory() {
+  return {emulator::sharedBegin, emulator::sharedBegin, emulator::sharedEnd};
+}
+
 template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     cell += value;
@@ -89,8 +95,6 @@ template <class R> R mergeTree(const R *values, std::uint64_t count) {
   return R::merge(mergeTree(values, count / 2), mergeTree(values + count / 2, count - count / 2));
 }
 
-inline std::uint64_t volume(const Extent &size) { return std::uint64_t{size.x} * size.y * size.z; }
-
 inline std::uint64_t position(const Extent &index, const Extent &size) {
   return (std::uint64_t{index.z} * size.y + index.y) * size.x + index.x;
 }
@@ -98,8 +102,8 @@ inline std::uint64_t position(const Extent &index, const Extent &size) {
 } // namespace detail
 
 template <class R> LOOPLIFT_LOCAL void combine(const Results<R> &to, R mine) {
-  const std::uint64_t threads = detail::volume(blockDim);
-  const std::uint64_t blocks = detail::volume(gridDim);
+  const std::uint64_t threads = blockDim.volume();
+  const std::uint64_t blocks = gridDim.volume();
   if (threads % 32 != 0)
     emulator::fault("a block that combines results needs a multiple of 32 threads");
   R *ofThread = to.partials + blocks; // There is room for one block's threads.

@@ -6,6 +6,8 @@ namespace looplift {
 
 struct Extent {
   unsigned x = 1, y = 1, z = 1;
+
+  [[nodiscard]] constexpr unsigned long volume() const { return 1UL * x * y * z; }
 };
 
 struct Grid {
@@ -13,6 +15,27 @@ struct Grid {
   Extent threads;
   /// The kernel calls __syncthreads().
   bool barriers = false;
+  /// For each block: what sharedMemory() gives.
+  unsigned sharedBytes = 0;
+};
+
+/// What a launch's shape may depend on.
+struct DeviceShape {
+  int processors = 1;
+  /// The most that a Grid may ask for.
+  unsigned sharedBytes = 0;
+};
+
+/// A kernel with its arguments.
+struct KernelCall {
+  const void *kernel;
+  Grid grid;
+  /// Of each argument: its address, and its size.
+  void **arguments;
+  const unsigned *sizes;
+  unsigned count;
+  /// Runs one thread, on the emulator.
+  void (*emulate)(const void *kernel, void **arguments);
 };
 
 } // namespace looplift

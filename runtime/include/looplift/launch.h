@@ -23,6 +23,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <utility>
 
 namespace looplift {
 
@@ -201,6 +202,10 @@ public:
   void canSurvey();
   /// After bind(): every index into every array fits in 32 bits.
   [[nodiscard]] bool narrow() const;
+  /// After bind().
+  [[nodiscard]] const DeviceShape &device() const;
+  /// Whether tuned kernels are to run at sizes where they do not pay: see LOOPLIFT_EAGER.
+  [[nodiscard]] bool eager() const;
 
   /// Queues a kernel. Arguments convert to the kernel's parameter types. No blocks: no launch.
   template <class... Parameters, class... Arguments>
@@ -239,9 +244,7 @@ private:
   Scatter<double, double> allocateScatter(std::int64_t slots);
   void applyScatter(const Scatter<double, double> &additions, std::size_t cellSize,
                     std::size_t valueSize);
-  /// On a GPU `call` is null and `arguments` points to each parameter's address. The emulator
-  /// runs `call(arguments)` for each thread.
-  void enqueue(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments);
+  void enqueue(const KernelCall &call);
   template <class... Parameters>
   void start(void (*kernel)(Parameters...), const Grid &grid,
              detail::Given<Parameters>... parameters);

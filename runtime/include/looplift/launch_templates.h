@@ -12,6 +12,19 @@ template <> inline constexpr CellType cellTypeOf<Pair8> = CellType::Float;
 template <> inline constexpr CellType cellTypeOf<double> = CellType::Double;
 template <> inline constexpr CellType cellTypeOf<Pair16> = CellType::Double;
 template <class T> inline constexpr CellType cellTypeOf<const T> = cellTypeOf<T>;
+
+template <class... Parameters, std::size_t... At>
+void runThread(void (*kernel)(Parameters...), void **arguments, std::index_sequence<At...>) {
+  kernel(*static_cast<Parameters *>(arguments[At])...);
+}
+
+template <class... Parameters>
+void emulate([[maybe_unused]] const void *kernel, [[maybe_unused]] void **arguments) {
+#ifndef LOOPLIFT_DEVICE_CUDA_H
+  runThread(reinterpret_cast<void (*)(Parameters...)>(const_cast<void *>(kernel)), arguments,
+            std::index_sequence_for<Parameters...>());
+#endif
+}
 } // namespace detail
 
 inline void Array::visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
@@ -91,15 +104,10 @@ template <class... Parameters>
 void Launch::start(void (*kernel)(Parameters...), const Grid &grid,
                    detail::Given<Parameters>... parameters) {
   static_assert((sizeof(Parameters) + ... + 0) <= 32764, "a kernel's parameters are too large");
-#ifdef LOOPLIFT_DEVICE_CUDA_H
+  static constexpr unsigned sizes[] = {sizeof(Parameters)..., 0};
   void *addresses[] = {&parameters..., nullptr};
-  enqueue(reinterpret_cast<const void *>(kernel), grid, nullptr, addresses);
-#else
-  auto thread = [&] { kernel(parameters...); };
-  enqueue(
-      reinterpret_cast<const void *>(kernel), grid,
-      [](void *call) { (*static_cast<decltype(thread) *>(call))(); }, &thread);
-#endif
+  enqueue({reinterpret_cast<const void *>(kernel), grid, addresses, sizes, sizeof...(Parameters),
+           detail::emulate<Parameters...>});
 }
 
 } // namespace looplift

@@ -21,6 +21,7 @@ struct Started {
   std::string text;
   /// Its memory's peak, in bytes a second. Zero if it is not known.
   double bandwidth = 0;
+  DeviceShape shape = {};
 };
 
 /// Takes the device of that number, or if it is negative the one for the local rank.
@@ -53,8 +54,7 @@ void zero(char *memory, std::size_t size);
 
 /// Empty if the kernel is ready to run, else why this device cannot run it.
 std::string load(const void *kernel);
-/// See Launch::enqueue.
-void launch(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments);
+void launch(const KernelCall &call);
 void wait();
 
 /// Ranges for Nsight.

@@ -134,10 +134,10 @@ bool Attempt::bind() {
   return true;
 }
 
-void Attempt::run(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments) {
-  if (!isAlive() || grid.blocks.x == 0 || grid.blocks.y == 0 || grid.blocks.z == 0)
+void Attempt::run(const KernelCall &call) {
+  if (!isAlive() || call.grid.blocks.volume() == 0)
     return;
-  if (const std::string why = backend::load(kernel); !why.empty()) {
+  if (const std::string why = backend::load(call.kernel); !why.empty()) {
     giveUpDevice(why);
     fail(reason::noDevice);
     return;
@@ -146,7 +146,7 @@ void Attempt::run(const void *kernel, const Grid &grid, void (*call)(void *), vo
     binding.commit();
   stage = Stage::Running;
   backend::noteLaunching(site->figures.name.c_str());
-  backend::launch(kernel, grid, call, arguments);
+  backend::launch(call);
   workspace.noteKernel();
   ++instance<Statistics>().launches;
 }

@@ -30,7 +30,7 @@ public:
   void fail(const char *reason);
 
   bool bind();
-  void run(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments);
+  void run(const KernelCall &call);
   bool finish();
 
   SiteState *site = nullptr;

@@ -183,6 +183,10 @@ bool Launch::narrow() const {
   });
 }
 
+const DeviceShape &Launch::device() const { return startedDevice()->shape; }
+
+bool Launch::eager() const { return settings.eager; }
+
 char *Launch::allocate(std::int64_t count, std::size_t size) {
   if (!open().isAlive())
     return nullptr;
@@ -219,9 +223,7 @@ void Launch::awaitResults(void *value, const void *total, std::size_t size) {
   instance<Statistics>().bytesToHost += size;
 }
 
-void Launch::enqueue(const void *kernel, const Grid &grid, void (*call)(void *), void *arguments) {
-  attempt->run(kernel, grid, call, arguments);
-}
+void Launch::enqueue(const KernelCall &call) { attempt->run(call); }
 
 void Launch::ran(int nest, std::int64_t threads) {
   if (settings.counts() && attempt->isAlive())

@@ -22,6 +22,8 @@ struct Settings {
   std::size_t memoryLimit = SIZE_MAX;
   /// Set once the program is known to have threads.
   bool threaded = false;
+  /// Every tuned kernel runs, however small its arrays are.
+  bool eager = false;
   bool check = false;
   bool profile = false;
   const char *statisticsPath = nullptr;

@@ -19,6 +19,7 @@ namespace looplift::backend {
 namespace {
 
 int chosenDevice = 0;
+unsigned sharedLimit = 0;
 cudaStream_t stream = nullptr;
 
 /// For each kernel that is loaded: whether it waits for earlier kernels by itself.
@@ -92,7 +93,8 @@ Started start(std::int64_t device, std::int64_t localRank) {
     status = cudaErrorMemoryAllocation;
   if (status != cudaSuccess)
     return {false, cudaGetErrorString(status)};
-  return {true, properties.name, peakBandwidth()};
+  sharedLimit = static_cast<unsigned>(properties.sharedMemPerBlockOptin);
+  return {true, properties.name, peakBandwidth(), {properties.multiProcessorCount, sharedLimit}};
 }
 
 char *allocate(std::size_t size) {
@@ -131,21 +133,24 @@ std::string load(const void *kernel) {
     cudaGetLastError();
     return formatted("%s; see --arch", cudaGetErrorString(status));
   }
+  expect(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              static_cast<int>(sharedLimit - attributes.sharedSizeBytes)));
   kernels[kernel] = attributes.ptxVersion >= 90;
   return {};
 }
 
-void launch(const void *kernel, const Grid &grid, void (* /*call*/)(void *), void *arguments) {
+void launch(const KernelCall &call) {
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   cudaLaunchConfig_t configuration{};
-  configuration.gridDim = toDim3(grid.blocks);
-  configuration.blockDim = toDim3(grid.threads);
+  configuration.gridDim = toDim3(call.grid.blocks);
+  configuration.blockDim = toDim3(call.grid.threads);
+  configuration.dynamicSmemBytes = call.grid.sharedBytes;
   configuration.stream = mainStream();
   configuration.attrs = &early;
-  configuration.numAttrs = instance<Kernels>()[kernel] ? 1 : 0;
-  expect(cudaLaunchKernelExC(&configuration, kernel, static_cast<void **>(arguments)));
+  configuration.numAttrs = instance<Kernels>()[call.kernel] ? 1 : 0;
+  expect(cudaLaunchKernelExC(&configuration, call.kernel, call.arguments));
 }
 
 void wait() {

@@ -2,10 +2,18 @@
 #ifndef LOOPLIFT_BACKEND_EMULATOR_EMULATOR_H
 #define LOOPLIFT_BACKEND_EMULATOR_EMULATOR_H
 
+#include "looplift/grid.h"
+
 #include <cstddef>
 #include <cstdint>
 
 namespace looplift::emulator {
+
+/// Few processors, so that small arrays are cut as large ones are on a GPU.
+constexpr DeviceShape shape{4, 99 * 1024};
+
+/// Fills memory with what is a NaN as a float or a double, and far out of bounds as an index.
+void poison(char *memory, std::size_t size);
 
 struct Controls {
   /// This many allocations succeed, then one fails. Negative: none fails.

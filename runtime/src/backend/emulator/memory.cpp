@@ -8,13 +8,16 @@
 #include <cstring>
 #include <malloc.h>
 
+void looplift::emulator::poison(char *memory, std::size_t size) {
+  constexpr std::uint32_t word = 0xFFF7DEAD;
+  for (std::size_t byte = 0; byte + sizeof word <= size; byte += sizeof word)
+    std::memcpy(memory + byte, &word, sizeof word);
+}
+
 namespace looplift::backend {
 namespace {
 
 using emulator::controls;
-
-/// As a float or a double this is a NaN, and as an index it is far out of bounds.
-constexpr std::uint32_t poison = 0xFFF7DEAD;
 
 char *allocateAligned(std::size_t size) {
   const std::int64_t left = controls.allocationsBeforeFailure;
@@ -39,7 +42,7 @@ Started start(std::int64_t device, std::int64_t /*localRank*/) {
   if (device > 0)
     return {false,
             "LOOPLIFT_DEVICE is " + std::to_string(device) + ", but the emulator is device 0"};
-  return {true, "emulator"};
+  return {true, "emulator", 0, emulator::shape};
 }
 
 char *allocate(std::size_t size) {
@@ -54,10 +57,7 @@ void release(char *memory) {
   std::free(memory);
 }
 
-void markUninitialised(char *memory, std::size_t size) {
-  for (std::size_t byte = 0; byte + sizeof poison <= size; byte += sizeof poison)
-    std::memcpy(memory + byte, &poison, sizeof poison);
-}
+void markUninitialised(char *memory, std::size_t size) { emulator::poison(memory, size); }
 
 char *allocateShared(std::size_t size) { return allocateAligned(size); }
 

@@ -14,6 +14,7 @@
 namespace looplift::emulator {
 
 Extent threadIdx, blockIdx, blockDim, gridDim;
+Address sharedBegin, sharedEnd;
 
 namespace {
 
@@ -61,10 +62,9 @@ struct Fiber {
 
 class Block {
 public:
-  void prepare(void (*kernelCall)(void *), void *kernelArguments) {
-    call = kernelCall;
-    arguments = kernelArguments;
-    indices.resize(detail::volume(blockDim));
+  void prepare(const KernelCall &given) {
+    call = given;
+    indices.resize(blockDim.volume());
     for (std::size_t thread = 0; thread < indices.size(); ++thread)
       indices[thread] = indexAt(thread, blockDim);
   }
@@ -72,7 +72,7 @@ public:
   void runStraight(const Shuffle &order) {
     order.forEach([&](std::size_t thread) {
       threadIdx = indices[thread];
-      call(arguments);
+      call.emulate(call.kernel, call.arguments);
     });
   }
 
@@ -100,7 +100,7 @@ public:
 private:
   static void runFiber() {
     auto &block = instance<Block>();
-    block.call(block.arguments);
+    block.call.emulate(block.call.kernel, block.call.arguments);
     block.current->finished = true;
   }
 
@@ -118,8 +118,7 @@ private:
       makeFiber(fibers[thread]);
   }
 
-  void (*call)(void *) = nullptr;
-  void *arguments = nullptr;
+  KernelCall call{};
   std::vector<Extent> indices;
   std::vector<Fiber> fibers;
   Fiber *current = nullptr;
@@ -127,21 +126,27 @@ private:
 };
 
 bool fitsCudaLimits(const Grid &grid) {
-  const std::uint64_t threads = detail::volume(grid.threads);
+  const std::uint64_t threads = grid.threads.volume();
   return threads >= 1 && threads <= 1024 && grid.threads.z <= 64 && grid.blocks.x <= INT32_MAX &&
-         grid.blocks.y <= UINT16_MAX && grid.blocks.z <= UINT16_MAX;
+         grid.blocks.y <= UINT16_MAX && grid.blocks.z <= UINT16_MAX &&
+         grid.sharedBytes <= shape.sharedBytes;
 }
 
-void run(const Grid &grid, void (*call)(void *), void *arguments) {
+void run(const KernelCall &call) {
+  const Grid &grid = call.grid;
   if (!fitsCudaLimits(grid))
     fault("a launch's shape is beyond CUDA's limits");
   gridDim = grid.blocks;
   blockDim = grid.threads;
   auto &block = instance<Block>();
-  block.prepare(call, arguments);
-  const Shuffle threadOrder(detail::volume(blockDim));
-  Shuffle(detail::volume(gridDim)).forEach([&](std::uint64_t position) {
+  block.prepare(call);
+  alignas(16) static char shared[shape.sharedBytes];
+  sharedBegin = reinterpret_cast<Address>(shared);
+  sharedEnd = sharedBegin + grid.sharedBytes;
+  const Shuffle threadOrder(blockDim.volume());
+  Shuffle(gridDim.volume()).forEach([&](std::uint64_t position) {
     blockIdx = indexAt(position, gridDim);
+    poison(shared, grid.sharedBytes);
     if (grid.barriers)
       block.runAsFibers();
     else
@@ -163,8 +168,8 @@ std::string load(const void * /*kernel*/) {
   return emulator::controls.refusesKernels ? "the program has no kernels for this device" : "";
 }
 
-void launch(const void * /*kernel*/, const Grid &grid, void (*call)(void *), void *arguments) {
-  emulator::run(grid, call, arguments);
+void launch(const KernelCall &call) {
+  emulator::run(call);
   noteIdle();
 }
 

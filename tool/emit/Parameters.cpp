@@ -1,0 +1,50 @@
+#include "emit/Parameters.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace looplift::emit {
+
+using namespace ir;
+
+std::string named(const std::string &text, const std::string &name) {
+  return llvm::join(llvm::split(text, KernelName), name);
+}
+
+void Parameters::add(const std::string &declaration, const std::string &argument) {
+  declared += ", " + declaration;
+  passed += ", " + argument;
+}
+
+void Parameters::addArrays(const Setting &setting, const std::set<analysis::Array> &arrays) {
+  std::map<std::string, analysis::Array> sorted;
+  for (const analysis::Array &array : arrays)
+    sorted[setting.host.nameOf(array)] = array;
+  for (const auto &[name, array] : sorted) {
+    const plan::ArrayUse &use = setting.plan.arrays.at(array);
+    const char *access = setting.phase.writes(array) ? "Out" : "In";
+    add(fmt::format("{}<{}> {}", use.coincides ? "Aliased" : access, cellType(use), name),
+        fmt::format("{}.base<{}>()", name, cellType(use)));
+    for (std::size_t table = 0; table < array.tables.size(); ++table)
+      add(fmt::format("Index {}_s{}", name, table), fmt::format("{}.stride({})", name, table));
+  }
+}
+
+void Parameters::addValues(const Setting &setting, const ExprSet &values) {
+  std::map<std::string, Expr> sorted;
+  for (const Expr value : values)
+    if (value->op == Op::Variable)
+      sorted[setting.host.nameOf(value)] = value;
+  for (const auto &[name, value] : sorted)
+    add(fmt::format("{} {}", spell(value->type), name), name);
+}
+
+std::string_view cellType(const plan::ArrayUse &use) {
+  if (!use.cell)
+    return "char";
+  if (use.unit == sizeOf(*use.cell))
+    return spell(*use.cell);
+  return use.cell == Type::F64 ? "Pair16" : "Pair8";
+}
+
+} // namespace looplift::emit

@@ -1,0 +1,41 @@
+// How arrays and values get from launch code into a kernel.
+//   declared:  In<float> u, Index u_s0, float r
+//   passed:    u.base<float>(), u.stride(0), r
+#pragma once
+
+#include "emit/Code.h"
+#include "plan/SitePlan.h"
+
+namespace looplift::emit {
+
+/// Stands for the kernel's name in its text, until it has one.
+inline constexpr std::string_view KernelName = "\x01";
+std::string named(const std::string &text, const std::string &name);
+
+/// What the kernels of one phase are written from.
+struct Setting {
+  const plan::SitePlan &plan;
+  const plan::Phase &phase;
+  /// The site's names for its arrays and values. Each kernel prints with a copy.
+  const CodePrinter &names;
+  /// The printer of the launch code, and its name for the phase's Boxes.
+  CodePrinter &host;
+  std::string boxes;
+};
+
+/// Both lists have a comma before each item.
+struct Parameters {
+  std::string declared;
+  std::string passed;
+
+  void add(const std::string &declaration, const std::string &argument);
+  /// In order of name, so that equal kernels of different sites come out equal. The kernel has a
+  /// type called Index.
+  void addArrays(const Setting &setting, const std::set<analysis::Array> &arrays);
+  void addValues(const Setting &setting, const ir::ExprSet &values);
+};
+
+/// What a kernel's pointer to the array points to.
+std::string_view cellType(const plan::ArrayUse &use);
+
+} // namespace looplift::emit

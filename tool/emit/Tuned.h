@@ -1,0 +1,24 @@
+// Kernels that do one kind of phase faster than the general kernel. The launch code takes the first
+// whose condition holds:
+//   if (launch.narrow() && phase.narrow() && CONDITION) { LAUNCH } else { the general kernel }
+#pragma once
+
+#include "emit/Parameters.h"
+
+namespace looplift::emit {
+
+struct Tuned {
+  /// The end of its name: "tiled".
+  std::string suffix;
+  std::string text;
+  /// Launch code, with a statement or a brace on each line, in which KernelName may stand too. The
+  /// preparation runs before the launch is bound, and the rest after.
+  std::string preparation;
+  std::string condition;
+  std::string launch;
+};
+
+/// Those that the phase's plan asks for, the best first.
+std::vector<Tuned> writeTuned(const Setting &setting);
+
+} // namespace looplift::emit
