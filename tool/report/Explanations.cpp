@@ -44,8 +44,10 @@ std::vector<Explanation> readPage() {
   }
   for (StringRef row : llvm::split(tables, '\n'))
     if (row.consume_front("| `") && row.consume_back(" |")) {
-      const auto [name, meaning] = row.split("` | ");
-      entries.push_back(entry(name, meaning));
+      const auto [name, cells] = row.split("` | ");
+      const auto [meaning, remedy] = cells.split(" | ");
+      entries.push_back(entry(
+          name, remedy.empty() ? meaning.str() : (meaning + "\n\nRemedy: " + remedy + ".").str()));
     }
   return entries;
 }

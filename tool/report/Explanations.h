@@ -11,7 +11,7 @@ struct Explanation {
   std::string name;
   /// The first paragraph.
   std::string meaning;
-  /// A clause for a remark's note. Empty for an entry without an example.
+  /// A clause for a remark's note. Empty for a remark that is no reason.
   std::string remedy;
   /// The whole entry, for a terminal.
   std::string text;

@@ -6,6 +6,7 @@
 #include "support/message.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace looplift {
 namespace {
@@ -47,13 +48,16 @@ Line deviceLine(const SiteFigures &site) {
 
 Line hostLine(const SiteFigures &site) {
   const NestFigures &own = site.own;
+  const bool isName = std::strchr(own.hostReason, ' ') == nullptr;
   return {own.hostSeconds,
           "host",
           own.hostRuns,
           0,
           formatted("%s [%s]", site.name.c_str(), own.hostReason),
           own.hostSeconds,
-          "it runs on the host; `looplift report` and the manual's page on the runtime say why"};
+          isName ? formatted("it runs on the host; `looplift explain %s` gives the remedy",
+                             own.hostReason)
+                 : "it runs on the host, because that check failed at its launch"};
 }
 
 Line copyLine(const std::string &cause, const CopyFigures &figures) {

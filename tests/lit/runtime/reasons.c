@@ -1,0 +1,59 @@
+// What keeps a nest with a kernel on the host is named in the statistics, and its remedy moves the
+// nest. The first argument chooses the cause, and a second applies the remedy.
+// RUN: %looplift build --emulate gcc %s -o %t -lm
+// RUN: export LOOPLIFT_STATS=%t.json
+// DEFINE: %{host} = grep -q '"device_runs": 0.*"host_reason": "'$reason'"' %t.json
+// DEFINE: %{device} = grep -q '"device_runs": 1' %t.json && not grep host_reason %t.json
+
+// RUN: for reason in overlap rounding-mode data-on-host unknown-extent; do \
+// RUN:   %t $reason && %{host} && %t $reason remedy && %{device} || exit 1; done
+
+// RUN: reason=switched-off && env LOOPLIFT_OFFLOAD=never %t plain && %{host}
+// RUN: reason=no-device && env LOOPLIFT_DEVICE=7 %t plain && %{host}
+// RUN: reason=device-memory && env LOOPLIFT_MEMORY=1K %t plain && %{host}
+// RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_DEVICE=0 LOOPLIFT_MEMORY=1M %t plain && %{device}
+#include <fenv.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { N = 1024 };
+
+static void triple(double *to, const double *from) {
+  for (int i = 0; i < N; i++)
+    to[i] = 3 * from[i];
+}
+
+static void copy(double *to, double *from, int useFirst) {
+  if (useFirst)
+    triple(from, to);
+  memcpy(to, from, N * sizeof *to);
+}
+
+static void fillRows(double **rows, long stride) {
+  for (int i = 0; i < 64; i++)
+    rows[i * stride][i] = i;
+}
+
+static void spreadRows(double *row, long stride) {
+  double **rows = calloc(64 * stride, sizeof *rows);
+  for (int i = 0; i < 64; i++)
+    rows[i * stride] = row + 64 * i;
+  fillRows(rows, stride);
+}
+
+int main(int count, char **words) {
+  const char *cause = words[1];
+  const int remedy = count > 2;
+  double *a = calloc(4 * N, sizeof *a), *b = calloc(N, sizeof *b);
+  if (strcmp(cause, "overlap") == 0) {
+    triple(a + 1, remedy ? b : a);
+  } else if (strcmp(cause, "data-on-host") == 0) {
+    copy(a, b, remedy);
+  } else if (strcmp(cause, "unknown-extent") == 0) {
+    spreadRows(a, remedy ? 1 : 1L << 21);
+  } else {
+    if (strcmp(cause, "rounding-mode") == 0 && !remedy)
+      fesetround(FE_UPWARD);
+    triple(a, b);
+  }
+}
