@@ -1,0 +1,2 @@
+plate: plate.c
+	gcc -O2 plate.c -o plate
