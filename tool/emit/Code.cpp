@@ -7,6 +7,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Regex.h>
 
 #include <algorithm>
 
@@ -38,14 +39,22 @@ constexpr llvm::StringLiteral ReservedWords =
     "wrappedInto "
     "quotientOf remainderOf shiftedRight masked areNested blockThreads";
 
+/// Whether generated code may make this name from another: `u_s0` is a stride of `u`.
+bool looksDerived(llvm::StringRef name) {
+  static const llvm::Regex ending(
+      "_(s[0-9]|slot|each|additions|own|from|candidates|nan|results|total)$");
+  return ending.match(name);
+}
+
 bool isReserved(llvm::StringRef name) {
   static const llvm::StringSet<> words = [] {
     llvm::SmallVector<llvm::StringRef> list;
     ReservedWords.split(list, ' ');
     return llvm::StringSet<>(llvm::from_range, list);
   }();
-  return words.contains(name) || mathFunction(name) || name.starts_with("M_") ||
-         name.starts_with("FP_") || name.ends_with("_MAX") || name.ends_with("_MIN");
+  return words.contains(name) || mathFunction(name) || looksDerived(name) ||
+         name.starts_with("M_") || name.starts_with("FP_") || name.ends_with("_MAX") ||
+         name.ends_with("_MIN");
 }
 
 std::string_view compoundOperator(Op op) {

@@ -50,7 +50,10 @@ void Stores::add(const Stmt &stmt) {
   });
 }
 
-bool Stores::isKnown(const Route &route) const { return !mentionsAny(route.root, *changing); }
+bool Stores::isKnown(const Route &route) const {
+  return !anyOf(route.root,
+                [&](Expr part) { return part->op == Op::Select || changing->contains(part); });
+}
 
 bool Stores::reach(Expr expr) const {
   return !routes.empty() && anyOf(expr, [&](Expr part) {

@@ -26,16 +26,24 @@ struct Induction {
   Expr elementBytes;
   Expr initial;
 
-  [[nodiscard]] Expr after(Expr iterations) const {
+  /// The step, where the program reads it only if the loop is `entered`.
+  [[nodiscard]] Polynomial stepIf(Expr entered) const {
+    return step.withAtoms([&](Expr atom) {
+      return hasLoad(atom) ? select(entered, atom, integer(atom->type, 1)) : atom;
+    });
+  }
+
+  [[nodiscard]] Expr after(Expr iterations, Expr entered) const {
+    const Polynomial each = stepIf(entered);
     const Type type = variable->type;
     if (type == Type::Pointer) {
-      const Expr elements = step.dividedBy(elementBytes->integer).toExpr();
+      const Expr elements = each.dividedBy(elementBytes->integer).toExpr();
       return index(initial, binary(Op::Multiply, wide(iterations), elements), elementBytes);
     }
     const Type working = sizeOf(type) < 4 ? Type::I32 : type;
     const Expr change =
         binary(Op::Multiply, convert(working, iterations),
-               convert(working, step.toExpr(working == Type::I32 ? working : Type::I64)));
+               convert(working, each.toExpr(working == Type::I32 ? working : Type::I64)));
     return convert(type, binary(Op::Add, convert(working, initial), change));
   }
 };
@@ -174,12 +182,13 @@ private:
       return false;
     const std::int64_t sign = down ? -1 : 1;
     const Expr start = substitute(test.moving, {{induction.variable, induction.initial}});
+    entered = testsLast ? boolean(true) : binary(test.op, start, test.bound);
     const bool inclusive = test.op == Op::LessEqual || test.op == Op::GreaterEqual;
     const Type type = holdsAllOf(Type::I32, test.bound->type) ? Type::I32 : Type::I64;
     const Expr first = convert(type, start);
     const Expr limit = binary(Op::Add, convert(type, test.bound), integer(type, inclusive * sign));
     const Polynomial distance = (polynomialOf(limit) - polynomialOf(first)) * sign;
-    const Expr stride = (induction.step * sign).toExpr();
+    const Expr stride = (induction.stepIf(entered) * sign).toExpr();
     if (!step)
       require(binary(Op::Greater, stride, constant(0)));
     if (test.op == Op::NotEqual) {
@@ -207,7 +216,8 @@ private:
     const Type compared = test.bound->type;
     if (compared == Type::U64)
       require(binary(Op::And, fitsIn(compared, wide(start)), fitsIn(compared, wide(test.bound))));
-    const Expr travel = binary(Op::Multiply, tripCount(counted), test.induction->step.toExpr());
+    const Expr travel =
+        binary(Op::Multiply, tripCount(counted), test.induction->stepIf(entered).toExpr());
     const bool stopsAtBound = std::abs(test.induction->step.asConstant().value_or(0)) == 1 &&
                               test.op != Op::LessEqual && test.op != Op::GreaterEqual;
     for (Expr part = start; part->type != Type::Pointer; part = part[0]) {
@@ -221,14 +231,15 @@ private:
   }
 
   /// The induction variables at the start of the iteration in which the counter has that value.
-  [[nodiscard]] Body valuesAt(const Stmt &counted, const ExitTest &test, Expr counter) const {
+  [[nodiscard]] Body valuesAt(const Stmt &counted, const ExitTest &test, Expr counter,
+                              Expr hasRun) const {
     const Expr travelled = counted.step > 0 ? binary(Op::Subtract, counter, counted.value)
                                             : binary(Op::Subtract, counted.value, counter);
     const Expr iterations =
         binary(Op::Divide, travelled, integer(counter->type, std::abs(counted.step)));
     Body values;
     for (const Induction &induction : inductions) {
-      Expr value = induction.after(iterations);
+      Expr value = induction.after(iterations, hasRun);
       if (&induction == test.induction && !counted.target->name.empty())
         value = untested(test.moving, convert(test.moving->type, counter));
       values.push_back(assign(induction.variable, value, loop.where));
@@ -254,14 +265,14 @@ private:
                    ? binary(counted.step > 0 ? Op::Max : Op::Min, counted.value, counted.limit)
                    : binary(Op::Add, counted.value,
                             binary(Op::Multiply, convert(type, tripCount(counted)), step));
-    counted.body = valuesAt(counted, test, counted.target);
+    counted.body = valuesAt(counted, test, counted.target, boolean(true));
     for (auto stmt = loop.body.begin(); stmt != loop.body.end(); ++stmt)
       if (stmt != exitAt || keepTest)
         counted.body.push_back(*stmt);
     // What precedes the test runs once more than the test succeeds.
     if (testsLast)
       counted.limit = end = binary(Op::Add, end, step);
-    Body after = valuesAt(counted, test, end);
+    Body after = valuesAt(counted, test, end, entered);
     if (!testsLast)
       after.insert(after.end(), loop.body.begin(), exitAt);
 
@@ -284,6 +295,8 @@ private:
   ExprMap atEnd;
   const Stmt *exit = nullptr;
   bool testsLast = false;
+  /// Whether there is a first iteration.
+  Expr entered;
   std::vector<Induction> inductions;
   Body prelude;
 };

@@ -56,6 +56,15 @@ void spellOutInvariants(Stmt &loop, const ExprSet &changing) {
   }
 }
 
+/// Whether the bounds are after the loop what they were before it.
+bool keepsItsBounds(const Stmt &loop, const ExprSet &changing) {
+  const ExprSet assigned = effectsOf(loop).assigned;
+  const Stores stores(loop, changing);
+  return std::ranges::none_of(operandsOf(loop), [&](Expr bound) {
+    return mentionsAny(bound, assigned) || stores.disturb(bound);
+  });
+}
+
 /// Takes out of the loop's body what can run after it, and gives that.
 Body takeFinalValues(Stmt &loop, const ExprSet &changing) {
   const Sinker sinker(loop, changing);
@@ -80,8 +89,7 @@ void sinkFinalValues(Body &body) {
   const ExprSet changing = effectsOf(body).assigned;
   forEachBody(body, [&](Body &list) {
     for (auto stmt = list.begin(); stmt != list.end(); ++stmt) {
-      if (stmt->kind != Kind::For || mentionsAny(tripBound(*stmt), effectsOf(*stmt).assigned) ||
-          Stores(*stmt, changing).disturb(tripBound(*stmt)))
+      if (stmt->kind != Kind::For || !keepsItsBounds(*stmt, changing))
         continue;
       spellOutInvariants(*stmt, changing);
       if (Body sunk = takeFinalValues(*stmt, changing); !sunk.empty())

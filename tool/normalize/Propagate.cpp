@@ -21,17 +21,35 @@ bool isSimple(Expr value) {
   return value->op == Op::Constant || value->op == Op::Variable;
 }
 
+/// The `c ? p : q` from which the way to a cell starts, or null.
+Expr choiceUnder(Expr cell) {
+  while (cell->op == Op::Load)
+    cell = baseOf(cell[0]);
+  return cell->op == Op::Select ? cell : Expr();
+}
+
 /// `(c ? p : q)[i]` as `c ? p[i] : q[i]`, so that each array is seen.
 Expr distributeLoad(Expr load) {
-  Expr choice = baseOf(load[0]);
-  while (choice->op == Op::Load)
-    choice = baseOf(choice[0]);
-  if (choice->op != Op::Select)
+  const Expr choice = choiceUnder(load);
+  if (!choice)
     return load;
   const auto arm = [&](Expr pointer) {
     return distributeLoad(substitute(load, {{choice, pointer}}));
   };
   return select(choice[0], arm(choice[1]), arm(choice[2]));
+}
+
+/// `(c ? p : q)[i] = x` as `if (c) p[i] = x; else q[i] = x;`
+Stmt distributeStore(const Stmt &store) {
+  const Expr choice = choiceUnder(store.target);
+  if (!choice)
+    return store;
+  const auto arm = [&](bool holds) {
+    const ExprMap known{{choice[0], boolean(holds)}};
+    return Body{distributeStore(
+        assign(substitute(store.target, known), substitute(store.value, known), store.where))};
+  };
+  return branch(choice[0], arm(true), arm(false), store.where);
 }
 
 /// What the variables hold at one point, in terms of what has no known value.
@@ -126,16 +144,17 @@ public:
 
 private:
   void run(Stmt &stmt, Values &values) {
-    const Expr full = stmt.value ? values.spelledOut(stmt.value) : Expr();
     const bool steers = stmt.kind == Kind::For || stmt.kind == Kind::Assume;
     if (isStore(stmt)) {
       stmt.target = values.spelledOut(stmt.target);
       stmt.value = values.readable(stmt.value);
+      stmt = distributeStore(stmt);
     } else {
       rewriteOperands(stmt, [&](Expr operand) {
         return steers ? values.spelledOut(operand) : values.readable(operand);
       });
     }
+    const Expr full = stmt.value ? values.spelledOut(stmt.value) : Expr();
     if (stmt.kind == Kind::If) {
       runBranch(stmt, full, values);
     } else if (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable) {

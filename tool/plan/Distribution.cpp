@@ -119,6 +119,9 @@ private:
     std::pair halves(half(std::move(early)), half(std::move(repeated)));
     if (halves.first.body.empty() || halves.second.body.empty())
       return std::nullopt;
+    for (const analysis::Access &access : whole.accesses.all)
+      if (!access.writes && !first.contains(access.stmt))
+        halves.first.rootsReadByRest.insert(access.array.root);
     return halves;
   }
 

@@ -156,9 +156,11 @@ private:
     rewriteOperands(part.body, [&](Expr operand) { return hoist(operand); });
     ExprSet used = effectsOf(part.body).read;
     addStorage(guard, used);
+    const ExprSet readFirst = Liveness(part.body, liveAfter).atStart();
     for (const Expr changed : effects.assigned) {
+      const bool needsEntry = liveAfter.contains(changed) || readFirst.contains(changed);
       if (const auto known = values.find(changed);
-          known != values.end() && (liveAfter.contains(changed) || !late.contains(known->second)))
+          known != values.end() && (needsEntry || !late.contains(known->second)))
         used.insert(part.initial[changed] = known->second);
       values.erase(changed);
       if (liveAfter.contains(changed) && changed->op == Op::Array)

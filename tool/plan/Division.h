@@ -26,6 +26,8 @@ struct Part {
   ir::ExprMap initial;
   /// ... and for those that are read later, the host's variable that takes their final value.
   ir::ExprMap finals;
+  /// Where it is the first half of a nest: the roots of the arrays that the rest reads.
+  ir::ExprSet rootsReadByRest;
 
   /// The keys of `finals`.
   [[nodiscard]] ir::ExprSet readLater() const;

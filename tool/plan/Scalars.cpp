@@ -39,8 +39,10 @@ std::optional<Refusal> Scalars::obstacleIn(const Stmt &loop) const {
   if (!effects.left.empty())
     return Refusal{Reason::EarlyExit, loop.where, "the loop may be left before its end"};
   for (const Expr storage : effects.assigned) {
-    if (reduced.contains(storage) ||
-        (!liveness.atHead(loop).contains(storage) && !liveness.after(loop).contains(storage)))
+    // A thread runs the loop's head for each of its iterations, and keeps its results between them.
+    const bool rereads = finals.contains(storage) && liveness.atStart().contains(storage);
+    if (reduced.contains(storage) || (!rereads && !liveness.atHead(loop).contains(storage) &&
+                                      !liveness.after(loop).contains(storage)))
       continue;
     Location where = loop.where;
     forEachStmt(loop.body, [&](const Stmt &stmt) {

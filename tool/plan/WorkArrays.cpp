@@ -48,8 +48,9 @@ WorkArrays findWorkArrays(const Piece &piece, const Division &division, const St
       continue;
     const auto size = division.objectBytes.find(array.root);
     const bool local = size != division.objectBytes.end() && size->second <= LargestLocalArray;
-    const PrivateArray copy{local ? size->second : 0,
-                            !division.deadRoots.contains(array.root) || division.parts.size() > 1};
+    const bool dead = division.deadRoots.contains(array.root) && division.parts.size() == 1 &&
+                      !piece.part.rootsReadByRest.contains(array.root);
+    const PrivateArray copy{local ? size->second : 0, !dead};
     if (isWorkArray(piece, array, copy, loop))
       found[array] = copy;
   }

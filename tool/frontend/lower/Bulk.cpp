@@ -101,9 +101,10 @@ void Lowering::copyBytes(const Call &call, bool mayOverlap) {
     return each.function->isInStdNamespace() && each.function->getIdentifier() != nullptr &&
            llvm::is_contained({"copy", "copy_n", "move"}, each.function->getName());
   };
+  const bool mayShareObject = to.object == from.object || to.kind == Place::Kind::Choice ||
+                              from.kind == Place::Kind::Choice;
   // std::copy promises that copying upwards is right.
-  if (mayOverlap && llvm::none_of(frames, isCopy) && to.kind == from.kind &&
-      to.object == from.object) {
+  if (mayOverlap && mayShareObject && llvm::none_of(frames, isCopy)) {
     const ir::Expr ahead = storage.distance(to, from, count(1));
     code.assume(ir::binary(Op::Or, ir::binary(Op::LessEqual, ahead, count(0)),
                            ir::binary(Op::GreaterEqual, ahead, ir::convert(Type::I64, bytes))));

@@ -163,7 +163,7 @@ private:
 /// The C library's readers and writers keep none of the pointers that they are given.
 bool keepsNoPointer(const FunctionDecl *function) {
   const llvm::StringRef name = function->getIdentifier() != nullptr ? function->getName() : "";
-  return function->isExternC() &&
+  return function->isExternC() && (function->getBuiltinID() != 0 || isFromSystemHeader(function)) &&
          (name.ends_with("printf") || name.ends_with("scanf") || name.starts_with("mem") ||
           llvm::is_contained({"fread", "fwrite", "frexp", "modf", "sincos"}, name));
 }
