@@ -3,6 +3,7 @@
 #include "normalize/Passes.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace looplift::normalize {
 namespace {
@@ -106,6 +107,10 @@ public:
     std::erase_if(known, [&](const auto &entry) { return stores.disturb(entry.second.value); });
   }
 
+  void keepOnly(const ExprSet &variables) {
+    std::erase_if(known, [&](const auto &entry) { return !variables.contains(entry.first); });
+  }
+
   /// After a branch. A null condition has changed since it was tested.
   static Values merge(Expr condition, const Values &then, const Values &otherwise) {
     Values merged;
@@ -135,11 +140,26 @@ private:
 
 class Propagator {
 public:
-  explicit Propagator(const Body &body) : changing(effectsOf(body).assigned) {}
+  explicit Propagator(const Body &body) : changing(effectsOf(body).assigned) {
+    std::vector<const Stmt *> statements;
+    forEachStmt(body, [&](const Stmt &stmt) { statements.push_back(&stmt); });
+    for (const Stmt *stmt : std::views::reverse(statements)) {
+      ExprSet read;
+      for (const Expr operand : operandsOf(*stmt))
+        addStorage(operand, read);
+      for (const Expr variable : read)
+        if (readAhead.insert(variable).second)
+          lastReads[stmt].push_back(variable);
+    }
+  }
 
   void run(Body &body, Values &values) {
-    for (Stmt &stmt : body)
+    for (Stmt &stmt : body) {
       run(stmt, values);
+      for (const Expr variable : lastReads[&stmt])
+        readAhead.erase(variable);
+      values.keepOnly(readAhead);
+    }
   }
 
 private:
@@ -184,6 +204,9 @@ private:
   }
 
   ExprSet changing;
+  /// Values that nothing further on reads are dropped, or a long run would take quadratic time.
+  ExprSet readAhead;
+  std::map<const Stmt *, std::vector<Expr>> lastReads;
 };
 
 } // namespace
