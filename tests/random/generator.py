@@ -127,7 +127,7 @@ class Generator:
             return name
         layout = self.layouts[name]
         other = self.dice.choice([each for each in self.layouts if self.layouts[each] == layout])
-        return other + (self.dice.choice(["", " + 1", " + 2"]) if isinstance(layout, storage.Flat) else "")
+        return other + (self.dice.choice(["", " + 1", " + 2"]) if isinstance(layout, storage.Block) else "")
 
     def main(self, calls: list[Node]) -> Function:
         dice = self.dice

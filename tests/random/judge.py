@@ -67,11 +67,16 @@ class Builder:
 
 def settings_for(seed: int) -> list[dict[str, str]]:
     dice = random.Random(seed)
-    return [
-        {"LOOPLIFT_OFFLOAD": "always", "LOOPLIFT_STATS": "statistics.json"},
+    always = {"LOOPLIFT_OFFLOAD": "always"}
+    disturbed = [
         {"LOOPLIFT_SWITCH_AFTER": str(dice.randint(3, 30))},
-        {"LOOPLIFT_OFFLOAD": "always", "LOOPLIFT_MEMORY": dice.choice(["6K", "24K", "100K", "300K"])},
+        always | {"LOOPLIFT_MEMORY": dice.choice(["6K", "24K", "100K", "300K"])},
         {"LOOPLIFT_CHECK": "1"},
+    ]
+    return [
+        always | {"LOOPLIFT_STATS": "statistics.json"},
+        always | {"LOOPLIFT_EAGER": "1"},
+        *(settings | {"LOOPLIFT_EAGER": dice.choice("011")} for settings in disturbed),
     ]
 
 

@@ -17,7 +17,7 @@ from program import Function, Node, block, marked, needed
 from storage import Array, arrays_in
 
 MOST_CELLS = 9000
-MOST_STEPS = 12
+MOST_STEPS = 18
 
 
 class Solver:

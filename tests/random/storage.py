@@ -79,14 +79,17 @@ class Declared(Layout):
         return f"memcpy({name}, {source}, sizeof {name});"
 
 
-class Flat(Layout):
-    """a[i * ny + j]. There is room to pass `a + 1` or `a + 2`."""
+class Block(Layout):
+    """One allocation with computed subscripts. There is room to pass `a + 1` or `a + 2`."""
+
+    def cell_type(self) -> str:
+        return self.element
 
     def declare(self, name: str) -> str:
-        return f"{self.element} *{name}"
+        return f"{self.cell_type()} *{name}"
 
     def allocate(self, name: str) -> str:
-        return f"{name} = {calloc(self.element, self.cells() + ' + 2')};"
+        return f"{name} = {calloc(self.cell_type(), self.cells() + ' + 2')};"
 
     def release(self, name: str) -> str:
         return f"free({name});"
@@ -96,6 +99,10 @@ class Flat(Layout):
 
     def copy(self, name: str, source: str) -> str:
         return f"memcpy({name}, {source}, {self.cells()} * sizeof *{name});"
+
+
+class Flat(Block):
+    """a[i * ny + j]."""
 
     def views(self) -> list["Flat"]:
         """The same cells as one long row, and with the extents in the opposite order."""
@@ -187,7 +194,7 @@ class Described(Layout):
         return f"{name}->cells[{row}{operand(subscripts[-1])}]"
 
 
-class Records(Layout):
+class Records(Block):
     """An array of structs, with members of two types."""
 
     members: ClassVar[tuple[str, ...]] = (".x", ".tag", ".y[0]", ".y[1]")
@@ -195,20 +202,8 @@ class Records(Layout):
     def definition(self) -> str:
         return f"typedef struct {{ {self.element} x; int tag; {self.element} y[2]; }} {self.name};"
 
-    def declare(self, name: str) -> str:
-        return f"{self.name} *{name}"
-
-    def allocate(self, name: str) -> str:
-        return f"{name} = {calloc(self.name, self.cells())};"
-
-    def release(self, name: str) -> str:
-        return f"free({name});"
-
-    def cell(self, name: str, subscripts: list[str]) -> str:
-        return f"{name}[{self.offset(subscripts)}]"
-
-    def copy(self, name: str, source: str) -> str:
-        return f"memcpy({name}, {source}, {self.cells()} * sizeof *{name});"
+    def cell_type(self) -> str:
+        return self.name
 
 
 class Populations(Records):
