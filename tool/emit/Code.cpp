@@ -37,6 +37,9 @@ constexpr llvm::StringLiteral ReservedWords =
     "addressOf valueAt storeAt beforeStore storeIfChanged keyOf bitCast trips anything sizeOf "
     "neverNegative neverZero hull overlap atLeast atMost without sweep bytes asUnsigned "
     "wrappedInto "
+    "ProductTile ProductTiles TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY "
+    "RowBlock RowBlocks "
+    "RowSpace "
     "quotientOf remainderOf shiftedRight masked areNested blockThreads";
 
 /// Whether generated code may make this name from another: `u_s0` is a stride of `u`.

@@ -7,6 +7,7 @@
 
 #include "plan/Options.h"
 #include "plan/Piece.h"
+#include "plan/Staging.h"
 
 #include <cstdint>
 
@@ -25,6 +26,7 @@ struct Phase {
   /// Byte strides along the axes, of flat arrays that boxes share. Boxes that do not overlap keep
   /// apart in such an array only if all of them together stay within its strides.
   std::set<std::vector<ir::Polynomial>> sharedStrides;
+  std::optional<Staging> staging;
 
   [[nodiscard]] bool writes(const analysis::Array &array) const;
 };

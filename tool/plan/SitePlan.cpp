@@ -183,6 +183,7 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
   if (!plan.pieces.empty())
     allowCoincidence(plan);
   plan.phases = fuse(plan.pieces, options);
+  planStaging(plan, options);
   return plan;
 }
 
@@ -250,6 +251,8 @@ std::string print(const SitePlan &plan) {
             fmt::format("      line {}: {}{}\n", piece->part.body[0].where.line, describe(*piece),
                         plan.checks.at(piece).survey.required ? "; surveyed" : "");
     }
+    if (phase.staging)
+      text += fmt::format("    {}\n", describe(*phase.staging));
   }
   return text;
 }

@@ -69,6 +69,9 @@ template <class T> using Given = typename Same<T>::Type; // NOLINT(readability-r
 
 namespace looplift {
 
+template <class T> __host__ __device__ constexpr T least(T a, T b) { return b < a ? b : a; }
+template <class T> __host__ __device__ constexpr T greatest(T a, T b) { return a < b ? b : a; }
+
 /// Additions that Launch::apply() makes to each cell in slot order, for `y[row[p]] += v[p]`.
 template <class Cell, class Value> struct Scatter {
   /// Zero in a slot that adds nothing.

@@ -5,7 +5,9 @@
 #include "looplift/arithmetic.h"
 #include "looplift/boxes.h"
 #include "looplift/launch.h"
+#include "looplift/products.h"
 #include "looplift/replay.h"
+#include "looplift/rows.h"
 
 /// For long launch code that seldom runs, and would take the compiler longer than all the kernels.
 #ifdef __clang__
@@ -15,9 +17,6 @@
 #endif
 
 namespace looplift {
-
-template <class T> __host__ __device__ constexpr T least(T a, T b) { return b < a ? b : a; }
-template <class T> __host__ __device__ constexpr T greatest(T a, T b) { return a < b ? b : a; }
 
 // The launch code may evaluate a division that the program never reaches.
 template <class T> constexpr T quotient(T dividend, T divisor) {
