@@ -182,6 +182,8 @@ public:
   bool beginSurvey(std::initializer_list<std::int64_t> key);
   /// A value that the survey reads, made current first. Quick.
   template <class T> T look(const void *address);
+  /// The least and the greatest of `count` integers in a row, made current first.
+  template <class T> Range lookOver(const void *address, std::int64_t count);
   /// A range that the survey widens, kept with its result. Empty at first; stable while it runs.
   Range &surveyed(int index);
   /// Whether Possible boxes have stood in this site's way, so that a survey should replace them.
@@ -236,6 +238,7 @@ private:
   Attempt &open();
   void close();
   void note(const void *address, std::size_t size, bool stored);
+  void ensureCurrent(const void *address, std::size_t size);
   void makeCurrent(const void *address, std::size_t size);
   bool isReadable(const void *address, std::size_t size);
   char *allocate(std::int64_t count, std::size_t size);

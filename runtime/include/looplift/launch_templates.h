@@ -45,14 +45,31 @@ template <class T> Cells<T> Array::base() const {
   return detail::makeCells<T>(origin, allocationBegin, allocationEnd);
 }
 
-template <class T> T Launch::look(const void *address) {
+[[gnu::always_inline]] inline void Launch::ensureCurrent(const void *address, std::size_t size) {
   const auto begin = reinterpret_cast<Address>(address);
-  if ((begin < currentBegin || begin + sizeof(T) > currentEnd) &&
+  if ((begin < currentBegin || begin + size > currentEnd) &&
       __atomic_load_n(&looplift_resident, __ATOMIC_ACQUIRE) != 0)
-    makeCurrent(address, sizeof(T));
+    makeCurrent(address, size);
+}
+
+template <class T> T Launch::look(const void *address) {
+  ensureCurrent(address, sizeof(T));
   T value;
   __builtin_memcpy(&value, address, sizeof(T));
   return value;
+}
+
+template <class T> Range Launch::lookOver(const void *address, std::int64_t count) {
+  const std::size_t size = count * sizeof(T);
+  ensureCurrent(address, size);
+  Range values{INT64_MAX, INT64_MIN};
+  for (std::size_t byte = 0; byte < size; byte += sizeof(T)) {
+    T value;
+    __builtin_memcpy(&value, static_cast<const char *>(address) + byte, sizeof(T));
+    values.first = least(values.first, static_cast<std::int64_t>(value));
+    values.last = greatest(values.last, static_cast<std::int64_t>(value));
+  }
+  return values;
 }
 
 template <class T> T Launch::read(const void *address) {
