@@ -27,6 +27,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/boxes.cpp
   src/launch/cost_model.cpp
   src/launch/footprint.cpp
+  src/launch/foresight.cpp
   src/launch/launch.cpp
   src/launch/placement.cpp
   src/launch/scatter.cpp
@@ -50,7 +51,8 @@ add_library(looplift_runtime_core OBJECT
   src/support/message.cpp
   src/support/parallel.cpp
   src/support/probe.cpp
-  src/support/settings.cpp)
+  src/support/settings.cpp
+  src/support/windows.cpp)
 target_include_directories(looplift_runtime_core PRIVATE include src)
 # As one unit it compiles three times as fast, but editors and linters need each file's own command.
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)

@@ -5,6 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 namespace sites {
 namespace {
 
@@ -50,6 +52,42 @@ TEST(CostModel, ALongLoopIsForeseenFromItsSteadyTrips) {
   EXPECT_EQ(tripsOnHost(1000, 1), 2);
   EXPECT_EQ(tripsOnHost(150, 1), 150);
   EXPECT_EQ(tripsOnHost(1000, 100), 1000);
+}
+
+/// Trips on the host of `do ... while (valueAfter(trip) > 1e-6 && trip < most)`.
+int tripsBeforeDevice(double (*valueAfter)(int), int most) {
+  CostModel model;
+  int trip = 0;
+  for (bool goesOn = true; goesOn && model.weigh(sweepOfAMillion, false) != Side::Device;) {
+    const double value = valueAfter(++trip);
+    model.noteTest(0, 2, true, value);
+    model.noteTest(0, 2, false, 1e-6);
+    model.noteTest(1, 2, false, trip);
+    model.noteTest(1, 2, true, most);
+    goesOn = value > 1e-6 && trip < most;
+  }
+  return model.wantsDevice() ? trip : -1;
+}
+
+TEST(CostModel, SlowConvergenceIsForeseenUnlessAnotherTestEndsTheLoop) {
+  const auto slowly = [](int trip) { return 1.0 / trip; };
+  EXPECT_THAT(tripsBeforeDevice(slowly, 100000), testing::AllOf(testing::Gt(20), testing::Lt(70)));
+  EXPECT_EQ(tripsBeforeDevice(slowly, 150), -1);
+  EXPECT_EQ(tripsBeforeDevice([](int trip) { return std::pow(0.9, trip); }, 100000), -1);
+  const auto stallsThenDrops = [](int trip) { return trip < 20 ? 2 - std::sqrt(trip) / 1e6 : 0; };
+  EXPECT_EQ(tripsBeforeDevice(stallsThenDrops, 100000), -1);
+}
+
+TEST(CostModel, ManyBriefRunsNeedNotAskUntilTheNextLaunch) {
+  CostModel model;
+  const Work tiny{100, 10, 80, 1, false};
+  int runs = 0;
+  while (runs < 1000 && !model.tiresOf(tiny))
+    ++runs;
+  EXPECT_THAT(runs, testing::AllOf(testing::Gt(100), testing::Lt(1000)));
+  EXPECT_FALSE(model.tiresOf(sweepOfAMillion));
+  stepsBeforeDevice(model, sweepOfAMillion);
+  EXPECT_FALSE(model.tiresOf(tiny));
 }
 
 TEST(CostModel, TinySitesFollowTheirDataAndSerialOnesStay) {

@@ -35,19 +35,22 @@ void addKernelFiles(const Request &request, const plan::Sites &sites, Translatio
   translation.findings.kernels = std::move(files.kernels);
 }
 
-/// Each trip of a time loop tells the runtime's cost model how many are left.
+/// The tests of time loops show their values to the runtime's cost model.
 plan::SiteTexts withTimeLoops(plan::SiteTexts texts, const frontend::Program &program) {
+  constexpr std::size_t testsOfALoop = 4;
   std::vector<ir::Span> launching;
   for (const plan::SiteText &site : texts.sites)
     if (site.launches)
       launching.push_back(site.span);
-  int number = 0;
-  for (const frontend::TimeLoop &loop : frontend::findTimeLoops(program, launching))
-    texts.sites.insert(texts.sites.begin(), {.span = loop.body,
-                                             .before = fmt::format("{{ looplift_foresee({}, {}); ",
-                                                                   number++, loop.tripsLeft),
-                                             .after = " }",
-                                             .launches = false});
+  for (const auto &[number, loop] : llvm::enumerate(frontend::findTimeLoops(program, launching))) {
+    if (loop.size() > testsOfALoop)
+      continue;
+    for (const auto &[index, test] : llvm::enumerate(loop)) {
+      const std::string which = fmt::format("{}, {}, ", number * testsOfALoop + index, loop.size());
+      texts.hints.push_back({test.lower, "LOOPLIFT_LOWER(" + which, ")"});
+      texts.hints.push_back({test.upper, "LOOPLIFT_UPPER(" + which, ")"});
+    }
+  }
   return texts;
 }
 

@@ -1,5 +1,6 @@
 #include "emit/Launcher.h"
 
+#include "emit/BriefRuns.h"
 #include "emit/Checks.h"
 #include "emit/Tuned.h"
 #include "emit/Work.h"
@@ -56,7 +57,7 @@ public:
       addPhase({plan, phase, names, printer, printer.claim("phase")}, defineKernel);
     body += preparation;
     if (site.kind == plan::Site::Kind::HostOnly) {
-      body += "return launch.bind();\n";
+      body += guardsLazily(site) ? "return launch.needsGuards();\n" : "return launch.bind();\n";
     } else {
       body += fmt::format("if (!launch.bind()) {{\n{}return 0;\n}}\n",
                           mayRetry(plan) ? "if (launch.shouldRetry()) {\ncontinue;\n}\n" : "");

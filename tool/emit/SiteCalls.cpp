@@ -1,5 +1,7 @@
 #include "emit/SiteCalls.h"
 
+#include "emit/BriefRuns.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -10,6 +12,9 @@ namespace {
 
 using namespace ir;
 using Kind = plan::Site::Kind;
+
+/// A site within this many loops may run far more often than there are launches.
+constexpr unsigned HotDepth = 2;
 
 bool isStoredBack(const plan::Site &site, const Input &input) {
   const std::vector<plan::Output> &outputs = site.plan.division.outputs;
@@ -27,6 +32,40 @@ std::string byMaster(const std::string &attempt) {
                      R"(_Pragma("omp barrier") if (*looplift_declined) )",
                      attempt);
 }
+
+/// How a site picks its way without a call; see the runtime's sites.h.
+class Way {
+public:
+  explicit Way(const plan::Site &site)
+      : site(site), lazy(guardsLazily(site)), work(writeInlineWork(site)) {}
+
+  /// False if the site always calls its function.
+  [[nodiscard]] bool isChosen() const { return work || lazy; }
+  /// Whether it is worth writing the text twice, with guards and without.
+  [[nodiscard]] bool wantsTwoCopies() const {
+    return lazy || (work && site.coversText && site.depth >= HotDepth);
+  }
+  /// The way after its function has returned true.
+  [[nodiscard]] std::string_view onSuccess() const {
+    return lazy ? "looplift_guarded" : "looplift_done";
+  }
+
+  [[nodiscard]] std::string round(const std::string &attempt, bool twoCopies) const {
+    // A search that runs often is likely to be short, whatever its bounds allow.
+    const bool brief = lazy && (site.depth >= HotDepth || !twoCopies);
+    return fmt::format("enum looplift_way looplift_way = looplift_way_of_{}({}, {:d}); "
+                       "if (looplift_way == looplift_ask) {{ {}{{ }} }} "
+                       "if (looplift_way != looplift_done) ",
+                       site.kind == Kind::HostOnly ? "guard" : "nest",
+                       brief ? "0" : work.value_or("looplift_brief_work"),
+                       twoCopies || lazy || site.kind == Kind::Enclosing, attempt);
+  }
+
+private:
+  const plan::Site &site;
+  bool lazy;
+  std::optional<std::string> work;
+};
 
 /// The sites that instantiations of one template have for the same text.
 class Wrapper {
@@ -47,29 +86,36 @@ public:
           back += fmt::format(" {} = {};", input.spelling, copyOf(site, input.spelling));
       }
     }
+    if (Way own(site); own.isChosen() && branches.empty())
+      back += fmt::format(" looplift_way = {};", way.emplace(std::move(own)).onSuccess());
     const std::string selector =
         site.function->twins > 1 ? "(" + site.function->selector + ") && " : "";
     for (const std::string &check : site.layoutChecks)
       checks += fmt::format("(void)sizeof(char[{}!({}) ? -1 : 1]); ", selector, check);
     branches += fmt::format(
         "if ({}{}{}({})) {{{} }} else ", selector,
-        site.kind == Kind::HostOnly ? "(looplift_resident | looplift_observing) && " : "",
+        site.kind == Kind::HostOnly && !way ? "(looplift_resident | looplift_observing) && " : "",
         site.name, fmt::join(arguments, ", "), back);
     text.declarations.push_back(fmt::format(
-        "int {}({});", site.name,
+        "LOOPLIFT_CALL int {}({});", site.name,
         arguments.empty()
             ? "void"
             : fmt::format("{}",
                           fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
     byTeam = site.byTeam;
     text.span = site.span;
-    text.coversText = site.coversText;
+    text.coversText = site.coversText && !guardsLazily(site);
     launches = launches || site.kind != Kind::HostOnly;
   }
 
   plan::SiteText finish() {
     const std::string attempt = copyText + checks + branches;
-    text.before = "{ LOOPLIFT_SITE(); " + (byTeam ? byMaster(attempt) : attempt) + "{ ";
+    const auto opening = [](const std::string &head) {
+      return "{ LOOPLIFT_SITE(); " + head + "{ ";
+    };
+    text.before = opening(way ? way->round(attempt, false) : byTeam ? byMaster(attempt) : attempt);
+    if (way && way->wantsTwoCopies())
+      text.beforeTwoCopies = opening(way->round(attempt, true));
     text.after = byTeam ? R"( } _Pragma("omp barrier") })" : " } }";
     text.launches = launches;
     return std::move(text);
@@ -86,6 +132,7 @@ private:
   }
 
   plan::SiteText text;
+  std::optional<Way> way;
   std::map<std::string, std::string> copies;
   std::string copyText;
   std::string checks;

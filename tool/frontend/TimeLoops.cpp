@@ -4,7 +4,6 @@
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
-#include <clang/Lex/Lexer.h>
 
 #include <map>
 
@@ -32,51 +31,75 @@ bool anyPart(const Stmt *root, llvm::function_ref<bool(const Stmt *)> test,
   return false;
 }
 
-bool mayBeLeftEarly(const Stmt *body) {
-  const auto keepsBreak = [](const Stmt *node) {
-    return !isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, SwitchStmt, Expr>(node);
-  };
-  return anyPart(body, llvm::IsaPred<BreakStmt>, keepsBreak) ||
-         anyPart(body, llvm::IsaPred<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt>,
-                 [](const Stmt *node) { return !isa<Expr>(node); });
-}
+/// Gathers the tests of one loop.
+class Exits {
+public:
+  Exits(const Program &program, const ASTContext &context) : program(program), context(context) {}
 
-/// The variable to which `n++`, `++n` or `n += 1` adds one.
-const ValueDecl *steppedByOne(const Expr *step, const ASTContext &context) {
-  const Expr *target = nullptr;
-  if (const auto *unary = dyn_cast_or_null<UnaryOperator>(step); unary && unary->isIncrementOp())
-    target = unary->getSubExpr();
-  if (const auto *add = dyn_cast_or_null<BinaryOperator>(step);
-      add && add->getOpcode() == BO_AddAssign)
-    if (const auto amount = add->getRHS()->getIntegerConstantExpr(context); amount && *amount == 1)
-      target = add->getLHS();
-  const auto *name = target != nullptr ? dyn_cast<DeclRefExpr>(target->IgnoreParens()) : nullptr;
-  return name != nullptr ? name->getDecl() : nullptr;
-}
+  /// Empty if a way out has none.
+  TimeLoop of(const Expr *condition, const Stmt *body) && {
+    const bool endless = condition == nullptr || condition->getIntegerConstantExpr(context) == 1;
+    return (endless || add(condition, true)) && addWithin(body, true, {}) ? tests : TimeLoop();
+  }
 
-/// Empty unless it is a number with no effects, written on one line.
-std::string textOf(const Expr *value, const ASTContext &context) {
-  if (!value->getType()->isRealType() || value->HasSideEffects(context))
-    return "";
-  const StringRef text =
-      Lexer::getSourceText(CharSourceRange::getTokenRange(value->getSourceRange()),
-                           context.getSourceManager(), context.getLangOpts());
-  return text.find_first_of("\r\n") == StringRef::npos ? text.str() : "";
-}
+private:
+  /// The innermost `if` round a statement, and the value with which it passes the statement by.
+  using Branch = std::pair<const Expr *, bool>;
 
-std::string tripsLeftOf(const ForStmt &loop, const ASTContext &context) {
-  const auto *test = dyn_cast_or_null<BinaryOperator>(loop.getCond());
-  if (test == nullptr || (test->getOpcode() != BO_LT && test->getOpcode() != BO_LE))
-    return "";
-  const auto *name = dyn_cast<DeclRefExpr>(test->getLHS()->IgnoreParenImpCasts());
-  if (name == nullptr || name->getDecl() != steppedByOne(loop.getInc(), context))
-    return "";
-  const std::string counter = textOf(name, context);
-  const std::string limit = textOf(test->getRHS(), context);
-  if (counter.empty() || limit.empty())
-    return "";
-  return "(double)(" + limit + ") - (double)(" + counter + ")";
-}
+  /// `breaks`: a `break` here would leave the loop.
+  bool addWithin(const Stmt *statement, bool breaks, Branch around) {
+    if (statement == nullptr || isa<Expr>(statement))
+      return true;
+    if (isa<ReturnStmt, GotoStmt, IndirectGotoStmt>(statement) ||
+        (breaks && isa<BreakStmt>(statement)))
+      return around.first != nullptr && add(around.first, around.second);
+    if (const auto *branch = dyn_cast<IfStmt>(statement); branch && !branch->isConstexpr())
+      return addWithin(branch->getThen(), breaks, {branch->getCond(), false}) &&
+             addWithin(branch->getElse(), breaks, {branch->getCond(), true});
+    breaks = breaks && !isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, SwitchStmt>(statement);
+    return llvm::all_of(statement->children(),
+                        [&](const Stmt *child) { return addWithin(child, breaks, around); });
+  }
+
+  /// The loop goes on while the condition has the value `stays`.
+  bool add(const Expr *condition, bool stays) {
+    condition = condition->IgnoreUnlessSpelledInSource()->IgnoreParens();
+    if (const auto *unary = dyn_cast<UnaryOperator>(condition))
+      return unary->getOpcode() == UO_LNot && add(unary->getSubExpr(), !stays);
+    const auto *binary = dyn_cast<BinaryOperator>(condition);
+    if (binary == nullptr || !binary->isLogicalOp())
+      return binary != nullptr && addComparison(*binary, stays);
+    if ((binary->getOpcode() == BO_LAnd) == stays)
+      return add(binary->getLHS(), stays) && add(binary->getRHS(), stays);
+    return add(binary->getRHS(), stays) || add(binary->getLHS(), stays);
+  }
+
+  bool addComparison(const BinaryOperator &comparison, bool stays) {
+    if (!comparison.isComparisonOp())
+      return false;
+    const BinaryOperatorKind kind =
+        stays ? comparison.getOpcode() : BinaryOperator::negateComparisonOp(comparison.getOpcode());
+    const auto left = spanOfNumber(comparison.getLHS());
+    const auto right = spanOfNumber(comparison.getRHS());
+    if (kind == BO_EQ || !left || !right)
+      return false;
+    const bool falls = kind == BO_GT || kind == BO_GE;
+    const LoopTest test{falls ? *right : *left, falls ? *left : *right};
+    if (!llvm::is_contained(tests, test))
+      tests.push_back(test);
+    return true;
+  }
+
+  [[nodiscard]] std::optional<ir::Span> spanOfNumber(const Expr *value) const {
+    if (!value->IgnoreUnlessSpelledInSource()->getType()->isRealType())
+      return std::nullopt;
+    return program.spanOfTokens(context, value->getSourceRange());
+  }
+
+  const Program &program;
+  const ASTContext &context;
+  TimeLoop tests;
+};
 
 class Finder {
 public:
@@ -88,10 +111,8 @@ public:
       if (!function->isConstexpr() && function->getTemplateInstantiationPattern() == nullptr &&
           launches(function))
         search(*function);
-    std::vector<TimeLoop> loops;
-    for (auto &[body, tripsLeft] : found)
-      loops.push_back({body, std::move(tripsLeft)});
-    return loops;
+    const auto loops = llvm::make_second_range(found);
+    return {loops.begin(), loops.end()};
   }
 
 private:
@@ -118,26 +139,33 @@ private:
   void search(const FunctionDecl &function) {
     const auto visit = [&](const Stmt *node) {
       if (const auto *loop = dyn_cast<ForStmt>(node))
-        consider(*loop, function.getASTContext());
+        consider(loop->getCond(), loop->getBody(), function.getASTContext());
+      else if (const auto *loop = dyn_cast<WhileStmt>(node))
+        consider(loop->getCond(), loop->getBody(), function.getASTContext());
+      else if (const auto *loop = dyn_cast<DoStmt>(node))
+        consider(loop->getCond(), loop->getBody(), function.getASTContext());
       return false;
     };
     anyPart(function.getBody(), visit,
             [](const Stmt *node) { return !isa<Expr, OMPExecutableDirective>(node); });
   }
 
-  void consider(const ForStmt &loop, const ASTContext &context) {
-    const auto body = program.spanOfStatement(context, loop.getBody());
-    if (!body || llvm::any_of(sites, [&](const ir::Span &site) { return holds(site, *body); }))
+  void consider(const Expr *condition, const Stmt *body, const ASTContext &context) {
+    const auto span = program.spanOfStatement(context, body);
+    const auto holdsBody = [&](const ir::Span &site) {
+      return holds(site, *span) && site != *span;
+    };
+    if (!span || llvm::any_of(sites, holdsBody) ||
+        !(launches(body, context) || (condition != nullptr && launches(condition, context))))
       return;
-    if (std::string tripsLeft = tripsLeftOf(loop, context);
-        !tripsLeft.empty() && !mayBeLeftEarly(loop.getBody()) && launches(loop.getBody(), context))
-      found.try_emplace(*body, std::move(tripsLeft));
+    if (TimeLoop loop = Exits(program, context).of(condition, body); !loop.empty())
+      found.try_emplace(*span, std::move(loop));
   }
 
   const Program &program;
   const std::vector<ir::Span> &sites;
   std::map<const FunctionDecl *, bool> launching;
-  std::map<ir::Span, std::string> found;
+  std::map<ir::Span, TimeLoop> found;
 };
 
 } // namespace

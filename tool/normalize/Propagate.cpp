@@ -164,6 +164,10 @@ public:
 
 private:
   void run(Stmt &stmt, Values &values) {
+    // The bounds of a search must not come to name the variable in which it leaves its place.
+    if (stmt.kind == Kind::For)
+      if (const Effects effects = effectsOf(stmt); !effects.left.empty())
+        values.forget(effects.assigned);
     const bool steers = stmt.kind == Kind::For || stmt.kind == Kind::Assume;
     if (isStore(stmt)) {
       stmt.target = values.spelledOut(stmt.target);

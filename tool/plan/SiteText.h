@@ -16,6 +16,9 @@ struct SiteText {
   /// Inserted at the span's ends, with no line break.
   std::string before;
   std::string after;
+  /// If set, a brief run would rather have a guard on each access than call the runtime. This then
+  /// serves as `before`, and the text is written twice: see PlainCopies.h.
+  std::string beforeTwoCopies;
   /// Declarations with C linkage that `before` needs at file scope.
   std::vector<std::string> declarations;
   /// The call makes current all that the text touches, so the text itself needs no guards.
@@ -24,9 +27,17 @@ struct SiteText {
   bool launches = true;
 };
 
+/// Text round an expression, which passes its value on and has no bearing on guards.
+struct Hint {
+  ir::Span span;
+  std::string before;
+  std::string after;
+};
+
 struct SiteTexts {
   /// An enclosing site comes before those within it.
   std::vector<SiteText> sites;
+  std::vector<Hint> hints;
   std::set<ir::Export> exports;
   /// The types that kernels read from memory (Pointer, for tables) and write to it.
   std::set<ir::Type> read;

@@ -1,13 +1,18 @@
 /* The macros that looplift inserts into the user's text. GNU C89 and C++98 or later; includes no
  * system header. A macro round an expression evaluates it once and keeps its type and value.
  *   LOOPLIFT_WRITE(u[i][j]) += LOOPLIFT_READ(v[k]);
- * While nothing is resident, a guard costs one test of a global. */
+ * While nothing is resident, a guard costs one test of a global, and otherwise two more. */
 #ifndef LOOPLIFT_GUARDS_H
 #define LOOPLIFT_GUARDS_H
 
 #pragma GCC system_header
 
+/* A shared library has a runtime of its own, so it must not share these functions with a program.
+ */
+#pragma GCC visibility push(hidden)
+
 #include "holds.h"
+#include "sites.h"
 
 /* Scopes, and stretches in which they are suspended. */
 
@@ -17,16 +22,26 @@ struct looplift_stretch {
 };
 
 LOOPLIFT_INLINE struct looplift_stretch looplift_open_scope(int threads, void *frame) {
-  struct looplift_stretch scope = {looplift_put_holds_aside(), 0};
+  struct looplift_stretch scope = {looplift_put_holds_aside(), 1};
   if (threads)
     looplift_threads_ahead();
   looplift_begin_scope_in(frame);
   return scope;
 }
 
-LOOPLIFT_INLINE void looplift_close_scope(struct looplift_stretch *scope) {
-  looplift_end_scope();
-  looplift_take_holds_back(scope->holds);
+/* Within another scope there is nothing to do, unless the caller has holds. */
+LOOPLIFT_QUICK struct looplift_stretch looplift_need_scope(int threads, void *frame) {
+  const struct looplift_stretch none = {0, 0};
+  return LOOPLIFT_RARELY(threads || looplift_holds || !looplift_scopes)
+             ? looplift_open_scope(threads, frame)
+             : none;
+}
+
+LOOPLIFT_QUICK void looplift_close_scope(struct looplift_stretch *scope) {
+  if (LOOPLIFT_RARELY(scope->token)) {
+    looplift_end_scope();
+    looplift_take_holds_back(scope->holds);
+  }
 }
 
 LOOPLIFT_INLINE void looplift_close_main(struct looplift_stretch *scope) {
@@ -76,10 +91,9 @@ LOOPLIFT_INLINE void looplift_close_local(struct looplift_local *local) {
 }
 
 /* Each of these is a declaration. `number` makes its name unique. */
-#define LOOPLIFT_CLOSED_BY(function) __attribute__((__cleanup__(function), __unused__))
 #define LOOPLIFT_SCOPE(threads)                                                                    \
   struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_scope) =                \
-      looplift_open_scope(threads, __builtin_dwarf_cfa())
+      looplift_need_scope(threads, __builtin_dwarf_cfa())
 #define LOOPLIFT_MAIN_SCOPE(threads)                                                               \
   struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_main) =                 \
       looplift_open_scope(threads, __builtin_dwarf_cfa())
@@ -111,45 +125,35 @@ LOOPLIFT_INLINE void looplift_read_string(const volatile char *text) {
     while (*text++);
 }
 
-/* For the text of sites. */
+/* Round the two sides of a comparison that keeps a loop going; see looplift_approach. */
 
-LOOPLIFT_INLINE int looplift_open_site(void) {
-  return looplift_observing ? looplift_begin_site() : -1;
+LOOPLIFT_QUICK void looplift_report(int test, int tests, int is_upper, double value) {
+  if (LOOPLIFT_RARELY(looplift_due_tests >> test % 64 & 1))
+    looplift_approach(test, tests, is_upper, value);
 }
 
-LOOPLIFT_INLINE void looplift_close_site(const int *token) {
-  if (*token >= 0)
-    looplift_end_site(*token);
-}
-
-#define LOOPLIFT_SITE()                                                                            \
-  int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_open_site()
+#define LOOPLIFT_LOWER(test, tests, ...) LOOPLIFT_REPORTED(test, tests, 0, +(__VA_ARGS__))
+#define LOOPLIFT_UPPER(test, tests, ...) LOOPLIFT_REPORTED(test, tests, 1, +(__VA_ARGS__))
 
 /* Round an object, or with _AT round a pointer to one. */
 
-#define LOOPLIFT_READ(...) LOOPLIFT_OBJECT(looplift_read, __VA_ARGS__)
-#define LOOPLIFT_WRITE(...) LOOPLIFT_OBJECT(looplift_write, __VA_ARGS__)
-#define LOOPLIFT_OVERWRITE(...) LOOPLIFT_OBJECT(looplift_overwrite, __VA_ARGS__)
-#define LOOPLIFT_READ_AT(...) LOOPLIFT_POINTEE(looplift_read, __VA_ARGS__)
-#define LOOPLIFT_WRITE_AT(...) LOOPLIFT_POINTEE(looplift_write, __VA_ARGS__)
+#define LOOPLIFT_READ(...) LOOPLIFT_OBJECT(looplift_mode_READ, __VA_ARGS__)
+#define LOOPLIFT_WRITE(...) LOOPLIFT_OBJECT(looplift_mode_WRITE, __VA_ARGS__)
+#define LOOPLIFT_OVERWRITE(...) LOOPLIFT_OBJECT(looplift_mode_OVERWRITE, __VA_ARGS__)
+#define LOOPLIFT_READ_AT(...) LOOPLIFT_POINTEE(looplift_mode_READ, __VA_ARGS__)
+#define LOOPLIFT_WRITE_AT(...) LOOPLIFT_POINTEE(looplift_mode_WRITE, __VA_ARGS__)
 
 #ifdef __cplusplus
 #include "objects.h"
 #else
 
-/* A function, because OpenMP's default(none) forbids naming a global. */
-LOOPLIFT_INLINE __attribute__((__always_inline__)) int looplift_any_resident(void) {
-  return __builtin_expect(looplift_resident != 0, 0);
-}
-
-#define LOOPLIFT_POINTEE(guard, ...)                                                               \
+#define LOOPLIFT_POINTEE(mode, ...)                                                                \
   (__extension__({                                                                                 \
     __auto_type looplift_pointer = (__VA_ARGS__);                                                  \
-    if (looplift_any_resident())                                                                   \
-      guard(looplift_pointer, sizeof *looplift_pointer);                                           \
+    looplift_guard_cell(LOOPLIFT_WINDOW, looplift_pointer, sizeof *looplift_pointer, mode);        \
     looplift_pointer;                                                                              \
   }))
-#define LOOPLIFT_OBJECT(guard, ...) (*LOOPLIFT_POINTEE(guard, &(__VA_ARGS__)))
+#define LOOPLIFT_OBJECT(mode, ...) (*LOOPLIFT_POINTEE(mode, &(__VA_ARGS__)))
 #define LOOPLIFT_HELD_AT(mode, ...)                                                                \
   LOOPLIFT_SIZED(0, 1, looplift_role_from, looplift_mode_##mode, __VA_ARGS__)
 #define LOOPLIFT_HELD(mode, ...)                                                                   \
@@ -165,7 +169,15 @@ LOOPLIFT_INLINE __attribute__((__always_inline__)) int looplift_any_resident(voi
     LOOPLIFT_UNSEEN_BLOCK(cause);                                                                  \
     __VA_ARGS__;                                                                                   \
   }))
+#define LOOPLIFT_REPORTED(test, tests, is_upper, value)                                            \
+  (__extension__({                                                                                 \
+    __auto_type looplift_value = (value);                                                          \
+    looplift_report(test, tests, is_upper, looplift_value);                                        \
+    looplift_value;                                                                                \
+  }))
 #define LOOPLIFT_ADDRESS(...) ((void *)&(__VA_ARGS__))
 
 #endif
+
+#pragma GCC visibility pop
 #endif

@@ -9,24 +9,11 @@
 
 #pragma GCC system_header
 
-#include "host.h"
+#include "cells.h"
 
 #ifdef __cplusplus
-#define LOOPLIFT_INLINE inline
 extern "C" {
-#else
-#define LOOPLIFT_INLINE static __inline__ __attribute__((__unused__))
 #endif
-
-typedef __SIZE_TYPE__ looplift_size;
-
-enum looplift_mode {
-  looplift_mode_READ,
-  looplift_mode_WRITE,
-  looplift_mode_OVERWRITE,
-  looplift_mode_KEEP_READING,
-  looplift_mode_KEEP_WRITING
-};
 
 /* What a hold's `value` and `extra` are. */
 enum looplift_role {
@@ -55,9 +42,9 @@ struct looplift_hold {
   looplift_size active;
 };
 
-__attribute__((__weak__, __visibility__("hidden"))) __thread struct looplift_hold *looplift_holds;
+__attribute__((__weak__)) __thread struct looplift_hold *looplift_holds;
 /* Requests that a library has begun and not yet ended. */
-__attribute__((__weak__, __visibility__("hidden"))) long looplift_requests;
+__attribute__((__weak__)) long looplift_requests;
 
 LOOPLIFT_INLINE void looplift_guard(const volatile void *address, looplift_size bytes,
                                     enum looplift_mode mode) {
@@ -175,9 +162,11 @@ struct looplift_anything {
   template <class Type> looplift_anything(const Type &) {}
 };
 
+#pragma GCC visibility push(default)
 namespace __gnu_cxx {
 template <class Pointer, class Container> class __normal_iterator;
 }
+#pragma GCC visibility pop
 
 struct looplift_cursor {
   looplift_size address;

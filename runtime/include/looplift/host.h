@@ -7,59 +7,96 @@
 extern "C" {
 #endif
 
+/* Across a call that may throw, gcc keeps the user's variables in memory, even in loops nearby. */
+#ifdef LOOPLIFT_GUARDS_H
+#define LOOPLIFT_CALL __attribute__((__nothrow__))
+#define LOOPLIFT_COLD __attribute__((__nothrow__, __cold__))
+#else
+#define LOOPLIFT_CALL
+#define LOOPLIFT_COLD
+#endif
+
 /* Nonzero while anything is mirrored. Guards test it inline and skip their call. */
 extern int looplift_resident;
 
 /* Guards: the host is about to read, change, or wholly overwrite these bytes. A change to a pointer
  * table outdates the walks that read it. */
-void looplift_read(const volatile void *address, __SIZE_TYPE__ size);
-void looplift_write(const volatile void *address, __SIZE_TYPE__ size);
-void looplift_overwrite(const volatile void *address, __SIZE_TYPE__ size);
+LOOPLIFT_CALL void looplift_read(const volatile void *address, __SIZE_TYPE__ size);
+LOOPLIFT_CALL void looplift_write(const volatile void *address, __SIZE_TYPE__ size);
+LOOPLIFT_CALL void looplift_overwrite(const volatile void *address, __SIZE_TYPE__ size);
+
+/* Addresses at which a read, or a write, needs no guard. A guard in the text keeps to one window,
+ * and calls the runtime only outside it. A launch closes them all. */
+struct looplift_window {
+  __SIZE_TYPE__ begin;
+  __SIZE_TYPE__ end;
+};
+enum { looplift_window_count = 128 };
+extern struct looplift_window looplift_windows[2][looplift_window_count];
+/* As the three above, and may move the window to these bytes. */
+LOOPLIFT_COLD void looplift_read_via(struct looplift_window *window, const volatile void *address,
+                                     __SIZE_TYPE__ size);
+LOOPLIFT_COLD void looplift_write_via(struct looplift_window *window, const volatile void *address,
+                                      __SIZE_TYPE__ size, int overwrites);
+
 /* Makes all of the host's memory current, for code that reads what is not known and writes nothing
  * that is mirrored. `cause` is "FILE:LINE: NAME", for the statistics. */
-void looplift_read_all(const char *cause);
+LOOPLIFT_CALL void looplift_read_all(const char *cause);
 /* A library keeps this range and may read or write it until looplift_guard_kept() after its wait:
  * bytes that it may write are never written back or taken for valid on the device meanwhile. */
-void looplift_keep(const volatile void *address, __SIZE_TYPE__ size, int writes);
+LOOPLIFT_CALL void looplift_keep(const volatile void *address, __SIZE_TYPE__ size, int writes);
 /* After a wait: guards every kept range again. `complete` says that the library holds none now. */
-void looplift_guard_kept(int complete);
+LOOPLIFT_CALL void looplift_guard_kept(int complete);
 
 /* Scopes nest, thread by thread. Leaving the outermost makes the host current and forgets every
  * mirror. Fortran calls the same pair. */
-void looplift_begin_scope(void);
-void looplift_end_scope(void);
+LOOPLIFT_CALL void looplift_begin_scope(void);
+LOOPLIFT_CALL void looplift_end_scope(void);
+/* How many this thread has open and has not suspended. One within another may be left out. */
+extern __thread int looplift_scopes;
 /* As looplift_begin_scope. Stack memory at `frame` and above is the callers', so it outlives the
  * scope and needs no announcing. The plain form takes its caller's own frame to last as well. */
-void looplift_begin_scope_in(const void *frame);
+LOOPLIFT_CALL void looplift_begin_scope_in(const void *frame);
 /* Leaves the scope of `main` when nothing can read the arrays afterwards: nothing is copied. */
-void looplift_end_program(void);
+LOOPLIFT_CALL void looplift_end_program(void);
 
 /* Round a call to unseen code. The first makes the host current, forgets every mirror and suspends
  * this thread's scopes, so that a callback's scope is an outermost one. Its result goes to the
  * second. */
-int looplift_begin_unseen(const char *cause);
-void looplift_end_unseen(int token);
+LOOPLIFT_CALL int looplift_begin_unseen(const char *cause);
+LOOPLIFT_CALL void looplift_end_unseen(int token);
 /* Before `longjmp`: as looplift_begin_unseen, and the scopes and locals that are open are void. */
-void looplift_abandon_scopes(void);
+LOOPLIFT_CALL void looplift_abandon_scopes(void);
 
 /* Memory on a stack stays mirrored past a launch only while it is announced as a live local.
  * At its end it is written back if `read_afterwards`, and then forgotten. */
-void looplift_begin_local(const volatile void *address, __SIZE_TYPE__ size);
-void looplift_end_local(const volatile void *address, __SIZE_TYPE__ size, int read_afterwards);
+LOOPLIFT_CALL void looplift_begin_local(const volatile void *address, __SIZE_TYPE__ size);
+LOOPLIFT_CALL void looplift_end_local(const volatile void *address, __SIZE_TYPE__ size,
+                                      int read_afterwards);
 
 /* Before the program starts a thread: from now on only bytes that a kernel changed are written
  * back. */
-void looplift_threads_ahead(void);
-/* At the start of each trip of a counted loop round launches. `loop` tells such loops apart. */
-void looplift_foresee(int loop, double trips_left);
+LOOPLIFT_CALL void looplift_threads_ahead(void);
+/* A loop round launches goes on while each of its `tests` comparisons finds one value below
+ * another. Reports either value of one of them. Loop n has the tests from 4n on. */
+LOOPLIFT_CALL void looplift_approach(int test, int tests, int is_upper, double value);
+/* One bit for each test, modulo 64: work has been counted since its last report. */
+extern __thread unsigned long looplift_due_tests;
+/* The same for a loop whose one test is a counter's, at the start of each trip. */
+LOOPLIFT_CALL void looplift_foresee(int loop, double trips_left);
 /* Before the program reads a clock. */
-void looplift_wait(void);
+LOOPLIFT_CALL void looplift_wait(void);
+
+/* A site with fewer operations than this would be declined, and need not ask. */
+extern __thread long looplift_least_work;
+/* Work that takes the host about as long as asking does, when the answer needs the footprints. */
+enum { looplift_brief_work = 4096 };
 
 /* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. Then the host calls this pair round each site
  * and its text. The result of the first goes to the second. */
 extern int looplift_observing;
-int looplift_begin_site(void);
-void looplift_end_site(int token);
+LOOPLIFT_COLD int looplift_begin_site(void);
+LOOPLIFT_COLD void looplift_end_site(int token);
 
 #ifdef __cplusplus
 }

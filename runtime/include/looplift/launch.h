@@ -198,6 +198,9 @@ public:
 
   /// Builds the mirrors and brings them up to date. False: the host runs the site.
   bool bind();
+  /// In place of bind(), for a host loop that may end long before its footprints do. True if they
+  /// hold anything that would have to move: then nothing has, and each access needs its guard.
+  bool needsGuards();
   /// After bind() failed: it has only now set boxesTooCoarse(), for a caller that `canSurvey()`,
   /// and has moved and counted nothing. The caller starts again with a new Launch.
   [[nodiscard]] bool shouldRetry() const;

@@ -10,12 +10,11 @@
 #if __cplusplus >= 201103L
 #define LOOPLIFT_ANY &&
 #define LOOPLIFT_CONSTEXPR constexpr
-#define LOOPLIFT_ACTIVE                                                                            \
-  (!__builtin_is_constant_evaluated() && __builtin_expect(looplift_resident != 0, 0))
+#define LOOPLIFT_RUNNING (!__builtin_is_constant_evaluated())
 #else
 #define LOOPLIFT_ANY &
 #define LOOPLIFT_CONSTEXPR
-#define LOOPLIFT_ACTIVE __builtin_expect(looplift_resident != 0, 0)
+#define LOOPLIFT_RUNNING true
 #endif
 
 #define LOOPLIFT_ADDRESS(...) ((void *)__builtin_addressof(__VA_ARGS__))
@@ -28,8 +27,6 @@ template <class Both> struct Same<Both, Both> {
   enum { value = 1 };
 };
 } // namespace looplift
-
-typedef void looplift_guard_function(const volatile void *, looplift_size);
 
 template <class Type> Type &looplift_some();
 /* Exists if the expression whose size is given does. */
@@ -46,17 +43,23 @@ looplift_target(const Smart &pointer, long) {
 }
 inline const char *looplift_target(looplift_anything, ...) { return 0; }
 
-template <looplift_guard_function *guard, class Object>
-__attribute__((__always_inline__)) inline LOOPLIFT_CONSTEXPR Object LOOPLIFT_ANY
-looplift_object(Object LOOPLIFT_ANY object) {
-  return LOOPLIFT_ACTIVE ? guard(__builtin_addressof(object), sizeof object) : void(),
+template <class Object>
+LOOPLIFT_QUICK LOOPLIFT_CONSTEXPR Object LOOPLIFT_ANY looplift_object(int window,
+                                                                      looplift_mode mode,
+                                                                      Object LOOPLIFT_ANY object) {
+  return LOOPLIFT_RUNNING
+             ? looplift_guard_cell(window, __builtin_addressof(object), sizeof object, mode)
+             : void(),
          static_cast<Object LOOPLIFT_ANY>(object);
 }
 
-template <looplift_guard_function *guard, class Pointer>
-LOOPLIFT_CONSTEXPR Pointer LOOPLIFT_ANY looplift_pointee(Pointer LOOPLIFT_ANY pointer) {
-  return LOOPLIFT_ACTIVE ? guard(looplift_target(pointer, 0), sizeof *looplift_target(pointer, 0))
-                         : void(),
+template <class Pointer>
+LOOPLIFT_QUICK LOOPLIFT_CONSTEXPR Pointer LOOPLIFT_ANY
+looplift_pointee(int window, looplift_mode mode, Pointer LOOPLIFT_ANY pointer) {
+  return LOOPLIFT_RUNNING && looplift_resident
+             ? looplift_guard_cell(window, looplift_target(pointer, 0),
+                                   sizeof *looplift_target(pointer, 0), mode)
+             : void(),
          static_cast<Pointer LOOPLIFT_ANY>(pointer);
 }
 
@@ -139,16 +142,16 @@ template <class Text> Text looplift_string(Text text) {
 
 #if __cplusplus < 201103L
 /* `T &` takes no temporary. */
-template <looplift_guard_function *guard, class Object>
-const Object &looplift_object(const Object &object) {
-  if (LOOPLIFT_ACTIVE)
-    guard(__builtin_addressof(object), sizeof object);
+template <class Object>
+const Object &looplift_object(int window, looplift_mode mode, const Object &object) {
+  looplift_guard_cell(window, __builtin_addressof(object), sizeof object, mode);
   return object;
 }
-template <looplift_guard_function *guard, class Pointer>
-const Pointer &looplift_pointee(const Pointer &pointer) {
-  if (LOOPLIFT_ACTIVE)
-    guard(looplift_target(pointer, 0), sizeof *looplift_target(pointer, 0));
+template <class Pointer>
+const Pointer &looplift_pointee(int window, looplift_mode mode, const Pointer &pointer) {
+  if (looplift_resident)
+    looplift_guard_cell(window, looplift_target(pointer, 0), sizeof *looplift_target(pointer, 0),
+                        mode);
   return pointer;
 }
 template <class Object>
@@ -181,8 +184,15 @@ struct looplift_unseen_call {
   ~looplift_unseen_call() { looplift_end_unseen(token); }
 };
 
-#define LOOPLIFT_OBJECT(guard, ...) ::looplift_object<guard>((__VA_ARGS__))
-#define LOOPLIFT_POINTEE(guard, ...) ::looplift_pointee<guard>((__VA_ARGS__))
+template <class Number>
+LOOPLIFT_QUICK Number looplift_reported(int test, int tests, int is_upper, Number value) {
+  looplift_report(test, tests, is_upper, value);
+  return value;
+}
+
+#define LOOPLIFT_REPORTED ::looplift_reported
+#define LOOPLIFT_OBJECT(mode, ...) ::looplift_object(LOOPLIFT_WINDOW, mode, (__VA_ARGS__))
+#define LOOPLIFT_POINTEE(mode, ...) ::looplift_pointee(LOOPLIFT_WINDOW, mode, (__VA_ARGS__))
 #define LOOPLIFT_HELD(mode, ...) ::looplift_held(looplift_mode_##mode, (__VA_ARGS__))
 #define LOOPLIFT_HELD_AT(mode, ...) ::looplift_held_at(looplift_mode_##mode, (__VA_ARGS__))
 #define LOOPLIFT_CONTENTS(mode, ...) ::looplift_contents(looplift_mode_##mode, (__VA_ARGS__))

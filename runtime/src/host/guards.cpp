@@ -1,8 +1,10 @@
 #include "host/guards.h"
 
+#include "host/process.h"
 #include "host/stacks.h"
 #include "memory/coherence.h"
 #include "support/entry.h"
+#include "support/windows.h"
 
 #include <array>
 
@@ -61,6 +63,18 @@ Span guard(ClearSpans &known, Span span, HostAccess access) {
   return clear != nullptr ? *clear : guardSlowly(known, span, access);
 }
 
+/// A guard that serves several arrays in turn would otherwise move its window on every access.
+void guardVia(looplift_window &window, ClearSpans &known, Span span, HostAccess access) {
+  constexpr unsigned missesBeforeMoving = 8;
+  constinit thread_local unsigned misses = 0;
+  guard(known, span, access);
+  if (!launchesAlone() || (window.end != 0 && ++misses % missesBeforeMoving != 0))
+    return;
+  const Entry entry;
+  if (const Span *clear = known.around(span); clear != nullptr && launchesAlone())
+    openWindow(window, *clear);
+}
+
 void guardKept(const KeptBytes &kept) {
   if (!anythingResident())
     return;
@@ -92,6 +106,16 @@ void looplift_write(const volatile void *address, std::size_t size) {
 
 void looplift_overwrite(const volatile void *address, std::size_t size) {
   guard(clearToWrite, Span::of(address, size), HostAccess::Overwrite);
+}
+
+void looplift_read_via(looplift_window *window, const volatile void *address, std::size_t size) {
+  guardVia(*window, clearToRead, Span::of(address, size), HostAccess::Read);
+}
+
+void looplift_write_via(looplift_window *window, const volatile void *address, std::size_t size,
+                        int overwrites) {
+  guardVia(*window, clearToWrite, Span::of(address, size),
+           overwrites != 0 ? HostAccess::Overwrite : HostAccess::Write);
 }
 
 void looplift_keep(const volatile void *address, std::size_t size, int writes) {

@@ -39,6 +39,8 @@ struct Device {
 std::atomic<Stage> stage = Stage::Idle;
 bool forked = false;
 int threadsThatLaunch = 0;
+/// From 1, in the order of their first launches.
+constinit thread_local int threadNumber = 0;
 
 /// The driver crashes if the process exits while it starts. The destructors of a thread's locals
 /// run before every exit handler.
@@ -146,13 +148,14 @@ void expectThreads() {
 }
 
 int launchingThread() {
-  thread_local int number = 0;
-  if (number == 0)
-    number = ++threadsThatLaunch;
-  if (number > 1)
+  if (threadNumber == 0)
+    threadNumber = ++threadsThatLaunch;
+  if (threadNumber > 1)
     expectThreads();
-  return settings.threaded ? number : 0;
+  return settings.threaded ? threadNumber : 0;
 }
+
+bool launchesAlone() { return threadNumber == 1 && !std::atomic_ref<bool>(settings.threaded); }
 
 } // namespace looplift
 

@@ -21,6 +21,8 @@ const backend::Started *startedDevice();
 void expectThreads();
 /// Zero while one thread does all launches. Needs the runtime's lock.
 int launchingThread();
+/// Whether this thread has made all launches, and no other is expected.
+bool launchesAlone();
 
 } // namespace looplift
 

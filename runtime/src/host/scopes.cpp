@@ -11,6 +11,8 @@
 
 using namespace looplift;
 
+__thread int looplift_scopes = 0;
+
 namespace {
 
 void writeBackAll(const char *cause, Cause::Kind kind) {
@@ -29,7 +31,7 @@ void leave(const char *cause, Cause::Kind kind) {
 
 void closeScope() {
   leaveFrame();
-  scopeDepth = std::max(scopeDepth - 1, 0);
+  looplift_scopes = std::max(looplift_scopes - 1, 0);
 }
 
 } // namespace
@@ -41,18 +43,18 @@ void looplift_begin_scope() { looplift_begin_scope_in(__builtin_dwarf_cfa()); }
 void looplift_begin_scope_in(const void *frame) {
   noteThread();
   enterFrame(frame);
-  ++scopeDepth;
+  ++looplift_scopes;
 }
 
 void looplift_end_scope() {
   closeScope();
-  if (scopeDepth == 0)
+  if (looplift_scopes == 0)
     returnAllToHost("the end of a scope");
 }
 
 void looplift_end_program() {
   closeScope();
-  if (scopeDepth > 0 || !anythingResident())
+  if (looplift_scopes > 0 || !anythingResident())
     return;
   const Entry entry;
   looplift_wait();
@@ -61,14 +63,14 @@ void looplift_end_program() {
 
 int looplift_begin_unseen(const char *cause) {
   leave(cause, Cause::Unseen);
-  return std::exchange(scopeDepth, 0);
+  return std::exchange(looplift_scopes, 0);
 }
 
-void looplift_end_unseen(int token) { scopeDepth = token; }
+void looplift_end_unseen(int token) { looplift_scopes = token; }
 
 void looplift_abandon_scopes() {
   returnAllToHost("longjmp");
-  scopeDepth = 0;
+  looplift_scopes = 0;
   retractAll();
 }
 

@@ -4,9 +4,6 @@
 
 namespace looplift {
 
-/// The scopes that this thread has open, and has not suspended.
-inline constinit thread_local int scopeDepth = 0;
-
 /// Makes the host current and forgets every mirror. `cause` is for the profile.
 void returnAllToHost(const char *cause);
 

@@ -71,10 +71,12 @@ const Obstacle &Attempt::resolve() {
 bool Attempt::hostWouldCopy() const {
   const auto &coherence = instance<Coherence>();
   return std::ranges::any_of(arrays.distinct(), [&](const Operand *operand) {
-    const View &view = *operand->view;
-    if (view.isPlaced() && view.mirror->dirty.stillHolds(view.tickets.written))
+    const View *view = operand->view;
+    if (view != nullptr && view->isPlaced() &&
+        view->mirror->dirty.stillHolds(view->tickets.written))
       return true;
-    return coherence.anyDirty(view.footprint.all) || coherence.anyValid(view.footprint.written);
+    const Footprint &footprint = operand->footprint();
+    return coherence.anyDirty(footprint.all) || coherence.anyValid(footprint.written);
   });
 }
 
@@ -108,6 +110,14 @@ bool Attempt::decline(const char *reason) {
   const bool hadChance = advice.side != Side::Host && launch->failedCondition != nullptr;
   noteHostRun(launch->site, hadChance ? launch->failedCondition : reason);
   return false;
+}
+
+bool Attempt::needsGuards() {
+  if (launch->footprintsHold && !resolve().voidsFootprints && !hostWouldCopy())
+    return decline(advice.reason);
+  settle();
+  noteHostRun(launch->site, advice.reason);
+  return true;
 }
 
 bool Attempt::bind() {

@@ -30,6 +30,7 @@ public:
   void fail(const char *reason);
 
   bool bind();
+  bool needsGuards();
   void run(const KernelCall &call);
   bool finish();
 

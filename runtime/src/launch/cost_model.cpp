@@ -1,6 +1,11 @@
 #include "launch/cost_model.h"
 
+#include "support/settings.h"
+
 #include <algorithm>
+
+__thread unsigned long looplift_due_tests = ~0UL;
+__thread long looplift_least_work = 0;
 
 namespace looplift {
 namespace {
@@ -26,6 +31,7 @@ constexpr double startUp = 0.4;
 /// Losses that are borne before the data goes back to the host.
 constexpr double tolerableLoss = 0.02;
 constexpr double maxCaution = 1e6;
+constexpr unsigned manyBriefRuns = 256;
 
 double gainOf(const Work &work) {
   const double host = work.operations * hostOperation + work.bytes * hostByte;
@@ -50,11 +56,14 @@ Side CostModel::weigh(const Work &work, bool enclosing) {
   if (isNew) {
     forgone += gain;
     balance += gain;
+    looplift_due_tests = ~0UL;
   }
   if (onDevice && balance < -tolerableLoss - roundTrip(work.bytes))
     noteAllForgotten();
-  if (onDevice || shouldMove(work, gain))
+  if (onDevice || shouldMove(work, gain)) {
+    looplift_least_work = briefRuns = 0;
     return Side::Device;
+  }
   if (enclosing && isNew)
     counted = enclosed = work.operations;
   else if (enclosing)
@@ -69,14 +78,25 @@ double CostModel::firstTouch(double bytes) {
   return fresh * freshByte;
 }
 
+bool CostModel::tiresOf(const Work &work) {
+  if (work.operations >= double{looplift_brief_work})
+    return false;
+  briefRuns = std::min(briefRuns + 1, manyBriefRuns);
+  return briefRuns == manyBriefRuns;
+}
+
+void CostModel::noteTest(unsigned test, unsigned tests, bool isUpper, double value) {
+  if (foresight.report(test, tests, isUpper, value, forgone))
+    looplift_due_tests &= ~(1UL << test % Foresight::allTests);
+}
+
 void CostModel::noteTrip(unsigned loop, double tripsLeft) {
-  Loop &known = loops[loop % loops.size()];
-  const double gain = tripsLeft == known.tripsLeft - 1 ? forgone - known.forgoneBefore : 0;
-  known = {tripsLeft, forgone, gain, std::min(gain, known.lastGain) * (tripsLeft - 1)};
+  noteTest(loop * Foresight::testsOfALoop, 1, false, 0);
+  noteTest(loop * Foresight::testsOfALoop, 1, true, tripsLeft);
 }
 
 bool CostModel::shouldMove(const Work &work, double gain) {
-  const double foreseen = caution == 1 ? std::ranges::max(loops, {}, &Loop::foreseen).foreseen : 0;
+  const double foreseen = caution == 1 ? foresight.gainAhead() : 0;
   if (balance + foreseen < roundTrip(work.bytes) * caution)
     return false;
   wanted = wanted || forgone + foreseen >= shortRun;
@@ -97,7 +117,19 @@ void CostModel::noteAllForgotten() {
   balance = 0;
 }
 
+bool isOneOfManyBriefRuns(const Work &work) {
+  if (settings.offload == Offload::Always || !costModel.tiresOf(work))
+    return false;
+  if (!settings.counts() && !settings.check)
+    looplift_least_work = looplift_brief_work;
+  return true;
+}
+
 } // namespace looplift
+
+void looplift_approach(int test, int tests, int is_upper, double value) {
+  looplift::costModel.noteTest(test, tests, is_upper != 0, value);
+}
 
 void looplift_foresee(int loop, double trips_left) {
   looplift::costModel.noteTrip(loop, trips_left);

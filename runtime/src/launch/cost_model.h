@@ -5,9 +5,8 @@
 #ifndef LOOPLIFT_LAUNCH_COST_MODEL_H
 #define LOOPLIFT_LAUNCH_COST_MODEL_H
 
+#include "launch/foresight.h"
 #include "looplift/launch.h"
-
-#include <array>
 
 namespace looplift {
 
@@ -24,24 +23,22 @@ public:
   Side weigh(const Work &work, bool enclosing);
   /// Whether the work so far justifies starting the device in the background.
   [[nodiscard]] bool wantsDevice() const { return wanted; }
-  /// A counted loop begins a trip.
+  /// Counts a run. True if it is one of so many brief ones since the last launch that weighing them
+  /// would cost more than any could gain.
+  bool tiresOf(const Work &work);
+  /// As looplift_approach().
+  void noteTest(unsigned test, unsigned tests, bool isUpper, double value);
+  /// A loop with a counter for its one test begins a trip.
   void noteTrip(unsigned loop, double tripsLeft);
   void noteDownload(double bytes);
   void noteAllForgotten();
 
 private:
-  struct Loop {
-    double tripsLeft = 0;
-    double forgoneBefore = 0;
-    double lastGain = 0;
-    /// What its remaining trips will save, if each saves as much as the lesser of the last two.
-    double foreseen = 0;
-  };
-
   double firstTouch(double bytes);
   bool shouldMove(const Work &work, double gain);
 
-  std::array<Loop, 16> loops;
+  Foresight foresight;
+  unsigned briefRuns = 0;
   /// The most that one site has touched.
   double mostBytes = 0;
 
@@ -60,6 +57,10 @@ private:
 };
 
 inline constinit thread_local CostModel costModel;
+
+/// Asks the cost model, where the settings leave the choice to it. If so, later brief runs skip the
+/// runtime altogether, unless they are being counted or checked.
+bool isOneOfManyBriefRuns(const Work &work);
 
 } // namespace looplift
 

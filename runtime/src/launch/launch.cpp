@@ -38,7 +38,7 @@ const char *whyNotNow(const Site &site) {
     return reason::switchedOff;
   if (deviceIsGone() || (settings.requireDevice && !awaitDevice()))
     return reason::noDevice;
-  if (scopeDepth == 0)
+  if (looplift_scopes == 0)
     return reason::outsideScope;
   if (site.tolerance >= 0 && !floatingPointIsDefault())
     return reason::roundingMode;
@@ -46,8 +46,9 @@ const char *whyNotNow(const Site &site) {
 }
 
 Advice adviseOn(const Site &site, const Work &work) {
-  if (const char *reason = whyNotNow(site))
-    return {Side::Host, reason};
+  const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
+  if (const char *reason = whyNotNow(site); reason != nullptr || brief)
+    return {Side::Host, reason != nullptr ? reason : reason::tooSmall};
   Advice advice{Side::Device, reason::dataOnHost};
   if (site.kind == Site::Follower) {
     advice.side = Side::WithData;
@@ -173,6 +174,8 @@ bool Launch::bind() {
   currentEnd = 0;
   return open().bind();
 }
+
+bool Launch::needsGuards() { return open().needsGuards(); }
 
 bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
 

@@ -1,6 +1,7 @@
 #include "memory/coherence.h"
 
 #include "support/entry.h"
+#include "support/windows.h"
 
 #include <utility>
 
@@ -21,6 +22,7 @@ void empty(Mirror &mirror) {
 
 void Coherence::noteGrowth() {
   growths.store(epoch() + 1, std::memory_order_relaxed);
+  closeWindows();
   if (!anythingResident())
     __atomic_store_n(&looplift_resident, 1, __ATOMIC_RELAXED);
 }

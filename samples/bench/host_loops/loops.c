@@ -33,7 +33,7 @@ static void recurrence(void) {
   checksum += series[CELLS - 1];
 }
 
-/* The rest keep a guard on each access. */
+/* These keep a guard on each access. */
 static void random_walk(void) {
   for (int p = 0; p < CELLS; p++)
     particles[p] += field[rand() % CELLS];
@@ -47,6 +47,13 @@ static void linked_list(void) {
   checksum += sum;
 }
 
+static void formatting(void) {
+  char text[32];
+  for (int i = 0; i < CELLS / 32; i++)
+    checksum += snprintf(text, sizeof text, "%g", field[i]);
+}
+
+/* It may end early, so it runs without guards only if all that it could reach is current. */
 static void search(void) {
   int i = 0;
   while (i < CELLS - 1 && field[i] + series[i] < 1e9)
@@ -54,10 +61,14 @@ static void search(void) {
   checksum += i;
 }
 
-static void formatting(void) {
-  char text[32];
-  for (int i = 0; i < CELLS / 32; i++)
-    checksum += snprintf(text, sizeof text, "%g", field[i]);
+/* The worst case: a guard on each access, in a loop that does next to nothing else. */
+static void short_searches(void) {
+  for (int p = 0; p < CELLS / 32; p++) {
+    int i = rand() % CELLS;
+    while (i < CELLS - 1 && field[i] < field[i + 1])
+      i++;
+    checksum += i;
+  }
 }
 
 static void measure(const char *name, void (*loop)(void)) {
@@ -84,8 +95,9 @@ int main(void) {
   measure("recurrence", recurrence);
   measure("random_walk", random_walk);
   measure("linked_list", linked_list);
-  measure("search", search);
   measure("formatting", formatting);
+  measure("search", search);
+  measure("short_searches", short_searches);
   printf("%.17g\n", checksum);
   return 0;
 }

@@ -15,12 +15,12 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = plan::Guard::Kind;
 
-Wrap withPlainCopy(const ir::Span &loop, std::string_view bytes) {
+Wrap withPlainCopy(const ir::Span &loop, std::string_view condition, std::string_view bytes) {
   const std::string_view before = bytes.substr(0, loop.begin.offset);
   const std::string_view text = bytes.substr(before.size(), loop.end.offset - before.size());
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   return {loop,
-          fmt::format("{{ if (!looplift_resident) {{ {} }} else\n#line {}\n{}", text,
+          fmt::format("{{ if ({}) {{ {} }} else\n#line {}\n{}", condition, text,
                       1 + std::ranges::count(before, '\n'),
                       line.substr(0, line.find_first_not_of(" \t"))),
           " }"};
@@ -34,7 +34,7 @@ Wrap wrapOf(const plan::Guard &guard, std::size_t number, std::string_view bytes
   case Kind::MainScope:
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
   case Kind::PlainCopy:
-    return withPlainCopy(guard.span, bytes);
+    return withPlainCopy(guard.span, "!looplift_resident", bytes);
   case Kind::Local:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
   case Kind::SiteScope:
@@ -65,8 +65,10 @@ public:
       : program(program), sites(sites), wraps(program.files.size()) {
     // Scopes go outside sites, and sites outside the other guards.
     addGuards(guards, true);
-    for (const plan::SiteText &site : sites.sites)
-      wraps[site.span.begin.file].push_back({site.span, site.before, site.after});
+    for (const auto [index, site] : llvm::enumerate(sites.sites))
+      addSite(site, guards.twice.contains(index));
+    for (const plan::Hint &hint : sites.hints)
+      wraps[hint.span.begin.file].push_back({hint.span, hint.before, hint.after});
     addGuards(guards, false);
   }
 
@@ -91,6 +93,14 @@ public:
   }
 
 private:
+  void addSite(const plan::SiteText &site, bool twice) {
+    const unsigned file = site.span.begin.file;
+    wraps[file].push_back({site.span, twice ? site.beforeTwoCopies : site.before, site.after});
+    if (twice)
+      wraps[file].push_back(
+          withPlainCopy(site.span, "looplift_way != looplift_guarded", program.files[file].bytes));
+  }
+
   void addGuards(const plan::Guards &guards, bool scopes) {
     for (const auto &[guard, where] : guards.guards)
       if ((guard.kind <= Kind::SiteScope) == scopes) {
@@ -177,8 +187,11 @@ private:
     for (const plan::SiteText &site : sites.sites)
       if (files.contains(site.span.begin.file))
         declarations.insert(site.declarations.begin(), site.declarations.end());
-    std::string text =
-        fmt::format("#include <looplift/guards.h>\n#define LOOPLIFT_UNIT {}\n", index);
+    const bool usesCounter = llvm::any_of(files, [&](unsigned file) {
+      return llvm::StringRef(program.files[file].bytes).contains("__COUNTER__");
+    });
+    std::string text = fmt::format("{}#include <looplift/guards.h>\n#define LOOPLIFT_UNIT {}\n",
+                                   usesCounter ? "#define LOOPLIFT_LEAVE_COUNTER\n" : "", index);
     for (const std::string &declaration : declarations)
       text += fmt::format("{}\n", withCLinkage(declaration, unit));
     return text;

@@ -58,7 +58,8 @@ class Attempt {
 public:
   Attempt(Context &context, const std::vector<bool> &dropped)
       : context(context), functions(context.program.functions), dropped(dropped),
-        summaries(context, unguarded()), reachability(context, summaries),
+        summaries(context, unguarded()), twice(chooseSitesToWriteTwice(context, summaries)),
+        reachability(context, summaries, twice),
         analyses{context, summaries, reachability, isReadAtExit(context, summaries)} {}
 
   /// Returns the functions that turn out not to take theirs.
@@ -77,6 +78,7 @@ public:
       if (function.isUsers && !dropped[index] && !placeGuards(index, analyses, numbers, guards))
         failed.push_back(index);
     openScopes(scoped);
+    guards.twice = twice;
     // Another thread may launch at any moment.
     if (!launchesAmongThreads(analyses))
       addPlainCopies(context, reachability, guards);
@@ -130,6 +132,7 @@ private:
   const std::vector<HostFunction> &functions;
   const std::vector<bool> &dropped;
   Summaries summaries;
+  std::set<std::size_t> twice;
   Reachability reachability;
   Analyses analyses;
 };

@@ -88,6 +88,8 @@ struct Guard {
 struct Guards {
   /// Each with the statement that it serves.
   std::map<Guard, ir::Location> guards;
+  /// The sites whose text is written twice, by their index.
+  std::set<std::size_t> twice;
   std::vector<ir::CopyPoint> copies;
   /// If set, the program cannot be guarded, and no site may be used.
   std::optional<ir::Refusal> failure;

@@ -1,5 +1,7 @@
 #include "plan/guards/PlainCopies.h"
 
+#include "plan/guards/CallGuards.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -33,40 +35,121 @@ bool isRepeatable(const ir::Span &span, const ir::UserFile &file) {
              });
 }
 
-/// Where text begins that must not be inside a copy: a site, a label, another function, a launch.
-std::set<ir::Anchor> obstaclesOf(const Context &context, const Reachability &reachability) {
-  std::set<ir::Anchor> obstacles;
-  for (const SiteText &site : context.sites.sites)
-    obstacles.insert(site.span.begin);
+bool holdsAny(const ir::Span &span, const std::set<ir::Anchor> &anchors) {
+  const auto next = anchors.lower_bound(span.begin);
+  return next != anchors.end() && *next < span.end;
+}
+
+/// Adds the place of each statement for which `test(function, statement)` holds.
+void addStatements(const Context &context, llvm::function_ref<bool(std::size_t, std::size_t)> test,
+                   std::set<ir::Anchor> &into) {
   for (const auto [index, function] : llvm::enumerate(context.program.functions))
     for (const auto [number, statement] : llvm::enumerate(function.statements))
-      if (statement.position && (!statement.parent || statement.isLabelled ||
-                                 function.isConstexpr || reachability.callsLaunch(index, number)))
-        obstacles.insert(*statement.position);
-  return obstacles;
+      if (statement.position && test(index, number))
+        into.insert(*statement.position);
 }
+
+/// Where text begins that no copy may hold: a label, or another function.
+std::set<ir::Anchor> uniqueTextOf(const Context &context) {
+  std::set<ir::Anchor> anchors;
+  const auto isUnique = [&](std::size_t index, std::size_t number) {
+    const ir::HostFunction &function = context.program.functions[index];
+    const ir::HostStatement &statement = function.statements[number];
+    return !statement.parent || statement.isLabelled || function.isConstexpr;
+  };
+  addStatements(context, isUnique, anchors);
+  return anchors;
+}
+
+/// Finds the statements that would need more than guards on their own text.
+class Burdens {
+public:
+  Burdens(const Context &context, const Summaries &summaries)
+      : context(context), summaries(summaries) {}
+
+  void addTo(std::set<ir::Anchor> &anchors) {
+    for (const ir::HostFunction &function : context.program.functions) {
+      const auto add = [&](std::size_t statement) {
+        if (const auto position = function.statements[statement].position)
+          anchors.insert(*position);
+      };
+      if (!function.isUsers)
+        continue;
+      for (const ir::HostAccess &access : function.accesses)
+        if (!access.handle && needsGuard(access))
+          add(access.statement);
+      for (const ir::HostCall &call : function.calls)
+        if (!isLight(call, true))
+          add(call.statement);
+    }
+  }
+
+private:
+  [[nodiscard]] bool needsGuard(const ir::HostAccess &access) const {
+    return context.isMirrorable(access.origin) && context.need(context.touchOf(access));
+  }
+
+  /// Guards in a callee would slow the plain copy as well.
+  bool isLight(const ir::HostCall &call, bool mayTakeGuards) {
+    const CallGuards needs = guardCall(call, {.warm = true}, context, summaries, numbers);
+    return needs.blanket == Blanket::None && !has(needs.traits, ~Traits::CallsUser) &&
+           (mayTakeGuards || needs.guards.empty()) &&
+           llvm::all_of(summaries.targetsOf(call),
+                        [&](std::size_t target) { return isBare(target); });
+  }
+
+  bool isBare(std::size_t index) {
+    const ir::HostFunction &function = context.program.functions[index];
+    if (bare.try_emplace(index, !function.isUsers).second && function.isUsers)
+      bare[index] =
+          llvm::none_of(function.accesses,
+                        [&](const auto &access) { return needsGuard(access); }) &&
+          llvm::all_of(function.calls, [&](const auto &call) { return isLight(call, false); });
+    return bare[index];
+  }
+
+  const Context &context;
+  const Summaries &summaries;
+  RangeNumbers numbers;
+  std::map<std::size_t, bool> bare;
+};
 
 } // namespace
 
+std::set<std::size_t> chooseSitesToWriteTwice(const Context &context, const Summaries &summaries) {
+  std::set<ir::Anchor> obstacles = uniqueTextOf(context);
+  Burdens(context, summaries).addTo(obstacles);
+  std::set<std::size_t> chosen;
+  for (const auto [index, site] : llvm::enumerate(context.sites.sites))
+    if (!site.beforeTwoCopies.empty() && !holdsAny(site.span, obstacles) &&
+        isRepeatable(site.span, context.program.files[site.span.begin.file]))
+      chosen.insert(index);
+  return chosen;
+}
+
 void addPlainCopies(const Context &context, const Reachability &reachability, Guards &guards) {
-  std::set<ir::Anchor> obstacles = obstaclesOf(context, reachability);
+  std::set<ir::Anchor> obstacles = uniqueTextOf(context);
+  addStatements(context, std::bind_front(&Reachability::callsLaunch, &reachability), obstacles);
+  for (const SiteText &site : context.sites.sites)
+    obstacles.insert(site.span.begin);
   std::set<ir::Anchor> gains;
   for (const auto &[guard, where] : guards.guards)
     (isIdle(guard) ? gains : obstacles).insert(guard.span.begin);
-  const auto holdsAny = [](const ir::Span &span, const std::set<ir::Anchor> &anchors) {
-    const auto next = anchors.lower_bound(span.begin);
-    return next != anchors.end() && *next < span.end;
-  };
 
   std::map<ir::Span, ir::Location> loops;
   for (const ir::HostFunction &function : context.program.functions)
     for (const ir::HostStatement &statement : function.statements)
       if (statement.isLoop && statement.span)
         loops.emplace(*statement.span, statement.where);
+  const auto hasCopy = [&](const ir::Span &loop) {
+    return llvm::any_of(guards.twice, [&](std::size_t site) {
+      return encloses(context.sites.sites[site].span, loop);
+    });
+  };
   ir::Anchor done;
   for (const auto &[span, where] : loops)
-    if (done <= span.begin && holdsAny(span, gains) && !holdsAny(span, obstacles) &&
-        isRepeatable(span, context.program.files[span.begin.file])) {
+    if (done <= span.begin && !hasCopy(span) && holdsAny(span, gains) &&
+        !holdsAny(span, obstacles) && isRepeatable(span, context.program.files[span.begin.file])) {
       guards.guards.try_emplace({span, Kind::PlainCopy}, where);
       done = span.end;
     }

@@ -8,17 +8,18 @@ namespace looplift::plan {
 using ir::HostCall;
 using ir::HostFunction;
 
-Reachability::Reachability(const Context &context, const Summaries &summaries)
+Reachability::Reachability(const Context &context, const Summaries &summaries,
+                           const std::set<std::size_t> &twice)
     : context(context), summaries(summaries), functions(context.program.functions),
       flows(functions.size()), copies(functions.size()) {
   for (const auto [index, function] : llvm::enumerate(functions))
     copies[function.isUsers ? function.chosen : index].push_back(index);
-  placeSites();
+  placeSites(twice);
   findLaunches();
   findWarmth();
 }
 
-void Reachability::placeSites() {
+void Reachability::placeSites(const std::set<std::size_t> &twice) {
   const std::vector<SiteText> &sites = context.sites.sites;
   std::multimap<ir::Anchor, std::size_t> starts;
   for (const auto [index, site] : llvm::enumerate(sites))
@@ -36,7 +37,8 @@ void Reachability::placeSites() {
           flow.launchingSites.insert(number);
           flow.firstLaunch = *flow.launchingSites.begin();
         }
-        if (sites[index].coversText && !(cover && encloses(*cover, sites[index].span)))
+        if (sites[index].coversText && !twice.contains(index) &&
+            !(cover && encloses(*cover, sites[index].span)))
           cover = sites[index].span;
       }
       flow.covered[number] =

@@ -10,7 +10,9 @@ namespace looplift::plan {
 
 class Reachability {
 public:
-  Reachability(const Context &context, const Summaries &summaries);
+  /// `twice`: the sites whose text takes guards although the site covers it.
+  Reachability(const Context &context, const Summaries &summaries,
+               const std::set<std::size_t> &twice);
 
   /// Indices into SiteTexts::sites.
   [[nodiscard]] const std::vector<std::size_t> &sitesOf(std::size_t function) const;
@@ -42,7 +44,7 @@ private:
     bool warm = false;
   };
 
-  void placeSites();
+  void placeSites(const std::set<std::size_t> &twice);
   void findLaunches();
   bool noteLaunches(std::size_t index);
   void findWarmth();

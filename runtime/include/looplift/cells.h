@@ -1,0 +1,50 @@
+/* The guard on one object, which host loops run in every iteration. Part of guards.h.
+ *   sum += LOOPLIFT_READ(node->weight);     two comparisons, while the nodes lie in one window
+ * These are functions, because OpenMP's default(none) forbids naming a global. */
+#ifndef LOOPLIFT_CELLS_H
+#define LOOPLIFT_CELLS_H
+
+#pragma GCC system_header
+
+#include "host.h"
+
+#ifdef __cplusplus
+#define LOOPLIFT_INLINE inline
+#else
+#define LOOPLIFT_INLINE static __inline__ __attribute__((__unused__))
+#endif
+#define LOOPLIFT_QUICK LOOPLIFT_INLINE __attribute__((__always_inline__))
+#define LOOPLIFT_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define LOOPLIFT_CLOSED_BY(function) __attribute__((__cleanup__(function), __unused__))
+
+typedef __SIZE_TYPE__ looplift_size;
+
+enum looplift_mode {
+  looplift_mode_READ,
+  looplift_mode_WRITE,
+  looplift_mode_OVERWRITE,
+  looplift_mode_KEEP_READING,
+  looplift_mode_KEEP_WRITING
+};
+
+/* Guards that run together should have different windows. Sharing one only costs time. */
+#ifdef LOOPLIFT_LEAVE_COUNTER
+#define LOOPLIFT_WINDOW (37 * LOOPLIFT_UNIT + __LINE__)
+#else
+#define LOOPLIFT_WINDOW (37 * LOOPLIFT_UNIT + __COUNTER__)
+#endif
+
+LOOPLIFT_QUICK void looplift_guard_cell(int number, const volatile void *address,
+                                        looplift_size bytes, enum looplift_mode mode) {
+  struct looplift_window *const window =
+      &looplift_windows[mode != looplift_mode_READ][number % looplift_window_count];
+  const looplift_size begin = (looplift_size)address;
+  if (!looplift_resident || !LOOPLIFT_RARELY(begin < window->begin || begin + bytes > window->end))
+    return;
+  if (mode == looplift_mode_READ)
+    looplift_read_via(window, address, bytes);
+  else
+    looplift_write_via(window, address, bytes, mode == looplift_mode_OVERWRITE);
+}
+
+#endif

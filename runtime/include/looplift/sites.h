@@ -1,0 +1,57 @@
+/* For the text of sites. Part of guards.h.
+ *   for (d = 0; d < dimensions; d++) r[d] = a[d] - b[d];     over before the runtime could answer
+ * So a site that can count its work in the host's own terms first chooses its way without a call.
+ */
+#ifndef LOOPLIFT_SITES_H
+#define LOOPLIFT_SITES_H
+
+#pragma GCC system_header
+
+#include "cells.h"
+
+LOOPLIFT_QUICK int looplift_open_site(void) {
+  return LOOPLIFT_RARELY(looplift_observing) ? looplift_begin_site() : -1;
+}
+
+LOOPLIFT_QUICK void looplift_close_site(const int *token) {
+  if (LOOPLIFT_RARELY(*token >= 0))
+    looplift_end_site(*token);
+}
+
+#define LOOPLIFT_SITE()                                                                            \
+  int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_open_site()
+
+enum looplift_way {
+  looplift_ask,     /* Call the site's function. */
+  looplift_plain,   /* Run the text as the user wrote it. */
+  looplift_guarded, /* Run it with a guard on each access. */
+  looplift_done
+};
+
+/* For a site that may launch. `has_guards`: its text is right whatever is resident. */
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_nest(long work, int has_guards) {
+  if (LOOPLIFT_RARELY(work >= looplift_least_work || !looplift_least_work))
+    return looplift_ask;
+  return !looplift_resident ? looplift_plain : has_guards ? looplift_guarded : looplift_ask;
+}
+
+/* For a site that only guards a host loop. */
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long work, int has_guards) {
+  if (LOOPLIFT_RARELY(looplift_observing))
+    return looplift_ask;
+  if (!looplift_resident)
+    return looplift_plain;
+  return has_guards && work < looplift_brief_work ? looplift_guarded : looplift_ask;
+}
+
+/* A pointer or an integer that a count of work depends on. */
+LOOPLIFT_QUICK looplift_size looplift_load(int window, looplift_size address, looplift_size bytes) {
+  looplift_size value = 0;
+  looplift_guard_cell(window, (const void *)address, bytes, looplift_mode_READ);
+  __builtin_memcpy(&value, (const void *)address, bytes);
+  return value;
+}
+
+#define LOOPLIFT_LOAD(Type, address) ((Type)looplift_load(LOOPLIFT_WINDOW, address, sizeof(Type)))
+
+#endif

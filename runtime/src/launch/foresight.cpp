@@ -1,0 +1,63 @@
+#include "launch/foresight.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace looplift {
+namespace {
+
+/// Strides that differ by less than this part are taken to go on as they are.
+constexpr double steady = 0.01;
+/// Any other trend is trusted for only so many times the steps that it has lasted.
+constexpr double trustedAhead = 7;
+
+} // namespace
+
+bool Foresight::Test::report(bool isUpper, double value, double gain) {
+  reported[isUpper ? 1 : 0] = value;
+  const auto [lower, upper] = reported;
+  if (!lower || !upper)
+    return false;
+  reported = {};
+  if (*lower != lastLower || *upper != lastUpper)
+    advance(*lower, *upper, gain);
+  return true;
+}
+
+void Foresight::Test::advance(double lower, double upper, double gain) {
+  const double stride = (lastUpper - lastLower) - (upper - lower);
+  const bool narrows = stride > 0 && lower < upper;
+  const double gained = narrows ? gain - gainThen : 0;
+  steps = narrows ? steps + 1 : 0;
+  ahead = narrows ? std::min(gained, gainOfStep) * (stepsLeft(lower, upper) - 1) : 0;
+  lastLower = lower;
+  lastUpper = upper;
+  lastStride = stride;
+  gainThen = gain;
+  gainOfStep = gained;
+}
+
+double Foresight::Test::stepsLeft(double lower, double upper) const {
+  const double stride = (lastUpper - lastLower) - (upper - lower);
+  const double byStrides = (upper - lower) / stride;
+  const bool decays = lower == lastLower && lower > 0 && stride < lastStride;
+  const double guess = decays ? std::log(upper / lower) / std::log(lastUpper / upper) : byStrides;
+  return std::max(std::abs(stride - lastStride) <= steady * stride ? byStrides : 0,
+                  std::min(guess, trustedAhead * steps));
+}
+
+bool Foresight::report(unsigned test, unsigned tests, bool isUpper, double value, double gain) {
+  Loop &loop = loops[test % allTests / testsOfALoop];
+  if (!loop.tests[test % testsOfALoop].report(isUpper, value, gain))
+    return false;
+  const auto all = std::span(loop.tests).first(std::clamp(tests, 1U, testsOfALoop));
+  loop.ahead = std::ranges::min_element(all, {}, &Test::gainAhead)->gainAhead();
+  return true;
+}
+
+double Foresight::gainAhead() const {
+  return std::max(std::ranges::max_element(loops, {}, &Loop::ahead)->ahead, 0.0);
+}
+
+} // namespace looplift

@@ -1,0 +1,57 @@
+// Tells how much longer the loops round launches will run, from the values that their tests
+// compare.
+//   while (t < end) { ...; t += dt; }                 closes in by equal steps
+//   do { ... } while (error > 1e-6 && ++n < most);    by equal ratios; the nearer end counts
+// It errs on the short side: a wrong promise would start the device for a run that is soon over.
+#ifndef LOOPLIFT_LAUNCH_FORESIGHT_H
+#define LOOPLIFT_LAUNCH_FORESIGHT_H
+
+#include <array>
+#include <optional>
+
+namespace looplift {
+
+class Foresight {
+public:
+  static constexpr unsigned testsOfALoop = 4;
+  static constexpr unsigned allTests = 64;
+
+  /// As looplift_approach(). `gain` is the sum of the gains so far. True once both values are in.
+  bool report(unsigned test, unsigned tests, bool isUpper, double value, double gain);
+  /// The gain that is still to come in the loop that promises most.
+  [[nodiscard]] double gainAhead() const;
+
+private:
+  /// One comparison, which keeps its loop going while `lower < upper`.
+  class Test {
+  public:
+    bool report(bool isUpper, double value, double gain);
+    [[nodiscard]] double gainAhead() const { return ahead; }
+
+  private:
+    void advance(double lower, double upper, double gain);
+    [[nodiscard]] double stepsLeft(double lower, double upper) const;
+
+    std::array<std::optional<double>, 2> reported;
+    // As of the last step: a pair of values that differed from the pair before.
+    double lastLower = 0;
+    double lastUpper = 0;
+    double lastStride = 0;
+    double gainThen = 0;
+    double gainOfStep = 0;
+    /// Steps in a row that have narrowed the gap.
+    double steps = 0;
+    double ahead = 0;
+  };
+
+  struct Loop {
+    std::array<Test, testsOfALoop> tests;
+    double ahead = 0;
+  };
+
+  std::array<Loop, allTests / testsOfALoop> loops;
+};
+
+} // namespace looplift
+
+#endif

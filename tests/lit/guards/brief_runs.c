@@ -1,0 +1,60 @@
+// Brief runs and searches take a guard on each access, and move only what they touch.
+// RUN: %S/Inputs/same-output %t gcc -O1 %s
+// RUN: FileCheck %s --check-prefix=BYTES < %t.json
+// RUN: %S/Inputs/same-output %t g++ -O1 %s
+// RUN: %looplift translate %s -o %t.out -- && FileCheck %s < %t.out/host/brief_runs.c
+// BYTES: "bytes_to_host": {{[0-9]?[0-9]?[0-9]?[0-9],}}
+#include <stdio.h>
+
+enum { N = 20000 };
+static double field[N], table[N], sums[8];
+static struct shape { int dimensions; } shape = {3};
+
+static void step(void) {
+  for (int i = 0; i < N; i++)
+    field[i] = 0.5 * field[i] + i;
+}
+
+// CHECK-LABEL: {{^}}static void shift
+// CHECK-NEXT: looplift_way_of_nest({{.*}}LOOPLIFT_LOAD(int, {{.*}}, 1);
+static void shift(const struct shape *shape, double *x, double by) {
+  for (int d = 0; d < shape->dimensions; d++)
+    x[d] += by;
+}
+
+// CHECK-LABEL: {{^}}static void accumulate
+// CHECK-NEXT: looplift_way_of_guard({{.*}}(count){{.*}}, 1);
+static void accumulate(int count, const double *x) {
+  for (int d = 1; d < count; d++)
+    sums[d] = 0.5 * sums[d - 1] + x[d];
+}
+
+// CHECK-LABEL: {{^}}static int search
+// CHECK: looplift_way = looplift_guarded;
+static int search(const double *x, double limit) {
+  int i = 0;
+  while (i < N && x[i] < limit)
+    i++;
+  return i;
+}
+
+int main(void) {
+  // The program's own count is left alone.
+  const int first = __COUNTER__;
+  for (int t = 0; t < 4; t++) {
+    step();
+#ifdef LOOPLIFT_GUARDS_H
+    // As under `auto`, after many brief runs.
+    looplift_least_work = looplift_brief_work;
+#endif
+    for (int p = 0; p < 3; p++) {
+      shift(&shape, field + 3 * p, p);
+      accumulate(shape.dimensions, field + p);
+      printf("%g %g\n", field[3 * p], sums[2]);
+    }
+    table[N - 1 - t] = 1;
+    printf("%d %d\n", search(field, 20), search(table, 1));
+  }
+  printf("%d\n", __COUNTER__ - first);
+  return 0;
+}
