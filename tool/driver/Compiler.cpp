@@ -67,10 +67,6 @@ Words disguiseAs(const Compiler &compiler, Language language) {
     return words;
   // What the C library then takes for granted.
   words.emplace_back("-D__malloc__(...)=__malloc__");
-  // For a later g++, the C library overloads on types such as _Float32, which Clang lacks.
-  constexpr int lastWithoutFloatNInCxx = 12;
-  if (language != Language::C && compiler.number("__GNUC__") > lastWithoutFloatNInCxx)
-    llvm::append_values(words, "-U__GNUC__", fmt::format("-D__GNUC__={}", lastWithoutFloatNInCxx));
   if (language == Language::C)
     llvm::append_values(words, "-D_Float32=float", "-D_Float64=double", "-D_Float32x=double",
                         "-D_Float64x=long double", "-D_Float128=__float128");
