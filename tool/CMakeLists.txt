@@ -5,11 +5,6 @@ find_library(ISL_LIBRARY isl REQUIRED)
 # One library a stage of the pipeline. A stage links only the stages before it.
 function(looplift_stage name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources)
-    add_library(looplift_${name} INTERFACE)
-    target_link_libraries(looplift_${name} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(looplift_${name} STATIC ${sources})
   target_include_directories(looplift_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(looplift_${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
@@ -36,16 +31,13 @@ endforeach()
 target_include_directories(looplift_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 
 # Clang's headers take far longer to compile than any file that includes them.
-get_target_property(frontend_type looplift_frontend TYPE)
-if(frontend_type STREQUAL STATIC_LIBRARY)
-  target_precompile_headers(looplift_frontend PRIVATE
-    <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclCXX.h> <clang/AST/DeclTemplate.h>
-    <clang/AST/ExprCXX.h> <clang/AST/RecordLayout.h> <clang/AST/StmtCXX.h> <clang/AST/StmtOpenMP.h>
-    <clang/Basic/Builtins.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>
-    <fmt/format.h> <algorithm> <map> <set>)
-  target_compile_options(looplift_frontend PRIVATE
-    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-endif()
+target_precompile_headers(looplift_frontend PRIVATE
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclCXX.h> <clang/AST/DeclTemplate.h>
+  <clang/AST/ExprCXX.h> <clang/AST/RecordLayout.h> <clang/AST/StmtCXX.h> <clang/AST/StmtOpenMP.h>
+  <clang/Basic/Builtins.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>
+  <fmt/format.h> <algorithm> <map> <set>)
+target_compile_options(looplift_frontend PRIVATE
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
 set_source_files_properties(driver/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "LOOPLIFT_VERSION=\"${PROJECT_VERSION}\";LOOPLIFT_CLANG=\"${LLVM_TOOLS_BINARY_DIR}/clang\";\
