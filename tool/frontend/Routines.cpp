@@ -1,6 +1,8 @@
 #include "frontend/Routines.h"
 
 #include "frontend/Program.h"
+#include "frontend/lower/Types.h"
+#include "frontend/lower/Uses.h"
 
 #include <clang/AST/ExprCXX.h>
 
@@ -23,20 +25,13 @@ bool holdsSite(const Program &program, const FunctionDecl *function,
   });
 }
 
-void addFunctionsNamed(const clang::Stmt *statement, std::vector<const FunctionDecl *> &functions) {
-  if (statement == nullptr)
-    return;
-  const clang::Decl *named = nullptr;
-  if (const auto *reference = dyn_cast<clang::DeclRefExpr>(statement))
-    named = reference->getDecl();
-  else if (const auto *member = dyn_cast<clang::MemberExpr>(statement))
-    named = member->getMemberDecl();
-  else if (const auto *construction = dyn_cast<clang::CXXConstructExpr>(statement))
-    named = construction->getConstructor();
-  if (const auto *function = llvm::dyn_cast_if_present<FunctionDecl>(named))
-    functions.push_back(function);
-  for (const clang::Stmt *child : statement->children())
-    addFunctionsNamed(child, functions);
+const FunctionDecl *functionNamedBy(const clang::Stmt *node) {
+  if (const auto *reference = dyn_cast<clang::DeclRefExpr>(node))
+    return dyn_cast<FunctionDecl>(reference->getDecl());
+  if (const auto *member = dyn_cast<clang::MemberExpr>(node))
+    return dyn_cast<FunctionDecl>(member->getMemberDecl());
+  const auto *construction = dyn_cast<clang::CXXConstructExpr>(node);
+  return construction != nullptr ? construction->getConstructor() : nullptr;
 }
 
 bool reachesSite(const Program &program, const FunctionDecl *root,
@@ -49,7 +44,11 @@ bool reachesSite(const Program &program, const FunctionDecl *root,
       continue;
     if (holdsSite(program, function, nests))
       return true;
-    addFunctionsNamed(function->getBody(), left);
+    lower::explore(function->getBody(), [&](const clang::Stmt *node) {
+      if (const FunctionDecl *named = functionNamedBy(node))
+        left.push_back(named);
+      return true;
+    });
   }
   return false;
 }
@@ -106,8 +105,7 @@ std::optional<Kind> kindOf(clang::QualType type) {
   if (type->isRealFloatingType())
     return Kind::Real;
   const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (type->isComplexType() || (record != nullptr && record->isInStdNamespace() &&
-                                record->getName() == "complex" && record->hasDefinition()))
+  if (type->isComplexType() || (lower::isStandard(record, "complex") && record->hasDefinition()))
     return Kind::Complex;
   if (type->isFunctionPointerType())
     return Kind::Function;

@@ -17,8 +17,7 @@ void printSequence(const Function &function, const Sequence &sequence, void (*pr
                    std::string &text) {
   for (std::size_t index = 0; index < sequence.statements.size(); ++index) {
     const Statement &statement = sequence.statements[index];
-    if (statement.kind == Statement::Kind::Loop || statement.kind == Statement::Kind::BulkCall ||
-        !statement.callees.empty()) {
+    if (statement.isNest() || !statement.callees.empty()) {
       text += fmt::format("{}:{}{}", function.name, statement.where.line, twinNote(function));
       Lowered lowered = sequence.lower(index, 1);
       if (auto *region = std::get_if<Region>(&lowered)) {
