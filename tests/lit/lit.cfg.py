@@ -30,7 +30,7 @@ for name, path in {
 }.items():
     config.substitutions.append((name, shlex.quote(str(path))))
 
-for program in ("gfortran", "mpicc"):
+for program in ("gfortran", "mold", "mpicc"):
     if shutil.which(program):
         config.available_features.add(program)
 if shutil.which("nvcc") and (build / "lib" / "liblooplift_cuda.a").exists():

@@ -180,7 +180,7 @@ private:
       if (argument.role != Role::Output && argument.role != Role::Dependencies)
         llvm::append_range(words, argument.words);
     llvm::append_range(words, idleRuntimeFor(invocation));
-    llvm::append_values(words, "-Wl,-t,-t", "-o", scratch.fresh("trial"));
+    llvm::append_values(words, "-Wl,--trace,--trace", "-o", scratch.fresh("trial"));
     const Outcome outcome = capture(invocation.with(words, scratch));
     if (outcome.status != 0)
       throw Failure("{}", firstError(outcome.errors));

@@ -193,7 +193,8 @@ std::optional<Path> findProgram(const std::string &name) {
 std::string firstError(const std::string &messages) {
   const llvm::StringRef all = llvm::StringRef(messages).trim();
   for (const llvm::StringRef line : llvm::split(all, '\n'))
-    if ((line.contains("error") && !line.starts_with("collect2")) || line.contains("undefined"))
+    if ((line.contains("error") && !line.starts_with("collect2")) || line.contains("undefined") ||
+        line.contains("fatal"))
       return line.str();
   return all.split('\n').first.str();
 }
