@@ -67,7 +67,6 @@ void shrinking(double *a, int n) {
     if (a[i] < 0) a[i] = a[--n];
 }
 
-<<<<<<< HEAD
 // A second counter that runs backwards leaves the nest too, though its last value builds on its first.
 // CHECK-LABEL: mirror:
 // CHECK: for i
@@ -82,7 +81,9 @@ void mirror(double **a, double **b, int n, int m, int layers) {
       a[i][k] += b[i][back];
       back = back - 1;
     }
-=======
+  }
+}
+
 // CHECK-LABEL: chosen_target:
 // CHECK: if wet[i] != 0
 // CHECK-NEXT: sea[i] = sea[i] + 1.0
@@ -92,6 +93,5 @@ void chosen_target(double *sea, double *land, const int *wet, int n) {
   for (int i = 0; i < n; i++) {
     double *cell = wet[i] ? sea : land;
     cell[i] += 1;
->>>>>>> 84460dd (Mend values that were moved across stores, and store through a chosen pointer)
   }
 }
