@@ -16,6 +16,8 @@ using namespace ir;
 using Kind = Stmt::Kind;
 
 constexpr std::int64_t PointerBytes = 8;
+/// The runtime's maxTables.
+constexpr std::size_t MostTables = 7;
 
 /// The step between a table's entries: what the subscripts on the way multiply by.
 std::int64_t entryBytes(Expr address) {
@@ -167,6 +169,9 @@ private:
     if (!into.refusal && writes && load->type == Type::Pointer)
       into.refusal = {Reason::IrregularPointer, where.stmt->where,
                       fmt::format("a pointer is stored in '{}'", describe(load))};
+    if (!into.refusal && access.rows.size() > MostTables)
+      into.refusal = {Reason::Limit, where.stmt->where,
+                      fmt::format("'{}' passes through too many pointers", describe(load))};
     into.all.push_back(std::move(access));
   }
 

@@ -1,12 +1,16 @@
 #include "analysis/Presburger.h"
 
+#include "ir/Effort.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <isl/cpp.h>
 #include <isl/mat.h>
 #include <isl/options.h>
+#include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <memory>
 
@@ -15,18 +19,46 @@ namespace {
 
 using namespace ir;
 
-/// Past this many of its operations on one question, isl gives up.
-constexpr unsigned long MostOperations = 200000;
+/// isl does not tell what a question cost, so it gets more operations until it answers or has had
+/// the most.
+constexpr std::array<unsigned long, 3> Operations{8000, 40000, 200000};
+constexpr unsigned LettersPerStep = 100;
+/// A question that is answered is taken to have used a quarter of its operations.
+constexpr unsigned LikelyShare = 4;
+constexpr std::uint64_t MostSteps = 10'000'000;
+/// Giving up costs more, since such a question's operations are on long numbers.
+constexpr std::uint64_t StepsToGiveUp = 40'000'000;
 /// A launch condition that only loops shorter than this satisfy is of no use.
 constexpr int ShortLoop = 16;
 
-/// Parses a set, and gives isl a fresh allowance for the question that follows.
-isl::set parse(const std::string &text) {
-  static isl_ctx *const context = isl_ctx_alloc();
-  isl_options_set_on_error(context, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(context, MostOperations);
-  isl_ctx_reset_operations(context);
-  return isl::set(context, text);
+isl_ctx *context() {
+  static isl_ctx *const only = isl_ctx_alloc();
+  isl_options_set_on_error(only, ISL_ON_ERROR_CONTINUE);
+  return only;
+}
+
+isl::set parse(const std::string &text) { return isl::set(context(), text); }
+
+/// False or null if isl gives up. An operation takes the longer, the more `letters` the sets have.
+template <class Question>
+std::invoke_result_t<Question> ask(std::size_t letters, Question question) {
+  for (const unsigned long operations : Operations) {
+    const std::uint64_t steps = operations * letters / LettersPerStep;
+    if (steps > MostSteps)
+      break;
+    try {
+      isl_ctx_set_max_operations(context(), operations);
+      isl_ctx_reset_operations(context());
+      const auto answer = question();
+      spend(steps / LikelyShare);
+      return answer;
+    } catch (const isl::exception &) {
+      isl_ctx_reset_error(context());
+      spend(steps);
+    }
+  }
+  spend(StepsToGiveUp);
+  return {};
 }
 
 std::string counterName(char side, Expr counter) { return fmt::format("{}{}", side, counter->id); }
@@ -218,6 +250,8 @@ std::string sameCell(Writer &a, const Access &first, Writer &b, const Access &se
 /// That one of the matrix's rows, which are constraints on the parameters, fails.
 Expr anyFails(isl_mat *owned, Op failure, const std::vector<Polynomial> &parameters) {
   const std::unique_ptr<isl_mat, decltype(&isl_mat_free)> matrix(owned, isl_mat_free);
+  if (owned == nullptr)
+    isl::exception::throw_last_error(context());
   Expr any = boolean(false);
   for (int row = 0; row < isl_mat_rows(owned); ++row) {
     const auto entry = [&](std::size_t column) {
@@ -229,6 +263,21 @@ Expr anyFails(isl_mat *owned, Op failure, const std::vector<Polynomial> &paramet
     any = binary(Op::Or, any, binary(failure, sum.toExpr(), zero(Type::I64)));
   }
   return any;
+}
+
+/// That the parameters lie in no part of the set.
+Expr liesOutside(const isl::set &bad, const std::vector<Polynomial> &parameters) {
+  Expr condition = boolean(true);
+  bad.foreach_basic_set([&](const isl::basic_set &part) {
+    const auto rows = [&](auto *matrixOf) {
+      return matrixOf(part.get(), isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div);
+    };
+    const Expr outside =
+        binary(Op::Or, anyFails(rows(isl_basic_set_equalities_matrix), Op::NotEqual, parameters),
+               anyFails(rows(isl_basic_set_inequalities_matrix), Op::Less, parameters));
+    condition = binary(Op::And, condition, outside);
+  });
+  return condition;
 }
 
 template <class T> std::size_t commonPrefix(const std::vector<T> &a, const std::vector<T> &b) {
@@ -269,37 +318,29 @@ std::string Meetings::setWith(const std::string &constraint) const {
                      constraint, formula);
 }
 
-bool Meetings::noneWith(const std::string &constraint) const try {
-  return parse(setWith(constraint)).is_empty();
-} catch (const isl::exception &) {
-  return false;
+bool Meetings::noneWith(const std::string &constraint) const {
+  // Each way of mapping a nest asks much the same.
+  static llvm::StringMap<bool> answers;
+  const std::string set = setWith(constraint);
+  spend(set.size());
+  if (const auto known = answers.find(set); known != answers.end())
+    return known->second;
+  const bool none = ask(set.size(), [&] { return parse(set).is_empty(); });
+  return answers[set] = none;
 }
 
-Expr Meetings::conditionForNoneWith(const std::string &constraint) const try {
-  const isl::set usual =
-      parse(fmt::format("{} -> {{ : {} }}", parameterList(parameters.size()), longLoops));
-  const isl::set bad =
-      isl::manage(isl_set_remove_divs(parse(setWith(constraint)).params().release())).coalesce();
-  if (usual.is_subset(bad))
-    return {};
-  Expr condition = boolean(true);
-  bad.foreach_basic_set([&](const isl::basic_set &part) {
-    const auto rows = [&](auto *matrixOf) {
-      return matrixOf(part.get(), isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div);
-    };
-    const Expr outside =
-        binary(Op::Or, anyFails(rows(isl_basic_set_equalities_matrix), Op::NotEqual, parameters),
-               anyFails(rows(isl_basic_set_inequalities_matrix), Op::Less, parameters));
-    condition = binary(Op::And, condition, outside);
+Expr Meetings::conditionForNoneWith(const std::string &constraint) const {
+  return ask(formula.size(), [&] {
+    const isl::set usual =
+        parse(fmt::format("{} -> {{ : {} }}", parameterList(parameters.size()), longLoops));
+    const isl::set bad =
+        isl::manage(isl_set_remove_divs(parse(setWith(constraint)).params().release())).coalesce();
+    return usual.is_subset(bad) ? Expr() : liesOutside(bad, parameters);
   });
-  return condition;
-} catch (const isl::exception &) {
-  return {};
 }
 
 bool Meetings::alwaysWrittenBefore(const Accesses &accesses, const Access &read,
-                                   const std::vector<const Access *> &writes,
-                                   const Stmt &loop) try {
+                                   const std::vector<const Access *> &writes, const Stmt &loop) {
   // { reads } - { reads : exists a write of the cell, in the same iteration of the loops down to
   // `loop`, that comes earlier }
   std::vector<Polynomial> parameters;
@@ -331,16 +372,16 @@ bool Meetings::alwaysWrittenBefore(const Accesses &accesses, const Access &read,
                                  fmt::join(countersOf(*write, 'b'), ", "), earlier,
                                  cell.formula(b.formula(meet))));
   }
-  isl::set uncovered;
-  for (const std::string &formula : sets) {
-    const isl::set reads =
-        parse(fmt::format("{} -> {{ [{}] : {} }}", parameterList(parameters.size()),
-                          fmt::join(countersOf(read, 'a'), ", "), formula));
-    uncovered = uncovered.is_null() ? reads : uncovered.subtract(reads);
-  }
-  return uncovered.is_empty();
-} catch (const isl::exception &) {
-  return false;
+  return ask(std::ranges::max(sets, {}, &std::string::size).size(), [&] {
+    isl::set uncovered;
+    for (const std::string &formula : sets) {
+      const isl::set reads =
+          parse(fmt::format("{} -> {{ [{}] : {} }}", parameterList(parameters.size()),
+                            fmt::join(countersOf(read, 'a'), ", "), formula));
+      uncovered = uncovered.is_null() ? reads : uncovered.subtract(reads);
+    }
+    return uncovered.is_empty();
+  });
 }
 
 } // namespace looplift::analysis

@@ -1,5 +1,7 @@
 #include "ir/Liveness.h"
 
+#include "ir/Effort.h"
+
 #include <ranges>
 
 namespace looplift::ir {
@@ -47,7 +49,10 @@ bool Liveness::passLoop(const Stmt &loop, ExprSet &live) {
 }
 
 bool Liveness::pass(const Stmt &stmt, ExprSet &live) {
-  afterStmt[&stmt] = live;
+  if (openLoops == 0 || (stmt.kind != Stmt::Kind::Assign && stmt.kind != Stmt::Kind::Declare)) {
+    spend(2 * live.size());
+    afterStmt[&stmt] = live;
+  }
   bool matters = true;
   switch (stmt.kind) {
   case Stmt::Kind::Declare:
@@ -72,7 +77,9 @@ bool Liveness::pass(const Stmt &stmt, ExprSet &live) {
     afterLabel[stmt.label] = live;
     [[fallthrough]];
   case Stmt::Kind::For:
+    ++openLoops;
     matters = passLoop(stmt, live);
+    --openLoops;
     break;
   case Stmt::Kind::Leave:
     live = afterLabel[stmt.label];

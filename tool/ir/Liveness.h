@@ -16,6 +16,7 @@ public:
   Liveness(const Body &body, const ExprSet &liveAtEnd, ExprSet watched = {});
 
   [[nodiscard]] const ExprSet &atStart() const { return start; }
+  /// Not kept for the assignments and declarations within loops, which may be thousands.
   [[nodiscard]] const ExprSet &after(const Stmt &stmt) const { return afterStmt.at(&stmt); }
   /// At the start of a loop's body.
   [[nodiscard]] const ExprSet &atHead(const Stmt &loop) const { return head.at(&loop); }
@@ -28,6 +29,7 @@ private:
   bool pass(const Stmt &stmt, ExprSet &live);
   bool passLoop(const Stmt &loop, ExprSet &live);
 
+  int openLoops = 0;
   ExprSet watched;
   ExprSet tracked;
   ExprSet start;

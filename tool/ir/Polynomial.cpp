@@ -1,5 +1,7 @@
 #include "ir/Polynomial.h"
 
+#include "ir/Effort.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -177,6 +179,7 @@ Expr Polynomial::toExpr(Type type) const {
 }
 
 Polynomial &Polynomial::operator+=(const Polynomial &other) {
+  spend(1 + other.coefficients.size());
   for (const auto &[monomial, coefficient] : other.coefficients) {
     std::int64_t &mine = coefficients[monomial];
     mine = static_cast<std::int64_t>(static_cast<std::uint64_t>(mine) +

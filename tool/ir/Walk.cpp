@@ -1,5 +1,7 @@
 #include "ir/Walk.h"
 
+#include "ir/Effort.h"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
@@ -19,6 +21,7 @@ public:
   Expr operator()(Expr expr) {
     if (const Expr known = done.lookup(expr->id))
       return known;
+    spend(2);
     if (const Expr replaced = replacement(expr))
       return done[expr->id] = replaced;
     if (isLeaf(expr))
@@ -68,6 +71,7 @@ void explore(Expr root, llvm::function_ref<bool(Expr)> visit) {
     if (seen.insert(expr.operator->()).second && visit(expr) && !isLeaf(expr))
       pending.append(expr->operands.rbegin(), expr->operands.rend());
   }
+  spend(seen.size());
 }
 
 bool anyOf(Expr root, llvm::function_ref<bool(Expr)> test) {

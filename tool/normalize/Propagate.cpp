@@ -1,5 +1,6 @@
 // c = i * n + j; row = a[i]; b[c] = row[j] * c;      b[i * n + j] = a[i][j] * c;
 #include "ir/Address.h"
+#include "ir/Effort.h"
 #include "normalize/Passes.h"
 
 #include <algorithm>
@@ -108,6 +109,7 @@ public:
   }
 
   void keepOnly(const ExprSet &variables) {
+    spend(2 * known.size());
     std::erase_if(known, [&](const auto &entry) { return !variables.contains(entry.first); });
   }
 

@@ -1,11 +1,15 @@
 #include "plan/SiteMaker.h"
 
+#include "ir/Effort.h"
 #include "normalize/Normalize.h"
 
 namespace looplift::plan {
 namespace {
 
 using namespace ir;
+
+/// For each statement of a site: a few seconds.
+constexpr std::int64_t MostSteps = 200'000'000;
 
 void addNestLines(const Statement &statement, std::set<Line> &into) {
   if (statement.isNest())
@@ -27,12 +31,19 @@ Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::siz
     if (isLoop(stmt))
       result.loops.emplace(stmt.where.file, stmt.where.line);
   });
-  normalize::normalize(region);
-  OrRefusal<SitePlan> planned = planSite(region, *options);
-  if (auto *refusal = std::get_if<Refusal>(&planned))
-    result.refusal = *refusal;
-  else
-    result.plan = std::get<SitePlan>(std::move(planned));
+  try {
+    const Allowance allowance(MostSteps * static_cast<std::int64_t>(count));
+    normalize::normalize(region);
+    OrRefusal<SitePlan> planned = planSite(region, *options);
+    if (auto *refusal = std::get_if<Refusal>(&planned))
+      result.refusal = *refusal;
+    else
+      result.plan = std::get<SitePlan>(std::move(planned));
+  } catch (const Exhausted &) {
+    return {.refusal = Refusal{Reason::Limit, sequence.statements[first].where,
+                               "it takes too much work to analyse"},
+            .exhausted = true};
+  }
   return result;
 }
 

@@ -12,6 +12,8 @@ struct Attempt {
   std::optional<SitePlan> plan;
   std::optional<ir::Refusal> refusal;
   std::set<Line> loops;
+  /// It ran out of steps, as a loop that is all of its body would.
+  bool exhausted = false;
 };
 
 class SiteMaker {

@@ -14,6 +14,11 @@ namespace {
 
 using namespace ir;
 
+bool holdsOneLoop(const Statement &nest) {
+  return nest.children.size() == 1 && nest.children[0].statements.size() == 1 &&
+         nest.children[0].statements[0].kind == Statement::Kind::Loop;
+}
+
 bool canHoldSites(const Function &function) {
   return function.twins == 1 || !function.selector.empty();
 }
@@ -183,7 +188,8 @@ private:
       planned.plan.reset();
     }
     const bool settled = planned.plan && isThreaded(*planned.plan);
-    Choice inner = settled ? Choice() : chooseWithin(nest, depth);
+    Choice inner =
+        settled || (planned.exhausted && holdsOneLoop(nest)) ? Choice() : chooseWithin(nest, depth);
     if (planned.plan && (settled || beats(*planned.plan, inner))) {
       // If its arrays turn out to overlap, the nests within may still run, one by one.
       const bool encloses =
