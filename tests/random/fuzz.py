@@ -2,9 +2,11 @@
 """Compares random programs with their plain builds, and shrinks those that differ."""
 
 import argparse
+import math
 import shutil
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--looplift", type=Path, default=ROOT / "build/bin/looplift")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=10, help="the number of programs")
+    parser.add_argument("--seconds", type=float, default=math.inf, help="start no program after this long")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     parser.add_argument("--failures", type=Path, default=ROOT / "build/random", help="where failing programs go")
     parser.add_argument("--no-shrink", action="store_true", help="keep failing programs whole")
@@ -41,14 +44,19 @@ class Campaign:
     def __init__(self, arguments: argparse.Namespace, scratch: Path) -> None:
         self.arguments = arguments
         self.scratch = scratch
+        self.deadline = time.monotonic() + arguments.seconds
         command = [str(arguments.looplift.resolve()), "build"]
         environment = {"LOOPLIFT_CACHE": str(scratch / "cache")}
         if arguments.target == "emulator":
             command.append("--emulate")
             environment["PATH"] = quick_kernel_compiler(scratch)
+        else:
+            environment["NVCC_APPEND_FLAGS"] = "-Xcompiler=-O0"
         self.builder = Builder(command, environment, arguments.sanitize)
 
     def attempt(self, seed: int) -> Counter[str]:
+        if time.monotonic() > self.deadline:
+            return Counter()
         program = generate(seed)
         source = self.scratch / str(seed) / f"program{program.suffix}"
         source.parent.mkdir()
