@@ -23,15 +23,18 @@ add_library(looplift_runtime_core OBJECT
   src/host/wrappers.cpp
   src/launch/arrays.cpp
   src/launch/attempt.cpp
+  src/launch/backlog.cpp
   src/launch/binding.cpp
   src/launch/boxes.cpp
   src/launch/cost_model.cpp
   src/launch/footprint.cpp
   src/launch/foresight.cpp
   src/launch/launch.cpp
+  src/launch/palette.cpp
   src/launch/placement.cpp
   src/launch/scatter.cpp
   src/launch/survey.cpp
+  src/launch/tiles.cpp
   src/launch/view.cpp
   src/launch/workspace.cpp
   src/memory/coherence.cpp
@@ -39,6 +42,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/layout.cpp
   src/memory/mirror.cpp
   src/memory/mirror_index.cpp
+  src/memory/records.cpp
   src/memory/watches.cpp
   src/observe/check.cpp
   src/observe/host_runs.cpp
@@ -69,6 +73,7 @@ endfunction()
 
 looplift_add_runtime(looplift_emulator
   src/backend/emulator/memory.cpp
+  src/backend/emulator/rearranging.cpp
   src/backend/emulator/threads.cpp)
 target_compile_definitions(looplift_emulator INTERFACE LOOPLIFT_EMULATE)
 
@@ -91,12 +96,14 @@ enable_language(CUDA)
 looplift_add_runtime(looplift_cuda
   src/backend/cuda/device.cpp
   src/backend/cuda/moves.cu
+  src/backend/cuda/rearranging.cu
   src/backend/cuda/scatter.cu
   src/backend/cuda/transfer.cpp)
 set_target_properties(looplift_cuda PROPERTIES
   CUDA_STANDARD 17
   CUDA_VISIBILITY_PRESET hidden
   CUDA_RUNTIME_LIBRARY None)
+target_compile_options(looplift_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
 target_include_directories(looplift_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 find_library(LOOPLIFT_CUDART cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
 target_link_libraries(looplift_cuda INTERFACE ${LOOPLIFT_CUDART} pthread dl rt)

@@ -209,6 +209,18 @@ bool Accesses::isPure(Expr expr) const {
   });
 }
 
+bool Accesses::rereads(const Access &access) const {
+  const auto depends = [&](const Polynomial &subscript) {
+    return subscript.hasAtom([&](Expr atom) { return !isPure(atom); });
+  };
+  return !access.writes && access.context.exact && !depends(access.byte) &&
+         std::ranges::none_of(access.rows, depends) &&
+         std::any_of(all.data(), &access, [&](const Access &earlier) {
+           return earlier.writes && earlier.load == access.load && earlier.stmt != access.stmt &&
+                  earlier.context == access.context;
+         });
+}
+
 bool Accesses::isRectangular(const Stmt &loop) const {
   return !varies(loop.value) && !varies(loop.limit);
 }

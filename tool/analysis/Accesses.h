@@ -84,6 +84,9 @@ public:
   /// The counter c, if the polynomial is a number times c plus an invariant.
   [[nodiscard]] ir::Expr soleCounter(const ir::Polynomial &polynomial) const;
 
+  /// Whether it reads what an earlier statement of the same iteration has always stored.
+  [[nodiscard]] bool rereads(const Access &access) const;
+
   std::vector<Access> all;
   std::vector<Obligation> obligations;
   /// Where each For starts.

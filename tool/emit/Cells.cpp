@@ -8,6 +8,15 @@ namespace looplift::emit {
 
 using namespace ir;
 
+namespace {
+
+/// The access's offset within elements of that size.
+std::int64_t memberOf(const analysis::Access &access, std::int64_t size) {
+  return (access.byte.coefficient({}) % size + size) % size;
+}
+
+} // namespace
+
 void CellPrinter::enter(const plan::Piece &next) {
   piece = &next;
   accesses.clear();
@@ -34,25 +43,55 @@ std::string CellPrinter::index(const Polynomial &value) {
   return print(fits ? cast.toExpr(Type::I32) : value.toExpr());
 }
 
-std::string CellPrinter::mirrored(const analysis::Access &access) {
+std::string CellPrinter::inRecord(const analysis::Access &access, const plan::ArrayUse &use) {
+  const auto [words, wordSize] = *use.records;
+  const int size = words * wordSize;
+  const std::int64_t member = memberOf(access, size);
+  const std::string word =
+      fmt::format("{}_form({}, {})", nameOf(access.array),
+                  index((access.byte - member).dividedBy(size)), member / wordSize);
+  return use.unit == wordSize
+             ? word
+             : fmt::format("{} * {} + {}", word, wordSize / use.unit, member % wordSize / use.unit);
+}
+
+std::string CellPrinter::subscript(const analysis::Access &access) {
   usedArrays.insert(access.array);
   const plan::ArrayUse &use = plan.arrays.at(access.array);
-  const std::string name = nameOf(access.array);
+  if (use.records)
+    return inRecord(access, use);
   std::string flat;
   for (std::size_t table = 0; table < access.rows.size(); ++table) {
     const std::string row = index(access.rows[table]);
     if (!access.rows[table].isZero())
-      flat += fmt::format("{} * {}_s{} + ",
-                          row.find(' ') == std::string::npos ? row : "(" + row + ")", name, table);
+      flat +=
+          fmt::format("{} * {}_s{} + ", row.find(' ') == std::string::npos ? row : "(" + row + ")",
+                      nameOf(access.array), table);
   }
-  const std::int64_t member = (access.byte.coefficient({}) % use.unit + use.unit) % use.unit;
-  const std::string column = index((access.byte - member).dividedBy(use.unit));
+  const std::string column = index((access.byte - memberOf(access, use.unit)).dividedBy(use.unit));
   const bool loose = column.find_first_of("?&|^<>") != std::string::npos && !flat.empty();
-  flat += loose ? "(" + column + ")" : column;
+  return flat + (loose ? "(" + column + ")" : column);
+}
+
+std::string CellPrinter::cellAt(const analysis::Access &access, const std::string &place) {
+  const plan::ArrayUse &use = plan.arrays.at(access.array);
   if (!use.cell)
-    return fmt::format("at<{}>({}, {})", spell(access.load->type), name, flat);
-  const char *half = member ? ".second" : ".first";
-  return fmt::format("{}[{}]{}", name, flat, use.unit == access.width() ? "" : half);
+    return fmt::format("at<{}>({}, {})", spell(access.load->type), nameOf(access.array), place);
+  const char *half = memberOf(access, use.unit) ? ".second" : ".first";
+  return fmt::format("{}[{}]{}", nameOf(access.array), place,
+                     use.unit == access.width() ? "" : half);
+}
+
+std::string CellPrinter::mirrored(const analysis::Access &access) {
+  return cellAt(access, subscript(access));
+}
+
+bool CellPrinter::choosesCell(Expr choice) const {
+  if (choice->op != Op::Select || choice[1]->op != Op::Load || choice[2]->op != Op::Load)
+    return false;
+  const analysis::Access &first = accessOf(choice[1]);
+  return first.array == accessOf(choice[2]).array && !piece->privates.contains(first.array) &&
+         plan.arrays.at(first.array).unit <= first.width();
 }
 
 /// Copies in scratch memory are interleaved, so that neighbouring threads touch neighbouring cells.
@@ -65,6 +104,12 @@ std::string CellPrinter::copied(const analysis::Access &access, const plan::Priv
 }
 
 std::string CellPrinter::special(Expr expr) {
+  if (choosesCell(expr)) {
+    const std::string test = operand(expr[0]);
+    const std::string then = subscript(accessOf(expr[1]));
+    return cellAt(accessOf(expr[1]),
+                  fmt::format("{} ? {} : {}", test, then, subscript(accessOf(expr[2]))));
+  }
   if (expr->op != Op::Load)
     return CodePrinter::special(expr);
   const analysis::Access &access = accessOf(expr);

@@ -17,6 +17,9 @@ public:
   /// The cell in the array's mirror, even where the thread has a copy of its own.
   std::string mirrored(const analysis::Access &access);
 
+  /// Whether it is `c ? a[i] : a[j]`. That is written as one load, which needs no branch.
+  [[nodiscard]] bool choosesCell(ir::Expr choice) const;
+
   /// The arrays that have been printed.
   std::set<analysis::Array> usedArrays;
 
@@ -25,6 +28,9 @@ protected:
 
 private:
   std::string index(const ir::Polynomial &value);
+  std::string inRecord(const analysis::Access &access, const plan::ArrayUse &use);
+  std::string subscript(const analysis::Access &access);
+  std::string cellAt(const analysis::Access &access, const std::string &place);
   std::string copied(const analysis::Access &access, const plan::PrivateArray &copy);
 
   const plan::SitePlan &plan;

@@ -144,6 +144,9 @@ private:
                           printer.print(array.root), use.unit, fmt::join(tables, ", "));
       if (use.coincides)
         text += fmt::format("{}.mayCoincide({});\n", printer.nameOf(array), use.coincides);
+      if (use.records)
+        text += fmt::format("{}.holdsRecords({}, {});\n", printer.nameOf(array), use.records->words,
+                            use.records->wordSize);
     }
   }
 

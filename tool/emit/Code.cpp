@@ -28,7 +28,8 @@ constexpr llvm::StringLiteral ReservedWords =
     "threadIdx blockIdx blockDim gridDim warpSize assert errno linux unix stdin stdout stderr NULL "
     "EOF NAN INFINITY HUGE_VAL RAND_MAX CHAR_BIT BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN PATH_MAX "
     "isNaN Replay looplift results along both late early kept launch site nests place mine rank "
-    "wave boxes "
+    "wave boxes tile tiles cell corner palette Tile Tiles TileTable Corner Field fieldOf Spacing "
+    "Palette PaletteKeeper Indexed Pass PassTiling Level RecordForm tileThreads "
     "holds surveying Index Address Array Axis "
     "Boxes BoxTable Place Range Dimension Launch Site Nest In Out Aliased Pair8 Pair16 Results "
     "Scatter "
@@ -45,7 +46,7 @@ constexpr llvm::StringLiteral ReservedWords =
 /// Whether generated code may make this name from another: `u_s0` is a stride of `u`.
 bool looksDerived(llvm::StringRef name) {
   static const llvm::Regex ending(
-      "_(s[0-9]|slot|each|additions|own|from|candidates|nan|results|total)$");
+      "_(s[0-9]|slot|each|additions|own|from|candidates|nan|results|total|field|form)$");
   return ending.match(name);
 }
 

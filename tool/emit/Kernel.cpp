@@ -57,6 +57,8 @@ protected:
              oneIteration(stmt, "along", "along >= 0 && ");
     if (isStore(stmt))
       return store(stmt);
+    if (const Expr choice = storedChoice(stmt))
+      return assignment(assign(stmt.body[0].target, choice));
     if (const auto result = std::ranges::find(piece.results, &stmt, &Result::restart);
         result != piece.results.end())
       return fmt::format("{0}_candidates[rank] = {1};\nmine.{0}_nan |= isNaN({1});\n",
@@ -70,6 +72,16 @@ protected:
   }
 
 private:
+  /// For `if (c) x[k] = a[i]; else x[k] = a[j];`, the value that is stored.
+  [[nodiscard]] Expr storedChoice(const Stmt &stmt) const {
+    if (stmt.kind != Stmt::Kind::If || stmt.body.size() != 1 || stmt.otherwise.size() != 1 ||
+        !piece.isPlain() || !isStore(stmt.body[0]) || !isStore(stmt.otherwise[0]) ||
+        stmt.body[0].target != stmt.otherwise[0].target)
+      return {};
+    const Expr choice = select(stmt.value, stmt.body[0].value, stmt.otherwise[0].value);
+    return cells.choosesCell(choice) ? choice : Expr();
+  }
+
   std::string oneIteration(const Stmt &loop, const std::string &iteration,
                            const std::string &test) {
     const std::string start =

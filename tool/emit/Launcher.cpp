@@ -2,6 +2,7 @@
 
 #include "emit/BriefRuns.h"
 #include "emit/Checks.h"
+#include "emit/Offers.h"
 #include "emit/Tuned.h"
 #include "emit/Work.h"
 
@@ -184,7 +185,8 @@ private:
   }
 
   void addBoxes(const plan::Phase &phase, const Kernel &kernel, const std::string &boxes) {
-    preparation += fmt::format("Boxes<{}> {};\n", phase.groups.size(), boxes);
+    preparation +=
+        fmt::format("static Boxes<{0}> {1};\n{1}.clear();\n", phase.groups.size(), boxes);
     for (std::size_t at = 0; at < phase.groups.size(); ++at) {
       preparation += boxes + "." + addBox(phase.groups[at], kernel.bodies[at]);
       for (const Piece *piece : phase.groups[at].pieces)
@@ -229,6 +231,10 @@ private:
       return fmt::format("{{\nlaunch.run({0}<{1}>, {2}.grid(), {2}{3});\n}}", name, index, boxes,
                          arguments);
     };
+    if (!site.rare)
+      launches += writeOffers(setting, [&](const std::string &text) {
+        return defineKernel(setting.phase, text, "_steps");
+      });
     std::string run = addTuned(setting, defineKernel);
     if (!site.rare)
       run += fmt::format("if (launch.narrow() && {}.narrow()) {} else ", boxes, general("int"));

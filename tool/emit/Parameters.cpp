@@ -27,6 +27,9 @@ void Parameters::addArrays(const Setting &setting, const std::set<analysis::Arra
         fmt::format("{}.base<{}>()", name, cellType(use)));
     for (std::size_t table = 0; table < array.tables.size(); ++table)
       add(fmt::format("Index {}_s{}", name, table), fmt::format("{}.stride({})", name, table));
+    if (use.records)
+      add(fmt::format("RecordForm<Index, {}> {}_form", use.records->words, name),
+          name + ".transposed()");
   }
 }
 

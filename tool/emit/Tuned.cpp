@@ -1,6 +1,7 @@
 #include "emit/Tuned.h"
 
 #include "emit/StagedKernel.h"
+#include "emit/TiledKernel.h"
 
 namespace looplift::emit {
 
@@ -8,6 +9,8 @@ std::vector<Tuned> writeTuned(const Setting &setting) {
   std::vector<Tuned> all;
   if (setting.phase.staging)
     all.push_back(writeStagedKernel(setting, *setting.phase.staging));
+  if (setting.phase.tuning && !setting.phase.tuning->tiles.empty())
+    all.push_back(writeTiled(setting));
   return all;
 }
 

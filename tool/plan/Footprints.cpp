@@ -22,6 +22,15 @@ Expr withWidth(Expr starts, std::int64_t width) {
   return width == 1 ? starts : rangeCall("bytes", {starts, constant(width)});
 }
 
+/// For accesses that differ by constants, and span that many bytes.
+bool leaveNoGap(const std::vector<const Access *> &together, std::int64_t width) {
+  std::set<std::int64_t> bytes;
+  for (const Access *access : together)
+    for (int byte = 0; byte < access->width(); ++byte)
+      bytes.insert(access->byte.coefficient({}) + byte);
+  return std::ssize(bytes) == width;
+}
+
 class Builder {
 public:
   Builder(const Piece &piece, const Division &division, const std::set<Array> &read)
@@ -35,9 +44,10 @@ public:
              std::vector<const Access *>>
         neighbours;
     for (const Access &access : accesses.all)
-      neighbours[{zoneOf(access.context), access.array, access.writes, access.rows,
-                  access.byte - access.byte.coefficient({})}]
-          .push_back(&access);
+      if (!accesses.rereads(access))
+        neighbours[{zoneOf(access.context), access.array, access.writes, access.rows,
+                    access.byte - access.byte.coefficient({})}]
+            .push_back(&access);
     for (const auto &[key, together] : neighbours)
       addTouch(together);
   }
@@ -130,9 +140,9 @@ private:
   }
 
   /// Distinct threads write distinct cells, so as many threads as cells leave no gap.
-  [[nodiscard]] Expr fills(const Access &write, const ExprSet &inRow, Expr bytes,
-                           const Ranges &range) const {
-    Expr count = constant(write.width());
+  [[nodiscard]] Expr fills(const Access &write, std::int64_t width, const ExprSet &inRow,
+                           Expr bytes, const Ranges &range) const {
+    Expr count = constant(width);
     for (std::size_t at = 0; at < write.context.loops.size(); ++at) {
       const Stmt &loop = *write.context.loops[at];
       if (!inRow.contains(loop.target))
@@ -165,9 +175,9 @@ private:
       touch.bytes = starts ? rangeCall("overlap", {touch.bytes, whole}) : whole;
       touch.certain = true;
     }
-    if (inRow && touch.writes && width == first.width() && piece.isPlain() &&
+    if (inRow && touch.writes && leaveNoGap(together, width) && piece.isPlain() &&
         !read.contains(first.array))
-      touch.fills = fills(first, *inRow, touch.bytes, range);
+      touch.fills = fills(first, width, *inRow, touch.bytes, range);
     const bool bounded = touch.bytes && std::ranges::count(touch.rows, Expr()) == 0;
     touch.coarse = !touch.certain;
     if (touch.coarse)

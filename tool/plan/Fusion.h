@@ -8,6 +8,7 @@
 #include "plan/Options.h"
 #include "plan/Piece.h"
 #include "plan/Staging.h"
+#include "plan/Tuning.h"
 
 #include <cstdint>
 
@@ -27,6 +28,8 @@ struct Phase {
   /// apart in such an array only if all of them together stay within its strides.
   std::set<std::vector<ir::Polynomial>> sharedStrides;
   std::optional<Staging> staging;
+  /// For a stencil.
+  std::optional<Tuning> tuning;
 
   [[nodiscard]] bool writes(const analysis::Array &array) const;
 };

@@ -106,7 +106,7 @@ std::optional<Refusal> addChecks(SitePlan &plan, bool reordered) {
   for (const auto *list : {&plan.pieces, &plan.cut})
     for (const PiecePtr &piece : *list) {
       for (const Access &access : piece->accesses.all)
-        if (!access.writes)
+        if (!access.writes && !piece->accesses.rereads(access))
           read.insert(access.array);
       Checks &checks = plan.checks[piece.get()];
       checks.footprint = footprintOf(*piece, plan.division, read, reordered && piece->hasLoops());
@@ -182,8 +182,16 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
   describeArrays(plan);
   if (!plan.pieces.empty())
     allowCoincidence(plan);
+
   plan.phases = fuse(plan.pieces, options);
   planStaging(plan, options);
+  if (!options.disabled.contains("records") &&
+      std::ranges::none_of(plan.phases,
+                           [](const Phase &phase) { return phase.staging.has_value(); }))
+    for (auto &[array, use] : plan.arrays)
+      use.records = recordsIn(plan.pieces, array);
+  for (Phase &phase : plan.phases)
+    phase.tuning = tune(plan, phase, options);
   return plan;
 }
 
@@ -242,8 +250,11 @@ std::string print(const SitePlan &plan) {
   for (const Definition &definition : plan.division.before)
     if (definition.value->op == Op::Call || hasLoad(definition.value))
       text += fmt::format("  host: {}\n", ir::describe(definition.value));
+  for (const auto &[array, use] : plan.arrays)
+    if (use.records)
+      text += fmt::format("  records of {} words in {}\n", use.records->words, array.root->name);
   for (const Phase &phase : plan.phases) {
-    text += "  kernel\n";
+    text += "  kernel" + (phase.tuning ? print(*phase.tuning) : "") + "\n";
     for (const Group &group : phase.groups) {
       text += group.follows ? "    box, after those it overlaps\n" : "    box\n";
       for (const Piece *piece : group.pieces)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/Fusion.h"
+#include "plan/Records.h"
 #include "plan/Survey.h"
 
 namespace looplift::plan {
@@ -28,6 +29,7 @@ struct ArrayUse {
   int unit = 1;
   /// Arrays with the same positive number may be one array.
   int coincides = 0;
+  std::optional<RecordShape> records;
 };
 
 struct SitePlan {

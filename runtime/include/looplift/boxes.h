@@ -1,10 +1,16 @@
 // Deals the iterations of one or more boxes out to the threads of one launch.
 //
-//   Boxes<2> boxes;                                    __global__ void step(BoxTable<int, 2> boxes)
-//   { boxes.add(0, 0, {{1, n, 1}, {1, n, 1}});             Place<int> place = boxes.place();
-//   boxes.add(1, 0, {{0, n, 1}});                        if (place.body == 0)
-//   while (boxes.nextBatch())                              for (; place.more<1>(); place.next<1>())
-//     launch.run(step, boxes.grid(), boxes);                 a[place.y() * n + place.x()] = 0;
+//   Boxes<2> boxes;
+//   boxes.add(0, 0, {{1, n, 1}, {1, n, 1}});
+//   boxes.add(1, 0, {{0, n, 1}});
+//   while (boxes.nextBatch())
+//     launch.run(step, boxes.grid(), boxes);
+//
+//   __global__ void step(BoxTable<int, 2> boxes) {
+//     Place<int> place = boxes.place();
+//     if (place.body == 0)
+//       for (; place.more<1>(); place.next<1>())
+//         a[place.y() * n + place.x()] = 0;
 //
 // Each box has its own range of blocks and its own block shape. A thread does a few iterations
 // along its box's last axis. The layout depends on the sizes alone, so runs repeat.
@@ -38,6 +44,9 @@ struct Axis {
   constexpr Axis() = default;
   constexpr Axis(std::int64_t first, std::int64_t limit, std::int64_t step)
       : first(first), count(trips(first, limit, step)), step(step) {}
+  constexpr bool operator==(const Axis &other) const {
+    return first == other.first && count == other.count && step == other.step;
+  }
   [[nodiscard]] constexpr Range values() const { return hull(first, first + ((count - 1) * step)); }
 };
 
@@ -45,12 +54,45 @@ struct Axis {
 struct Divisor {
   unsigned value;
   unsigned magic;
-  unsigned char shift;
+  unsigned shift;
 
   [[nodiscard]] __device__ unsigned divide(unsigned dividend) const {
     return (static_cast<unsigned>(std::uint64_t{dividend} * magic >> 32U) + dividend) >> shift;
   }
+  /// Leaves the quotient, and returns the remainder.
+  __device__ unsigned takeDigit(unsigned &number) const {
+    const unsigned quotient = divide(number);
+    const unsigned digit = number - (quotient * value);
+    number = quotient;
+    return digit;
+  }
 };
+
+/// The counters of a box that go up by one. With two axes, the outer is z.
+struct Volume {
+  int first[mostAxes];
+  int last[mostAxes];
+
+  [[nodiscard]] std::int64_t count(int axis) const { return last[axis] - first[axis] + 1; }
+};
+
+namespace detail {
+
+__device__ constexpr int highestBit(int value) {
+  return value < 2 ? value : 2 * highestBit(value / 2);
+}
+
+/// The last box that starts at or before this block.
+template <int Capacity>
+__device__ __forceinline__ int boxOfBlock(const unsigned (&firstBlock)[Capacity]) {
+  int at = 0;
+  if (Capacity > 1 && blockIdx.x >= firstBlock[Capacity > 1 ? 1 : 0])
+    for (int half = highestBit(Capacity - 1); half > 0; half /= 2)
+      at += at + half < Capacity && firstBlock[at + half] <= blockIdx.x ? half : 0;
+  return at;
+}
+
+} // namespace detail
 
 /// How a box is cut into blocks.
 struct Tiling {
@@ -100,9 +142,7 @@ template <class Index, int Capacity> struct BoxTable {
 
   /// Also waits for earlier kernels, once the index arithmetic is done.
   [[nodiscard]] __device__ __forceinline__ Place<Index> place() const {
-    int at = 0;
-    for (int half = highestBit(Capacity - 1); half > 0; half /= 2)
-      at += at + half < Capacity && firstBlock[at + half] <= blockIdx.x ? half : 0;
+    const int at = detail::boxOfBlock(firstBlock);
     const Entry &box = entries[at];
     Place<Index> mine;
     mine.body = box.tiling.body;
@@ -110,9 +150,7 @@ template <class Index, int Capacity> struct BoxTable {
     unsigned thread = threadIdx.x;
     bool inside = true;
     for (int axis = 0; axis < mostAxes; ++axis) {
-      const unsigned beyond = axis + 1 < mostAxes ? box.tiling.tiles[axis].divide(block) : 0;
-      const unsigned tile =
-          axis + 1 < mostAxes ? block - (beyond * box.tiling.tiles[axis].value) : block;
+      const unsigned tile = axis + 1 < mostAxes ? box.tiling.tiles[axis].takeDigit(block) : block;
       const Index width = Index{1} << box.tiling.bits[axis];
       const Index span = width * box.tiling.each[axis];
       const Index start =
@@ -123,7 +161,7 @@ template <class Index, int Capacity> struct BoxTable {
       mine.stride[axis] = width;
       mine.end[axis] = start + span < box.count[axis] ? start + span : box.count[axis];
       inside = inside && start >= 0 && start < box.count[axis];
-      block = beyond;
+
       thread >>= box.tiling.bits[axis];
     }
     for (int axis = 0; axis < mostAxes; ++axis)
@@ -132,9 +170,6 @@ template <class Index, int Capacity> struct BoxTable {
   }
 
 private:
-  __device__ static constexpr int highestBit(int value) {
-    return value < 2 ? value : 2 * highestBit(value / 2);
-  }
   __device__ static Index awaitOnce(int axis, Index first) {
     return axis + 1 == mostAxes ? awaitEarlierKernels(first) : first;
   }
@@ -148,16 +183,31 @@ struct TiledBox {
   std::uint64_t follows;
   Tiling tiling;
   std::int64_t blocks;
+  /// Whether it must wait for a box of the batch before it.
+  bool startsBatch;
+  /// Whether a counter is too large for `int`.
+  bool wide;
 
   [[nodiscard]] std::int64_t cells() const { return axes[0].count * axes[1].count * axes[2].count; }
+  [[nodiscard]] Volume volume() const {
+    Volume all{};
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const int to = dimensions == 2 ? 2 * axis : axis;
+      all.first[to] = static_cast<int>(axes[axis].first);
+      all.last[to] = static_cast<int>(axes[axis].first + axes[axis].count - 1);
+    }
+    return all;
+  }
 };
 
-/// The part of Boxes that does not depend on their number.
+/// The part of Boxes that does not depend on their number. Boxes that are the same as before the
+/// last clear() are not cut again.
 class LOOPLIFT_LOCAL BoxList {
 public:
   BoxList(const BoxList &) = delete;
   BoxList &operator=(const BoxList &) = delete;
 
+  void clear();
   /// `body` tells the kernel what to run. A box that does not `run` has no threads.
   void add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs = true);
   /// Boxes share a flat array with these byte strides along their axes.
@@ -172,19 +222,27 @@ public:
   /// Moves on to the next boxes that can run at once. After false, it starts again.
   bool nextBatch();
   [[nodiscard]] Grid grid() const;
+  /// Null past the batch's end.
+  [[nodiscard]] const TiledBox *inBatch(int index) const {
+    return batchBegin + index < batchEnd ? &boxes[batchBegin + index] : nullptr;
+  }
+  /// The same as long as the batch is, and never zero.
+  [[nodiscard]] std::uint64_t batchKey() const { return (version << 8U) + batchBegin; }
 
 protected:
   explicit BoxList(TiledBox *storage) : boxes(storage) {}
   ~BoxList() = default;
 
+private:
+  void findBatches();
+
   TiledBox *boxes;
   int batchBegin = 0;
   int batchEnd = 0;
-
-private:
-  [[nodiscard]] bool mustWait(int index) const;
-
   int size = 0;
+  bool changed = true;
+  bool stridesHeld = true;
+  std::uint64_t version = 0;
   std::int64_t blockCount = 0;
   bool wide = false;
   bool stridesHold = true;
@@ -200,9 +258,9 @@ public:
     unsigned block = 0;
     for (int at = 0; at < Capacity; ++at) {
       table.firstBlock[at] = block;
-      if (batchBegin + at >= batchEnd)
+      if (inBatch(at) == nullptr)
         continue;
-      const TiledBox &box = storage[batchBegin + at];
+      const TiledBox &box = *inBatch(at);
       for (int axis = 0; axis < mostAxes; ++axis) {
         table.entries[at].first[axis] = static_cast<Index>(box.axes[axis].first);
         table.entries[at].count[axis] = static_cast<Index>(box.axes[axis].count);
@@ -214,7 +272,7 @@ public:
   }
 
 private:
-  TiledBox storage[Capacity];
+  TiledBox storage[Capacity] = {};
 };
 
 } // namespace looplift

@@ -14,6 +14,7 @@
 //   awaitEarlierKernels()       Every thread calls it before it touches memory. Given an index, it
 //                               returns it, so that no load through that index is moved above it.
 //   sharedMemory<T>()           The block's Grid::sharedBytes, aligned to 16, as Cells<T>.
+//   cellsAs<U>(cells)           The same memory, as cells of another type.
 //   LOOPLIFT_UNROLL             Before a loop with constant bounds.
 //   combine(results, mine)      Every thread of the grid calls it once, as its last act. A block
 //                               has a multiple of 32 threads. The order of merging is fixed.

@@ -23,6 +23,10 @@ template <class T> __device__ __forceinline__ Cells<T> sharedMemory() {
   return reinterpret_cast<T *>(blockBytes);
 }
 
+template <class U, class T> __device__ __forceinline__ U *cellsAs(T *cells) {
+  return reinterpret_cast<U *>(cells);
+}
+
 template <class T> __device__ __forceinline__ void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     ::atomicAdd(&cell, value);
@@ -58,6 +62,8 @@ namespace detail {
 template <class T> Cells<T> makeCells(char *base, const char *, const char *) {
   return reinterpret_cast<T *>(base);
 }
+
+inline Address deviceAddress(const void *cells) { return reinterpret_cast<Address>(cells); }
 
 __device__ __forceinline__ void checkSlot(std::int64_t, std::int64_t) {}
 

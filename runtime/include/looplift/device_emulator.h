@@ -67,6 +67,10 @@ template <class T> Cells<T> sharedMemory() {
   return {emulator::sharedBegin, emulator::sharedBegin, emulator::sharedEnd};
 }
 
+template <class U, class T> Cells<U> cellsAs(const Cells<T> &cells) {
+  return {cells.base, cells.begin, cells.end};
+}
+
 template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     cell += value;
@@ -83,6 +87,8 @@ template <class T> Cells<T> makeCells(char *base, const char *begin, const char 
   return {reinterpret_cast<Address>(base), reinterpret_cast<Address>(begin),
           reinterpret_cast<Address>(end)};
 }
+
+template <class T> Address deviceAddress(const Cells<T> &cells) { return cells.base; }
 
 inline void checkSlot(std::int64_t slot, std::int64_t slots) {
   if (slot < 0 || slot >= slots)

@@ -15,6 +15,7 @@
 #ifndef LOOPLIFT_LAUNCH_H
 #define LOOPLIFT_LAUNCH_H
 
+#include "looplift/cell_block.h"
 #include "looplift/device.h"
 #include "looplift/grid.h"
 #include "looplift/host.h"
@@ -68,6 +69,9 @@ struct Table {
 
 /// An access path with more hops than this is declined.
 constexpr int maxTables = 7;
+/// See passes.h and records.h.
+constexpr int stepsOfPass = 3;
+constexpr int recordsOfBlock = 128;
 
 enum Use : std::uint8_t {
   Read = 1,
@@ -105,10 +109,18 @@ public:
   /// Arrays with the same positive number may be one array (equal root and tables), though written.
   /// Otherwise a written footprint that overlaps another footprint, or itself, declines the launch.
   void mayCoincide(int group);
+  /// The kernels take a flat array as records of so many words, through a RecordForm.
+  void holdsRecords(int words, int wordSize);
 
   // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
   template <class T> [[nodiscard]] Cells<T> base() const;
   [[nodiscard]] std::int64_t stride(int table) const { return strides[table]; }
+  /// The byte offsets from the base that lie in device memory.
+  [[nodiscard]] Range room() const {
+    return {allocationBegin - origin, allocationEnd - origin - 1};
+  }
+  /// The records that are transposed.
+  [[nodiscard]] Range transposed() const;
 
 protected:
   Array() = default;
@@ -205,8 +217,10 @@ public:
   /// and has moved and counted nothing. The caller starts again with a new Launch.
   [[nodiscard]] bool shouldRetry() const;
   void canSurvey();
-  /// After bind(): every index into every array fits in 32 bits.
+  /// After bind(): every index into every array fits in 32 bits, and all records are transposed.
   [[nodiscard]] bool narrow() const;
+  /// After bind(): no two arrays coincide.
+  [[nodiscard]] bool apart() const;
   /// After bind().
   [[nodiscard]] const DeviceShape &device() const;
   /// Whether tuned kernels are to run at sizes where they do not pay: see LOOPLIFT_EAGER.
@@ -215,6 +229,18 @@ public:
   /// Queues a kernel. Arguments convert to the kernel's parameter types. No blocks: no launch.
   template <class... Parameters, class... Arguments>
   void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
+  // What the next kernel does, so that the runtime can save work: see launch/backlog.h.
+  /// It is the first step of this pass, whose second and third arguments are what it reads and
+  /// writes.
+  template <class... Parameters, class... Arguments>
+  void offerPass(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
+  /// It only copies these cells.
+  void offerCopy(const Array &to, const CellBlock &toCells, const Array &from,
+                 const CellBlock &fromCells);
+  /// It stores to all these cells, and reads none. Bases may change, so this comes before they are
+  /// taken.
+  void willOverwrite(const Array &array, const CellBlock &cells);
+
   template <class Cell, class Value> void apply(const Scatter<Cell, Value> &additions);
   /// Waits for the kernel that was given `from`.
   template <class R> R fetch(const Results<R> &from);
@@ -251,9 +277,10 @@ private:
   void applyScatter(const Scatter<double, double> &additions, std::size_t cellSize,
                     std::size_t valueSize);
   void enqueue(const KernelCall &call);
+  void enqueuePass(const KernelCall &call);
   template <class... Parameters>
-  void start(void (*kernel)(Parameters...), const Grid &grid,
-             detail::Given<Parameters>... parameters);
+  void start(void (Launch::*take)(const KernelCall &), void (*kernel)(Parameters...),
+             const Grid &grid, detail::Given<Parameters>... parameters);
 
   static constexpr unsigned fewCellCount = 24;
 

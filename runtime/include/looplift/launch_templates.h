@@ -114,17 +114,23 @@ template <class T> Cells<T> Launch::scratch(std::int64_t count) {
 
 template <class... Parameters, class... Arguments>
 void Launch::run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments) {
-  start<Parameters...>(kernel, grid, arguments...);
+  start<Parameters...>(&Launch::enqueue, kernel, grid, arguments...);
+}
+
+template <class... Parameters, class... Arguments>
+void Launch::offerPass(void (*kernel)(Parameters...), const Grid &grid,
+                       const Arguments &...arguments) {
+  start<Parameters...>(&Launch::enqueuePass, kernel, grid, arguments...);
 }
 
 template <class... Parameters>
-void Launch::start(void (*kernel)(Parameters...), const Grid &grid,
-                   detail::Given<Parameters>... parameters) {
+void Launch::start(void (Launch::*take)(const KernelCall &), void (*kernel)(Parameters...),
+                   const Grid &grid, detail::Given<Parameters>... parameters) {
   static_assert((sizeof(Parameters) + ... + 0) <= 32764, "a kernel's parameters are too large");
   static constexpr unsigned sizes[] = {sizeof(Parameters)..., 0};
   void *addresses[] = {&parameters..., nullptr};
-  enqueue({reinterpret_cast<const void *>(kernel), grid, addresses, sizes, sizeof...(Parameters),
-           detail::emulate<Parameters...>});
+  (this->*take)({reinterpret_cast<const void *>(kernel), grid, addresses, sizes,
+                 sizeof...(Parameters), detail::emulate<Parameters...>});
 }
 
 } // namespace looplift

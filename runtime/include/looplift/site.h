@@ -5,9 +5,13 @@
 #include "looplift/arithmetic.h"
 #include "looplift/boxes.h"
 #include "looplift/launch.h"
+#include "looplift/palette.h"
+#include "looplift/passes.h"
 #include "looplift/products.h"
+#include "looplift/records.h"
 #include "looplift/replay.h"
 #include "looplift/rows.h"
+#include "looplift/tiles.h"
 
 /// For long launch code that seldom runs, and would take the compiler longer than all the kernels.
 #ifdef __clang__

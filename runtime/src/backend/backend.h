@@ -4,6 +4,7 @@
 #define LOOPLIFT_BACKEND_BACKEND_H
 
 #include "backend/kernels.h"
+#include "backend/rearranging.h"
 #include "looplift/grid.h"
 
 #include <cstddef>
@@ -51,6 +52,10 @@ void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance)
 void markStale(std::span<const Piece> pieces, std::size_t unit);
 void copy(std::span<const Move> moves);
 void zero(char *memory, std::size_t size);
+void mendShell(const Shell &shell);
+void transpose(const Transposition &job);
+/// Waits. False if there are too many tuples.
+bool buildPalette(const PaletteJob &job);
 
 /// Empty if the kernel is ready to run, else why this device cannot run it.
 std::string load(const void *kernel);

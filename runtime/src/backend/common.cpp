@@ -5,10 +5,12 @@
 #include <atomic>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 namespace looplift::backend {
 namespace {
 
+void (*postponed)() = nullptr;
 const char *latestSite = nullptr;
 /// Other sites than the latest have launched since the device was last idle.
 std::atomic<bool> severalSites = false;
@@ -34,6 +36,13 @@ void storeChanges(char *host, const char *now, const char *before, std::size_t s
     if (now[byte] != before[byte])
       host[byte] = now[byte];
   }
+}
+
+void postpone(void (*work)()) { postponed = work; }
+
+void catchUp() {
+  if (postponed != nullptr)
+    std::exchange(postponed, nullptr)();
 }
 
 void noteLaunching(const char *site) {

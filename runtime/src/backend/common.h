@@ -12,6 +12,11 @@ void storeIfDifferent(char *host, const char *now, std::size_t size);
 /// Stores each byte of `now` that differs from `before`, and touches no other.
 void storeChanges(char *host, const char *now, const char *before, std::size_t size);
 
+/// `work` queues operations that have been held back. A back end calls catchUp() before any other,
+/// which does that work once.
+void postpone(void (*work)());
+void catchUp();
+
 /// Names the site that launches next, and says that the device has finished all that went before.
 void noteLaunching(const char *site);
 void noteIdle();

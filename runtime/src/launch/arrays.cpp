@@ -91,6 +91,15 @@ void Array::steersSurvey() { static_cast<Operand *>(this)->steers = true; }
 
 void Array::mayCoincide(int group) { static_cast<Operand *>(this)->group = group; }
 
+void Array::holdsRecords(int words, int wordSize) {
+  static_cast<Operand *>(this)->records = {words, wordSize};
+}
+
+Range Array::transposed() const {
+  const View &view = static_cast<const Operand *>(this)->placed();
+  return view.mirror ? view.mirror->form.transposedFrom(view.place.origin) : Range();
+}
+
 std::shared_ptr<const TouchList> Operand::takeVisits() {
   for (const Use use : {Read, Write})
     if (const Range bytes = std::exchange(flatVisits[use == Write ? 1 : 0], {}); !bytes.empty())
@@ -98,13 +107,25 @@ std::shared_ptr<const TouchList> Operand::takeVisits() {
   return visits.finish();
 }
 
-void Operand::point(const View &placed) {
+void Operand::point() {
+  const View &placed = this->placed();
   char *cells = placed.mirror ? placed.mirror->cells.get() : nullptr;
   allocationBegin = cells;
   allocationEnd = cells != nullptr ? cells + placed.mirrorSize : nullptr;
   origin = reinterpret_cast<char *>(reinterpret_cast<Address>(cells) + placed.place.origin);
   for (int level = 0; level < request.rank; ++level)
     strides[level] = placed.place.strides[level] >> std::countr_zero(static_cast<unsigned>(unit));
+}
+
+bool Operand::isNarrow() const {
+  const View &view = placed();
+  if (records.words == 0 || !view.mirror)
+    return view.reach < double{INT32_MAX} * unit;
+  const Span bytes = view.footprint.all.hull();
+  const Range whole = transposed();
+  return view.reach + Form::mostBlockBytes < double{INT32_MAX} * unit &&
+         static_cast<std::int64_t>(bytes.begin - request.root) >= whole.first * records.bytes() &&
+         static_cast<std::int64_t>(bytes.end - request.root) <= (whole.last + 1) * records.bytes();
 }
 
 void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
@@ -129,6 +150,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.name = name;
   operand.unit = unit;
   operand.group = 0;
+  operand.records = {};
   operand.steers = false;
   operand.sameAs = nullptr;
   operand.view = nullptr;
@@ -297,6 +319,36 @@ Obstacle Arrays::resolve(std::span<const HostValue> values) {
     keepWorst(worst, checkOne(*operand, values));
   keepWorst(worst, checkPairs());
   return worst;
+}
+
+void Arrays::chooseForms() const {
+  for (const auto &operand : all()) {
+    const View &view = operand->placed();
+    if (!view.mirror)
+      continue;
+    const auto shares = [&](const auto &other) {
+      return other != operand && other->placed().mirror == view.mirror;
+    };
+    if (operand->records.words == 0 || view.mirror->layout.box.rank > 0 ||
+        std::ranges::any_of(all(), shares))
+      view.mirror->restoreOrder();
+    else
+      view.mirror->preferRecords(operand->records, view.place.origin);
+  }
+}
+
+void Arrays::point() const {
+  for (const auto &operand : all())
+    operand->point();
+}
+
+bool Arrays::sharesWrittenMirror() const {
+  for (const auto &operand : all())
+    for (const auto &other : all())
+      if (other != operand && other->placed().mirror == operand->placed().mirror &&
+          !operand->placed().footprint.written.empty())
+        return true;
+  return false;
 }
 
 void Arrays::leaveStacks() const {

@@ -14,7 +14,10 @@ struct Operand : Array {
   /// Null if the survey that has ended did not visit it.
   std::shared_ptr<const TouchList> takeVisits();
   /// Tells the launch code where the view's cells are.
-  void point(const View &placed);
+  void point();
+  /// See Launch::narrow().
+  [[nodiscard]] bool isNarrow() const;
+  [[nodiscard]] const View &placed() const { return *(sameAs != nullptr ? sameAs->view : view); }
   [[nodiscard]] const Footprint &footprint() const {
     return view != nullptr ? view->footprint : hostFootprint;
   }
@@ -26,6 +29,7 @@ struct Operand : Array {
   int unit = 1;
   int group = 0;
   bool steers = false;
+  RecordShape records;
   /// Set if its touches are to be remembered under `key`.
   bool keyed = false;
   std::vector<std::int64_t> key;
@@ -66,6 +70,11 @@ public:
   }
   /// After resolve(): those with a footprint of their own.
   [[nodiscard]] std::span<Operand *const> distinct() const { return owners; }
+  /// Once they are placed: puts each mirror in the form that the kernels want, or can take.
+  void chooseForms() const;
+  void point() const;
+  /// Whether an array lies in the mirror of another that is written.
+  [[nodiscard]] bool sharesWrittenMirror() const;
   /// Stops mirroring and watching stack memory that may end unannounced.
   void leaveStacks() const;
 

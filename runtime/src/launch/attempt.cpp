@@ -1,8 +1,8 @@
 #include "launch/attempt.h"
 
-#include "backend/common.h"
 #include "host/process.h"
 #include "host/scopes.h"
+#include "launch/backlog.h"
 #include "launch/reasons.h"
 #include "observe/check.h"
 #include "observe/host_runs.h"
@@ -39,6 +39,7 @@ void Attempt::end() {
     finish();
   else if (stage != Stage::Settled)
     decline(advice.side == Side::Host ? advice.reason : reason::abandoned);
+  instance<Backlog>().withdrawOffers();
   workspace.release();
   arrays.leaveStacks();
   cause.reset();
@@ -139,6 +140,8 @@ bool Attempt::bind() {
   stage = Stage::Bound;
   backend::beginRange(site->figures.name.c_str());
   site->tooCoarse |= binding.supply();
+  arrays.chooseForms();
+  arrays.point();
   if (settings.profile)
     startTime = now();
   return true;
@@ -155,10 +158,8 @@ void Attempt::run(const KernelCall &call) {
   if (stage == Stage::Bound && !settings.check)
     binding.commit();
   stage = Stage::Running;
-  backend::noteLaunching(site->figures.name.c_str());
-  backend::launch(call);
+  instance<Backlog>().launch(call, site->figures.name.c_str());
   workspace.noteKernel();
-  ++instance<Statistics>().launches;
 }
 
 bool Attempt::finish() {

@@ -97,8 +97,6 @@ const char *Binding::prepare(const Arrays &arrays) {
     return failure;
   if (!std::ranges::all_of(views, [&](View *view) { return provideTwins(*view); }))
     return reason::deviceMemory;
-  for (const auto &operand : arrays.all())
-    operand->point(*(operand->sameAs != nullptr ? operand->sameAs->view : operand->view));
   return nullptr;
 }
 
@@ -137,22 +135,29 @@ bool Binding::supply() {
     if (view->footprint.hasPossible && coherence.anyDirty(missing - view->footprint.certain))
       fetchedInVain = true;
     coherence.hostReads(missing);
+    view->mirror->noteChange();
     view->mirror->appendPieces(stillReadable(missing, *view), pieces);
-    if (pieces.size() >= piecesAtOnce)
+    // A later view may change a transposed mirror's form.
+    if (pieces.size() >= piecesAtOnce || view->mirror->form.isTransposed())
       upload(pieces);
   }
   upload(pieces);
+  for (const View *view : views)
+    if (Mirror &mirror = *view->mirror; mirror.twins)
+      mirror.saveTwins(mirror.dirty.lacking(view->footprint.written, view->tickets.written));
   return fetchedInVain;
 }
 
 void Binding::commit() {
   for (View *view : views) {
     Mirror &mirror = *view->mirror;
+    if (!view->footprint.written.empty())
+      mirror.noteChange();
     enter(mirror.valid, view->footprint.overwritten, view->tickets.overwritten);
     const ByteSet dirtied = enter(mirror.dirty, view->footprint.written, view->tickets.written);
     if (dirtied.empty())
       continue;
-    mirror.saveTwins(dirtied);
+
     coherence.mirrors.forEachOverlapping(dirtied.hull(), [&](const auto &other) {
       if (other.get() != &mirror)
         other->invalidate(dirtied);

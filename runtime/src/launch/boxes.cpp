@@ -1,28 +1,15 @@
 #include "looplift/boxes.h"
 
+#include "launch/shapes.h"
+
 #include <algorithm>
 
 namespace looplift {
 namespace {
 
-constexpr int warpBits = 5;
 /// Threads do several iterations only while this many blocks are left to keep the device busy.
 constexpr std::int64_t enoughBlocks = 4096;
 constexpr std::int64_t mostEach = 8;
-
-std::int64_t roundedUp(std::int64_t count, std::int64_t size) { return (count + size - 1) / size; }
-
-int bitsFor(std::int64_t count) {
-  return count <= 1 ? 0 : 64 - __builtin_clzll(static_cast<std::uint64_t>(count - 1));
-}
-
-Divisor divisorFor(std::int64_t value) {
-  const auto divisor = static_cast<std::uint64_t>(std::min<std::int64_t>(value, INT32_MAX));
-  const int shift = bitsFor(static_cast<std::int64_t>(divisor));
-  const std::uint64_t magic = ((((std::uint64_t{1} << shift) - divisor) << 32U) / divisor) + 1;
-  return {static_cast<unsigned>(divisor), static_cast<unsigned>(magic),
-          static_cast<unsigned char>(shift)};
-}
 
 /// One or two warps along x, whichever idles fewer lanes, and the rest of the block across.
 void shapeBlock(TiledBox &box) {
@@ -64,15 +51,7 @@ bool overlap(const TiledBox &a, const TiledBox &b) {
   return true;
 }
 
-} // namespace
-
-void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs) {
-  TiledBox &box = boxes[size++] = {};
-  std::ranges::copy(axes, box.axes);
-  box.dimensions = std::max(1, static_cast<int>(axes.size()));
-  box.follows = follows;
-  box.tiling.body = body;
-  box.axes[0].count = runs ? box.axes[0].count : 0;
+void cut(TiledBox &box) {
   if (box.cells() == 0)
     return;
   std::fill_n(box.tiling.each, mostAxes, 1);
@@ -82,9 +61,34 @@ void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> a
     box.tiling.each[box.dimensions - 1] = std::min(box.blocks / enoughBlocks, mostEach);
     countBlocks(box);
   }
+}
+
+} // namespace
+
+void BoxList::clear() {
+  size = batchBegin = batchEnd = 0;
+  blockCount = 0;
+  wide = false;
+  stridesHold = true;
+}
+
+void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs) {
+  Axis given[mostAxes];
+  std::ranges::copy(axes, given);
+  given[0].count = runs ? given[0].count : 0;
+  TiledBox &box = boxes[size++];
+  if (box.dimensions == 0 || !std::ranges::equal(given, box.axes)) {
+    box = {.dimensions = std::max(1, static_cast<int>(axes.size())), .follows = follows};
+    std::ranges::copy(given, box.axes);
+    box.tiling.body = body;
+    cut(box);
+    box.wide = box.blocks > 0 && std::ranges::any_of(axes, [](const Axis &axis) {
+                 return detail::magnitude(axis.values()) > INT32_MAX / 2;
+               });
+    changed = true;
+  }
   blockCount = detail::sum(blockCount, box.blocks);
-  for (const Axis &axis : axes)
-    wide = wide || detail::magnitude(axis.values()) > INT32_MAX / 2;
+  wide = wide || box.wide;
 }
 
 void BoxList::shareStrides(std::initializer_list<std::int64_t> strides) {
@@ -100,21 +104,29 @@ void BoxList::shareStrides(std::initializer_list<std::int64_t> strides) {
   stridesHold = stridesHold && areNested(all[0], all[1], all[2]);
 }
 
-bool BoxList::mustWait(int index) const {
-  const TiledBox &box = boxes[index];
-  for (int earlier = batchBegin; earlier < index && box.blocks > 0; ++earlier)
-    if ((box.follows >> earlier & 1U) != 0 && boxes[earlier].blocks > 0 &&
-        (!stridesHold || overlap(box, boxes[earlier])))
-      return true;
-  return false;
+void BoxList::findBatches() {
+  int begin = 0;
+  for (int at = 0; at < size; ++at) {
+    TiledBox &box = boxes[at];
+    box.startsBatch = false;
+    for (int earlier = begin; earlier < at && box.blocks > 0; ++earlier)
+      box.startsBatch |= (box.follows >> earlier & 1U) != 0 && boxes[earlier].blocks > 0 &&
+                         (!stridesHold || overlap(box, boxes[earlier]));
+    begin = box.startsBatch ? at : begin;
+  }
+  changed = false;
+  stridesHeld = stridesHold;
+  ++version;
 }
 
 bool BoxList::nextBatch() {
+  if (changed || stridesHold != stridesHeld)
+    findBatches();
   if (batchEnd == size) {
     batchBegin = batchEnd = 0;
     return false;
   }
-  for (batchBegin = batchEnd++; batchEnd < size && !mustWait(batchEnd);)
+  for (batchBegin = batchEnd++; batchEnd < size && !boxes[batchEnd].startsBatch;)
     ++batchEnd;
   return true;
 }

@@ -3,6 +3,7 @@
 #include "support/settings.h"
 
 #include <algorithm>
+#include <ctime>
 
 __thread unsigned long looplift_due_tests = ~0UL;
 __thread long looplift_least_work = 0;
@@ -30,15 +31,20 @@ constexpr double headStart = 0.1;
 constexpr double startUp = 0.4;
 /// Losses that are borne before the data goes back to the host.
 constexpr double tolerableLoss = 0.02;
+/// A nest that takes this long shows that the arrays are worth a device.
+constexpr double largeNest = 0.02;
 constexpr double maxCaution = 1e6;
 constexpr unsigned manyBriefRuns = 256;
 
+double hostTime(const Work &work) {
+  return work.operations * hostOperation + work.bytes * hostByte;
+}
+
 double gainOf(const Work &work) {
-  const double host = work.operations * hostOperation + work.bytes * hostByte;
   const double device =
       work.launches * launchLatency + (work.waits ? waitLatency : 0) + work.bytes * deviceByte +
       work.operations * threadOperation / std::clamp(work.threads, 1.0, deviceThreads);
-  return host - device;
+  return hostTime(work) - device;
 }
 
 double roundTrip(double bytes) { return 2 * (bytes * copiedByte + waitLatency); }
@@ -115,6 +121,11 @@ void CostModel::noteAllForgotten() {
     caution = balance < 0 ? std::min(4 * caution, maxCaution) : 1;
   onDevice = false;
   balance = 0;
+}
+
+bool isLargeInLongRun(const Work &work) {
+  return hostTime(work) >= largeNest &&
+         hostTime(work) + (static_cast<double>(std::clock()) / CLOCKS_PER_SEC) >= shortRun;
 }
 
 bool isOneOfManyBriefRuns(const Work &work) {

@@ -58,6 +58,10 @@ private:
 
 inline constinit thread_local CostModel costModel;
 
+/// Whether the device may as well start in the background. This does read a clock, but it only
+/// decides how long the switch has to wait.
+bool isLargeInLongRun(const Work &work);
+
 /// Asks the cost model, where the settings leave the choice to it. If so, later brief runs skip the
 /// runtime altogether, unless they are being counted or checked.
 bool isOneOfManyBriefRuns(const Work &work);

@@ -3,6 +3,7 @@
 #include "host/process.h"
 #include "host/scopes.h"
 #include "launch/attempt.h"
+#include "launch/backlog.h"
 #include "launch/reasons.h"
 #include "support/probe.h"
 #include "support/settings.h"
@@ -46,6 +47,8 @@ const char *whyNotNow(const Site &site) {
 }
 
 Advice adviseOn(const Site &site, const Work &work) {
+  if (settings.offload == Offload::Auto && isLargeInLongRun(work))
+    startDeviceSoon();
   const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
   if (const char *reason = whyNotNow(site); reason != nullptr || brief)
     return {Side::Host, reason != nullptr ? reason : reason::tooSmall};
@@ -62,6 +65,10 @@ Advice adviseOn(const Site &site, const Work &work) {
   if (advice.side != Side::Host && !awaitDevice())
     return {Side::Host, reason::noDevice};
   return advice;
+}
+
+MirrorCells cellsOf(const Array &array, const CellBlock &cells) {
+  return {static_cast<const Operand &>(array).placed().mirror, cells};
 }
 
 } // namespace
@@ -180,10 +187,12 @@ bool Launch::needsGuards() { return open().needsGuards(); }
 bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
 
 bool Launch::narrow() const {
-  return std::ranges::all_of(attempt->arrays.all(), [](const auto &operand) {
-    const Operand &owner = operand->sameAs != nullptr ? *operand->sameAs : *operand;
-    return owner.view->reach < double{INT32_MAX} * operand->unit;
-  });
+  return std::ranges::all_of(attempt->arrays.all(),
+                             [](const auto &operand) { return operand->isNarrow(); });
+}
+
+bool Launch::apart() const {
+  return attempt->arrays.distinct().size() == attempt->arrays.all().size();
 }
 
 const DeviceShape &Launch::device() const { return startedDevice()->shape; }
@@ -227,6 +236,23 @@ void Launch::awaitResults(void *value, const void *total, std::size_t size) {
 }
 
 void Launch::enqueue(const KernelCall &call) { attempt->run(call); }
+
+void Launch::enqueuePass(const KernelCall &call) {
+  if (!attempt->arrays.sharesWrittenMirror() && backend::load(call.kernel).empty())
+    instance<Backlog>().offerPass(call);
+}
+
+void Launch::offerCopy(const Array &to, const CellBlock &toCells, const Array &from,
+                       const CellBlock &fromCells) {
+  if (toCells.cells() > 0)
+    instance<Backlog>().offerCopy(cellsOf(to, toCells), cellsOf(from, fromCells));
+}
+
+void Launch::willOverwrite(const Array &array, const CellBlock &cells) {
+  if (attempt->isAlive() && apart() && cells.cells() > 0 &&
+      instance<Backlog>().willOverwrite(cellsOf(array, cells)))
+    attempt->arrays.point();
+}
 
 void Launch::ran(int nest, std::int64_t threads) {
   if (settings.counts() && attempt->isAlive())

@@ -34,6 +34,7 @@ public:
         return settle(mirror, *place);
     if (growNeighbours())
       return nullptr;
+    layout.makeRoomForWalls();
     const auto place = toCells(identityIn(layout));
     if (!place)
       return reason::misaligned;
@@ -146,6 +147,7 @@ private:
       mirror->cells = coherence.allocate(plan.size());
       if (!mirror->cells)
         return nullptr;
+      mirror->noteChange();
       mirror->growths = parts.empty() ? 0 : parts[0]->growths + 1;
       mirror->thread = view.request.thread;
       mirror->careful = mirror->thread != 0;

@@ -1,5 +1,6 @@
 #include "memory/coherence.h"
 
+#include "backend/common.h"
 #include "support/entry.h"
 #include "support/windows.h"
 
@@ -13,6 +14,7 @@ constexpr std::size_t maxBatch = std::size_t{1} << 20;
 constexpr double maxAllocation = 1e15;
 
 void empty(Mirror &mirror) {
+  backend::catchUp();
   const int generation = mirror.generation;
   mirror = {};
   mirror.generation = generation + 1;

@@ -1,5 +1,7 @@
 #include "memory/layout.h"
 
+#include "memory/records.h"
+
 #include <iterator>
 
 namespace looplift {
@@ -7,6 +9,7 @@ namespace {
 
 /// Device allocations are aligned to this, and so is byte offset 0 of a layout's first slot.
 constexpr std::int64_t allocationAlignment = 256;
+constexpr std::int64_t vectorBytes = 16;
 constexpr double maxSlots = 1U << 31;
 
 bool rowComesFirst(const Row &a, const Row &b) { return a.bytes.begin < b.bytes.begin; }
@@ -16,11 +19,12 @@ Range columnsOf(const Row &row) {
           static_cast<std::int64_t>(row.bytes.end - row.pointer) - 1};
 }
 
-/// Rows are aligned as well as costs no more than a seventh of their bytes.
+/// Rows are aligned as well as costs no more than a seventh of their bytes, and for vector loads
+/// unless they are very short.
 std::int64_t pitchFor(std::int64_t width, int unit) {
   for (std::int64_t alignment = 128;; alignment /= 2) {
     const std::int64_t pitch = (width + alignment - 1) & -alignment;
-    if (alignment <= unit || (pitch - width) * 7 <= width)
+    if (alignment <= (width >= 40 ? vectorBytes : unit) || (pitch - width) * 7 <= width)
       return pitch;
   }
 }
@@ -175,13 +179,30 @@ Layout Layout::flat(Address root, Span bytes, int unit) {
   return {Box{}, {Row{bytes, anchor, 0}}, unit};
 }
 
+void Layout::makeRoomForWalls() {
+  const auto widened = [](Range range, std::int64_t cell) {
+    const bool near =
+        range.first * 16 <= range.size() || (range.first == cell && range.size() >= 8 * cell);
+    return range.first > 0 && near ? Range(0, range.last + range.first) : range;
+  };
+  const Box before = box;
+  for (Range &range : box.ranges)
+    range = widened(range, 1);
+  for (Row &row : rows)
+    row.slot = box.slotOf(before.indicesOf(row.slot));
+  columns = widened(columns, unit);
+  pitch = pitchFor(columns.size(), unit);
+}
+
 double Layout::size() const {
-  return static_cast<double>(offsetOf(0) + columns.first) +
-         box.volume() * static_cast<double>(pitch);
+  const double cells = box.volume() * static_cast<double>(pitch);
+  const std::int64_t tail =
+      box.rank == 0 && Form::mayPay(cells) ? Form::mostBlockBytes : 2 * vectorBytes;
+  return static_cast<double>(offsetOf(0) + columns.first + tail) + cells;
 }
 
 std::int64_t Layout::offsetOf(std::int64_t slot) const {
-  return slot * pitch - (columns.first & -allocationAlignment);
+  return slot * pitch - ((columns.first - (2 * vectorBytes)) & -allocationAlignment);
 }
 
 bool Layout::hasSameFrame(const Layout &other) const {

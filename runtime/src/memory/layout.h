@@ -49,6 +49,11 @@ struct Layout {
   Layout(const Box &box, std::vector<Row> unsorted, int unit);
   static Layout flat(Address root, Span bytes, int unit);
 
+  /// A box that starts a little after index 0 is most likely an interior. With room for as much at
+  /// both ends, it need not grow when the walls come, and has the frame of the arrays beside it.
+  void makeRoomForWalls();
+
+  /// With a margin at both ends, for the idle lanes of vector loads and the last block of records.
   [[nodiscard]] double size() const;
   /// The device offset of a row's byte offset 0.
   [[nodiscard]] std::int64_t offsetOf(std::int64_t slot) const;

@@ -11,8 +11,10 @@ namespace {
 constexpr int missesPerDoubling = 6;
 /// Rows that malloc gave one after another are this close.
 constexpr Address rowGap = 64;
+/// So many bytes can go to or from a transposed mirror word by word.
+constexpr std::size_t fewBytes = 65536;
 
-std::vector<backend::Piece> piecesOf(const Mirror &mirror, const ByteSet &set) {
+std::vector<backend::Piece> piecesOf(Mirror &mirror, const ByteSet &set) {
   std::vector<backend::Piece> pieces;
   pieces.reserve(set.spans().size());
   mirror.appendPieces(set, pieces);
@@ -54,10 +56,30 @@ Span ReadAhead::windowFor(Span wanted) {
   return last = window;
 }
 
-void Mirror::appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) const {
+void Mirror::appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) {
+  if (form.isTransposed() && set.bytes() > fewBytes)
+    restoreOrder();
   layout.forEachPlace(set, [&](Span span, std::int64_t offset) {
-    pieces.push_back({reinterpret_cast<char *>(span.begin), cells.get() + offset, span.size()});
+    form.forEachRun(offset, span.size(),
+                    [&](std::size_t done, std::int64_t place, std::size_t size) {
+                      pieces.push_back(
+                          {reinterpret_cast<char *>(span.begin + done), cells.get() + place, size});
+                    });
   });
+}
+
+void Mirror::noteChange() {
+  static std::uint64_t changes = 0;
+  version = ++changes;
+}
+
+void Mirror::preferRecords(RecordShape shape, std::int64_t origin) {
+  form.prefer(shape, origin, static_cast<std::int64_t>(layout.size()), {cells.get(), twins.get()});
+}
+
+void Mirror::restoreOrder() {
+  if (form.isTransposed())
+    form.restore({cells.get(), twins.get()});
 }
 
 ByteSet Mirror::twinned(const ByteSet &set) const {
@@ -86,17 +108,18 @@ void Mirror::invalidate(const ByteSet &set) {
   valid.remove(set);
 }
 
-void Mirror::saveTwins(const ByteSet &set) const {
-  if (!twins)
+void Mirror::saveTwins(const ByteSet &set) {
+  const ByteSet doubtful = twinned(set);
+  if (doubtful.empty())
     return;
   std::vector<backend::Move> moves;
-  layout.forEachPlace(twinned(set), [&](Span span, std::int64_t offset) {
-    moves.push_back({cells.get() + offset, twins.get() + offset, span.size()});
-  });
+  for (const backend::Piece &piece : piecesOf(*this, doubtful))
+    moves.push_back({piece.device, twins.get() + (piece.device - cells.get()), piece.size});
   backend::copy(moves);
 }
 
 void Mirror::absorb(Mirror &other) {
+  noteChange();
   const ByteSet newer = other.dirty.within(allMemory);
   other.writeBack(careful ? newer : other.twinned(newer));
   // A byte that is valid in both is dirty in neither. What this one knows of it stays as it is.

@@ -12,6 +12,7 @@
 #include "backend/backend.h"
 #include "memory/heap.h"
 #include "memory/layout.h"
+#include "memory/records.h"
 #include "support/ledger.h"
 
 namespace looplift {
@@ -28,7 +29,8 @@ private:
 };
 
 struct Mirror {
-  void appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) const;
+  /// For many bytes, this restores the host's order first.
+  void appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces);
   /// Makes the host current for the dirty bytes of the set.
   void writeBack(const ByteSet &set);
   /// Forgets the bytes of the set, dirty or not.
@@ -36,13 +38,21 @@ struct Mirror {
   /// The part of the set that needs a twin to be dirty.
   [[nodiscard]] ByteSet twinned(const ByteSet &set) const;
   /// Before a kernel writes bytes that were clean.
-  void saveTwins(const ByteSet &set) const;
+  void saveTwins(const ByteSet &set);
   /// Takes over the contents of a mirror whose bytes all lie in this one, on the device.
   void absorb(Mirror &other);
+  void noteChange();
+  /// Transposes records that start at that offset, unless that has been in vain too often.
+  void preferRecords(RecordShape shape, std::int64_t origin);
+  void restoreOrder();
 
   Layout layout;
   DeviceBlock cells;
   DeviceBlock twins;
+  /// Of the cells and the twins.
+  Form form;
+  /// Changes with the cells' values. No two mirrors ever have the same.
+  std::uint64_t version = 0;
   Ledger valid;
   Ledger dirty;
   /// Bytes that a launch has shown to be part of an array.

@@ -109,6 +109,10 @@ std::string statisticsAsJson() {
   Object all;
   all.text("device", device != nullptr ? device->text : "none");
   all.number("launches", statistics.launches);
+  all.number("passes", statistics.passes);
+  all.number("swaps", statistics.swaps);
+  all.number("palettes", statistics.palettes);
+  all.number("transpositions", statistics.transpositions);
   all.number("bytes_to_device", statistics.bytesToDevice);
   all.number("bytes_to_host", statistics.bytesToHost);
   all.number("peak_device_bytes", instance<Heap>().peak());

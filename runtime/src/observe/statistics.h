@@ -51,6 +51,8 @@ struct Statistics {
   SiteFigures &addSite(const Site &site);
 
   std::int64_t launches = 0;
+  /// How often each of the savings on stencils and records was made.
+  std::int64_t passes = 0, swaps = 0, palettes = 0, transpositions = 0;
   std::size_t bytesToDevice = 0;
   std::size_t bytesToHost = 0;
   std::map<std::tuple<std::string, int, int>, NestFigures> nests;

@@ -69,6 +69,7 @@ cudaStream_t mainStream() {
   if (!chosen)
     expect(cudaSetDevice(chosenDevice));
   chosen = true;
+  catchUp();
   return stream;
 }
 
@@ -120,6 +121,18 @@ char *allocateShared(std::size_t size) {
 
 void zero(char *memory, std::size_t size) {
   expect(cudaMemsetAsync(memory, 0, size, mainStream()));
+}
+
+void mendShell(const Shell &shell) { expect(queue(shell, mainStream())); }
+
+void transpose(const Transposition &job) { expect(queue(job, mainStream())); }
+
+bool buildPalette(const PaletteJob &job) {
+  expect(queue(job, mainStream()));
+  PaletteWork work{};
+  expect(cudaMemcpyAsync(&work, job.work, sizeof work, cudaMemcpyDeviceToHost, mainStream()));
+  wait();
+  return work.failed == 0;
 }
 
 std::string load(const void *kernel) {

@@ -3,12 +3,13 @@
 #define LOOPLIFT_BACKEND_CUDA_STREAM_H
 
 #include "backend/kernels.h"
+#include "backend/rearranging.h"
 
 #include <cuda_runtime_api.h>
 
 namespace looplift::backend {
 
-/// The stream of all kernels. Makes the chosen device this thread's, too.
+/// The stream of all kernels. Makes the chosen device this thread's, and catches up, too.
 cudaStream_t mainStream();
 
 /// Ends the program unless the call succeeded.
@@ -21,6 +22,9 @@ bool prepareTransfers();
 constexpr std::size_t maxMoveSize = 8192;
 /// `moves` lies in pinned memory, and so may either end of each move.
 cudaError_t queueMoves(const Move *moves, std::size_t count, cudaStream_t stream);
+cudaError_t queue(const Shell &shell, cudaStream_t stream);
+cudaError_t queue(const Transposition &job, cudaStream_t stream);
+cudaError_t queue(const PaletteJob &job, cudaStream_t stream);
 
 } // namespace looplift::backend
 

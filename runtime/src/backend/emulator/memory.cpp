@@ -53,6 +53,7 @@ char *allocate(std::size_t size) {
 }
 
 void release(char *memory) {
+  catchUp();
   controls.bytesHeld -= malloc_usable_size(memory);
   std::free(memory);
 }
@@ -62,16 +63,19 @@ void markUninitialised(char *memory, std::size_t size) { emulator::poison(memory
 char *allocateShared(std::size_t size) { return allocateAligned(size); }
 
 void upload(std::span<const Piece> pieces) {
+  catchUp();
   for (const Piece &piece : pieces)
     std::memcpy(piece.device, piece.host, piece.size);
 }
 
 void download(std::span<const Piece> pieces) {
+  catchUp();
   for (const Piece &piece : pieces)
     storeIfDifferent(piece.host, piece.device, piece.size);
 }
 
 void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance) {
+  catchUp();
   for (const Piece &piece : pieces) {
     const auto twin = reinterpret_cast<std::intptr_t>(piece.device) + twinDistance;
     storeChanges(piece.host, piece.device, reinterpret_cast<const char *>(twin), piece.size);
@@ -79,6 +83,7 @@ void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance)
 }
 
 void markStale(std::span<const Piece> pieces, std::size_t unit) {
+  catchUp();
   for (const Piece &piece : pieces)
     for (std::size_t cell = 0; cell + unit <= piece.size; cell += unit)
       if (std::memcmp(piece.host + cell, piece.device + cell, unit) != 0)
@@ -86,15 +91,20 @@ void markStale(std::span<const Piece> pieces, std::size_t unit) {
 }
 
 void copy(std::span<const Move> moves) {
+  catchUp();
   for (const Move &move : moves)
     std::memcpy(move.to, move.from, move.size);
 }
 
-void zero(char *memory, std::size_t size) { std::memset(memory, 0, size); }
+void zero(char *memory, std::size_t size) {
+  catchUp();
+  std::memset(memory, 0, size);
+}
 
 std::size_t scatterWorkspace(std::int64_t /*slots*/) { return 0; }
 
 void scatter(const Additions &additions) {
+  catchUp();
   if (additions.cellSize == sizeof(double))
     addInOrder<double, double>(additions);
   else if (additions.valueSize == sizeof(double))

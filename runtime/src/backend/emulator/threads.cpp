@@ -173,7 +173,7 @@ void launch(const KernelCall &call) {
   noteIdle();
 }
 
-void wait() {}
+void wait() { catchUp(); }
 void beginRange(const char * /*name*/) {}
 void endRange() {}
 

@@ -1,0 +1,75 @@
+// Coefficient arrays with few distinct values, as one byte a cell.
+//   ez[i][j] = ca[i][j] * ez[i][j] + cb[i][j] * (...);       // air, glass and metal: three rows
+// Once the arrays have stood still for some launches, the runtime numbers the distinct tuples of
+// their bits. Any change to one of their mirrors ends that, and the kernel reads the arrays again.
+#ifndef LOOPLIFT_PALETTE_H
+#define LOOPLIFT_PALETTE_H
+
+#include "looplift/fields.h"
+
+namespace looplift {
+
+template <class T, int Columns> struct alignas(16) PaletteRow {
+  T values[Columns];
+};
+
+/// The kernel's parameter.
+template <class T, int Columns> struct Palette {
+  Field<unsigned char> index;
+  Cells<PaletteRow<T, Columns>> rows;
+
+  /// What stands for `tile.around(field)`, if the field is the palette's column of that number.
+  template <bool Indexed, class Tile>
+  [[nodiscard]] __device__ __forceinline__ auto column(int number, const Tile &tile,
+                                                       const Field<T> &field) const {
+    if constexpr (Indexed)
+      return [number, all = rows, row = tile.around(index)](int cell) {
+        constexpr int width = 16 / sizeof(T);
+        return laneOf<width, T>(cellsAs<T>(all + row(cell)) + (number - (number % width)),
+                                number % width);
+      };
+    else
+      return tile.around(field);
+  }
+};
+
+struct PaletteColumn {
+  const Array &array;
+  CellBlock cells;
+};
+
+struct PaletteState;
+
+/// The part of PaletteKeeper that does not depend on the type.
+class LOOPLIFT_LOCAL PaletteMemory {
+protected:
+  bool prepare(const Launch &launch, const TiledBox &box,
+               std::initializer_list<PaletteColumn> columns, int rowBytes);
+
+  /// The rows, and after them the index.
+  char *begin = nullptr;
+  char *end = nullptr;
+  int origin = 0, alongY = 0, alongZ = 0;
+
+private:
+  PaletteState *state = nullptr;
+};
+
+/// Static in the launch code.
+template <class T, int Columns> class PaletteKeeper : PaletteMemory {
+public:
+  /// After bind(). True if the palette holds the columns' cells as they are now.
+  bool prepare(const Launch &launch, const TiledBox &box,
+               std::initializer_list<PaletteColumn> columns) {
+    return PaletteMemory::prepare(launch, box, columns, sizeof(PaletteRow<T, Columns>));
+  }
+
+  operator Palette<T, Columns>() const {
+    return {{detail::makeCells<unsigned char>(begin, begin, end), origin, 1, alongY, alongZ},
+            detail::makeCells<PaletteRow<T, Columns>>(begin, begin, end)};
+  }
+};
+
+} // namespace looplift
+
+#endif

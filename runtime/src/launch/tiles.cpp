@@ -1,0 +1,127 @@
+// Cuts boxes into the blocks of the tiled kernels and of passes.
+#include "looplift/tiles.h"
+#include "looplift/passes.h"
+
+#include "launch/shapes.h"
+
+#include <algorithm>
+
+namespace looplift {
+namespace {
+
+/// With fewer, one cell a thread finishes sooner.
+constexpr std::int64_t fewestTilesOfProcessor = 128;
+/// Smaller arrays stay in the cache from step to step.
+constexpr std::int64_t fewestBytesOfPass = std::int64_t{16} << 20;
+/// A pass pays if it computes no more than this many cells for each that it needs.
+constexpr double mostWasteOfPass = 2.5;
+constexpr int passThreadsOfProcessor = 512;
+
+/// Lanes along x: as many as waste little more than the fewest would.
+int bitsAlongRow(std::int64_t tiles) {
+  constexpr int fewest = 3;
+  const auto lanes = [&](int bits) { return roundedUp(tiles, std::int64_t{1} << bits) << bits; };
+  int bits = std::min(bitsFor(tiles), warpBits);
+  while (bits > fewest && 8 * lanes(bits) > 9 * lanes(fewest))
+    --bits;
+  return bits;
+}
+
+/// Returns the number of blocks.
+std::int64_t cut(TileEntry &entry, TileShape shape) {
+  const Volume &box = entry.box;
+  const auto tilesFrom = [&](int start) { return roundedUp(box.last[0] - start + 1, shape.width); };
+  entry.startX = box.first[0] & -shape.width;
+  const int bits = bitsAlongRow(tilesFrom(entry.startX));
+  const auto blocksFrom = [&](int start) { return roundedUp(tilesFrom(start), 1 << bits); };
+  if (const int aligned = box.first[0] & -(shape.width << std::min(bits, warpBits - 1));
+      blocksFrom(aligned) == blocksFrom(entry.startX))
+    entry.startX = aligned;
+  const std::int64_t tiles[] = {tilesFrom(entry.startX), box.count(1),
+                                roundedUp(box.count(2), shape.depth)};
+  entry.bits[1] = std::min({bitsFor(tiles[1]), tileThreadBits - bits});
+  entry.bits[2] = std::min(bitsFor(tiles[2]), tileThreadBits - bits - entry.bits[1]);
+  entry.bits[0] = tileThreadBits - entry.bits[1] - entry.bits[2];
+  std::int64_t blocks = 1;
+  for (int axis = 0; axis < mostAxes; ++axis) {
+    const std::int64_t count = roundedUp(tiles[axis], 1 << entry.bits[axis]);
+    if (axis + 1 < mostAxes)
+      entry.blocks[axis] = divisorFor(count);
+    blocks *= count;
+  }
+  return blocks;
+}
+
+/// In a flat array, the cell beyond a row's end may be the next row's first.
+bool hasRoomForWalls(CellBlock cells, Offset reach) {
+  cells.counts[0] += 2 * reach.x;
+  cells.counts[1] += 2 * reach.y;
+  cells.counts[2] += 2 * reach.z;
+  return cells.isOrdered();
+}
+
+} // namespace
+
+bool TileList::arrange(const Launch &launch, const BoxList &boxes, const TileShape *shapes,
+                       int capacity, unsigned *firstBlock, TileEntry *entries) {
+  if (arranged == boxes.batchKey())
+    return usable;
+  arranged = boxes.batchKey();
+  usable = true;
+  std::int64_t blocks = 0;
+  std::int64_t tiles = 0;
+  for (int at = 0; at < capacity; ++at) {
+    firstBlock[at] = static_cast<unsigned>(blocks);
+    const TiledBox *box = boxes.inBatch(at);
+    if (box == nullptr || box->blocks == 0)
+      continue;
+    const TileShape shape = shapes[box - &boxes[0]];
+    entries[at].box = box->volume();
+    entries[at].body = shape.body;
+    blocks += cut(entries[at], shape);
+    tiles += box->cells() / (shape.width * shape.depth);
+    usable = usable && entries[at].box.count(2) >= shape.depth;
+  }
+  blockCount = static_cast<unsigned>(blocks);
+  usable = usable && blocks <= INT32_MAX &&
+           (launch.eager() || tiles >= fewestTilesOfProcessor * launch.device().processors);
+  return usable;
+}
+
+unsigned tilePass(const Launch &launch, const TiledBox &box, const PassNeeds &needs,
+                  const CellBlock &from, const CellBlock &to, PassTiling &tiling) {
+  const DeviceShape &device = launch.device();
+  if (box.cells() == 0 || (!launch.eager() && box.cells() * from.width < fewestBytesOfPass) ||
+      needs.sharedBytes > device.sharedBytes || !hasRoomForWalls(from, needs.reach) ||
+      !hasRoomForWalls(to, needs.reach))
+    return 0;
+  tiling.box = box.volume();
+  const int height = needs.dimensions == 3 ? needs.rows : 1;
+  const int width = passLanes * needs.rows / height;
+  const std::int64_t alongX = roundedUp(from.counts[0], width - (2 * stepsOfPass * needs.reach.x));
+  const std::int64_t alongY = roundedUp(from.counts[1], height - (2 * stepsOfPass * needs.reach.y));
+  tiling.tiles[0] = divisorFor(alongX);
+  tiling.tiles[1] = divisorFor(alongY);
+
+  // Each block spends some turns filling its pipeline, and the last blocks leave the device idle.
+  const std::int64_t slots = device.processors * (passThreadsOfProcessor / needs.threads);
+  std::int64_t fewestTurns = INT64_MAX;
+  std::int64_t blocks = 0;
+  for (std::int64_t waves = 1; waves <= 8; ++waves) {
+    const std::int64_t chunks = std::max<std::int64_t>(waves * slots / (alongX * alongY), 1);
+    const std::int64_t planes = roundedUp(from.counts[2], chunks);
+    const std::int64_t count = alongX * alongY * roundedUp(from.counts[2], planes);
+    const std::int64_t turns =
+        roundedUp(count, slots) * (planes + (stepsOfPass * (needs.reach.z + needs.lag)));
+    if (turns < fewestTurns) {
+      fewestTurns = turns;
+      blocks = count;
+      tiling.planes = static_cast<int>(planes);
+    }
+  }
+  const auto computed = static_cast<double>(fewestTurns * slots * width * height);
+  const bool pays = computed <= mostWasteOfPass * static_cast<double>(box.cells());
+  return (pays || launch.eager()) && blocks <= INT32_MAX ? static_cast<unsigned>(blocks) : 0;
+}
+
+} // namespace looplift
