@@ -62,7 +62,7 @@ public:
                                        setting.boxes, mostOperands),
             .condition = rows ? blocks + ".suit(launch)"
                               : fmt::format("{}{}.suit(launch, {{{}}}, {})", cover(), blocks,
-                                            fmt::join(sweeps, ", "), anyInDepth),
+                                            fmt::join(sweeps, ", "), inDepthAlongX),
             .launch = fmt::format("launch.run({0}<int>, {1}.grid(), {1}{2});\n", KernelName, blocks,
                                   parameters.passed)};
   }
@@ -153,7 +153,7 @@ private:
         operand.counters.contains(piece.axes[0]->target) ? 0 : staging.axes() - 1;
     const Expr across = piece.axes[axis]->target;
     const bool inDepth = plan::liesInDepth(operand, across, counter);
-    anyInDepth = anyInDepth || inDepth;
+    inDepthAlongX = inDepthAlongX || (inDepth && axis == 0);
     return fmt::format(
         "tileOperand<{}, Lies::{}>({})", axisName(axis), inDepth ? "InDepth" : "Across",
         function(declared(across) + ", " + declared(counter), operand.definitions, operand.value));
@@ -193,7 +193,7 @@ private:
   /// What the launch code is told of the sweeps.
   std::vector<std::string> sweeps;
   std::size_t mostOperands = 0;
-  bool anyInDepth = false;
+  bool inDepthAlongX = false;
 };
 
 } // namespace

@@ -17,6 +17,7 @@ namespace {
 using namespace ir;
 using analysis::Access;
 using Kind = Stmt::Kind;
+using Pieces = std::span<const Piece *const>;
 using Shape = Staging::Shape;
 
 constexpr std::size_t MostOperands = 4;
@@ -263,14 +264,14 @@ bool hasAxesFor(const Piece &piece, const Staging &staging) {
          followsOuter(piece.threads[1]->limit);
 }
 
-std::optional<Staging> stageAs(Shape shape, const Group &group, const SitePlan &plan) {
+std::optional<Staging> stageAs(Shape shape, Pieces pieces, const SitePlan &plan) {
   std::set<analysis::Array> changing;
-  for (const Piece *piece : group.pieces)
+  for (const Piece *piece : pieces)
     for (const auto &[array, strides] : piece->accesses.strides)
       changing.insert(array);
   Staging staging{shape};
   bool sweeps = false;
-  for (const Piece *piece : group.pieces) {
+  for (const Piece *piece : pieces) {
     if (!piece->results.empty() || !hasAxesFor(*piece, staging))
       return std::nullopt;
     std::optional<StagedPiece> staged = Stager(plan, *piece, staging, changing).run();
@@ -282,42 +283,64 @@ std::optional<Staging> stageAs(Shape shape, const Group &group, const SitePlan &
   return sweeps ? std::optional(std::move(staging)) : std::nullopt;
 }
 
-std::optional<Staging> stagingOf(const Group &group, const SitePlan &plan, const Options &options) {
-  if (std::ranges::all_of(group.pieces, [](const Piece *piece) {
+std::optional<Staging> stagingOf(Pieces pieces, const SitePlan &plan, const Options &options) {
+  if (std::ranges::all_of(pieces, [](const Piece *piece) {
         return piece->accesses.loops.size() == piece->threads.size();
       }))
     return std::nullopt;
   for (const Shape shape : {Shape::Square, Shape::Line, Shape::Rows})
     if (!options.disabled.contains(shape == Shape::Rows ? "staged-rows" : "product-tiles"))
-      if (std::optional<Staging> staging = stageAs(shape, group, plan))
+      if (std::optional<Staging> staging = stageAs(shape, pieces, plan))
         return staging;
   return std::nullopt;
 }
 
-/// Boxes are in source order, so any run of them can be a phase.
-Phase partOf(const Phase &whole, std::size_t begin, std::size_t end) {
-  Phase part{.sharedStrides = whole.sharedStrides};
-  for (const Group &group : std::span(whole.groups).subspan(begin, end - begin))
-    part.groups.push_back({group.pieces, group.follows >> begin});
-  return part;
+/// Boxes and their pieces are in source order, so a phase can be cut before any piece. Returns what
+/// comes before that one.
+Phase cutBefore(Phase &phase, std::size_t group, std::size_t piece) {
+  Phase head = phase;
+  head.groups.resize(group + 1);
+  head.groups.back().pieces.resize(piece);
+  std::vector<const Piece *> &pieces = phase.groups[group].pieces;
+  pieces.erase(pieces.begin(), pieces.begin() + static_cast<std::ptrdiff_t>(piece));
+  const std::size_t gone = group + (pieces.empty() ? 1 : 0);
+  phase.groups.erase(phase.groups.begin(),
+                     phase.groups.begin() + static_cast<std::ptrdiff_t>(gone));
+  for (Group &later : phase.groups)
+    later.follows >>= gone;
+  if (piece == 0)
+    head.groups.pop_back();
+  return head;
+}
+
+/// Moves the first box that can be staged to a phase of its own, after one for what precedes it.
+/// A piece leaves its box if the others there are in its way.
+bool stageFirst(Phase &phase, SitePlan &plan, const Options &options) {
+  for (std::size_t group = 0; group < phase.groups.size(); ++group) {
+    const Pieces pieces = phase.groups[group].pieces;
+    std::optional<Staging> staging = stagingOf(pieces, plan, options);
+    std::size_t first = 0;
+    for (std::size_t at = 0; !staging && pieces.size() > 1 && at < pieces.size(); ++at)
+      staging = stagingOf(pieces.subspan(first = at, 1), plan, options);
+    if (!staging)
+      continue;
+    if (Phase head = cutBefore(phase, group, first); !head.groups.empty())
+      plan.phases.push_back(std::move(head));
+    plan.phases.push_back(cutBefore(phase, 0, staging->pieces.size()));
+    plan.phases.back().staging = std::move(staging);
+    return true;
+  }
+  return false;
 }
 
 } // namespace
 
 void planStaging(SitePlan &plan, const Options &options) {
-  for (const Phase &phase : std::exchange(plan.phases, {})) {
-    std::size_t begin = 0;
-    for (std::size_t at = 0; at < phase.groups.size(); ++at) {
-      std::optional<Staging> staging = stagingOf(phase.groups[at], plan, options);
-      if (!staging)
-        continue;
-      if (begin < at)
-        plan.phases.push_back(partOf(phase, begin, at));
-      begin = at + 1;
-      plan.phases.emplace_back(partOf(phase, at, begin)).staging = std::move(staging);
-    }
-    if (begin < phase.groups.size())
-      plan.phases.push_back(partOf(phase, begin, phase.groups.size()));
+  for (Phase &phase : std::exchange(plan.phases, {})) {
+    while (stageFirst(phase, plan, options))
+      continue;
+    if (!phase.groups.empty())
+      plan.phases.push_back(std::move(phase));
   }
 }
 

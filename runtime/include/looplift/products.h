@@ -4,8 +4,8 @@
 //   const ProductTile<SquareTiles> tile(space);
 //   double sum[SquareTiles::cells];
 //   tile.forCells([&](int cell, int j, int i) { sum[cell] = 0; });
-//   tile.sweep(0, n, [&](int cell, int j, int i, int k, double a, double b) { sum[cell] += a * b;
-//   },
+//   tile.sweep(0, n,
+//              [&](int cell, int j, int i, int k, double a, double b) { sum[cell] += a * b; },
 //              tileOperand<alongY, Lies::InDepth>([&](int i, int k) { return a[i * n + k]; }),
 //              tileOperand<alongX, Lies::Across>([&](int j, int k) { return b[k * n + j]; }));
 //   tile.forCells([&](int cell, int j, int i) { c[i * n + j] = sum[cell]; });
@@ -229,7 +229,7 @@ public:
     return !outer.empty();
   }
 
-  /// Whether the tiles can run these sweeps, and gain by it. `inDepth`: some operand lies so.
+  /// Whether the tiles can run these sweeps, and gain by it. `inDepth`: one along x lies so.
   [[nodiscard]] bool suit(const Launch &launch, std::initializer_list<Axis> sweeps,
                           bool inDepth) const {
     const auto isNarrow = [](Range range) { return detail::magnitude(range) <= INT32_MAX / 2; };
@@ -268,15 +268,15 @@ private:
   }
   [[nodiscard]] std::int64_t layers() const { return values[Shape::axes].size(); }
 
-  /// Square tiles must be mostly full, and occupy a fair share of the processors. Line tiles gain
-  /// where a thread a cell would read scattered addresses, or leave the device half empty.
+  /// Tiles must be mostly full. They gain wherever a thread a cell would read scattered addresses.
+  /// Otherwise square ones need a fair share of the processors, and lines a half-empty device.
   [[nodiscard]] bool pay(std::int64_t processors, std::int64_t depth, bool inDepth) const {
     for (int axis = 0; axis < Shape::axes; ++axis)
       if (2 * values[axis].size() <= Layout::side)
         return false;
     if (Shape::axes == 2)
       return 2 * depth >= Shape::depth &&
-             4 * blocks(alongX) * blocks(alongY) * layers() >= processors;
+             (inDepth || 4 * blocks(alongX) * blocks(alongY) * layers() >= processors);
     return 4 * depth >= Shape::depth &&
            (inDepth || values[alongX].size() * layers() < processors * blockThreads);
   }

@@ -71,3 +71,22 @@ void among_others(double *y, double *z, double **a, int n, int m) {
   for (int i = 0; i < n; i++)
     for (int k = 0; k < n; k++) y[i] += a[k][i];
 }
+
+// It also leaves a thread that it would share with a search.
+// CHECK-LABEL: site looplift_before_search_{{.*}}_to_
+// CHECK-NEXT: kernel
+// CHECK-NEXT: box
+// CHECK-NEXT: line
+// CHECK-NEXT: line tiles of a[i][k]
+// CHECK-NEXT: kernel
+// CHECK-NEXT: box
+// CHECK-NEXT: extremum
+// CHECK: line tiles of a[i][k]
+double before_search(double *y, double **a, int n) {
+  double peak = 0;
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < n; k++) y[i] += a[i][k];
+  for (int i = 0; i < n; i++)
+    if (y[i] > peak) peak = y[i];
+  return peak;
+}
