@@ -205,11 +205,14 @@ private:
   }
 
   /// The heads of an `if` and its `else if`s, up to the last `else`.
-  std::string addTuned(const Setting &setting, DefineKernel defineKernel) {
+  std::string addTuned(const Setting &setting, const General &general, DefineKernel defineKernel) {
+    mostBlocks = setting.boxes + ".blocks()";
     std::string choice;
-    for (const Tuned &tuned : site.rare ? std::vector<Tuned>() : writeTuned(setting)) {
+    for (const Tuned &tuned : site.rare ? std::vector<Tuned>() : writeTuned(setting, general)) {
       const std::string name = defineKernel(setting.phase, tuned.text, "_" + tuned.suffix);
       preparation += named(tuned.preparation, name);
+      if (!tuned.blocks.empty())
+        mostBlocks = fmt::format("greatest({}, {})", mostBlocks, tuned.blocks);
       choice += named(fmt::format("if (launch.narrow() && {}.narrow() && {}) {{\n{}}} else ",
                                   setting.boxes, tuned.condition, tuned.launch),
                       name);
@@ -223,6 +226,7 @@ private:
     const std::string name = defineKernel(setting.phase, kernel.text, "");
     addBoxes(setting.phase, kernel, boxes);
     const Piece &last = *setting.phase.groups.back().pieces.back();
+    std::string run = addTuned(setting, {kernel, name}, defineKernel);
     std::string arguments = kernel.passed;
     std::string afterwards;
     for (const Argument &argument : kernel.arguments)
@@ -235,7 +239,6 @@ private:
       launches += writeOffers(setting, [&](const std::string &text) {
         return defineKernel(setting.phase, text, "_steps");
       });
-    std::string run = addTuned(setting, defineKernel);
     if (!site.rare)
       run += fmt::format("if (launch.narrow() && {}.narrow()) {} else ", boxes, general("int"));
     const std::string batches =
@@ -298,8 +301,8 @@ private:
       return replay + ".candidates";
     }
     case Argument::Kind::Results:
-      preparation += fmt::format(
-          "const auto {1}_results = launch.results<{0}_results>({1}.blocks());\n", kernel, boxes);
+      preparation += fmt::format("const auto {1}_results = launch.results<{0}_results>({2});\n",
+                                 kernel, boxes, mostBlocks);
       afterwards += fmt::format("const auto {0}_total = launch.fetch({0}_results);\n", boxes);
       return boxes + "_results";
     case Argument::Kind::Wave:
@@ -343,6 +346,8 @@ private:
   std::map<std::size_t, std::vector<std::string>> runs;
   std::string preparation;
   std::string launches;
+  /// Of any kernel of the current phase.
+  std::string mostBlocks;
   /// For each extremum that starts again after a NaN.
   std::map<Expr, std::string> replays;
 };

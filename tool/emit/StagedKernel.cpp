@@ -29,8 +29,8 @@ protected:
 
 class StagedWriter {
 public:
-  StagedWriter(const Setting &setting, const plan::Staging &staging)
-      : setting(setting), staging(staging), first(*staging.pieces.front().piece),
+  StagedWriter(const Setting &setting, const General &general, const plan::Staging &staging)
+      : setting(setting), general(general), staging(staging), first(*staging.pieces.front().piece),
         cells(setting.names, setting.plan), rows(staging.shape == Shape::Rows),
         shape(staging.shape == Shape::Square ? "SquareTiles" : "LineTiles"),
         tile(cells.claim("tile")), cell(cells.claim("cell")), space(cells.claim("space")),
@@ -51,6 +51,12 @@ public:
     Parameters parameters;
     parameters.addArrays(setting, cells.usedArrays);
     parameters.addValues(setting, values);
+    const bool combines = !general.kernel.members.empty();
+    if (combines) {
+      body = fmt::format("{}_results mine;\n{}combine(results, mine);\n", general.name, body);
+      parameters.add(fmt::format("Results<{}_results> results", general.name),
+                     setting.boxes + "_results");
+    }
     return {.suffix = rows ? "staged" : "tiled",
             .text = fmt::format(
                 "template <class Index>\n__global__ void __launch_bounds__(blockThreads, "
@@ -64,7 +70,8 @@ public:
                               : fmt::format("{}{}.suit(launch, {{{}}}, {})", cover(), blocks,
                                             fmt::join(sweeps, ", "), inDepthAlongX),
             .launch = fmt::format("launch.run({0}<int>, {1}.grid(), {1}{2});\n", KernelName, blocks,
-                                  parameters.passed)};
+                                  parameters.passed),
+            .blocks = combines ? blocks + ".mostBlocks()" : ""};
   }
 
 private:
@@ -124,8 +131,13 @@ private:
                           cells.nameOf(variable), shape);
       cells.spellAs(variable, fmt::format("{}[{}]", cells.nameOf(variable), cell));
     }
+    ExprSet outer = staged.carried;
+    for (const analysis::Result &result : piece.results) {
+      cells.spellAs(result.variable, "mine." + general.kernel.members.at(result.variable).name);
+      outer.insert(result.variable);
+    }
     for (const plan::Stage &stage : staged.stages) {
-      if (const std::string code = statements(stage.before, staged.carried); !code.empty())
+      if (const std::string code = statements(stage.before, outer); !code.empty())
         text += fmt::format("{}.forCells([&]({}) {{\n{}}});\n", tile, cellParameters(), code);
       if (stage.sweep)
         text += writeSweep(*stage.sweep, staged);
@@ -177,6 +189,7 @@ private:
   }
 
   const Setting &setting;
+  const General &general;
   const plan::Staging &staging;
   /// The other pieces have its box, and take its counters' names.
   const Piece &first;
@@ -198,8 +211,9 @@ private:
 
 } // namespace
 
-Tuned writeStagedKernel(const Setting &setting, const plan::Staging &staging) {
-  return StagedWriter(setting, staging).write();
+Tuned writeStagedKernel(const Setting &setting, const General &general,
+                        const plan::Staging &staging) {
+  return StagedWriter(setting, general, staging).write();
 }
 
 } // namespace looplift::emit

@@ -5,6 +5,7 @@
 
 namespace looplift::emit {
 
-Tuned writeStagedKernel(const Setting &setting, const plan::Staging &staging);
+Tuned writeStagedKernel(const Setting &setting, const General &general,
+                        const plan::Staging &staging);
 
 } // namespace looplift::emit

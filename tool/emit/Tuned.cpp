@@ -5,10 +5,10 @@
 
 namespace looplift::emit {
 
-std::vector<Tuned> writeTuned(const Setting &setting) {
+std::vector<Tuned> writeTuned(const Setting &setting, const General &general) {
   std::vector<Tuned> all;
   if (setting.phase.staging)
-    all.push_back(writeStagedKernel(setting, *setting.phase.staging));
+    all.push_back(writeStagedKernel(setting, general, *setting.phase.staging));
   if (setting.phase.tuning && !setting.phase.tuning->tiles.empty())
     all.push_back(writeTiled(setting));
   return all;

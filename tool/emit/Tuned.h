@@ -3,7 +3,7 @@
 //   if (launch.narrow() && phase.narrow() && CONDITION) { LAUNCH } else { the general kernel }
 #pragma once
 
-#include "emit/Parameters.h"
+#include "emit/Kernel.h"
 
 namespace looplift::emit {
 
@@ -16,9 +16,17 @@ struct Tuned {
   std::string preparation;
   std::string condition;
   std::string launch;
+  /// If it hands in the phase's results: the most blocks that it may have.
+  std::string blocks;
+};
+
+/// The phase's general kernel, whose struct of results the tuned ones share.
+struct General {
+  const Kernel &kernel;
+  std::string name;
 };
 
 /// Those that the phase's plan asks for, the best first.
-std::vector<Tuned> writeTuned(const Setting &setting);
+std::vector<Tuned> writeTuned(const Setting &setting, const General &general);
 
 } // namespace looplift::emit

@@ -56,25 +56,35 @@ bool cannotFault(Expr expr) {
   });
 }
 
+ExprSet foldedBy(const Piece &piece) {
+  ExprSet variables;
+  for (const analysis::Result &result : piece.results)
+    variables.insert(result.variable);
+  return variables;
+}
+
 /// Cuts one piece into stages.
 class Stager {
 public:
   Stager(const SitePlan &plan, const Piece &piece, const Staging &staging,
          const std::set<analysis::Array> &changing)
       : plan(plan), piece(piece), shape(staging.shape), axes(staging.axes()), changing(changing),
-        body(withoutThreadLoops(piece.part.body)), liveness(body, {}) {}
+        body(withoutThreadLoops(piece.part.body)), folded(foldedBy(piece)),
+        liveness(body, {}, folded) {}
 
   std::optional<StagedPiece> run() {
     if (threadLoops != piece.threads.size())
       return std::nullopt;
     StagedPiece staged{&piece, {Stage()}};
     for (const auto &[variable, entry] : piece.part.initial)
-      if (liveness.atStart().contains(variable))
+      if (liveness.atStart().contains(variable) && !folded.contains(variable))
         staged.stages[0].before.push_back(assign(variable, entry));
     for (const Stmt &stmt : body)
       if (!addSweep(stmt, staged))
         staged.stages.back().before.push_back(stmt);
     addSharedVariables(staged);
+    for (const Expr variable : folded)
+      staged.carried.erase(variable);
     ExprSet counters;
     for (const auto &[loop, start] : piece.accesses.loops)
       counters.insert(loop->target);
@@ -119,7 +129,9 @@ private:
     if (loop.kind != Kind::For || guessTrips(loop) < ShortLoop)
       return false;
     std::optional<SplitLoop> split = splitLoop(piece, loop, ruleFor(loop));
-    if (!split || split->operands.size() > MostOperands || operationsIn(split->step) > MostInStep)
+    if (!split || split->operands.size() > MostOperands || operationsIn(split->step) > MostInStep ||
+        llvm::any_of(effectsOf(split->step).assigned,
+                     [&](Expr storage) { return folded.contains(storage); }))
       return false;
     Sweep sweep{loop.target, writtenOut(loop.value, loop), writtenOut(loop.limit, loop),
                 std::move(*split)};
@@ -242,6 +254,7 @@ private:
   const std::set<analysis::Array> &changing;
   std::size_t threadLoops = 0;
   Body body;
+  ExprSet folded;
   Liveness liveness;
 };
 
@@ -259,7 +272,7 @@ bool hasAxesFor(const Piece &piece, const Staging &staging) {
                bound, {{piece.threads[0]->target, zero(piece.threads[0]->target->type)}}));
   };
   return staging.shape == Shape::Square && piece.axes.size() == 2 && !piece.solved &&
-         !piece.needsRank() && piece.atomics.empty() &&
+         piece.results.empty() && piece.atomics.empty() &&
          piece.accesses.isRectangular(*piece.threads[0]) && followsOuter(piece.threads[1]->value) &&
          followsOuter(piece.threads[1]->limit);
 }
@@ -272,7 +285,7 @@ std::optional<Staging> stageAs(Shape shape, Pieces pieces, const SitePlan &plan)
   Staging staging{shape};
   bool sweeps = false;
   for (const Piece *piece : pieces) {
-    if (!piece->results.empty() || !hasAxesFor(*piece, staging))
+    if (piece->needsRank() || !hasAxesFor(*piece, staging))
       return std::nullopt;
     std::optional<StagedPiece> staged = Stager(plan, *piece, staging, changing).run();
     if (!staged)

@@ -245,6 +245,10 @@ public:
            (launch.eager() || pay(launch.device().processors, longest, inDepth));
   }
 
+  [[nodiscard]] std::int64_t mostBlocks() const {
+    return blocks(alongX) * blocks(alongY) * layers();
+  }
+
   [[nodiscard]] Grid grid() const {
     const auto count = [](std::int64_t blocks) { return static_cast<unsigned>(blocks); };
     return {{count(blocks(alongX)), count(blocks(alongY)), count(layers())},
@@ -275,8 +279,7 @@ private:
       if (2 * values[axis].size() <= Layout::side)
         return false;
     if (Shape::axes == 2)
-      return 2 * depth >= Shape::depth &&
-             (inDepth || 4 * blocks(alongX) * blocks(alongY) * layers() >= processors);
+      return 2 * depth >= Shape::depth && (inDepth || 4 * mostBlocks() >= processors);
     return 4 * depth >= Shape::depth &&
            (inDepth || values[alongX].size() * layers() < processors * blockThreads);
   }

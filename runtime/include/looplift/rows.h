@@ -107,7 +107,6 @@ public:
 
   /// Whether the blocks can run, and gain by it. Where rows are few, each block takes fewer.
   bool suit(const Launch &launch) {
-    constexpr std::int64_t fewestEach = 32;
     constexpr std::int64_t blocksOfProcessor = 16;
     const std::int64_t processors = launch.device().processors;
     each = least<std::int64_t>(greatest(rows.count / (processors * blocksOfProcessor), fewestEach),
@@ -115,6 +114,8 @@ public:
     return sharedBytes <= launch.device().sharedBytes &&
            (launch.eager() || rows.count >= 2 * fewestEach * processors);
   }
+
+  [[nodiscard]] std::int64_t mostBlocks() const { return trips(0, rows.count, fewestEach); }
 
   [[nodiscard]] Grid grid() const {
     return {{static_cast<unsigned>(trips(0, rows.count, each))}, {blockThreads}, true, sharedBytes};
@@ -126,6 +127,8 @@ public:
   }
 
 private:
+  static constexpr std::int64_t fewestEach = 32;
+
   Axis rows;
   unsigned sharedBytes;
   std::int64_t each = 0;

@@ -30,16 +30,16 @@ static void from_one(int n, const long *start, const int *col, const float *val,
     }
 }
 
-static double energy(size_t n, const size_t *start, const int *col, const double *val, const double *x, double *y)
+static long count_positive(size_t n, const size_t *start, const int *col, const double *val, const double *x, double *y)
 {
-    double peak = 0;
+    long positive = 0;
     for (size_t i = 0; i < n; i++) {
         double sum = 0;
         for (size_t e = start[i]; e < start[i + 1]; e++) sum += val[e] * x[col[e]]; /* @gpu */
         y[i] += sum;
-        if (sum * x[i] > peak) peak = sum * x[i];
+        positive += sum > 0;
     }
-    return peak;
+    return positive;
 }
 
 int main(void)
@@ -63,8 +63,8 @@ int main(void)
     digest("product", y, n);
     from_one(n, one_based, col, light, x, y);
     digest("from one", y, n);
-    printf("peak %a\n", energy(n, wide, col, val, x, y));
-    digest("energy", y, n);
+    printf("positive %ld\n", count_positive(n, wide, col, val, x, y));
+    digest("added", y, n);
     for (int i = 3; i < n; i += 29) start[i] = i * 997 % entries;
     product(n, start, col, val, x, y);
     digest("shuffled", y, n);

@@ -80,15 +80,18 @@ static void other_rings(void)
                 if (hops[i][k] + onward[k][j] < shortest[i][j]) shortest[i][j] = hops[i][k] + onward[k][j]; /* @gpu */
 }
 
-static void with_vectors(double *y, double *z, double **matrix, const double *x, int n)
+static int with_vectors(double *y, double *z, double **matrix, const double *x, int n)
 {
+    int negative = 3;
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++) y[i] += matrix[i][j] * x[j]; /* @gpu */
     for (int i = 0; i < n; i++) {
         double sum = 0;
         for (int j = 0; j < n; j++) sum += matrix[j][i] * x[j]; /* @gpu */
         z[i] = sum - y[i];
+        negative += sum < 0;
     }
+    return negative;
 }
 
 static float **rows(int n, int m, int salt)
@@ -142,7 +145,7 @@ int main(void)
         matrix[i] = malloc(n * sizeof **matrix);
         for (int j = 0; j < n; j++) matrix[i][j] = value(i, j, 8);
     }
-    with_vectors(matrix[n], matrix[n + 1], matrix, matrix[n + 2], n);
+    printf("negative %d\n", with_vectors(matrix[n], matrix[n + 1], matrix, matrix[n + 2], n));
     digest("by rows", matrix[n], n * sizeof **matrix);
     digest("by columns", matrix[n + 1], n * sizeof **matrix);
     return 0;

@@ -49,6 +49,19 @@ void sparse(double *y, int *start, int *col, double *val, double *x, int n) {
     for (int e = start[i]; e < start[i + 1]; e++) y[i] += val[e] * x[col[e]];
 }
 
+// CHECK-LABEL: site looplift_with_dot_
+// CHECK: sum into 'dot'
+// CHECK-NEXT: staged rows of val[e] * x[col[e]]
+double with_dot(int *start, int *col, double *val, double *x, int n) {
+  double dot = 0;
+  for (int i = 0; i < n; i++) {
+    double sum = 0;
+    for (int e = start[i]; e < start[i + 1]; e++) sum += val[e] * x[col[e]];
+    dot += sum * x[i];
+  }
+  return dot;
+}
+
 // Entries between one row's end and the next one's start may hold any column.
 // CHECK-LABEL: site looplift_gaps_
 void gaps(double *y, int *start, int *col, double *val, double *x, int n) {
