@@ -179,9 +179,11 @@ private:
                             printer.print(loop->limit), loop->step)
               : fmt::format("{{0, {}.last, 1}}",
                             printer.print(plan.checks.at(&piece).footprint.extents.at(loop))));
+    std::string rest = plan::isPlainSum(group) ? ", true" : "";
+    if (piece.part.guard != boolean(true) || !rest.empty())
+      rest.insert(0, ", " + printer.print(piece.part.guard));
     return fmt::format("add({}, {:#x}, {{{}}}{});\n", body, group.follows, fmt::join(axes, ", "),
-                       piece.part.guard == boolean(true) ? ""
-                                                         : ", " + printer.print(piece.part.guard));
+                       rest);
   }
 
   void addBoxes(const plan::Phase &phase, const Kernel &kernel, const std::string &boxes) {

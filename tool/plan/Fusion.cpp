@@ -193,6 +193,14 @@ int operationsIn(const Group &group) {
   return count;
 }
 
+bool isPlainSum(const Group &group) {
+  constexpr int ShortBody = 24;
+  return !group.pieces.back()->results.empty() && operationsIn(group) <= ShortBody &&
+         std::ranges::all_of(group.pieces, [](const Piece *piece) {
+           return piece->axes.size() == 1 && piece->accesses.loops.size() == 1;
+         });
+}
+
 std::vector<Phase> fuse(const std::vector<PiecePtr> &pieces, const Options &options) {
   Fuser fuser(options);
   for (const PiecePtr &piece : pieces)

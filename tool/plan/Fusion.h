@@ -36,6 +36,8 @@ struct Phase {
 
 /// In the text of its pieces.
 int operationsIn(const Group &group);
+/// Whether it is one loop with a short body that has results, as a dot product is.
+bool isPlainSum(const Group &group);
 
 std::vector<Phase> fuse(const std::vector<PiecePtr> &pieces, const Options &options);
 

@@ -208,8 +208,10 @@ public:
   BoxList &operator=(const BoxList &) = delete;
 
   void clear();
-  /// `body` tells the kernel what to run. A box that does not `run` has no threads.
-  void add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs = true);
+  /// `body` tells the kernel what to run. A box that does not `run` has no threads. One that
+  /// `sums` does little but reduce, and gets few blocks.
+  void add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs = true,
+           bool sums = false);
   /// Boxes share a flat array with these byte strides along their axes.
   void shareStrides(std::initializer_list<std::int64_t> strides);
 

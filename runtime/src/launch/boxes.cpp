@@ -10,6 +10,9 @@ namespace {
 /// Threads do several iterations only while this many blocks are left to keep the device busy.
 constexpr std::int64_t enoughBlocks = 4096;
 constexpr std::int64_t mostEach = 8;
+/// Handing in a block's results takes as long as summing several cells a thread.
+constexpr std::int64_t enoughSummingBlocks = 1024;
+constexpr std::int64_t mostSummedEach = 64;
 
 /// One or two warps along x, whichever idles fewer lanes, and the rest of the block across.
 void shapeBlock(TiledBox &box) {
@@ -51,16 +54,16 @@ bool overlap(const TiledBox &a, const TiledBox &b) {
   return true;
 }
 
-void cut(TiledBox &box) {
+void cut(TiledBox &box, bool sums) {
   if (box.cells() == 0)
     return;
   std::fill_n(box.tiling.each, mostAxes, 1);
   shapeBlock(box);
   countBlocks(box);
-  if (box.blocks >= 2 * enoughBlocks) {
-    box.tiling.each[box.dimensions - 1] = std::min(box.blocks / enoughBlocks, mostEach);
-    countBlocks(box);
-  }
+  box.tiling.each[box.dimensions - 1] =
+      sums ? std::min(roundedUp(box.blocks, enoughSummingBlocks), mostSummedEach)
+           : std::clamp<std::int64_t>(box.blocks / enoughBlocks, 1, mostEach);
+  countBlocks(box);
 }
 
 } // namespace
@@ -72,7 +75,8 @@ void BoxList::clear() {
   stridesHold = true;
 }
 
-void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs) {
+void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs,
+                  bool sums) {
   Axis given[mostAxes];
   std::ranges::copy(axes, given);
   given[0].count = runs ? given[0].count : 0;
@@ -81,7 +85,7 @@ void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> a
     box = {.dimensions = std::max(1, static_cast<int>(axes.size())), .follows = follows};
     std::ranges::copy(given, box.axes);
     box.tiling.body = body;
-    cut(box);
+    cut(box, sums);
     box.wide = box.blocks > 0 && std::ranges::any_of(axes, [](const Axis &axis) {
                  return detail::magnitude(axis.values()) > INT32_MAX / 2;
                });
