@@ -92,12 +92,17 @@ public:
   template <class T, Spacing Kind> struct Around {
     Cells<T> first;
     Field<T, Kind> field;
+    /// The box's ends along x, from the tile's first cell.
+    int low, high;
 
     [[nodiscard]] __device__ __forceinline__ Cells<T> at(int cell, Offset by) const {
       return first + ((((cell / Width) + by.z) * field.z) + (by.y * field.y)) +
              (((cell % Width) + by.x) * field.alongX());
     }
     __device__ __forceinline__ T operator()(int cell, Offset by = {}) const {
+      // A cell outside the box may be a long stride outside the mirror.
+      if (Kind == Spacing::Strided && (cell % Width < low || cell % Width > high))
+        return T();
       if (Kind != Spacing::Dense)
         return *at(cell, by);
       const int lane = (cell + by.x) & (Width - 1);
@@ -119,7 +124,7 @@ public:
   template <class T, Spacing Kind>
   [[nodiscard]] __device__ __forceinline__ Around<T, Kind>
   around(const Field<T, Kind> &field) const {
-    return {field.cells + field.indexOf(z0, y0, x0), field};
+    return {field.cells + field.indexOf(z0, y0, x0), field, box.first[0] - x0, box.last[0] - x0};
   }
   /// The compiler drops the loads of cells that are assigned before they are read.
   template <class T, Spacing Kind>
