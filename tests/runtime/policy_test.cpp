@@ -159,6 +159,23 @@ TEST_F(Policy, UnderAutoATinySiteRunsWhereItsDataIs) {
   expectAllCurrent();
 }
 
+TEST_F(Policy, TheSitesWithinALoopThatWaitsForTheDeviceWaitWithIt) {
+  settings.offload = looplift::Offload::Auto;
+  looplift::costModel = {};
+  Site enclosing{Site::Enclosing, &nest, 1};
+  Sweep outer{{allocate(10)}, 0, 0, {0, 9}};
+  Sweep huge = outer;
+  outer.work = sweepOfAMillion;
+  huge.work = {2e10, 4e6, 1e8, 1, false};
+  looplift_lull = looplift_lull_allowed;
+  EXPECT_FALSE(sweep(enclosing, outer));
+  EXPECT_GE(looplift_lull, looplift_counted_lull);
+  EXPECT_FALSE(run(huge));
+  looplift_lull = looplift_no_lull;
+  EXPECT_TRUE(run(huge));
+  expectAllCurrent();
+}
+
 TEST_F(Policy, BadSettingsAreNamed) {
   for (const char *name : {"LOOPLIFT_OFFLOAD", "LOOPLIFT_SWITCH_AFTER", "LOOPLIFT_DEVICE",
                            "LOOPLIFT_MEMORY", "LOOPLIFT_CHECK", "LOOPLIFT_PROFILE"})

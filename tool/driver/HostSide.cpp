@@ -1,5 +1,6 @@
 #include "driver/HostSide.h"
 
+#include "driver/Archive.h"
 #include "driver/Messages.h"
 #include "emit/host/HostFiles.h"
 #include "frontend/host/Survey.h"
@@ -31,11 +32,10 @@ void addDefinitions(const object::Binary &binary, std::set<std::string> &symbols
   }
 }
 
-/// An archive's member, "ARCHIVE(MEMBER)", stands for the whole archive here.
-void noteUnseen(llvm::StringRef file, plan::GuardOptions &options) {
+/// An archive's member stands for the whole archive here.
+void noteUnseen(const std::string &input, plan::GuardOptions &options) {
   options.unseenObjects = true;
-  if (file.ends_with(")"))
-    file = file.rsplit('(').first;
+  const std::string file = fileHolding(input);
   if (const auto binary = llvm::expectedToOptional(object::createBinary(file)))
     addDefinitions(*binary->getBinary(), options.unseenSymbols);
   else if (!llvm::sys::path::extension(file).starts_with_insensitive(".f"))
@@ -71,7 +71,7 @@ std::optional<ir::Refusal> translateHost(const Request &request, frontend::Progr
   if (!effects)
     throw Failure("{}", llvm::toString(effects.takeError()));
   translation.hostSources.assign(request.sources.size(), {});
-  if (request.dump != "host" && llvm::none_of(sites.sites, std::mem_fn(&plan::SiteText::launches)))
+  if (request.dump != "host" && !sites.anyLaunches())
     return std::nullopt;
 
   const ir::HostProgram host = frontend::surveyHost(program);

@@ -1,6 +1,7 @@
 #include "driver/Lifted.h"
 
 #include "driver/Agreement.h"
+#include "driver/Archive.h"
 #include "driver/Cache.h"
 #include "driver/Commands.h"
 #include "driver/Meaning.h"
@@ -20,10 +21,8 @@ Fields keyOf(const Settings &settings, const LinkInputs &inputs, bool open) {
     key.add("part", part.snapshot.digest());
   // The guards depend on which symbols the unseen code defines.
   for (const ir::UnseenInput &input : inputs.unseen) {
-    const bool isMember = input.file.ends_with(')');
-    const std::string file = isMember ? input.file.substr(0, input.file.rfind('(')) : input.file;
     key.add("unseen", input.file).add("why", input.why);
-    key.add("contents", stampOf(file));
+    key.add("contents", stampOf(fileHolding(input.file)));
   }
   return key;
 }

@@ -35,22 +35,13 @@ void addKernelFiles(const Request &request, const plan::Sites &sites, Translatio
   translation.findings.kernels = std::move(files.kernels);
 }
 
-/// The tests of time loops show their values to the runtime's cost model.
-plan::SiteTexts withTimeLoops(plan::SiteTexts texts, const frontend::Program &program) {
-  constexpr std::size_t testsOfALoop = 4;
+plan::SiteTexts writeHostTexts(const plan::Sites &sites, const frontend::Program &program) {
+  plan::SiteTexts texts = emit::writeSiteCalls(sites.all);
   std::vector<ir::Span> launching;
   for (const plan::SiteText &site : texts.sites)
     if (site.launches)
       launching.push_back(site.span);
-  for (const auto &[number, loop] : llvm::enumerate(frontend::findTimeLoops(program, launching))) {
-    if (loop.size() > testsOfALoop)
-      continue;
-    for (const auto &[index, test] : llvm::enumerate(loop)) {
-      const std::string which = fmt::format("{}, {}, ", number * testsOfALoop + index, loop.size());
-      texts.hints.push_back({test.lower, "LOOPLIFT_LOWER(" + which, ")"});
-      texts.hints.push_back({test.upper, "LOOPLIFT_UPPER(" + which, ")"});
-    }
-  }
+  emit::addTimeLoops(frontend::findTimeLoops(program, launching), texts);
   return texts;
 }
 
@@ -83,9 +74,8 @@ Translation translate(const Request &request) {
 
   std::optional<ir::Refusal> refusal = plan::findNothingToGain(sites, request.options);
   if (!refusal)
-    refusal =
-        translateHost(request, *parsed.program,
-                      withTimeLoops(emit::writeSiteCalls(sites.all), *parsed.program), translation);
+    refusal = translateHost(request, *parsed.program, writeHostTexts(sites, *parsed.program),
+                            translation);
   if (refusal) {
     for (ir::Verdict &verdict : translation.findings.nests)
       verdict.refusal = verdict.refusal ? verdict.refusal : refusal;

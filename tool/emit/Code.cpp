@@ -261,15 +261,6 @@ std::string defineTables(CodePrinter &printer, const std::set<Expr> &used) {
   return text;
 }
 
-std::string literal(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text)
-    quoted += llvm::isPrint(letter) && letter != '"' && letter != '\\' && letter != '?'
-                  ? std::string(1, letter)
-                  : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
-  return quoted + "\"";
-}
-
 std::string placeOf(const Location &where) {
   const std::string quoted = literal(where.file);
   return fmt::format("{}:{}", quoted.substr(1, quoted.size() - 2), where.line);

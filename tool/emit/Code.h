@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/Accesses.h"
+#include "ir/Literal.h"
 #include "ir/Print.h"
 
 #include <map>
@@ -73,8 +74,6 @@ private:
 
 /// Definitions of the constant tables among them.
 std::string defineTables(CodePrinter &printer, const std::set<ir::Expr> &used);
-/// A string literal with those bytes. It is safe in a comment too.
-std::string literal(std::string_view text);
 /// "heat.c:54", safe in a comment.
 std::string placeOf(const ir::Location &where);
 

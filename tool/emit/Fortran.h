@@ -1,7 +1,8 @@
 // The module `looplift`: ISO_C_BINDING interfaces of the translated routines, so that the Fortran
 // compiler checks their arguments, and of the calls that keep arrays on the device between them.
-//   void diffus_(float *a, const int *n)   becomes   subroutine diffus(a, n) bind(C,
-//   name="diffus_")
+//   void diffus_(float *a, const int *n)
+// becomes
+//   subroutine diffus(a, n) bind(C, name="diffus_")
 #pragma once
 
 #include "ir/Interface.h"

@@ -1,9 +1,11 @@
 #include "emit/SiteCalls.h"
 
 #include "emit/BriefRuns.h"
+#include "ir/Spans.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -103,6 +105,7 @@ public:
             : fmt::format("{}",
                           fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
     byTeam = site.byTeam;
+    mayLull = site.yields && !byTeam && site.function->twins == 1;
     text.span = site.span;
     text.coversText = site.coversText && !guardsLazily(site);
     launches = launches || site.kind != Kind::HostOnly;
@@ -110,12 +113,16 @@ public:
 
   plan::SiteText finish() {
     const std::string attempt = copyText + checks + branches;
-    const auto opening = [](const std::string &head) {
-      return "{ LOOPLIFT_SITE(); " + head + "{ ";
+    const auto opening = [&](std::string_view declarations, bool twoCopies) {
+      const std::string head = byTeam ? byMaster(attempt) : attempt;
+      return fmt::format("{{ LOOPLIFT_SITE(); {}{}{{ ", declarations,
+                         way ? way->round(head, twoCopies) : head);
     };
-    text.before = opening(way ? way->round(attempt, false) : byTeam ? byMaster(attempt) : attempt);
+    text.before = opening("", false);
     if (way && way->wantsTwoCopies())
-      text.beforeTwoCopies = opening(way->round(attempt, true));
+      text.twoCopies = {opening("", true), "looplift_way != looplift_guarded"};
+    else if (mayLull)
+      text.twoCopies = {opening("LOOPLIFT_MAY_LULL(); ", false), "looplift_is_lull()"};
     text.after = byTeam ? R"( } _Pragma("omp barrier") })" : " } }";
     text.launches = launches;
     return std::move(text);
@@ -139,6 +146,7 @@ private:
   std::string branches;
   bool launches = false;
   bool byTeam = false;
+  bool mayLull = false;
 };
 
 void addTypes(const plan::SitePlan &plan, plan::SiteTexts &texts) {
@@ -154,11 +162,7 @@ void addTypes(const plan::SitePlan &plan, plan::SiteTexts &texts) {
 
 plan::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites) {
   plan::SiteTexts texts;
-  // Outer spans first.
-  const auto outerFirst = [](const Span &a, const Span &b) {
-    return std::tie(a.begin, b.end) < std::tie(b.begin, a.end);
-  };
-  std::map<Span, Wrapper, decltype(outerFirst)> wrappers;
+  std::map<Span, Wrapper, OuterFirst> wrappers;
   for (const plan::Site &site : sites) {
     wrappers[site.span].add(site);
     for (const Input &input : site.plan.division.inputs)
@@ -170,6 +174,19 @@ plan::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites) {
   for (auto &[span, wrapper] : wrappers)
     texts.sites.push_back(wrapper.finish());
   return texts;
+}
+
+void addTimeLoops(const std::vector<TimeLoop> &loops, plan::SiteTexts &texts) {
+  constexpr std::size_t testsOfALoop = 4;
+  for (const auto &[number, loop] : llvm::enumerate(loops)) {
+    if (loop.size() > testsOfALoop)
+      continue;
+    for (const auto &[index, test] : llvm::enumerate(loop)) {
+      const std::string which = fmt::format("{}, {}, ", number * testsOfALoop + index, loop.size());
+      texts.hints.push_back({test.lower, "LOOPLIFT_LOWER(" + which, ")"});
+      texts.hints.push_back({test.upper, "LOOPLIFT_UPPER(" + which, ")"});
+    }
+  }
 }
 
 } // namespace looplift::emit

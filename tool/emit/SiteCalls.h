@@ -4,11 +4,14 @@
 // Scalars travel as copies, so that the compiler can still keep the originals in registers.
 #pragma once
 
+#include "ir/TimeLoop.h"
 #include "plan/SiteText.h"
 #include "plan/Sites.h"
 
 namespace looplift::emit {
 
 plan::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites);
+/// The tests of these loops show their values to the runtime's cost model.
+void addTimeLoops(const std::vector<ir::TimeLoop> &loops, plan::SiteTexts &texts);
 
 } // namespace looplift::emit

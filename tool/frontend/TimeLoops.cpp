@@ -1,6 +1,8 @@
 #include "frontend/TimeLoops.h"
 
 #include "frontend/Program.h"
+#include "frontend/lower/Syntax.h"
+#include "ir/Spans.h"
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -11,25 +13,8 @@ namespace looplift::frontend {
 namespace {
 
 using namespace clang;
-
-bool holds(const ir::Span &outer, const ir::Span &inner) {
-  return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
-/// Calls `test` on the statements from `root` down, in no order, but not below one that `enters`
-/// refuses. There is no recursion, since an expression may be very deep.
-bool anyPart(const Stmt *root, llvm::function_ref<bool(const Stmt *)> test,
-             llvm::function_ref<bool(const Stmt *)> enters = nullptr) {
-  for (std::vector<const Stmt *> pending{root}; !pending.empty();) {
-    const Stmt *node = pending.back();
-    pending.pop_back();
-    if (node != nullptr && test(node))
-      return true;
-    if (node != nullptr && (!enters || enters(node)))
-      pending.insert(pending.end(), node->child_begin(), node->child_end());
-  }
-  return false;
-}
+using ir::LoopTest;
+using ir::TimeLoop;
 
 /// Gathers the tests of one loop.
 class Exits {
@@ -56,7 +41,7 @@ private:
     if (const auto *branch = dyn_cast<IfStmt>(statement); branch && !branch->isConstexpr())
       return addWithin(branch->getThen(), breaks, {branch->getCond(), false}) &&
              addWithin(branch->getElse(), breaks, {branch->getCond(), true});
-    breaks = breaks && !isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, SwitchStmt>(statement);
+    breaks = breaks && !lower::isLoop(statement) && !isa<SwitchStmt>(statement);
     return llvm::all_of(statement->children(),
                         [&](const Stmt *child) { return addWithin(child, breaks, around); });
   }
@@ -111,7 +96,7 @@ public:
       if (!function->isConstexpr() && function->getTemplateInstantiationPattern() == nullptr &&
           launches(function))
         search(*function);
-    const auto loops = llvm::make_second_range(found);
+    const auto loops = llvm::make_second_range(byBody);
     return {loops.begin(), loops.end()};
   }
 
@@ -130,47 +115,47 @@ private:
     const auto beginsWithin = [&](const ir::Span &site) {
       return span->begin <= site.begin && site.begin < span->end;
     };
-    return (span && llvm::any_of(sites, beginsWithin)) || anyPart(statement, [&](const Stmt *node) {
-             const auto *call = dyn_cast<CallExpr>(node);
-             return call != nullptr && launches(call->getDirectCallee());
-           });
+    bool found = span && llvm::any_of(sites, beginsWithin);
+    lower::explore(statement, [&](const Stmt *node) {
+      const auto *call = dyn_cast<CallExpr>(node);
+      found = found || (call != nullptr && launches(call->getDirectCallee()));
+      return !found;
+    });
+    return found;
   }
 
   void search(const FunctionDecl &function) {
-    const auto visit = [&](const Stmt *node) {
-      if (const auto *loop = dyn_cast<ForStmt>(node))
-        consider(loop->getCond(), loop->getBody(), function.getASTContext());
-      else if (const auto *loop = dyn_cast<WhileStmt>(node))
-        consider(loop->getCond(), loop->getBody(), function.getASTContext());
-      else if (const auto *loop = dyn_cast<DoStmt>(node))
-        consider(loop->getCond(), loop->getBody(), function.getASTContext());
-      return false;
-    };
-    anyPart(function.getBody(), visit,
-            [](const Stmt *node) { return !isa<Expr, OMPExecutableDirective>(node); });
+    lower::explore(function.getBody(), [&](const Stmt *node) {
+      if (isa<ForStmt, WhileStmt, DoStmt>(node)) {
+        const lower::LoopParts loop = lower::partsOfLoop(node);
+        consider(loop.condition, loop.body, function.getASTContext());
+      }
+      return !isa<Expr, OMPExecutableDirective>(node);
+    });
   }
 
   void consider(const Expr *condition, const Stmt *body, const ASTContext &context) {
     const auto span = program.spanOfStatement(context, body);
     const auto holdsBody = [&](const ir::Span &site) {
-      return holds(site, *span) && site != *span;
+      return encloses(site, *span) && site != *span;
     };
     if (!span || llvm::any_of(sites, holdsBody) ||
         !(launches(body, context) || (condition != nullptr && launches(condition, context))))
       return;
     if (TimeLoop loop = Exits(program, context).of(condition, body); !loop.empty())
-      found.try_emplace(*span, std::move(loop));
+      byBody.try_emplace(*span, std::move(loop));
   }
 
   const Program &program;
   const std::vector<ir::Span> &sites;
   std::map<const FunctionDecl *, bool> launching;
-  std::map<ir::Span, TimeLoop> found;
+  std::map<ir::Span, TimeLoop> byBody;
 };
 
 } // namespace
 
-std::vector<TimeLoop> findTimeLoops(const Program &program, const std::vector<ir::Span> &sites) {
+std::vector<ir::TimeLoop> findTimeLoops(const Program &program,
+                                        const std::vector<ir::Span> &sites) {
   return Finder(program, sites).run();
 }
 

@@ -4,11 +4,20 @@
 #include "ir/Region.h"
 #include "ir/Source.h"
 
+#include <algorithm>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 namespace looplift::plan {
+
+struct TwoCopies {
+  /// In place of the site's own.
+  std::string before;
+  /// The condition under which the copy without guards runs.
+  std::string plainIf;
+};
 
 /// One piece of the user's text that is wrapped, whichever instantiations share it.
 struct SiteText {
@@ -16,9 +25,8 @@ struct SiteText {
   /// Inserted at the span's ends, with no line break.
   std::string before;
   std::string after;
-  /// If set, a brief run would rather have a guard on each access than call the runtime. This then
-  /// serves as `before`, and the text is written twice: see PlainCopies.h.
-  std::string beforeTwoCopies;
+  /// If set, the site would like its text twice, with guards and without: see PlainCopies.h.
+  std::optional<TwoCopies> twoCopies;
   /// Declarations with C linkage that `before` needs at file scope.
   std::vector<std::string> declarations;
   /// The call makes current all that the text touches, so the text itself needs no guards.
@@ -42,6 +50,8 @@ struct SiteTexts {
   /// The types that kernels read from memory (Pointer, for tables) and write to it.
   std::set<ir::Type> read;
   std::set<ir::Type> written;
+
+  [[nodiscard]] bool anyLaunches() const { return std::ranges::any_of(sites, &SiteText::launches); }
 };
 
 } // namespace looplift::plan

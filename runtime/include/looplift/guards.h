@@ -108,7 +108,7 @@ LOOPLIFT_INLINE void looplift_close_local(struct looplift_local *local) {
   int looplift_current_##number __attribute__((__unused__)) = looplift_read_everything(cause)
 #define LOOPLIFT_SETTLE_AT_END(number, cause)                                                      \
   const char *looplift_cause_##number LOOPLIFT_CLOSED_BY(looplift_settle_at_end) = cause
-#define LOOPLIFT_LOCAL(name, read_afterwards)                                                      \
+#define LOOPLIFT_ANNOUNCE(name, read_afterwards)                                                   \
   struct looplift_local looplift_local_##name LOOPLIFT_CLOSED_BY(looplift_close_local) =           \
       looplift_open_local(LOOPLIFT_ADDRESS(name), sizeof name, read_afterwards)
 

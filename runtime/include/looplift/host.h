@@ -7,6 +7,8 @@
 extern "C" {
 #endif
 
+/* NOLINTBEGIN(performance-enum-size): C89 cannot give an enumeration a type. */
+
 /* Across a call that may throw, gcc keeps the user's variables in memory, even in loops nearby. */
 #ifdef LOOPLIFT_GUARDS_H
 #define LOOPLIFT_CALL __attribute__((__nothrow__))
@@ -92,11 +94,23 @@ extern __thread long looplift_least_work;
 /* Work that takes the host about as long as asking does, when the answer needs the footprints. */
 enum { looplift_brief_work = 4096 };
 
+/* If a loop round other sites is left to the host for now, so are they. The loop's text allows this
+ * lull before it asks, and the runtime begins it only while nothing is resident. */
+enum looplift_lull {
+  looplift_no_lull,
+  looplift_lull_allowed,
+  looplift_counted_lull, /* The sites within must still ask, for the statistics. */
+  looplift_plain_lull
+};
+extern __thread enum looplift_lull looplift_lull;
+
 /* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. Then the host calls this pair round each site
  * and its text. The result of the first goes to the second. */
 extern int looplift_observing;
 LOOPLIFT_COLD int looplift_begin_site(void);
 LOOPLIFT_COLD void looplift_end_site(int token);
+
+/* NOLINTEND(performance-enum-size) */
 
 #ifdef __cplusplus
 }

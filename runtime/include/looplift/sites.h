@@ -44,6 +44,26 @@ LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long work, int has_guards
   return has_guards && work < looplift_brief_work ? looplift_guarded : looplift_ask;
 }
 
+LOOPLIFT_QUICK enum looplift_lull looplift_allow_lull(void) {
+  const enum looplift_lull outer = looplift_lull;
+  if (outer == looplift_no_lull)
+    looplift_lull = looplift_lull_allowed;
+  return outer;
+}
+
+LOOPLIFT_QUICK void looplift_end_lull(const enum looplift_lull *outer) { looplift_lull = *outer; }
+
+#define LOOPLIFT_MAY_LULL()                                                                        \
+  enum looplift_lull looplift_outer_lull LOOPLIFT_CLOSED_BY(looplift_end_lull) =                   \
+      looplift_allow_lull()
+
+/* Once the site has been declined: whether its text needs neither guards nor the sites within. */
+LOOPLIFT_QUICK int looplift_is_lull(void) {
+  if (looplift_lull == looplift_lull_allowed)
+    looplift_lull = looplift_no_lull;
+  return looplift_lull == looplift_plain_lull;
+}
+
 /* A pointer or an integer that a count of work depends on. */
 LOOPLIFT_QUICK looplift_size looplift_load(int window, looplift_size address, looplift_size bytes) {
   looplift_size value = 0;

@@ -71,6 +71,7 @@ void looplift_end_unseen(int token) { looplift_scopes = token; }
 void looplift_abandon_scopes() {
   returnAllToHost("longjmp");
   looplift_scopes = 0;
+  looplift_lull = looplift_no_lull;
   retractAll();
 }
 

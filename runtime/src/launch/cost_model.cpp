@@ -7,6 +7,7 @@
 
 __thread unsigned long looplift_due_tests = ~0UL;
 __thread long looplift_least_work = 0;
+__thread enum looplift_lull looplift_lull = looplift_no_lull;
 
 namespace looplift {
 namespace {
@@ -127,6 +128,8 @@ bool isLargeInLongRun(const Work &work) {
   return hostTime(work) >= largeNest &&
          hostTime(work) + (static_cast<double>(std::clock()) / CLOCKS_PER_SEC) >= shortRun;
 }
+
+bool wouldGain(const Work &work) { return gainOf(work) > 0; }
 
 bool isOneOfManyBriefRuns(const Work &work) {
   if (settings.offload == Offload::Always || !costModel.tiresOf(work))

@@ -62,6 +62,9 @@ inline constinit thread_local CostModel costModel;
 /// decides how long the switch has to wait.
 bool isLargeInLongRun(const Work &work);
 
+/// Whether the device would be quicker, once it had started and had the data.
+bool wouldGain(const Work &work);
+
 /// Asks the cost model, where the settings leave the choice to it. If so, later brief runs skip the
 /// runtime altogether, unless they are being counted or checked.
 bool isOneOfManyBriefRuns(const Work &work);

@@ -46,20 +46,37 @@ const char *whyNotNow(const Site &site) {
   return nullptr;
 }
 
+bool mayLull() { return looplift_lull == looplift_lull_allowed && !anythingResident(); }
+
+void beginLull() {
+  looplift_lull = settings.counts() ? looplift_counted_lull : looplift_plain_lull;
+}
+
+Side weighUnderAuto(const Site &site, const Work &work) {
+  const bool standsForAll = mayLull() && wouldGain(work);
+  const Side side = costModel.weigh(work, site.kind == Site::Enclosing && !standsForAll);
+  if (side == Side::Host && standsForAll)
+    beginLull();
+  if (side == Side::Host && costModel.wantsDevice())
+    startDeviceSoon();
+  return side;
+}
+
 Advice adviseOn(const Site &site, const Work &work) {
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))
     startDeviceSoon();
   const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
-  if (const char *reason = whyNotNow(site); reason != nullptr || brief)
-    return {Side::Host, reason != nullptr ? reason : reason::tooSmall};
+  if (mayLull() && (settings.offload == Offload::Never || deviceIsGone()))
+    beginLull();
+  if (const char *reason = whyNotNow(site))
+    return {Side::Host, reason};
+  if (brief || looplift_lull >= looplift_counted_lull)
+    return {Side::Host, reason::tooSmall};
   Advice advice{Side::Device, reason::dataOnHost};
-  if (site.kind == Site::Follower) {
+  if (site.kind == Site::Follower)
     advice.side = Side::WithData;
-  } else if (settings.offload == Offload::Auto) {
-    advice = {costModel.weigh(work, site.kind == Site::Enclosing), reason::tooSmall};
-    if (costModel.wantsDevice() && advice.side == Side::Host)
-      startDeviceSoon();
-  }
+  else if (settings.offload == Offload::Auto)
+    advice = {weighUnderAuto(site, work), reason::tooSmall};
   if (advice.side == Side::WithData && !anythingResident())
     advice.side = Side::Host;
   if (advice.side != Side::Host && !awaitDevice())

@@ -2,8 +2,11 @@
 // RUN: %S/Inputs/same-output %t gcc -O1 %s
 // RUN: FileCheck %s --check-prefix=BYTES < %t.json
 // RUN: %S/Inputs/same-output %t g++ -O1 %s
+// RUN: env LOOPLIFT_OFFLOAD=never %t.lifted | diff - %t.expected
+// RUN: env LOOPLIFT_SWITCH_AFTER=2 %t.lifted | diff - %t.expected
 // RUN: %looplift translate %s -o %t.out -- && FileCheck %s < %t.out/host/brief_runs.c
-// BYTES: "bytes_to_host": {{[0-9]?[0-9]?[0-9]?[0-9],}}
+// Less than the field, once.
+// BYTES: "launches": {{[0-9]+}}, "bytes_to_device": {{[0-9]+}}, "bytes_to_host": {{[0-9]?[0-9]?[0-9]?[0-9]?[0-9],}}
 #include <stdio.h>
 
 enum { N = 20000 };
@@ -38,11 +41,19 @@ static int search(const double *x, double limit) {
   return i;
 }
 
+// CHECK-LABEL: {{^}}static void drift
+// CHECK-NEXT: LOOPLIFT_MAY_LULL();{{.*}}if (looplift_is_lull()) { for
+static void drift(void) {
+  for (int p = 0; p < 100; p++)
+    shift(&shape, field + 4 * p, 0.25);
+}
+
 int main(void) {
   // The program's own count is left alone.
   const int first = __COUNTER__;
   for (int t = 0; t < 4; t++) {
     step();
+    drift();
 #ifdef LOOPLIFT_GUARDS_H
     // As under `auto`, after many brief runs.
     looplift_least_work = looplift_brief_work;

@@ -1,6 +1,6 @@
 // Local arrays stay on the device while they live, unless a jump could bypass their announcement.
 // RUN: %S/Inputs/same-output %t gcc -O1 %s
-// RUN: %looplift report --dump=guards %s | FileCheck %s --implicit-check-not=LOCAL
+// RUN: %looplift report --dump=guards %s | FileCheck %s --implicit-check-not=ANNOUNCE
 #include <stdio.h>
 
 static void relax(int n, double *u) {
@@ -14,7 +14,7 @@ static void clear(int n, double *u) {
 }
 
 static double run(int n) {
-  // CHECK: LOCAL(sized, 0)
+  // CHECK: ANNOUNCE(sized, 0)
   double sized[n];
   clear(n, sized);
   if (n > 20)

@@ -1,5 +1,7 @@
 #include "emit/host/Edits.h"
 
+#include "ir/Spans.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -24,8 +26,7 @@ using Insertions = std::map<ir::Anchor, Insertion>;
 
 Insertions insertionsOf(const std::vector<Wrap> &wraps) {
   const auto outerFirst = [](const Wrap &first, const Wrap &second) {
-    return std::tie(first.span.begin, second.span.end) <
-           std::tie(second.span.begin, first.span.end);
+    return ir::OuterFirst()(first.span, second.span);
   };
   Insertions insertions;
   for (const Wrap &wrap : std::multiset<Wrap, decltype(outerFirst)>(wraps.begin(), wraps.end())) {

@@ -1,6 +1,7 @@
 #include "emit/host/HostFiles.h"
 
 #include "emit/host/Edits.h"
+#include "ir/Literal.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -66,7 +67,7 @@ public:
     // Scopes go outside sites, and sites outside the other guards.
     addGuards(guards, true);
     for (const auto [index, site] : llvm::enumerate(sites.sites))
-      addSite(site, guards.twice.contains(index));
+      addSite(site, guards.twice.contains(index) ? site.twoCopies : std::nullopt);
     for (const plan::Hint &hint : sites.hints)
       wraps[hint.span.begin.file].push_back({hint.span, hint.before, hint.after});
     addGuards(guards, false);
@@ -93,12 +94,11 @@ public:
   }
 
 private:
-  void addSite(const plan::SiteText &site, bool twice) {
+  void addSite(const plan::SiteText &site, const std::optional<plan::TwoCopies> &twice) {
     const unsigned file = site.span.begin.file;
-    wraps[file].push_back({site.span, twice ? site.beforeTwoCopies : site.before, site.after});
+    wraps[file].push_back({site.span, twice ? twice->before : site.before, site.after});
     if (twice)
-      wraps[file].push_back(
-          withPlainCopy(site.span, "looplift_way != looplift_guarded", program.files[file].bytes));
+      wraps[file].push_back(withPlainCopy(site.span, twice->plainIf, program.files[file].bytes));
   }
 
   void addGuards(const plan::Guards &guards, bool scopes) {
@@ -166,7 +166,7 @@ private:
       if (shared && other != index && isChanged(other) && canShare(other))
         note(reader);
 
-    const std::string line = fmt::format("#line 1 {}\n", plan::stringLiteral(name));
+    const std::string line = fmt::format("#line 1 {}\n", ir::literal(name));
     const auto redirections = llvm::make_second_range(includes);
     const std::string text =
         edit(program.files[file], wraps[file], {redirections.begin(), redirections.end()},
@@ -224,7 +224,7 @@ private:
 
 HostFiles emitHost(const ir::HostProgram &program, const plan::SiteTexts &sites,
                    const plan::Guards &guards) {
-  if (guards.failure || llvm::none_of(sites.sites, std::mem_fn(&plan::SiteText::launches)))
+  if (guards.failure || !sites.anyLaunches())
     return {.sources = std::vector<std::string>(program.units.size())};
   return Writer(program, sites, guards).run();
 }

@@ -1,5 +1,7 @@
 #include "frontend/host/Expressions.h"
 
+#include "frontend/lower/Uses.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/Basic/Builtins.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -290,7 +292,7 @@ void Expressions::call(const CallExpr *call) {
   const auto *throughMember = dyn_cast<BinaryOperator>(target);
   if (!callee || (!given[0] && !isa<DeclRefExpr>(target->IgnoreParenImpCasts())))
     walk(given[0] && throughMember ? throughMember->getRHS() : target);
-  if (isa<CXXPseudoDestructorExpr>(target) || (callee && passesArgumentOn(callee)))
+  if (isa<CXXPseudoDestructorExpr>(target) || (callee && lower::returnsItsArgument(callee)))
     return;
 
   HostCall &added = callee ? addCallTo(callee, call->getExprLoc())

@@ -1,5 +1,7 @@
 #include "frontend/host/Origins.h"
 
+#include "frontend/lower/Uses.h"
+
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/Builtins.h>
 
@@ -76,14 +78,6 @@ std::vector<const Expr *> operandsOf(const CallExpr *call) {
   else if (!isa<CXXOperatorCallExpr>(call) || !method || method->isExplicitObjectMemberFunction())
     operands.insert(operands.begin(), nullptr);
   return operands;
-}
-
-bool passesArgumentOn(const FunctionDecl *function) {
-  return llvm::is_contained<std::initializer_list<unsigned>>(
-      {Builtin::BImove, Builtin::BImove_if_noexcept, Builtin::BIforward, Builtin::BIforward_like,
-       Builtin::BIas_const, Builtin::BIaddressof, Builtin::BI__addressof,
-       Builtin::BI__builtin_addressof, Builtin::BI__builtin_launder},
-      function->getBuiltinID());
 }
 
 Origin Origins::ofObject(const Expr *lvalue) {
@@ -221,7 +215,7 @@ Origin Origins::ofResult(const CallExpr *call) {
 }
 
 Origin Origins::returnedBy(const FunctionDecl *function) {
-  if (passesArgumentOn(function))
+  if (lower::returnsItsArgument(function))
     return {Origin::Kind::Parameter, 1};
   if (const auto [known, isNew] = results.try_emplace(function, unknown); !isNew)
     return known->second;

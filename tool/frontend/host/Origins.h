@@ -35,7 +35,4 @@ private:
 
 /// A call's object, or null, and then its arguments.
 std::vector<const clang::Expr *> operandsOf(const clang::CallExpr *call);
-/// std::move, std::forward and the like, which Clang knows without their bodies.
-bool passesArgumentOn(const clang::FunctionDecl *function);
-
 } // namespace looplift::frontend

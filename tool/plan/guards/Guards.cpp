@@ -7,7 +7,6 @@
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include <array>
 
@@ -171,22 +170,9 @@ std::string excerpt(const ir::Span &span, const ir::HostProgram &program) {
 
 } // namespace
 
-bool encloses(const ir::Span &outer, const ir::Span &inner) {
-  return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
-std::string stringLiteral(std::string_view text) {
-  std::string literal = "\"";
-  for (const char c : text)
-    literal += llvm::isPrint(c) && c != '"' && c != '\\' && c != '?'
-                   ? std::string(1, c)
-                   : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-  return literal + '"';
-}
-
 Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
                   const GuardOptions &options) {
-  if (llvm::none_of(sites.sites, std::mem_fn(&SiteText::launches)))
+  if (!sites.anyLaunches())
     return {};
   Context context(program, sites, effects, options);
   std::vector<bool> dropped(program.functions.size());
@@ -215,7 +201,7 @@ std::string_view macroOf(Guard::Kind kind) {
       "LOOPLIFT_SCOPE",        "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_SITE_SCOPE",
       "LOOPLIFT_PLAIN_COPY",   "LOOPLIFT_UNSEEN_BLOCK",   "LOOPLIFT_READ_ALL_BLOCK",
       "LOOPLIFT_SETTLE",       "LOOPLIFT_READ_ALL_FIRST", "LOOPLIFT_SETTLE_AT_END",
-      "LOOPLIFT_LOCAL",        "LOOPLIFT_UNSEEN",         "LOOPLIFT_READ_ALL",
+      "LOOPLIFT_ANNOUNCE",     "LOOPLIFT_UNSEEN",         "LOOPLIFT_READ_ALL",
       "LOOPLIFT_WAIT",         "LOOPLIFT_JUMP",           "LOOPLIFT_START_REQUEST",
       "LOOPLIFT_HOLD",         "LOOPLIFT_FROM",           "LOOPLIFT_UNTIL",
       "LOOPLIFT_TIMES",        "LOOPLIFT_ELEMENT",        "LOOPLIFT_FIRST",

@@ -1,13 +1,13 @@
 // Decides where the user's text gets scopes and guards, so that the host never uses a stale byte
 // and the device never misses a change.
-//   for (t...) { step(u); printf("%g", u[i][j]); }     a scope round the function; a guard on
-//   u[i][j]
+//   for (t...) { step(u); printf("%g", u[i][j]); }     a scope round it all; a guard on u[i][j]
 // The steps: Context (which memory can matter) -> Summaries (what unguarded code does) ->
 // Reachability (what runs while data is resident) -> CallGuards (what one call needs) -> Placement
 // (which text takes it). Every doubt resolves to a guard, and then to a copy of everything.
 #pragma once
 
 #include "ir/HostProgram.h"
+#include "ir/Spans.h"
 #include "ir/Verdict.h"
 #include "plan/SiteText.h"
 #include "plan/guards/Effects.h"
@@ -102,9 +102,5 @@ Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const 
 std::string_view macroOf(Guard::Kind kind);
 /// For --dump=guards: one line a guard, in the order of the text.
 std::string print(const Guards &guards, const ir::HostProgram &program);
-
-bool encloses(const ir::Span &outer, const ir::Span &inner);
-/// A C string literal of any bytes.
-std::string stringLiteral(std::string_view text);
 
 } // namespace looplift::plan

@@ -1,5 +1,7 @@
 #include "plan/guards/Placement.h"
 
+#include "ir/Literal.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,7 +23,7 @@ struct Cause {
   std::string remedy;
 
   [[nodiscard]] std::string literal() const {
-    return stringLiteral(fmt::format("{}:{}: {}", where.file, where.line, name));
+    return ir::literal(fmt::format("{}:{}: {}", where.file, where.line, name));
   }
 };
 

@@ -40,6 +40,10 @@ bool holdsAny(const ir::Span &span, const std::set<ir::Anchor> &anchors) {
   return next != anchors.end() && *next < span.end;
 }
 
+bool canCopy(const ir::Span &span, const std::set<ir::Anchor> &obstacles, const Context &context) {
+  return !holdsAny(span, obstacles) && isRepeatable(span, context.program.files[span.begin.file]);
+}
+
 /// Adds the place of each statement for which `test(function, statement)` holds.
 void addStatements(const Context &context, llvm::function_ref<bool(std::size_t, std::size_t)> test,
                    std::set<ir::Anchor> &into) {
@@ -59,6 +63,15 @@ std::set<ir::Anchor> uniqueTextOf(const Context &context) {
   };
   addStatements(context, isUnique, anchors);
   return anchors;
+}
+
+std::map<ir::Span, ir::Location> loopsOf(const ir::HostProgram &program) {
+  std::map<ir::Span, ir::Location> loops;
+  for (const ir::HostFunction &function : program.functions)
+    for (const ir::HostStatement &statement : function.statements)
+      if (statement.isLoop && statement.span)
+        loops.emplace(*statement.span, statement.where);
+  return loops;
 }
 
 /// Finds the statements that would need more than guards on their own text.
@@ -121,35 +134,34 @@ std::set<std::size_t> chooseSitesToWriteTwice(const Context &context, const Summ
   Burdens(context, summaries).addTo(obstacles);
   std::set<std::size_t> chosen;
   for (const auto [index, site] : llvm::enumerate(context.sites.sites))
-    if (!site.beforeTwoCopies.empty() && !holdsAny(site.span, obstacles) &&
-        isRepeatable(site.span, context.program.files[site.span.begin.file]))
+    if (site.twoCopies && site.coversText && canCopy(site.span, obstacles, context))
       chosen.insert(index);
   return chosen;
 }
 
 void addPlainCopies(const Context &context, const Reachability &reachability, Guards &guards) {
   std::set<ir::Anchor> obstacles = uniqueTextOf(context);
-  addStatements(context, std::bind_front(&Reachability::callsLaunch, &reachability), obstacles);
-  for (const SiteText &site : context.sites.sites)
-    obstacles.insert(site.span.begin);
   std::set<ir::Anchor> gains;
   for (const auto &[guard, where] : guards.guards)
     (isIdle(guard) ? gains : obstacles).insert(guard.span.begin);
+  for (const auto [index, site] : llvm::enumerate(context.sites.sites))
+    if (site.twoCopies && !site.coversText && canCopy(site.span, obstacles, context))
+      guards.twice.insert(index);
 
-  std::map<ir::Span, ir::Location> loops;
-  for (const ir::HostFunction &function : context.program.functions)
-    for (const ir::HostStatement &statement : function.statements)
-      if (statement.isLoop && statement.span)
-        loops.emplace(*statement.span, statement.where);
+  addStatements(context, std::bind_front(&Reachability::callsLaunch, &reachability), obstacles);
+  for (const SiteText &site : context.sites.sites)
+    obstacles.insert(site.span.begin);
+  // The guarded copy of a site that launches nothing more runs only while something is resident.
   const auto hasCopy = [&](const ir::Span &loop) {
-    return llvm::any_of(guards.twice, [&](std::size_t site) {
-      return encloses(context.sites.sites[site].span, loop);
+    return llvm::any_of(guards.twice, [&](std::size_t index) {
+      const SiteText &site = context.sites.sites[index];
+      return (site.coversText || !site.launches) && encloses(site.span, loop);
     });
   };
   ir::Anchor done;
-  for (const auto &[span, where] : loops)
-    if (done <= span.begin && !hasCopy(span) && holdsAny(span, gains) &&
-        !holdsAny(span, obstacles) && isRepeatable(span, context.program.files[span.begin.file])) {
+  for (const auto &[span, where] : loopsOf(context.program))
+    if (done <= span.begin && holdsAny(span, gains) && !hasCopy(span) &&
+        canCopy(span, obstacles, context)) {
       guards.guards.try_emplace({span, Kind::PlainCopy}, where);
       done = span.end;
     }

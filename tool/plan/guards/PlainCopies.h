@@ -8,10 +8,12 @@
 
 namespace looplift::plan {
 
-/// Of the sites that ask for it, those whose guards would be cheap and all in their own text.
+/// Of the sites that cover their text and ask for it, those whose guards would be cheap and all in
+/// that text.
 std::set<std::size_t> chooseSitesToWriteTwice(const Context &context, const Summaries &summaries);
 
-/// Adds a PlainCopy round the outermost such loops. `guards` holds those of every function.
+/// Copies the other sites that ask for it, and adds a PlainCopy round the outermost such loops.
+/// `guards` holds those of every function.
 void addPlainCopies(const Context &context, const Reachability &reachability, Guards &guards);
 
 } // namespace looplift::plan
