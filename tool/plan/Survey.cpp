@@ -54,7 +54,7 @@ public:
     for (const auto &[marker, access] : survey.visits)
       live.insert(marker);
     normalize::removeDeadCode(survey.body, live);
-    findSteering(survey.body, false);
+    findSteering(survey.body);
     if (placed < probes.size() || unsafe)
       return std::nullopt;
     forEachBody(survey.body, [&](Body &list) {
@@ -227,16 +227,25 @@ private:
                               branch(withinLimit(named, named.value), std::move(widenings))});
   }
 
-  void findSteering(const Body &body, bool open) {
+  void findSteering(const Body &body) {
+    std::map<Expr, std::set<Array>> arraysOf;
+    for (const Access &access : piece.accesses.all)
+      arraysOf[access.load].insert(access.array);
+    findSteering(body, false, arraysOf);
+  }
+
+  void findSteering(const Body &body, bool open, const std::map<Expr, std::set<Array>> &arraysOf) {
     for (const Stmt &stmt : body) {
       for (const Expr operand : operandsOf(stmt))
-        for (const Access &access : piece.accesses.all)
-          if (mentions(operand, access.load)) {
-            survey.steering.insert(access.array);
+        explore(operand, [&](Expr part) {
+          if (const auto found = arraysOf.find(part); found != arraysOf.end()) {
+            survey.steering.insert(found->second.begin(), found->second.end());
             unsafe = unsafe || open;
           }
-      findSteering(stmt.body, open || openedBlocks.contains(stmt.label));
-      findSteering(stmt.otherwise, open);
+          return true;
+        });
+      findSteering(stmt.body, open || openedBlocks.contains(stmt.label), arraysOf);
+      findSteering(stmt.otherwise, open, arraysOf);
     }
   }
 
