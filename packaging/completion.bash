@@ -14,6 +14,8 @@ _looplift() {
     choices="--help --version $("$program" --help | sed -n '/^commands:/,/^$/s/^  \([a-z]*\).*/\1/p')"
   elif [[ $word == -* ]]; then
     choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-[-a-z]*=\?\).*/\1/p')
+  elif [[ $command == explain ]]; then
+    choices=$("$program" explain | cut -d ' ' -f 1)
   elif [[ $option == --* ]]; then
     choices=$("$program" "$command" --help 2>/dev/null |
       sed -n "s/^  $option=\([a-z]*|[a-z|]*\).*/\1/p" | tr '|' ' ')
