@@ -110,6 +110,21 @@ TEST_F(Safety, NullRowsMustBeOnlyPossible) {
   EXPECT_EQ(hostReason(), "null-pointer");
 }
 
+TEST_F(Safety, AnArrayAtAnyAddressIsBound) {
+  for (int offset = 0; offset < 16; ++offset) {
+    char *root = reinterpret_cast<char *>(allocate(20)) + offset;
+    Launch launch(site);
+    launch.weigh({});
+    launch.array("a", root, 8, {}).touch(looplift::Read, looplift::Certain, {}, {8, 39});
+    EXPECT_TRUE(launch.bind() && launch.finish());
+  }
+}
+
+TEST_F(Safety, ALaunchThatIsLeftUnfinishedSaysSo) {
+  Launch(site).weigh({});
+  EXPECT_EQ(hostReason(), "abandoned");
+}
+
 TEST_F(Safety, HostValuesInsideAFootprintDecline) {
   Cell *cells = allocate(20);
   const auto binds = [&](auto useValue) {

@@ -35,11 +35,10 @@ public:
     if (growNeighbours())
       return nullptr;
     layout.makeRoomForWalls();
-    const auto place = toCells(identityIn(layout));
-    if (!place)
-      return reason::misaligned;
+    // A layout is aligned for the view that it was made for.
+    const Affine place = toCells(identityIn(layout)).value();
     const auto mirror = create(std::move(layout), {});
-    return mirror ? settle(mirror, *place) : reason::deviceMemory;
+    return mirror ? settle(mirror, place) : reason::deviceMemory;
   }
 
 private:

@@ -1,4 +1,4 @@
-// Why a site ran on the host, as `host_reason` in the statistics. docs/runtime.md explains each.
+// Why a site ran on the host, as `host_reason` in the statistics. docs/reasons.md explains each.
 #ifndef LOOPLIFT_LAUNCH_REASONS_H
 #define LOOPLIFT_LAUNCH_REASONS_H
 
@@ -13,7 +13,6 @@ inline constexpr const char *dataOnHost = "data-on-host";
 inline constexpr const char *overlap = "overlap";
 inline constexpr const char *nullPointer = "null-pointer";
 inline constexpr const char *unknownExtent = "unknown-extent";
-inline constexpr const char *misaligned = "misaligned";
 inline constexpr const char *deviceMemory = "device-memory";
 inline constexpr const char *abandoned = "abandoned";
 
