@@ -127,7 +127,7 @@ function describeKernels({run, ...nest}) {
     run && faint(`In the run: ${number(run.device_runs)} times on the device, with up to ` +
                  `${number(run.threads)} threads, and ${number(run.host_runs)} times on the host` +
                  (run.host_reason && ` [${run.host_reason}]`)),
-    run && explanation(run.host_reason),
+    run && run.host_runs >= run.device_runs && explanation(run.host_reason),
     ...nest.kernels.map(name => showKernel(report.kernels[name], nest)),
   ];
 }
