@@ -210,6 +210,13 @@ TEST_F(Policy, TheProfileEndsWithWhatCostsMost) {
   EXPECT_THAT(text, testing::ContainsRegex("most worth fixing: a.c:9: draw.*--effects=FILE\n$"));
 }
 
+TEST_F(Policy, TheProfileBlamesOtherHostCodeLast) {
+  statistics().copies["host code using 'u'"] = {false, 100, 0, 1000000, 10};
+  EXPECT_THAT(looplift::profileAsText(60), HasSubstr("fixing: host code using 'u': data keeps"));
+  EXPECT_THAT(looplift::profileAsText(6000), HasSubstr("fixing: most of the time is outside"));
+  statistics().copies.clear();
+}
+
 TEST_F(Policy, CheckNamesTheFirstCellThatDiffers) {
   settings.check = true;
   Field a = field(3, 4, 10);

@@ -49,12 +49,14 @@ Line deviceLine(const SiteFigures &site) {
 Line hostLine(const SiteFigures &site) {
   const NestFigures &own = site.own;
   const bool isName = std::strchr(own.hostReason, ' ') == nullptr;
+  const bool movedLater = std::ranges::all_of(
+      site.nests, [](const NestFigures *nest) { return nest->deviceRuns > nest->hostRuns; });
   return {own.hostSeconds,
           "host",
           own.hostRuns,
           0,
           formatted("%s [%s]", site.name.c_str(), own.hostReason),
-          own.hostSeconds,
+          movedLater ? 0 : own.hostSeconds,
           isName ? formatted("it runs on the host; `looplift explain %s` gives the remedy",
                              own.hostReason)
                  : "it runs on the host, because that check failed at its launch"};
@@ -71,7 +73,8 @@ Line copyLine(const std::string &cause, const CopyFigures &figures) {
   line.saving = figures.seconds * (1 - 1 / static_cast<double>(figures.copies));
   line.remedy = figures.unseen ? "it is unseen code, which forces a copy; " + remedyForUnseen(cause)
                                : "data keeps crossing between the host and the device; touch it "
-                                 "less often on the host, or move that code into a nest";
+                                 "less often on the host, or see in `looplift report` why a loop "
+                                 "over it stays there";
   return line;
 }
 
@@ -89,9 +92,7 @@ std::vector<Line> gatherLines(double seconds) {
   for (const Line &line : lines)
     seconds -= line.seconds;
   if (seconds > 0)
-    lines.push_back(
-        {seconds, "other", 1, 0, "other host code, and the device's start", seconds / 2,
-         "most of the time is outside the nests; try a longer run, or a host profiler"});
+    lines.push_back({seconds, "other", 1, 0, "other host code, and the device's start", 0, ""});
   std::ranges::sort(lines, std::greater(), &Line::seconds);
   return lines;
 }
@@ -103,6 +104,17 @@ std::string textOf(const Line &line, double total) {
           : "";
   return formatted("%10.6f %5.1f%% %-6s %8ld %20s  %s\n", line.seconds, 100 * line.seconds / total,
                    line.kind, line.runs, traffic.c_str(), line.place.c_str());
+}
+
+/// The time outside the nests comes last: a copy names an array, and so the host code that uses it.
+std::string adviceOn(const std::vector<Line> &lines, double seconds) {
+  const auto worst = std::ranges::max_element(lines, {}, &Line::saving);
+  if (worst != lines.end() && worst->saving >= negligible * seconds)
+    return "most worth fixing: " + worst->place + ": " + worst->remedy;
+  if (!lines.empty() && std::strcmp(lines[0].kind, "other") == 0 && lines[0].seconds > seconds / 2)
+    return "most worth fixing: most of the time is outside the nests; try a longer run, `looplift "
+           "report` for loops that stay on the host, or a host profiler";
+  return "nothing stands out as worth fixing";
 }
 
 } // namespace
@@ -117,11 +129,7 @@ std::string profileAsText(double seconds) {
     text += textOf(line, seconds);
   if (lines.size() > maxLines)
     text += formatted("and %zu shorter lines, which LOOPLIFT_STATS has\n", lines.size() - maxLines);
-  const auto worst = std::ranges::max_element(lines, {}, &Line::saving);
-  if (worst == lines.end() || worst->saving < negligible * seconds)
-    return text + "looplift: nothing stands out as worth fixing\n";
-  return text + formatted("looplift: most worth fixing: %s: %s\n", worst->place.c_str(),
-                          worst->remedy.c_str());
+  return text + "looplift: " + adviceOn(lines, seconds) + "\n";
 }
 
 } // namespace looplift
