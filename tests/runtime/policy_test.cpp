@@ -1,6 +1,7 @@
 // The settings, the cost model, and what the runtime reports.
 #include "fixture.h"
 #include "launch/cost_model.h"
+#include "looplift/scalars.h"
 #include "observe/reports.h"
 
 #include <gmock/gmock.h>
@@ -229,6 +230,19 @@ TEST_F(Policy, CheckNamesTheFirstCellThatDiffers) {
   loops.faulty = true;
   EXPECT_EXIT(run(loops), testing::ExitedWithCode(1),
               R"(test.c:7: out\[2\]\[3\]\[8\] is 10 on the device, but 9 on the host)");
+}
+
+TEST_F(Policy, CheckComparesScalars) {
+  settings.check = true;
+  const auto check = [&](int onHost) {
+    const int token = looplift_begin_site();
+    run({{allocate(10)}, 0, 0, {0, 9}});
+    looplift::expect(site, "count", nullptr, 7, looplift::Agreement::Exactly);
+    looplift_check_scalar(token, "count", &onHost);
+    looplift_end_site(token);
+  };
+  check(7);
+  EXPECT_EXIT(check(8), testing::ExitedWithCode(1), "count is 7 on the device, but 8 on the host");
 }
 
 TEST_F(Policy, CheckComparesAFusedSiteAfterTheSitesWithinIt) {

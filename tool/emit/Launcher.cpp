@@ -62,8 +62,9 @@ public:
     } else {
       body += fmt::format("if (!launch.bind()) {{\n{}return 0;\n}}\n",
                           mayRetry(plan) ? "if (launch.shouldRetry()) {\ncontinue;\n}\n" : "");
-      body += launches + countRuns() + "if (!launch.finish()) {\nreturn 0;\n}\n";
-      body += define(division.after) + storeOutputs() + "return 1;\n";
+      body += launches + countRuns() + define(division.after);
+      body += fmt::format("if (!launch.finish()) {{\n{}return 0;\n}}\n", expectOutputs());
+      body += storeOutputs() + "return 1;\n";
     }
     return fmt::format(
         "// {}\nextern \"C\" LOOPLIFT_LOCAL {}int {}({}) {{\n{}{}{}}}\n", placeOf(site.lines.where),
@@ -114,6 +115,31 @@ private:
                                    : printer.print(value));
     }
     return text;
+  }
+
+  /// For LOOPLIFT_CHECK.
+  std::string expectOutputs() {
+    const bool reorders = std::ranges::any_of(plan.pieces, [](const plan::PiecePtr &piece) {
+      return std::ranges::any_of(piece->results, [](const Result &result) {
+        return result.kind == Result::Kind::Fold && isFloat(result.variable->type);
+      });
+    });
+    std::string text;
+    for (const plan::Output &output : division.outputs)
+      if (output.value && plan.hasResults())
+        text += fmt::format("expect<{}>(site, {}, {}, {}, Agreement::{});\n",
+                            ir::spell(output.target->type), literal(output.entry->name),
+                            placeToCheck(output.target), printer.print(output.value),
+                            reorders ? "Roughly" : "Exactly");
+    return text;
+  }
+
+  /// The launch code is given only a copy of a private scalar.
+  std::string placeToCheck(Expr target) {
+    if (target->op == Op::Load)
+      return fmt::format("pointer({})", printer.print(target[0]));
+    const auto input = std::ranges::find(division.inputs, target, &Input::variable);
+    return input->kind == Input::Kind::Scalar ? "nullptr" : places.at(target);
   }
 
   std::string storeOutputs() {

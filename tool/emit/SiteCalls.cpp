@@ -1,6 +1,7 @@
 #include "emit/SiteCalls.h"
 
 #include "emit/BriefRuns.h"
+#include "ir/Literal.h"
 #include "ir/Spans.h"
 
 #include <fmt/format.h>
@@ -86,6 +87,9 @@ public:
         arguments.push_back("(void *)&" + copyOf(site, input.spelling));
         if (isStoredBack(site, input))
           back += fmt::format(" {} = {};", input.spelling, copyOf(site, input.spelling));
+        if (isStoredBack(site, input) && site.plan.hasResults())
+          checked.insert(fmt::format("LOOPLIFT_CHECK_SCALAR({}, {}) ",
+                                     literal(input.variable->name), input.spelling));
       }
     }
     if (Way own(site); own.isChosen() && branches.empty())
@@ -123,7 +127,8 @@ public:
       text.twoCopies = {opening("", true), "looplift_way != looplift_guarded"};
     else if (mayLull)
       text.twoCopies = {opening("LOOPLIFT_MAY_LULL(); ", false), "looplift_is_lull()"};
-    text.after = byTeam ? R"( } _Pragma("omp barrier") })" : " } }";
+    text.after =
+        byTeam ? R"( } _Pragma("omp barrier") })" : fmt::format(" }} {}}}", fmt::join(checked, ""));
     text.launches = launches;
     return std::move(text);
   }
@@ -143,6 +148,8 @@ private:
   std::map<std::string, std::string> copies;
   std::string copyText;
   std::string checks;
+  /// What hands the host's results to LOOPLIFT_CHECK.
+  std::set<std::string> checked;
   std::string branches;
   bool launches = false;
   bool byTeam = false;

@@ -109,6 +109,8 @@ extern __thread enum looplift_lull looplift_lull;
 extern int looplift_observing;
 LOOPLIFT_COLD int looplift_begin_site(void);
 LOOPLIFT_COLD void looplift_end_site(int token);
+/* Between the text and the end: what the host has left in a variable that the site reduces into. */
+LOOPLIFT_COLD void looplift_check_scalar(int token, const char *name, const void *value);
 
 /* NOLINTEND(performance-enum-size) */
 

@@ -11,6 +11,7 @@
 #include "looplift/records.h"
 #include "looplift/replay.h"
 #include "looplift/rows.h"
+#include "looplift/scalars.h"
 #include "looplift/tiles.h"
 
 /// For long launch code that seldom runs, and would take the compiler longer than all the kernels.

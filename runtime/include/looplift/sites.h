@@ -21,6 +21,13 @@ LOOPLIFT_QUICK void looplift_close_site(const int *token) {
 #define LOOPLIFT_SITE()                                                                            \
   int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_open_site()
 
+/* After a site's text, for LOOPLIFT_CHECK. Only a copy has its address taken. */
+#define LOOPLIFT_CHECK_SCALAR(name, variable)                                                      \
+  if (LOOPLIFT_RARELY(looplift_site >= 0)) {                                                       \
+    __typeof__(variable) looplift_value = variable;                                                \
+    looplift_check_scalar(looplift_site, name, &looplift_value);                                   \
+  }
+
 enum looplift_way {
   looplift_ask,     /* Call the site's function. */
   looplift_plain,   /* Run the text as the user wrote it. */

@@ -1,10 +1,13 @@
 #include "observe/check.h"
 
+#include "looplift/scalars.h"
 #include "observe/host_runs.h"
+#include "support/entry.h"
 #include "support/message.h"
 
 #include <cmath>
 #include <cstring>
+#include <set>
 #include <utility>
 
 namespace looplift {
@@ -39,7 +42,16 @@ struct KeptSite {
   Site *site;
   double tolerance;
   std::vector<KeptArray> arrays = {};
+  std::vector<ExpectedScalar> scalars = {};
+  /// What looplift_begin_site() gave in front of its text, and the kept site round that.
+  int token = 0;
+  KeptSite *outer = nullptr;
 };
+
+thread_local KeptSite *innermost = nullptr;
+
+/// The sites whose rounding has been remarked on.
+struct Remarked : std::set<const Site *> {};
 
 template <class T> T valueAt(const char *bytes) {
   T value;
@@ -117,6 +129,27 @@ std::string subscriptsOf(const KeptArray &array, Address cell) {
   return text + formatted("[%ld]", offset / array.request.unit);
 }
 
+std::string differenceIn(const KeptSite &kept, const std::string &name, CellType type,
+                         const char *device, const char *host, std::size_t size) {
+  return formatted("the %s %s: %s is %s on the device, but %s on the host",
+                   kept.site->kind == Site::Enclosing ? "fused nests from" : "nest at",
+                   SiteState::of(*kept.site).figures.name.c_str(), name.c_str(),
+                   textOf(type, device, size).c_str(), textOf(type, host, size).c_str());
+}
+
+void compare(const KeptSite &kept, const ExpectedScalar &scalar, const void *value) {
+  const char *host = static_cast<const char *>(value);
+  const bool exact = scalar.agreement == Agreement::Exactly && kept.site->tolerance == 0;
+  if (agree(scalar.type, scalar.value, host, scalar.size, {exact ? 0 : looseTolerance, 0}))
+    return;
+  const std::string difference =
+      differenceIn(kept, scalar.name, scalar.type, scalar.value, host, scalar.size);
+  if (exact)
+    die("check failed in " + difference);
+  if (instance<Remarked>().insert(kept.site).second)
+    say("rounding matters in " + difference + "; --fp=exact rounds as the host does");
+}
+
 void compare(const KeptSite &kept, const KeptArray &array) {
   const Tolerance tolerance{kept.tolerance, kept.tolerance > 0 ? floorOf(array) : 0};
   std::size_t position = 0;
@@ -128,11 +161,8 @@ void compare(const KeptSite &kept, const KeptArray &array) {
       const bool untouched = std::memcmp(device, &array.before[position], size) == 0;
       if (!(untouched && array.doubtful.overlaps(Span{cell, cell + size})) &&
           !agree(array.type, device, host, size, tolerance))
-        die(formatted("check failed in the %s %s: %s%s is %s on the device, but %s on the host",
-                      kept.site->kind == Site::Enclosing ? "fused nests from" : "nest at",
-                      SiteState::of(*kept.site).figures.name.c_str(), array.name,
-                      subscriptsOf(array, cell).c_str(), textOf(array.type, device, size).c_str(),
-                      textOf(array.type, host, size).c_str()));
+        die("check failed in " + differenceIn(kept, array.name + subscriptsOf(array, cell),
+                                              array.type, device, host, size));
       cell += size;
       position += size;
     }
@@ -166,16 +196,38 @@ KeptArray keep(const Operand &operand) {
 
 void keepForCheck(Site &site, const Arrays &arrays, bool reduces) {
   const bool loose = site.tolerance < 0 || (reduces && site.kind == Site::Enclosing);
-  KeptSite kept{&site, loose ? looseTolerance : site.tolerance};
+  const auto kept =
+      std::make_shared<KeptSite>(KeptSite{&site, loose ? looseTolerance : site.tolerance});
   for (const Operand *operand : arrays.distinct())
     if (const ByteSet &written = operand->footprint().written; !written.empty()) {
-      kept.arrays.push_back(keep(*operand));
+      kept->arrays.push_back(keep(*operand));
       operand->view->mirror->invalidate(written);
     }
-  beginHostRun(SiteState::of(site).figures, [kept = std::move(kept)] {
-    for (const KeptArray &array : kept.arrays)
-      compare(kept, array);
+  kept->token = looplift_begin_site();
+  kept->outer = std::exchange(innermost, kept.get());
+  beginHostRun(SiteState::of(site).figures, [kept] {
+    innermost = kept->outer;
+    for (const KeptArray &array : kept->arrays)
+      compare(*kept, array);
+    for (const ExpectedScalar &scalar : kept->scalars)
+      if (scalar.place != nullptr)
+        compare(*kept, scalar, scalar.place);
   });
 }
 
+void expect(const Site &site, const ExpectedScalar &scalar) {
+  if (innermost != nullptr && innermost->site == &site)
+    innermost->scalars.push_back(scalar);
+}
+
 } // namespace looplift
+
+void looplift_check_scalar(int token, const char *name, const void *value) {
+  using namespace looplift;
+  if (innermost == nullptr || innermost->token != token)
+    return;
+  const Entry entry;
+  for (const ExpectedScalar &scalar : innermost->scalars)
+    if (scalar.place == nullptr && std::strcmp(scalar.name, name) == 0)
+      compare(*innermost, scalar, value);
+}

@@ -1,7 +1,8 @@
 // LOOPLIFT_CHECK, LOOPLIFT_PROFILE and bad settings, in a program whose sites lie within each other.
 // RUN: gcc -O2 %s -o %t.plain && %t.plain > %t.expected
 // RUN: %looplift build --emulate gcc -O2 %s -o %t
-// RUN: env LOOPLIFT_CHECK=1 %t | diff - %t.expected
+// RUN: env LOOPLIFT_CHECK=1 %t 2> %t.check | diff - %t.expected
+// RUN: FileCheck %s --check-prefix=SCALAR --implicit-check-not=looplift: < %t.check
 // RUN: env LOOPLIFT_MEMORY=1K %t | diff - %t.expected
 // RUN: env LOOPLIFT_PROFILE=1 %t 2> %t.profile | diff - %t.expected
 // RUN: FileCheck %s --check-prefix=PROFILE < %t.profile
@@ -37,5 +38,10 @@ int main(void) {
     // PROFILE-DAG: copy {{.*}} host code using 'b'
     printf("%.17g\n", b[N - 1][step]);
   }
-  return 0;
+  float absorbed = 1e9f;
+  // SCALAR: looplift: rounding matters in the nest at {{.*}}:[[@LINE+1]]: absorbed is {{.*}} on the device, but 1e+09 on the host
+  for (int i = 0; i < N; i++)
+    for (int j = 0; j < 400 * N; j++)
+      absorbed += a[i][j % N] > 1e9 ? 0 : 16;
+  return absorbed < 0;
 }
