@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace looplift::emit {
 namespace {
@@ -73,9 +74,16 @@ void addOperations(const plan::Piece &piece, const Body &body, const Loops &loop
   }
 }
 
-Loops loopsThatMove(const analysis::Access &access) {
-  Loops loops = access.context.loops;
-  std::erase_if(loops, [&](const Stmt *loop) { return !mentions(access.load, loop->target); });
+Loops loopsThatMove(const plan::Piece &piece, const analysis::Access &access) {
+  Loops loops;
+  // Where data says that a loop starts, as for a CSR matrix's row, it starts somewhere new each
+  // time.
+  bool movesOn = false;
+  for (const Stmt *loop : std::views::reverse(access.context.loops))
+    if (movesOn || mentions(access.load, loop->target)) {
+      loops.push_back(loop);
+      movesOn = movesOn || !piece.accesses.isPure(loop->value);
+    }
   return loops;
 }
 
@@ -107,7 +115,7 @@ std::string writeWork(const plan::SitePlan &plan, CodePrinter &printer) {
   for (const plan::PiecePtr &piece : plan.pieces) {
     addOperations(*piece, piece->part.body, {}, 1, operations);
     for (const analysis::Access &access : piece->accesses.all)
-      if (const std::string cells = bytes.product(*piece, loopsThatMove(access));
+      if (const std::string cells = bytes.product(*piece, loopsThatMove(*piece, access));
           counted.emplace(access.array, cells).second)
         bytes.add(cells, access.width());
     if (piece->solved)
