@@ -4,6 +4,7 @@
 #include "ir/Liveness.h"
 #include "ir/Print.h"
 #include "normalize/Normalize.h"
+#include "plan/Stretches.h"
 
 #include <fmt/format.h>
 
@@ -57,10 +58,7 @@ public:
     findSteering(survey.body);
     if (placed < probes.size() || unsafe)
       return std::nullopt;
-    forEachBody(survey.body, [&](Body &list) {
-      for (Stmt &stmt : list)
-        summarise(stmt);
-    });
+    joinStretches(survey.body, piece.accesses);
     return std::move(survey);
   }
 
@@ -176,55 +174,6 @@ private:
     for (std::size_t at = 0; at < indices.size(); ++at)
       body.push_back(widen(slots[at], indices[at]));
     return body;
-  }
-
-  /// The values that an expression takes in a loop that runs, as a range; or null. They must be
-  /// linear in the counter, or in the cells of one stretch of an array.
-  [[nodiscard]] Expr valuesIn(const Stmt &loop, Expr value) const {
-    const Polynomial whole = polynomialOf(value);
-    const auto uses = [&](Expr atom) { return mentions(atom, loop.target); };
-    const Polynomial moving = whole.termsWith(uses);
-    if (moving.isZero())
-      return value;
-    const auto &[monomial, factor] = *moving.terms().begin();
-    if (moving.terms().size() > 1 || monomial.size() > 1)
-      return {};
-    const auto at = [&](Expr expr, Expr counter) {
-      return substitute(expr, {{loop.target, counter}});
-    };
-    if (monomial[0] == loop.target)
-      return rangeCall("hull", {at(value, loop.value), at(value, lastCounter(loop))});
-    const auto access = std::ranges::find(piece.accesses.all, monomial[0], &Access::load);
-    if (access == piece.accesses.all.end() ||
-        access->byte.termsWith(uses) != Polynomial({loop.target}, access->width()) ||
-        std::ranges::any_of(access->rows, [&](const Polynomial &row) { return row.hasAtom(uses); }))
-      return {};
-    const Expr cells =
-        rangeCall(fmt::format("launch.lookOver<{}>", spell(access->load->type)),
-                  {rangeCall("pointer", {at(access->load[0], loop.value)}), tripBound(loop)});
-    return binary(Op::Add, binary(Op::Multiply, cells, integer(Type::I64, factor)),
-                  (whole - moving).toExpr());
-  }
-
-  /// Replaces a loop that only widens slots by one widening of each.
-  void summarise(Stmt &loop) const {
-    if (loop.kind != Kind::For || loop.step != 1)
-      return;
-    // Bounds that are loaded are loaded once.
-    Stmt named = loop;
-    named.value = variable(loop.target->name + "_first", loop.target->type);
-    named.limit = variable(loop.target->name + "_limit", loop.target->type);
-    Body widenings;
-    for (const Stmt &stmt : loop.body) {
-      const bool widens = stmt.kind == Kind::Assign && stmt.value->op == Op::Call &&
-                          stmt.value->name == "hull" && stmt.value[0] == stmt.target;
-      const Expr values = widens ? valuesIn(named, stmt.value[1]) : Expr();
-      if (!values)
-        return;
-      widenings.push_back(widen(stmt.target, values));
-    }
-    loop = block(newLabel(), {assign(named.value, loop.value), assign(named.limit, loop.limit),
-                              branch(withinLimit(named, named.value), std::move(widenings))});
   }
 
   void findSteering(const Body &body) {

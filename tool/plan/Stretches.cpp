@@ -1,0 +1,118 @@
+#include "plan/Stretches.h"
+
+#include "analysis/Ranges.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace looplift::plan {
+namespace {
+
+using namespace ir;
+using analysis::Access;
+using analysis::rangeCall;
+
+/// The loop, with variables for its bounds.
+Stmt withNamedBounds(const Stmt &loop, const char *first, const char *limit) {
+  Stmt named = loop;
+  named.value = variable(loop.target->name + first, loop.target->type);
+  named.limit = variable(loop.target->name + limit, loop.target->type);
+  return named;
+}
+
+Stmt ifItRuns(const Stmt &loop, Body body) {
+  return branch(withinLimit(loop, loop.value), std::move(body));
+}
+
+/// The values that an expression takes in a loop that runs, as a range; or null. They must be
+/// linear in the counter, or in the cells of one stretch of an array.
+Expr valuesIn(const Stmt &loop, Expr value, const analysis::Accesses &accesses) {
+  const Polynomial whole = polynomialOf(value);
+  const auto uses = [&](Expr atom) { return mentions(atom, loop.target); };
+  const Polynomial moving = whole.termsWith(uses);
+  if (moving.isZero())
+    return mentions(value, loop.target) ? Expr() : value;
+  const auto &[monomial, factor] = *moving.terms().begin();
+  if (moving.terms().size() > 1 || monomial.size() > 1)
+    return {};
+  const auto at = [&](Expr expr, Expr counter) {
+    return substitute(expr, {{loop.target, counter}});
+  };
+  if (monomial[0] == loop.target)
+    return rangeCall("hull", {at(value, loop.value), at(value, lastCounter(loop))});
+  const auto access = std::ranges::find(accesses.all, monomial[0], &Access::load);
+  if (access == accesses.all.end() ||
+      access->byte.termsWith(uses) != Polynomial({loop.target}, access->width()) ||
+      std::ranges::any_of(access->rows, [&](const Polynomial &row) { return row.hasAtom(uses); }))
+    return {};
+  const Expr cells =
+      rangeCall(fmt::format("launch.lookOver<{}>", spell(access->load->type)),
+                {rangeCall("pointer", {at(access->load[0], loop.value)}), tripBound(loop)});
+  return binary(Op::Add, binary(Op::Multiply, cells, integer(Type::I64, factor)),
+                (whole - moving).toExpr());
+}
+
+bool isWidening(const Stmt &stmt) {
+  return stmt.kind == Stmt::Kind::Assign && stmt.value->op == Op::Call &&
+         stmt.value->name == "hull" && stmt.value[0] == stmt.target;
+}
+
+class Joiner {
+public:
+  Joiner(const Body &body, const analysis::Accesses &accesses)
+      : accesses(accesses), assigned(effectsOf(body).assigned) {}
+
+  /// Replaces a loop that only widens slots. What depends on nothing but its counter is put off
+  /// until the stretch is known to have ended.
+  void replace(Stmt &loop) {
+    if (loop.kind != Stmt::Kind::For || loop.step != 1 ||
+        !std::ranges::all_of(loop.body, isWidening))
+      return;
+    const Stmt own = withNamedBounds(loop, "_first", "_limit");
+    const Stmt joined = withNamedBounds(loop, "_since", "_until");
+    ExprSet others = assigned;
+    others.erase(loop.target);
+    Body now;
+    Body later;
+    for (const Stmt &stmt : loop.body) {
+      const bool waits = !mentionsAny(stmt.value[1], others);
+      const Expr values = valuesIn(waits ? joined : own, stmt.value[1], accesses);
+      if (!values)
+        return;
+      (waits ? later : now)
+          .push_back(assign(stmt.target, rangeCall("hull", {stmt.target, values})));
+    }
+    if (!later.empty()) {
+      for (const Expr bound : {joined.value, joined.limit})
+        prologue.push_back(assign(bound, zero(bound->type)));
+      epilogue.push_back(ifItRuns(joined, std::move(later)));
+      now.push_back(branch(binary(Op::NotEqual, own.value, joined.limit),
+                           {epilogue.back(), assign(joined.value, own.value)}));
+      now.push_back(assign(joined.limit, own.limit));
+    }
+    loop = block(newLabel(), {assign(own.value, loop.value), assign(own.limit, loop.limit),
+                              ifItRuns(own, std::move(now))});
+  }
+
+  Body prologue;
+  Body epilogue;
+
+private:
+  const analysis::Accesses &accesses;
+  ExprSet assigned;
+};
+
+} // namespace
+
+void joinStretches(Body &body, const analysis::Accesses &accesses) {
+  Joiner joiner(body, accesses);
+  forEachBody(body, [&](Body &list) {
+    for (Stmt &stmt : list)
+      joiner.replace(stmt);
+  });
+  body.insert(body.begin(), joiner.prologue.begin(), joiner.prologue.end());
+  append(body, std::move(joiner.epilogue));
+}
+
+} // namespace looplift::plan

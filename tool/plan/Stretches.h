@@ -1,0 +1,14 @@
+// Speeds up a survey's innermost loops, by taking each as one stretch of its counter.
+//   for (e = start[r]; e < start[r + 1]; e++) seen = hull(seen, 8 * col[e]);
+// needs only the least and the greatest of col[start[r]] to col[start[r + 1] - 1]. Where one
+// stretch begins as the last ended, the two are looked over together.
+#pragma once
+
+#include "analysis/Accesses.h"
+
+namespace looplift::plan {
+
+/// `body` is a slice of the nest that has these accesses.
+void joinStretches(ir::Body &body, const analysis::Accesses &accesses);
+
+} // namespace looplift::plan
