@@ -106,13 +106,21 @@ private:
     if (staged.contains(value))
       return;
     Operand &operand = split.operands.emplace_back(describe(value));
-    const bool plain = operand.accesses.size() == 1 || value->op == Op::Load;
-    const std::string &array =
-        (value->op == Op::Load ? accessOf(piece, value) : *operand.accesses[0]).array.root->name;
-    operand.variable = staged[value] = variable(value->op == Op::Variable ? value->name + "_staged"
-                                                : plain                   ? array + "_staged"
-                                                                          : "term",
-                                                value->type);
+    if (value->op == Op::Variable) {
+      operand.value = operand.definitions.back().value;
+      operand.definitions.pop_back();
+    }
+    operand.variable = staged[value] = variable(nameFor(value, operand), value->type);
+  }
+
+  /// The user's name for it, or that of the one array that it comes from.
+  [[nodiscard]] std::string nameFor(Expr value, const Operand &operand) const {
+    if (value->op == Op::Variable && !value->name.empty())
+      return value->name + "_staged";
+    if (operand.value->op == Op::Load)
+      return accessOf(piece, operand.value).array.root->name + "_staged";
+    return operand.accesses.size() == 1 ? operand.accesses[0]->array.root->name + "_staged"
+                                        : "term";
   }
 
   /// Takes the largest operands among what is evaluated whenever the expression is.

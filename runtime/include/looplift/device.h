@@ -16,6 +16,7 @@
 //   sharedMemory<T>()           The block's Grid::sharedBytes, aligned to 16, as Cells<T>.
 //   cellsAs<U>(cells)           The same memory, as cells of another type.
 //   LOOPLIFT_UNROLL             Before a loop with constant bounds.
+//   LOOPLIFT_ROLLED             Before a loop that the compiler is not to unroll.
 //   combine(results, mine)      Every thread of the grid calls it once, as its last act. A block
 //                               has a multiple of 32 threads. The order of merging is fixed.
 #ifndef LOOPLIFT_DEVICE_H

@@ -13,6 +13,7 @@
 #define __grid_constant__
 #define __shared__ static
 #define LOOPLIFT_UNROLL
+#define LOOPLIFT_ROLLED
 
 namespace looplift::emulator {
 

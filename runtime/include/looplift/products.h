@@ -26,13 +26,13 @@ constexpr int alongY = 1;
 /// For a product of matrices: each thread has 4 x 4 of the block's 64 x 64 cells.
 struct SquareTiles {
   static constexpr int axes = 2, owners = 16, each = 4, cells = each * each, depth = 16;
-  static constexpr int residentBlocks = 2;
+  static constexpr int unrolled = 4, residentBlocks = 2;
 };
 
 /// For a matrix times a vector: all threads fetch, and the first few have a cell each.
 struct LineTiles {
   static constexpr int axes = 1, owners = 16, each = 1, cells = 1, depth = 128;
-  static constexpr int residentBlocks = 4;
+  static constexpr int unrolled = 16, residentBlocks = 4;
 };
 
 /// Where an operand's neighbours in memory are, which neighbouring threads should fetch.
@@ -180,14 +180,17 @@ private:
           call(step, cell, from + depth,
                staged(operands, Slots, depth, offset(Operands::axis, cell))...);
       };
-      if (isOwner() && limit - from >= Shape::depth) {
+      const int count = isOwner() ? least(limit - from, Shape::depth) : 0;
+      int depth = 0;
+      LOOPLIFT_ROLLED
+      while (depth + Shape::unrolled <= count) {
         LOOPLIFT_UNROLL
-        for (int depth = 0; depth < Shape::depth; ++depth)
-          iterate(depth);
-      } else if (isOwner()) {
-        for (int depth = 0; depth < limit - from; ++depth)
-          iterate(depth);
+        for (int done = 0; done < Shape::unrolled; ++done)
+          iterate(depth++);
       }
+      LOOPLIFT_ROLLED
+      while (depth < count)
+        iterate(depth++);
       __syncthreads();
     }
   }
