@@ -234,10 +234,13 @@ TEST_F(Policy, CheckNamesTheFirstCellThatDiffers) {
 
 TEST_F(Policy, CheckComparesScalars) {
   settings.check = true;
+  Site enclosing{Site::Enclosing, &nest, 1};
   const auto check = [&](int onHost) {
+    const Sweep loops{{allocate(10)}, 0, 0, {0, 9}};
     const int token = looplift_begin_site();
-    run({{allocate(10)}, 0, 0, {0, 9}});
-    looplift::expect(site, "count", nullptr, 7, looplift::Agreement::Exactly);
+    EXPECT_FALSE(sweep(enclosing, loops));
+    looplift::expect(enclosing, "count", nullptr, 7, looplift::Agreement::Exactly);
+    run(loops);
     looplift_check_scalar(token, "count", &onHost);
     looplift_end_site(token);
   };
