@@ -38,7 +38,7 @@ constexpr llvm::StringLiteral ReservedWords =
     "addressOf valueAt storeAt beforeStore storeIfChanged keyOf bitCast trips anything sizeOf "
     "neverNegative neverZero hull overlap atLeast atMost without sweep bytes asUnsigned "
     "wrappedInto "
-    "ProductTile ProductTiles TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY "
+    "space ProductTile ProductTiles TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY "
     "RowBlock RowBlocks "
     "RowSpace expect Agreement "
     "quotientOf remainderOf shiftedRight masked areNested blockThreads";

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace looplift::emit {
@@ -18,6 +19,11 @@ using plan::Sweep;
 using Shape = plan::Staging::Shape;
 
 constexpr std::string_view axisName(std::size_t axis) { return axis == 0 ? "alongX" : "alongY"; }
+
+std::string nameOf(Shape shape) {
+  static constexpr std::array names{"SquareTiles", "LineTiles", "RowBlock"};
+  return names.at(static_cast<std::size_t>(shape));
+}
 
 class PlainWriter : public BodyWriter {
 public:
@@ -32,11 +38,7 @@ public:
   StagedWriter(const Setting &setting, const General &general, const plan::Staging &staging)
       : setting(setting), general(general), staging(staging), first(*staging.pieces.front().piece),
         cells(setting.names, setting.plan), rows(staging.shape == Shape::Rows),
-        shape(staging.shape == Shape::Square ? "SquareTiles" : "LineTiles"),
-        tile(cells.claim("tile")), cell(cells.claim("cell")), space(cells.claim("space")),
-        blocks(setting.host.claim(setting.boxes + "_tiles")) {
-    if (rows)
-      shape = "RowBlock";
+        shape(nameOf(staging.shape)), blocks(setting.host.claim(setting.boxes + "_tiles")) {
     cells.used.clear();
   }
 
@@ -60,8 +62,8 @@ public:
     return {.suffix = rows ? "staged" : "tiled",
             .text = fmt::format(
                 "template <class Index>\n__global__ void __launch_bounds__(blockThreads, "
-                "{}::residentBlocks) {}(const __grid_constant__ {} {}{}) {{\n{}{}}}\n",
-                shape, KernelName, rows ? "RowSpace" : "TileSpace", space, parameters.declared,
+                "{}::residentBlocks) {}(const __grid_constant__ {} space{}) {{\n{}{}}}\n",
+                shape, KernelName, rows ? "RowSpace" : "TileSpace", parameters.declared,
                 defineTables(cells, values), body),
             .preparation = fmt::format("{} {}({}[0], {});\n",
                                        rows ? "RowBlocks" : "ProductTiles<" + shape + ">", blocks,
@@ -83,23 +85,23 @@ private:
 
   /// The parameters of a function of one cell.
   std::string cellParameters() {
-    std::string text = "int " + cell;
+    std::string text = "int cell";
     for (const Stmt *axis : std::span(first.axes).first(staging.axes()))
       text += ", " + declared(axis->target);
     return text;
   }
 
   std::string start() {
-    std::string text = fmt::format("{}{} {}({});\n", first.isPlain() ? "const " : "",
-                                   rows ? shape : "ProductTile<" + shape + ">", tile, space);
+    std::string text = fmt::format("{}{} tile(space);\n", first.isPlain() ? "const " : "",
+                                   rows ? shape : "ProductTile<" + shape + ">");
     if (first.axes.size() > staging.axes())
-      text += fmt::format("const {} = {}.layer();\n", declared(first.axes.back()->target), tile);
+      text += fmt::format("const {} = tile.layer();\n", declared(first.axes.back()->target));
     if (first.isPlain())
       return text;
     const Stmt &inner = *first.threads[1];
     const Expr inside = binary(Op::And, binary(Op::GreaterEqual, inner.target, inner.value),
                                withinLimit(inner, inner.target));
-    return text + fmt::format("if (!{}.keep([&]({}, {}) {{ return {}; }})) {{\nreturn;\n}}\n", tile,
+    return text + fmt::format("if (!tile.keep([&]({}, {}) {{ return {}; }})) {{\nreturn;\n}}\n",
                               declared(first.axes[0]->target), declared(first.axes[1]->target),
                               cells.print(inside));
   }
@@ -129,7 +131,7 @@ private:
     for (const Expr variable : staged.carried) {
       text += fmt::format("{} {}[{}::cells] = {{}};\n", spell(variable->type),
                           cells.nameOf(variable), shape);
-      cells.spellAs(variable, fmt::format("{}[{}]", cells.nameOf(variable), cell));
+      cells.spellAs(variable, fmt::format("{}[cell]", cells.nameOf(variable)));
     }
     ExprSet outer = staged.carried;
     for (const analysis::Result &result : piece.results) {
@@ -138,7 +140,7 @@ private:
     }
     for (const plan::Stage &stage : staged.stages) {
       if (const std::string code = statements(stage.before, outer); !code.empty())
-        text += fmt::format("{}.forCells([&]({}) {{\n{}}});\n", tile, cellParameters(), code);
+        text += fmt::format("tile.forCells([&]({}) {{\n{}}});\n", cellParameters(), code);
       if (stage.sweep)
         text += writeSweep(*stage.sweep, staged);
     }
@@ -184,7 +186,7 @@ private:
                                    setting.host.print(sweep.limit)));
     const std::string bounds = rows ? function(declared(first.axes[0]->target), {}, sweep.first)
                                     : cells.print(sweep.first) + ", " + cells.print(sweep.limit);
-    return fmt::format("{}.sweep({}, [&]({}) {{\n{}}}{});\n", tile, bounds, parameters,
+    return fmt::format("tile.sweep({}, [&]({}) {{\n{}}}{});\n", bounds, parameters,
                        statements(sweep.split.step, staged.carried), operands);
   }
 
@@ -196,10 +198,7 @@ private:
   CellPrinter cells;
   bool rows;
   std::string shape;
-  /// Names in the kernel, and one in the launch code.
-  std::string tile;
-  std::string cell;
-  std::string space;
+  /// The launch code's name for what cuts the box into blocks.
   std::string blocks;
   /// The variables that the kernel declares.
   ExprSet own;
