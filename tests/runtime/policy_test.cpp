@@ -61,10 +61,10 @@ int tripsBeforeDevice(double (*valueAfter)(int), int most) {
   int trip = 0;
   for (bool goesOn = true; goesOn && model.weigh(sweepOfAMillion, false) != Side::Device;) {
     const double value = valueAfter(++trip);
-    model.noteTest(0, 2, true, value);
-    model.noteTest(0, 2, false, 1e-6);
-    model.noteTest(1, 2, false, trip);
-    model.noteTest(1, 2, true, most);
+    model.noteTest(0, 2, looplift_upper, value);
+    model.noteTest(0, 2, looplift_lower, 1e-6);
+    model.noteTest(1, 2, looplift_lower, trip);
+    model.noteTest(1, 2, looplift_upper, most);
     goesOn = value > 1e-6 && trip < most;
   }
   return model.wantsDevice() ? trip : -1;
@@ -77,6 +77,22 @@ TEST(CostModel, SlowConvergenceIsForeseenUnlessAnotherTestEndsTheLoop) {
   EXPECT_EQ(tripsBeforeDevice([](int trip) { return std::pow(0.9, trip); }, 100000), -1);
   const auto stallsThenDrops = [](int trip) { return trip < 20 ? 2 - std::sqrt(trip) / 1e6 : 0; };
   EXPECT_EQ(tripsBeforeDevice(stallsThenDrops, 100000), -1);
+}
+
+TEST(CostModel, ALargeNestIsExpectedInEveryTripOfACountedLoop) {
+  const auto firstRun = [](const Work &work, std::initializer_list<int> counters, int limit) {
+    CostModel model;
+    for (const int counter : counters) {
+      model.noteTest(0, 1, looplift_counter, counter);
+      model.noteTest(0, 1, looplift_upper, limit);
+    }
+    return model.weigh(work, false);
+  };
+  const Work large{2e8, 1e7, 8e7, 1, false};
+  EXPECT_EQ(firstRun(large, {0}, 1000), Side::Device);
+  EXPECT_EQ(firstRun(large, {0}, 10), Side::Host);
+  EXPECT_EQ(firstRun(large, {0, 1}, 1000), Side::Host);
+  EXPECT_EQ(firstRun(sweepOfAMillion, {0}, 1000), Side::Host);
 }
 
 TEST(CostModel, ManyBriefRunsNeedNotAskUntilTheNextLaunch) {

@@ -54,14 +54,12 @@ public:
   }
 
   [[nodiscard]] std::string round(const std::string &attempt, bool twoCopies) const {
-    // A search that runs often is likely to be short, whatever its bounds allow.
-    const bool brief = lazy && (site.depth >= HotDepth || !twoCopies);
+    const std::string_view kind = lazy ? "search" : site.kind == Kind::HostOnly ? "guard" : "nest";
     return fmt::format("enum looplift_way looplift_way = looplift_way_of_{}({}, {:d}); "
                        "if (looplift_way == looplift_ask) {{ {}{{ }} }} "
                        "if (looplift_way != looplift_done) ",
-                       site.kind == Kind::HostOnly ? "guard" : "nest",
-                       brief ? "0" : work.value_or("looplift_brief_work"),
-                       twoCopies || lazy || site.kind == Kind::Enclosing, attempt);
+                       kind, work.value_or("looplift_brief_work"),
+                       twoCopies || site.kind == Kind::Enclosing, attempt);
   }
 
 private:
@@ -190,7 +188,8 @@ void addTimeLoops(const std::vector<TimeLoop> &loops, plan::SiteTexts &texts) {
       continue;
     for (const auto &[index, test] : llvm::enumerate(loop)) {
       const std::string which = fmt::format("{}, {}, ", number * testsOfALoop + index, loop.size());
-      texts.hints.push_back({test.lower, "LOOPLIFT_LOWER(" + which, ")"});
+      texts.hints.push_back(
+          {test.lower, (test.counts ? "LOOPLIFT_COUNTER(" : "LOOPLIFT_LOWER(") + which, ")"});
       texts.hints.push_back({test.upper, "LOOPLIFT_UPPER(" + which, ")"});
     }
   }

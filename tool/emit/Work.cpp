@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 namespace looplift::emit {
@@ -87,6 +88,14 @@ Loops loopsThatMove(const plan::Piece &piece, const analysis::Access &access) {
   return loops;
 }
 
+/// Tells the members of a record apart, but not a cell from its neighbours.
+std::int64_t placeInCell(const analysis::Access &access, const Loops &moving) {
+  std::int64_t stride = 0;
+  for (const Stmt *loop : moving)
+    stride = std::gcd(stride, access.byte.coefficient({loop->target}));
+  return stride == 0 ? 0 : (access.byte.coefficient({}) % stride + stride) % stride;
+}
+
 } // namespace
 
 std::string tripsOf(const Stmt &loop, CodePrinter &printer) {
@@ -109,15 +118,17 @@ std::string writeWork(const plan::SitePlan &plan, CodePrinter &printer) {
   Sum bytes(printer);
 
   Sum launches(printer);
-  std::set<std::pair<analysis::Array, std::string>> counted;
+  std::set<std::tuple<analysis::Array, std::string, std::int64_t>> counted;
 
   bool waits = false;
   for (const plan::PiecePtr &piece : plan.pieces) {
     addOperations(*piece, piece->part.body, {}, 1, operations);
-    for (const analysis::Access &access : piece->accesses.all)
-      if (const std::string cells = bytes.product(*piece, loopsThatMove(*piece, access));
-          counted.emplace(access.array, cells).second)
+    for (const analysis::Access &access : piece->accesses.all) {
+      const Loops moving = loopsThatMove(*piece, access);
+      const std::string cells = bytes.product(*piece, moving);
+      if (counted.emplace(access.array, cells, placeInCell(access, moving)).second)
         bytes.add(cells, access.width());
+    }
     if (piece->solved)
       launches.add(launches.product(*piece, {piece->solved}),
                    static_cast<double>(piece->weights.size()));

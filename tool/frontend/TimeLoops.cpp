@@ -16,15 +16,32 @@ using namespace clang;
 using ir::LoopTest;
 using ir::TimeLoop;
 
+const ValueDecl *variableOf(const Expr *expr) {
+  const auto *name = dyn_cast<DeclRefExpr>(expr->IgnoreParenImpCasts());
+  return name != nullptr ? name->getDecl() : nullptr;
+}
+
+/// The variable to which `n++`, `++n` or `n += 1` adds one.
+const ValueDecl *steppedByOne(const Expr *step, const ASTContext &context) {
+  if (const auto *unary = dyn_cast_or_null<UnaryOperator>(step); unary && unary->isIncrementOp())
+    return variableOf(unary->getSubExpr());
+  const auto *add = dyn_cast_or_null<BinaryOperator>(step);
+  const bool addsOne = add != nullptr && add->getOpcode() == BO_AddAssign &&
+                       add->getRHS()->getIntegerConstantExpr(context) == 1;
+  return addsOne ? variableOf(add->getLHS()) : nullptr;
+}
+
 /// Gathers the tests of one loop.
 class Exits {
 public:
   Exits(const Program &program, const ASTContext &context) : program(program), context(context) {}
 
   /// Empty if a way out has none.
-  TimeLoop of(const Expr *condition, const Stmt *body) && {
+  TimeLoop of(const lower::LoopParts &loop) && {
+    const Expr *condition = loop.condition;
+    counter = steppedByOne(loop.increment, context);
     const bool endless = condition == nullptr || condition->getIntegerConstantExpr(context) == 1;
-    return (endless || add(condition, true)) && addWithin(body, true, {}) ? tests : TimeLoop();
+    return (endless || add(condition, true)) && addWithin(loop.body, true, {}) ? tests : TimeLoop();
   }
 
 private:
@@ -69,7 +86,9 @@ private:
     if (kind == BO_EQ || !left || !right)
       return false;
     const bool falls = kind == BO_GT || kind == BO_GE;
-    const LoopTest test{falls ? *right : *left, falls ? *left : *right};
+    const Expr *lower = falls ? comparison.getRHS() : comparison.getLHS();
+    const LoopTest test{falls ? *right : *left, falls ? *left : *right,
+                        counter != nullptr && variableOf(lower) == counter};
     if (!llvm::is_contained(tests, test))
       tests.push_back(test);
     return true;
@@ -83,6 +102,7 @@ private:
 
   const Program &program;
   const ASTContext &context;
+  const ValueDecl *counter = nullptr;
   TimeLoop tests;
 };
 
@@ -126,24 +146,25 @@ private:
 
   void search(const FunctionDecl &function) {
     lower::explore(function.getBody(), [&](const Stmt *node) {
-      if (isa<ForStmt, WhileStmt, DoStmt>(node)) {
-        const lower::LoopParts loop = lower::partsOfLoop(node);
-        consider(loop.condition, loop.body, function.getASTContext());
-      }
+      if (isa<ForStmt, WhileStmt, DoStmt>(node))
+        consider(lower::partsOfLoop(node), function.getASTContext());
       return !isa<Expr, OMPExecutableDirective>(node);
     });
   }
 
-  void consider(const Expr *condition, const Stmt *body, const ASTContext &context) {
-    const auto span = program.spanOfStatement(context, body);
+  void consider(const lower::LoopParts &loop, const ASTContext &context) {
+    const auto span = program.spanOfStatement(context, loop.body);
     const auto holdsBody = [&](const ir::Span &site) {
       return encloses(site, *span) && site != *span;
     };
+    const auto repeatsLaunch = [&](const Stmt *part) {
+      return part != nullptr && launches(part, context);
+    };
     if (!span || llvm::any_of(sites, holdsBody) ||
-        !(launches(body, context) || (condition != nullptr && launches(condition, context))))
+        !(repeatsLaunch(loop.body) || repeatsLaunch(loop.condition)))
       return;
-    if (TimeLoop loop = Exits(program, context).of(condition, body); !loop.empty())
-      byBody.try_emplace(*span, std::move(loop));
+    if (TimeLoop tests = Exits(program, context).of(loop); !tests.empty())
+      byBody.try_emplace(*span, std::move(tests));
   }
 
   const Program &program;

@@ -12,6 +12,8 @@ namespace looplift::ir {
 struct LoopTest {
   Span lower;
   Span upper;
+  /// The first is a variable to which each trip adds one.
+  bool counts = false;
 
   auto operator<=>(const LoopTest &) const = default;
 };

@@ -127,13 +127,17 @@ LOOPLIFT_INLINE void looplift_read_string(const volatile char *text) {
 
 /* Round the two sides of a comparison that keeps a loop going; see looplift_approach. */
 
-LOOPLIFT_QUICK void looplift_report(int test, int tests, int is_upper, double value) {
+LOOPLIFT_QUICK void looplift_report(int test, int tests, enum looplift_side side, double value) {
   if (LOOPLIFT_RARELY(looplift_due_tests >> test % 64 & 1))
-    looplift_approach(test, tests, is_upper, value);
+    looplift_approach(test, tests, side, value);
 }
 
-#define LOOPLIFT_LOWER(test, tests, ...) LOOPLIFT_REPORTED(test, tests, 0, +(__VA_ARGS__))
-#define LOOPLIFT_UPPER(test, tests, ...) LOOPLIFT_REPORTED(test, tests, 1, +(__VA_ARGS__))
+#define LOOPLIFT_LOWER(test, tests, ...)                                                           \
+  LOOPLIFT_REPORTED(test, tests, looplift_lower, +(__VA_ARGS__))
+#define LOOPLIFT_UPPER(test, tests, ...)                                                           \
+  LOOPLIFT_REPORTED(test, tests, looplift_upper, +(__VA_ARGS__))
+#define LOOPLIFT_COUNTER(test, tests, ...)                                                         \
+  LOOPLIFT_REPORTED(test, tests, looplift_counter, +(__VA_ARGS__))
 
 /* Round an object, or with _AT round a pointer to one. */
 
@@ -169,10 +173,10 @@ LOOPLIFT_QUICK void looplift_report(int test, int tests, int is_upper, double va
     LOOPLIFT_UNSEEN_BLOCK(cause);                                                                  \
     __VA_ARGS__;                                                                                   \
   }))
-#define LOOPLIFT_REPORTED(test, tests, is_upper, value)                                            \
+#define LOOPLIFT_REPORTED(test, tests, side, value)                                                \
   (__extension__({                                                                                 \
     __auto_type looplift_value = (value);                                                          \
-    looplift_report(test, tests, is_upper, looplift_value);                                        \
+    looplift_report(test, tests, side, looplift_value);                                            \
     looplift_value;                                                                                \
   }))
 #define LOOPLIFT_ADDRESS(...) ((void *)&(__VA_ARGS__))

@@ -79,9 +79,11 @@ LOOPLIFT_CALL void looplift_end_local(const volatile void *address, __SIZE_TYPE_
 /* Before the program starts a thread: from now on only bytes that a kernel changed are written
  * back. */
 LOOPLIFT_CALL void looplift_threads_ahead(void);
+/* A counter is a lower value that each trip raises by one. */
+enum looplift_side { looplift_lower, looplift_upper, looplift_counter };
 /* A loop round launches goes on while each of its `tests` comparisons finds one value below
  * another. Reports either value of one of them. Loop n has the tests from 4n on. */
-LOOPLIFT_CALL void looplift_approach(int test, int tests, int is_upper, double value);
+LOOPLIFT_CALL void looplift_approach(int test, int tests, enum looplift_side side, double value);
 /* One bit for each test, modulo 64: work has been counted since its last report. */
 extern __thread unsigned long looplift_due_tests;
 /* The same for a loop whose one test is a counter's, at the start of each trip. */
@@ -93,6 +95,9 @@ LOOPLIFT_CALL void looplift_wait(void);
 extern __thread long looplift_least_work;
 /* Work that takes the host about as long as asking does, when the answer needs the footprints. */
 enum { looplift_brief_work = 4096 };
+
+/* How often since its last launch this thread has asked whether a search needs its guards. */
+extern __thread int looplift_searches;
 
 /* If a loop round other sites is left to the host for now, so are they. The loop's text allows this
  * lull before it asks, and the runtime begins it only while nothing is resident. */

@@ -185,8 +185,8 @@ struct looplift_unseen_call {
 };
 
 template <class Number>
-LOOPLIFT_QUICK Number looplift_reported(int test, int tests, int is_upper, Number value) {
-  looplift_report(test, tests, is_upper, value);
+LOOPLIFT_QUICK Number looplift_reported(int test, int tests, looplift_side side, Number value) {
+  looplift_report(test, tests, side, value);
   return value;
 }
 

@@ -51,6 +51,12 @@ LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long work, int has_guards
   return has_guards && work < looplift_brief_work ? looplift_guarded : looplift_ask;
 }
 
+/* For one whose loop may end early. Searches that run often are short, whatever their bounds. */
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_search(long work, int has_plain_copy) {
+  const int many = 64;
+  return looplift_way_of_guard(has_plain_copy && looplift_searches < many ? work : 0, 1);
+}
+
 LOOPLIFT_QUICK enum looplift_lull looplift_allow_lull(void) {
   const enum looplift_lull outer = looplift_lull;
   if (outer == looplift_no_lull)

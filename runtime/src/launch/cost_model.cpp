@@ -34,6 +34,8 @@ constexpr double startUp = 0.4;
 constexpr double tolerableLoss = 0.02;
 /// A nest that takes this long shows that the arrays are worth a device.
 constexpr double largeNest = 0.02;
+/// One that takes this long in a loop's first trip is expected in every trip.
+constexpr double steadyNest = 0.01;
 constexpr double maxCaution = 1e6;
 constexpr unsigned manyBriefRuns = 256;
 
@@ -92,18 +94,20 @@ bool CostModel::tiresOf(const Work &work) {
   return briefRuns == manyBriefRuns;
 }
 
-void CostModel::noteTest(unsigned test, unsigned tests, bool isUpper, double value) {
-  if (foresight.report(test, tests, isUpper, value, forgone))
+void CostModel::noteTest(unsigned test, unsigned tests, looplift_side side, double value) {
+  if (foresight.report(test, tests, side, value, forgone))
     looplift_due_tests &= ~(1UL << test % Foresight::allTests);
 }
 
 void CostModel::noteTrip(unsigned loop, double tripsLeft) {
-  noteTest(loop * Foresight::testsOfALoop, 1, false, 0);
-  noteTest(loop * Foresight::testsOfALoop, 1, true, tripsLeft);
+  noteTest(loop * Foresight::testsOfALoop, 1, looplift_lower, 0);
+  noteTest(loop * Foresight::testsOfALoop, 1, looplift_upper, tripsLeft);
 }
 
 bool CostModel::shouldMove(const Work &work, double gain) {
-  const double foreseen = caution == 1 ? foresight.gainAhead() : 0;
+  const double repeats = hostTime(work) >= steadyNest ? foresight.tripsAfterFirst() : 0;
+  const double foreseen =
+      caution == 1 ? std::max(foresight.gainAhead(), repeats * gainOf(work)) : 0;
   if (balance + foreseen < roundTrip(work.bytes) * caution)
     return false;
   wanted = wanted || forgone + foreseen >= shortRun;
@@ -141,8 +145,8 @@ bool isOneOfManyBriefRuns(const Work &work) {
 
 } // namespace looplift
 
-void looplift_approach(int test, int tests, int is_upper, double value) {
-  looplift::costModel.noteTest(test, tests, is_upper != 0, value);
+void looplift_approach(int test, int tests, looplift_side side, double value) {
+  looplift::costModel.noteTest(test, tests, side, value);
 }
 
 void looplift_foresee(int loop, double trips_left) {

@@ -27,7 +27,7 @@ public:
   /// would cost more than any could gain.
   bool tiresOf(const Work &work);
   /// As looplift_approach().
-  void noteTest(unsigned test, unsigned tests, bool isUpper, double value);
+  void noteTest(unsigned test, unsigned tests, looplift_side side, double value);
   /// A loop with a counter for its one test begins a trip.
   void noteTrip(unsigned loop, double tripsLeft);
   void noteDownload(double bytes);

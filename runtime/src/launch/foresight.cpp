@@ -14,8 +14,10 @@ constexpr double trustedAhead = 7;
 
 } // namespace
 
-bool Foresight::Test::report(bool isUpper, double value, double gain) {
-  reported[isUpper ? 1 : 0] = value;
+bool Foresight::Test::report(looplift_side side, double value, double gain) {
+  reported[side == looplift_upper ? 1 : 0] = value;
+  if (side != looplift_upper)
+    counts = side == looplift_counter;
   const auto [lower, upper] = reported;
   if (!lower || !upper)
     return false;
@@ -47,13 +49,21 @@ double Foresight::Test::stepsLeft(double lower, double upper) const {
                   std::min(guess, trustedAhead * steps));
 }
 
-bool Foresight::report(unsigned test, unsigned tests, bool isUpper, double value, double gain) {
+bool Foresight::report(unsigned test, unsigned tests, looplift_side side, double value,
+                       double gain) {
   Loop &loop = loops[test % allTests / testsOfALoop];
-  if (!loop.tests[test % testsOfALoop].report(isUpper, value, gain))
+  if (!loop.tests[test % testsOfALoop].report(side, value, gain))
     return false;
   const auto all = std::span(loop.tests).first(std::clamp(tests, 1U, testsOfALoop));
   loop.ahead = std::ranges::min_element(all, {}, &Test::gainAhead)->gainAhead();
-  return true;
+  loop.tripsAfterFirst = tests == 1 ? loop.tests[0].tripsAfterFirst() : 0;
+  // The end of the first trip must be heard of, even if it gains nothing.
+  return !(loop.tripsAfterFirst > 0);
+}
+
+double Foresight::tripsAfterFirst() const {
+  return std::max(std::ranges::max_element(loops, {}, &Loop::tripsAfterFirst)->tripsAfterFirst,
+                  0.0);
 }
 
 double Foresight::gainAhead() const {

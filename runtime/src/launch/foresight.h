@@ -6,6 +6,8 @@
 #ifndef LOOPLIFT_LAUNCH_FORESIGHT_H
 #define LOOPLIFT_LAUNCH_FORESIGHT_H
 
+#include "looplift/host.h"
+
 #include <array>
 #include <optional>
 
@@ -16,23 +18,30 @@ public:
   static constexpr unsigned testsOfALoop = 4;
   static constexpr unsigned allTests = 64;
 
-  /// As looplift_approach(). `gain` is the sum of the gains so far. True once both values are in.
-  bool report(unsigned test, unsigned tests, bool isUpper, double value, double gain);
+  /// As looplift_approach(). `gain` is the sum of the gains so far. True if the test need not
+  /// report again until that has grown.
+  bool report(unsigned test, unsigned tests, looplift_side side, double value, double gain);
   /// The gain that is still to come in the loop that promises most.
   [[nodiscard]] double gainAhead() const;
+  /// The most trips that are left of a loop which only a counter ends, and which is in its first.
+  [[nodiscard]] double tripsAfterFirst() const;
 
 private:
   /// One comparison, which keeps its loop going while `lower < upper`.
   class Test {
   public:
-    bool report(bool isUpper, double value, double gain);
+    bool report(looplift_side side, double value, double gain);
     [[nodiscard]] double gainAhead() const { return ahead; }
+    [[nodiscard]] double tripsAfterFirst() const {
+      return counts && steps == 0 ? lastUpper - lastLower - 1 : 0;
+    }
 
   private:
     void advance(double lower, double upper, double gain);
     [[nodiscard]] double stepsLeft(double lower, double upper) const;
 
     std::array<std::optional<double>, 2> reported;
+    bool counts = false;
     // As of the last step: a pair of values that differed from the pair before.
     double lastLower = 0;
     double lastUpper = 0;
@@ -47,6 +56,7 @@ private:
   struct Loop {
     std::array<Test, testsOfALoop> tests;
     double ahead = 0;
+    double tripsAfterFirst = 0;
   };
 
   std::array<Loop, allTests / testsOfALoop> loops;

@@ -9,7 +9,10 @@
 #include "support/settings.h"
 
 #include <cfenv>
+#include <climits>
 #include <cstring>
+
+__thread int looplift_searches = 0;
 
 namespace looplift {
 namespace {
@@ -199,7 +202,10 @@ bool Launch::bind() {
   return open().bind();
 }
 
-bool Launch::needsGuards() { return open().needsGuards(); }
+bool Launch::needsGuards() {
+  looplift_searches += looplift_searches < INT_MAX ? 1 : 0;
+  return open().needsGuards();
+}
 
 bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
 
@@ -276,6 +282,9 @@ void Launch::ran(int nest, std::int64_t threads) {
     attempt->site->figures.addDeviceRun(nest, threads);
 }
 
-bool Launch::finish() { return attempt->finish(); }
+bool Launch::finish() {
+  looplift_searches = 0;
+  return attempt->finish();
+}
 
 } // namespace looplift

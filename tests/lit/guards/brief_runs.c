@@ -6,7 +6,7 @@
 // RUN: env LOOPLIFT_SWITCH_AFTER=2 %t.lifted | diff - %t.expected
 // RUN: %looplift translate %s -o %t.out -- && FileCheck %s < %t.out/host/brief_runs.c
 // Less than the field, once.
-// BYTES: "launches": {{[0-9]+}}, "bytes_to_device": {{[0-9]+}}, "bytes_to_host": {{[0-9]?[0-9]?[0-9]?[0-9]?[0-9],}}
+// BYTES: "bytes_to_host": {{[0-9]?[0-9]?[0-9]?[0-9]?[0-9],}} "peak_device_bytes"
 #include <stdio.h>
 
 enum { N = 20000 };

@@ -1,6 +1,6 @@
 // The tests of loops round launches show their values to the cost model, and mean what they did.
 // RUN: %looplift translate %s -o %t.out --
-// RUN: grep '^[^/]*LOOPLIFT_LOWER' %t.out/host/time_loops.c | FileCheck %s
+// RUN: grep '^[^/]*LOOPLIFT_UPPER' %t.out/host/time_loops.c | FileCheck %s
 // RUN: %S/../guards/Inputs/same-output %t gcc -O1 %s
 // RUN: %S/../guards/Inputs/same-output %t g++ -O1 %s
 #include <stdio.h>
@@ -19,7 +19,7 @@ static double step(void) {
 }
 
 int main(void) {
-  // CHECK: for (int n = 0; LOOPLIFT_LOWER(0, 1, n) < LOOPLIFT_UPPER(0, 1, run.steps); n++)
+  // CHECK: for (int n = 0; LOOPLIFT_COUNTER(0, 1, n) < LOOPLIFT_UPPER(0, 1, run.steps); n++)
   for (int n = 0; n < run.steps; n++) {
     step();
     for (int j = 0; j < 3; j++)

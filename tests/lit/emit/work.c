@@ -1,0 +1,21 @@
+// The cost model is told of every row of a sparse matrix, and of every member of a record.
+// RUN: %looplift report --dump=kernels %s -- | FileCheck %s
+
+// CHECK-LABEL: int looplift_rows_
+// CHECK: launch.weigh({{.*}}, 8.0 * 16 * trips(0, n, 1) + 12.0 * trips(0, n, 1), 1.0, false
+void rows(int n, const int *start, const double *value, double *sum) {
+  for (int i = 0; i < n; i++)
+    for (int e = start[i]; e < start[i + 1]; e++)
+      sum[i] += value[e];
+}
+
+struct point {
+  float x, y, z;
+};
+
+// CHECK-LABEL: int looplift_members_
+// CHECK: launch.weigh({{.*}}, 16.0 * trips(1, n, 1), 1.0, false
+void members(int n, const struct point *p, float *out) {
+  for (int i = 1; i < n; i++)
+    out[i] = p[i].x + p[i].y + p[i].z - p[i - 1].x;
+}
