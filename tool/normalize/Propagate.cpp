@@ -58,8 +58,11 @@ Stmt distributeStore(const Stmt &store) {
 class Values {
 public:
   [[nodiscard]] Expr spelledOut(Expr expr) const {
-    return rewrite(expr,
-                   [&](Expr part) { return part->op == Op::Variable ? valueOf(part) : Expr(); });
+    return rewrite(expr, [&](Expr part) {
+      if (part->op == Op::Equal && isOneOfTwo(part[0]))
+        return binary(Op::Equal, part[0], spelledOut(part[1]));
+      return part->op == Op::Variable ? valueOf(part) : Expr();
+    });
   }
 
   /// As the user wrote it, but for subscripts, short conditions and copies.
@@ -104,7 +107,14 @@ public:
     });
   }
 
+  /// Once the test in `wind[i] > 0 ? i - 1 : i` may have changed, the variable itself tells which.
   void forget(const Stores &stores) {
+    for (auto &[variable, entry] : known)
+      if (const Expr value = entry.value; isInteger(value->type) && sizeOf(value->type) >= 4 &&
+                                          value->op == Op::Select && stores.disturb(value[0])) {
+        entry.value = select(binary(Op::Equal, variable, value[1]), value[1], value[2]);
+        entry.uses.insert(variable);
+      }
     std::erase_if(known, [&](const auto &entry) { return stores.disturb(entry.second.value); });
   }
 
@@ -135,6 +145,11 @@ private:
   [[nodiscard]] Expr valueOf(Expr variable) const {
     const auto found = known.find(variable);
     return found == known.end() ? Expr() : found->second.value;
+  }
+
+  [[nodiscard]] bool isOneOfTwo(Expr variable) const {
+    const auto found = known.find(variable);
+    return found != known.end() && found->second.uses.contains(variable);
   }
 
   std::map<Expr, Known> known;
