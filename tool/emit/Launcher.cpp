@@ -192,7 +192,7 @@ private:
         threads = fmt::format("greatest({}, {}.cells())", threads, boxes[at]);
       text += fmt::format("launch.ran({}, {});\n", nest, threads);
     }
-    return text;
+    return runs.size() > 1 ? "if (launch.counts()) {\n" + text + "}\n" : text;
   }
 
   std::string addBox(const plan::Group &group, int body) {

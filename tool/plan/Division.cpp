@@ -33,6 +33,13 @@ bool isTableEntry(Expr pointer) {
   return memberOffset(pointer[0]) == 0 && (bytes == sizeOf(Type::Pointer) || bytes == vectorBytes);
 }
 
+/// If the value is where a std::vector's storage begins, where it ends.
+Expr endOfStorage(Expr begin) {
+  const bool isVector = begin->op == Op::Load && begin->type == Type::Pointer &&
+                        begin[0]->op == Op::Field && begin[0]->name == "_M_start";
+  return isVector ? load(Type::Pointer, field(begin[0], 2L * sizeOf(Type::Pointer), "")) : Expr();
+}
+
 /// Replaces scalars in memory that the body stores to by variables, and gives those.
 ExprMap promoteCells(Body &body) {
   const ExprSet assigned = effectsOf(body).assigned;
@@ -187,6 +194,10 @@ private:
     if (isLate)
       late.insert(made);
     (isLate ? division.after : division.before).push_back({made, value, certain});
+    if (const Expr end = isLate ? Expr() : endOfStorage(value))
+      division.capacities[made] =
+          binary(Op::Subtract, convert(Type::I64, parameter(end, certain, made->name + "_end")),
+                 convert(Type::I64, made));
     return parameters[value] = made;
   }
 

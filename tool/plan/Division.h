@@ -52,6 +52,8 @@ struct Division {
   std::vector<Output> outputs;
   /// The size of the object at each root where it is known.
   std::map<ir::Expr, std::int64_t> objectBytes;
+  /// The same for the storage of a std::vector, as a value of the host.
+  ir::ExprMap capacities;
   /// Roots of local arrays that nothing reads afterwards.
   ir::ExprSet deadRoots;
 };

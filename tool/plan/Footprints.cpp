@@ -154,6 +154,17 @@ private:
     return binary(Op::Equal, count, rangeCall("sizeOf", {bytes}));
   }
 
+  /// Null if it is not known. All of a vector is too much for a few cells that a survey can find.
+  [[nodiscard]] Expr sizeOfObject(const Access &access, bool bounded) const {
+    if (!access.rows.empty())
+      return {};
+    if (const auto declared = division.objectBytes.find(access.array.root);
+        declared != division.objectBytes.end())
+      return constant(declared->second);
+    const auto vector = division.capacities.find(access.array.root);
+    return bounded && vector != division.capacities.end() ? vector->second : Expr();
+  }
+
   void addTouch(const std::vector<const Access *> &together) {
     const Access &first = **std::ranges::min_element(
         together, {}, [](const Access *access) { return access->byte.coefficient({}); });
@@ -169,9 +180,8 @@ private:
     const Expr starts = range.of(first.byte);
     touch.bytes = starts ? withWidth(starts, width) : Expr();
 
-    const auto object = division.objectBytes.find(first.array.root);
-    if (!touch.certain && touch.rows.empty() && object != division.objectBytes.end()) {
-      const Expr whole = rangeCall("Range", {constant(0), constant(object->second - 1)});
+    if (const Expr size = sizeOfObject(first, static_cast<bool>(starts)); size && !touch.certain) {
+      const Expr whole = rangeCall("Range", {constant(0), binary(Op::Subtract, size, constant(1))});
       touch.bytes = starts ? rangeCall("overlap", {touch.bytes, whole}) : whole;
       touch.certain = true;
     }

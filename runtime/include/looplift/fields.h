@@ -27,7 +27,7 @@ template <class T, Spacing Kind = Spacing::Dense> struct Field {
   }
   /// Whether each `count` cells along x, from a multiple of that, can be loaded as one.
   [[nodiscard]] bool loadsBy(int count) const {
-    return (detail::deviceAddress(cells + origin) / sizeof(T) | y | z) % count == 0;
+    return ((detail::deviceAddress(cells + origin) / sizeof(T) | y | z) & (count - 1)) == 0;
   }
   [[nodiscard]] CellBlock within(const TiledBox &box) const {
     const Volume all = box.volume();

@@ -244,6 +244,8 @@ public:
   template <class Cell, class Value> void apply(const Scatter<Cell, Value> &additions);
   /// Waits for the kernel that was given `from`.
   template <class R> R fetch(const Results<R> &from);
+  /// Whether ran() does anything.
+  [[nodiscard]] bool counts() const;
   /// Counts a device run of the site's nest of that index.
   void ran(int nest, std::int64_t threads);
   /// True, unless the host is to run the site as well (LOOPLIFT_CHECK).

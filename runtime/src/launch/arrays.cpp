@@ -321,25 +321,27 @@ Obstacle Arrays::resolve(std::span<const HostValue> values) {
   return worst;
 }
 
-void Arrays::chooseForms() const {
-  for (const auto &operand : all()) {
-    const View &view = operand->placed();
-    if (!view.mirror)
-      continue;
-    const auto shares = [&](const auto &other) {
-      return other != operand && other->placed().mirror == view.mirror;
-    };
-    if (operand->records.words == 0 || view.mirror->layout.box.rank > 0 ||
-        std::ranges::any_of(all(), shares))
-      view.mirror->restoreOrder();
-    else
-      view.mirror->preferRecords(operand->records, view.place.origin);
-  }
+void Arrays::chooseForm(const Operand &operand) const {
+  const View &view = operand.placed();
+  const auto shares = [&](const auto &other) {
+    return other.get() != &operand && other->placed().mirror == view.mirror;
+  };
+  if (operand.records.words == 0 || view.mirror->layout.box.rank > 0 ||
+      std::ranges::any_of(all(), shares))
+    view.mirror->restoreOrder();
+  else
+    view.mirror->preferRecords(operand.records, view.place.origin);
 }
 
-void Arrays::point() const {
-  for (const auto &operand : all())
+void Arrays::present() {
+  narrow = true;
+  for (const auto &operand : all()) {
+    if (const auto &mirror = operand->placed().mirror;
+        mirror && (operand->records.words > 0 || mirror->form.isTransposed()))
+      chooseForm(*operand);
     operand->point();
+    narrow = narrow && operand->isNarrow();
+  }
 }
 
 bool Arrays::sharesWrittenMirror() const {

@@ -70,9 +70,10 @@ public:
   }
   /// After resolve(): those with a footprint of their own.
   [[nodiscard]] std::span<Operand *const> distinct() const { return owners; }
-  /// Once they are placed: puts each mirror in the form that the kernels want, or can take.
-  void chooseForms() const;
-  void point() const;
+  /// Once they are placed: puts each mirror in the form that the kernels want, or can take, and
+  /// tells the launch code where it is.
+  void present();
+  [[nodiscard]] bool areNarrow() const { return narrow; }
   /// Whether an array lies in the mirror of another that is written.
   [[nodiscard]] bool sharesWrittenMirror() const;
   /// Stops mirroring and watching stack memory that may end unannounced.
@@ -80,6 +81,7 @@ public:
 
 private:
   void endSurvey();
+  void chooseForm(const Operand &operand) const;
   void joinCoinciding();
   void findViews();
   void watchSurveys();
@@ -97,6 +99,7 @@ private:
   std::vector<std::shared_ptr<Survey>> surveys;
   std::vector<std::int64_t> surveyKey;
   bool surveying = false;
+  bool narrow = false;
 };
 
 } // namespace looplift

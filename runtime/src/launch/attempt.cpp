@@ -140,8 +140,7 @@ bool Attempt::bind() {
   stage = Stage::Bound;
   backend::beginRange(site->figures.name.c_str());
   site->tooCoarse |= binding.supply();
-  arrays.chooseForms();
-  arrays.point();
+  arrays.present();
   if (settings.profile)
     startTime = now();
   return true;

@@ -209,10 +209,7 @@ bool Launch::needsGuards() {
 
 bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
 
-bool Launch::narrow() const {
-  return std::ranges::all_of(attempt->arrays.all(),
-                             [](const auto &operand) { return operand->isNarrow(); });
-}
+bool Launch::narrow() const { return attempt->arrays.areNarrow(); }
 
 bool Launch::apart() const {
   return attempt->arrays.distinct().size() == attempt->arrays.all().size();
@@ -274,8 +271,11 @@ void Launch::offerCopy(const Array &to, const CellBlock &toCells, const Array &f
 void Launch::willOverwrite(const Array &array, const CellBlock &cells) {
   if (attempt->isAlive() && apart() && cells.cells() > 0 &&
       instance<Backlog>().willOverwrite(cellsOf(array, cells)))
-    attempt->arrays.point();
+    for (const auto &operand : attempt->arrays.all())
+      operand->point();
 }
+
+bool Launch::counts() const { return settings.counts(); }
 
 void Launch::ran(int nest, std::int64_t threads) {
   if (settings.counts() && attempt->isAlive())
