@@ -12,25 +12,29 @@ namespace {
 
 class TiledWriter {
 public:
-  explicit TiledWriter(const Setting &setting)
-      : setting(setting), code(setting), tuning(code.tuning), fields(tuning.stencil.fields),
+  TiledWriter(const Setting &setting, const plan::Tiling &tiling)
+      : setting(setting), code(setting), tiling(tiling), stencil(code.tuning.stencil),
         tiles(setting.host.claim(setting.boxes + "_tiles")),
-        palette(tuning.palette ? setting.host.claim(setting.boxes + "_palette") : "") {}
+        palette(tiling.indexed.empty() ? "" : setting.host.claim(setting.boxes + "_palette")) {}
 
   Tuned write() {
     for (std::size_t group = 0; group < setting.phase.groups.size(); ++group)
       addBody(group);
     Parameters parameters;
-    if (tuning.palette)
-      parameters.add("Palette" + paletteType() + " palette", palette);
-    for (std::size_t field = 0; field < fields.size(); ++field)
-      parameters.add(code.typeOf(field) + " " + code.parameterOf(field), code.make(field));
-    code.addValues(parameters);
     std::string preparation =
         fmt::format("static Tiles<{}> {};\n", setting.phase.groups.size(), tiles);
-    if (tuning.palette)
-      preparation += fmt::format("static PaletteKeeper{} {};\n", paletteType(), palette);
-    return {"tiled", kernel(parameters), preparation, condition(), launch(parameters)};
+    if (!palette.empty()) {
+      const std::string type = fmt::format(
+          "<{}, {}>", ir::spell(stencil.fields[tiling.indexed[0]].type), tiling.indexed.size());
+      parameters.add("Palette" + type + " palette", palette);
+      preparation += fmt::format("static PaletteKeeper{} {};\n", type, palette);
+    }
+    for (const auto &[field, width] : widths)
+      parameters.add(code.typeOf(field) + " " + code.parameterOf(field), code.make(field));
+    code.addValues(parameters);
+    return {palette.empty() ? "tiled" : "indexed", kernel(parameters), preparation, condition(),
+            fmt::format("launch.run({0}, {1}.grid(), {1}.table{2});\n", KernelName, tiles,
+                        parameters.passed)};
   }
 
 private:
@@ -40,37 +44,46 @@ private:
     std::string text;
   };
 
-  [[nodiscard]] std::string paletteType() const {
-    return fmt::format("<{}, {}>", ir::spell(fields[tuning.palette->fields[0]].type),
-                       tuning.palette->fields.size());
+  [[nodiscard]] std::optional<std::size_t> columnOf(std::size_t group, std::size_t field) const {
+    const auto column = std::ranges::find(tiling.indexed, field);
+    return group == tiling.indexedGroup && column != tiling.indexed.end()
+               ? std::optional<std::size_t>(column - tiling.indexed.begin())
+               : std::nullopt;
   }
 
   [[nodiscard]] std::string view(std::size_t group, std::size_t field,
                                  const plan::FieldUse &use) const {
     const std::string &name = code.nameOf(field);
-    if (use.written) {
-      const plan::Offset by = *use.offsets.begin();
-      return fmt::format("auto {} = tile.own({}{});\n", name, code.parameterOf(field),
-                         by == plan::Offset{} ? "" : ", " + spell(by, 3));
-    }
-    if (tuning.palette && tuning.palette->group == group)
-      if (const auto column = std::ranges::find(tuning.palette->fields, field);
-          column != tuning.palette->fields.end())
-        return fmt::format("const auto {} = palette.column<Indexed>({}, tile, {});\n", name,
-                           column - tuning.palette->fields.begin(), code.parameterOf(field));
-    return fmt::format("const auto {} = tile.around({});\n", name, code.parameterOf(field));
+    if (const auto column = columnOf(group, field))
+      return fmt::format("const auto {} = palette.column({}, tile);\n", name, *column);
+    if (!use.written)
+      return fmt::format("const auto {} = tile.around({});\n", name, code.parameterOf(field));
+    const plan::Offset by = *use.offsets.begin();
+    return fmt::format("auto {} = tile.own({}{});\n", name, code.parameterOf(field),
+                       by == plan::Offset{} ? "" : ", " + spell(by, 3));
+  }
+
+  [[nodiscard]] std::string fetchAhead(std::size_t group) const {
+    std::vector<std::string> streams;
+    if (!palette.empty() && group == tiling.indexedGroup)
+      streams.emplace_back("palette.index");
+    for (const auto &[field, use] : stencil.groups[group].uses)
+      if (use.read && stencil.fields[field].isDense() && !columnOf(group, field))
+        streams.push_back(code.parameterOf(field));
+    return fmt::format("tile.fetchAhead({});\n", fmt::join(streams, ", "));
   }
 
   void addBody(std::size_t group) {
-    const plan::TileShape shape = tuning.tiles[group];
-    std::string head = fmt::format("if (const Tile<{}, {}> tile(corner); !tile.idle()) {{\n",
-                                   shape.width, shape.depth);
+    const plan::TileShape shape = tiling.shapes[group];
+    std::string head =
+        fmt::format("if (const Tile<{}, {}> tile(corner); !tile.idle()) {{\n{}", shape.width,
+                    shape.depth, shape.heavy && shape.depth > 1 ? fetchAhead(group) : "");
     std::string end = "}\n";
-    for (const auto &[field, use] : tuning.stencil.groups[group].uses) {
+    for (const auto &[field, use] : stencil.groups[group].uses) {
       head += view(group, field, use);
       end += use.written ? code.nameOf(field) + ".store();\n" : "";
-      if (fields[field].isDense())
-        widths[field] = std::max(widths[field], shape.width);
+      if (!columnOf(group, field))
+        widths[field] = std::max(widths[field], stencil.fields[field].isDense() ? shape.width : 1);
     }
     head += "LOOPLIFT_UNROLL\nfor (int cell = 0; cell < tile.cells; ++cell) {\n";
     end += "}\n";
@@ -87,10 +100,9 @@ private:
     for (std::size_t at = 0; at < bodies.size(); ++at)
       cases += fmt::format("case {}:\n{}break;\n", at, bodies[at].text);
     return fmt::format(
-        "{}__global__ void __launch_bounds__(tileThreads, {}) {}(const __grid_constant__ "
+        "__global__ void __launch_bounds__(tileThreads, {}) {}(const __grid_constant__ "
         "TileTable<{}> tiles{}) {{\nconst Corner corner = tiles.corner();\n{}}}\n",
-        tuning.palette ? "template <bool Indexed>\n" : "", tuning.heavy ? 3 : 4, KernelName,
-        setting.phase.groups.size(), parameters.declared,
+        tiling.isHeavy() ? 3 : 4, KernelName, setting.phase.groups.size(), parameters.declared,
         bodies.size() == 1 ? bodies[0].text : "switch (corner.body) {\n" + cases + "}\n");
   }
 
@@ -100,39 +112,33 @@ private:
     for (const auto &[field, width] : widths)
       if (width > 1)
         text += fmt::format(" && {}.loadsBy({})", code.make(field), width);
-    return text;
-  }
-
-  [[nodiscard]] std::string launch(const Parameters &parameters) const {
-    std::string kernel(KernelName);
-    if (tuning.palette) {
-      std::vector<std::string> columns;
-      for (const std::size_t field : tuning.palette->fields)
-        columns.push_back("{" + code.cellsOf(field, tuning.palette->group) + "}");
-      kernel =
-          fmt::format("{0}.prepare(launch, {1}[{2}], {{{3}}}) ? {4}<true> : {4}<false>", palette,
-                      setting.boxes, tuning.palette->group, fmt::join(columns, ", "), KernelName);
-    }
-    return fmt::format("launch.run({0}, {1}.grid(), {1}.table{2});\n", kernel, tiles,
-                       parameters.passed);
+    if (palette.empty())
+      return text;
+    std::vector<std::string> columns;
+    for (const std::size_t field : tiling.indexed)
+      columns.push_back("{" + code.cellsOf(field, tiling.indexedGroup) + "}");
+    return fmt::format("{} && {}.prepare(launch, {}[{}], {{{}}})", text, palette, setting.boxes,
+                       tiling.indexedGroup, fmt::join(columns, ", "));
   }
 
   const Setting &setting;
   StencilCode code;
-  const plan::Tuning &tuning;
-  const std::vector<plan::Field> &fields;
+  const plan::Tiling &tiling;
+  const plan::Stencil &stencil;
   /// The launch code's names.
   std::string tiles;
   std::string palette;
   std::vector<Body> bodies;
   /// For each group: its body and its tile.
   std::vector<std::string> shapes;
-  /// The most cells of each dense field that are loaded as one.
+  /// The fields that the kernel takes, and the most cells of each that are loaded as one.
   std::map<std::size_t, int> widths;
 };
 
 } // namespace
 
-Tuned writeTiled(const Setting &setting) { return TiledWriter(setting).write(); }
+Tuned writeTiled(const Setting &setting, const plan::Tiling &tiling) {
+  return TiledWriter(setting, tiling).write();
+}
 
 } // namespace looplift::emit

@@ -6,6 +6,6 @@
 
 namespace looplift::emit {
 
-Tuned writeTiled(const Setting &setting);
+Tuned writeTiled(const Setting &setting, const plan::Tiling &tiling);
 
 } // namespace looplift::emit

@@ -9,8 +9,9 @@ std::vector<Tuned> writeTuned(const Setting &setting, const General &general) {
   std::vector<Tuned> all;
   if (setting.phase.staging)
     all.push_back(writeStagedKernel(setting, general, *setting.phase.staging));
-  if (setting.phase.tuning && !setting.phase.tuning->tiles.empty())
-    all.push_back(writeTiled(setting));
+  if (setting.phase.tuning)
+    for (const plan::Tiling &tiling : setting.phase.tuning->tilings)
+      all.push_back(writeTiled(setting, tiling));
   return all;
 }
 

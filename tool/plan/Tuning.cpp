@@ -12,124 +12,7 @@ namespace {
 
 using namespace ir;
 
-constexpr int VectorBytes = 16;
-/// In all cells of a tile. More would spill registers, and be slow to compile.
-constexpr int MostTileOperations = 1600;
-/// Words that the cells of a tile would load one by one: what it may have, and what makes it heavy.
-constexpr int MostTileWords = 128;
-constexpr int HeavyTileWords = 256;
-constexpr std::size_t MostPaletteColumns = 24;
 constexpr int MostPassOperations = 60;
-
-int wordsOf(Type type) { return (sizeOf(type) + 3) / 4; }
-
-int wordsOfCell(const Stencil &stencil, const Footwork &work) {
-  int words = 0;
-  for (const auto &[field, use] : work.uses)
-    words += wordsOf(stencil.fields[field].type) * static_cast<int>(use.offsets.size());
-  return words;
-}
-
-/// Vectors along x come first, unless planes share so many loads that two of them gain more.
-TileShape shapeFor(const Stencil &stencil, const Footwork &work, const Group &group) {
-  int widest = 4;
-  std::size_t taps = 0;
-  for (const auto &[field, use] : work.uses) {
-    if (use.written && !stencil.fields[field].isDense())
-      return {};
-    widest = std::max(widest, sizeOf(stencil.fields[field].type));
-    taps += use.offsets.size();
-  }
-  const std::size_t axes = group.pieces[0]->axes.size();
-  int cells = axes == 0 ? 1 : 16;
-  while (cells > 1 && (cells * operationsIn(group) > MostTileOperations ||
-                       (cells > 4 && cells * wordsOfCell(stencil, work) > MostTileWords)))
-    cells /= 2;
-  const bool sharesPlanes = axes > 1 && cells == 4 && taps >= 3 * work.uses.size();
-  const int width = std::min(VectorBytes / widest, sharesPlanes ? 2 : cells);
-  const bool flat = axes == 1 || taps == work.uses.size();
-  return {width, flat ? 1 : std::min(cells / width, 4)};
-}
-
-void chooseTiles(Tuning &tuning, const Phase &phase) {
-  bool gains = false;
-  for (std::size_t at = 0; at < phase.groups.size(); ++at) {
-    const Footwork &work = tuning.stencil.groups[at];
-    const TileShape shape =
-        tuning.tiles.emplace_back(shapeFor(tuning.stencil, work, phase.groups[at]));
-    const bool loads =
-        std::ranges::any_of(work.uses, [](const auto &use) { return use.second.read; });
-    gains = gains || (shape.width > 1 && loads);
-    tuning.heavy = tuning.heavy ||
-                   shape.width * shape.depth * wordsOfCell(tuning.stencil, work) > HeavyTileWords;
-  }
-  if (!gains)
-    tuning.tiles.clear();
-}
-
-/// Fields whose cells multiply or divide other data. One that is only added is more likely an
-/// earlier time level, which would spoil the palette for all.
-std::set<std::size_t> factorsIn(const Group &group, const Footwork &work) {
-  std::set<std::size_t> factors;
-  for (std::size_t at = 0; at < group.pieces.size(); ++at) {
-    const Piece &piece = *group.pieces[at];
-    ExprMap loaded;
-    forEachStmt(piece.part.body, [&](const Stmt &stmt) {
-      if (stmt.kind != Stmt::Kind::Assign)
-        return;
-      const Expr value = substitute(stmt.value, loaded);
-      if (!isStore(stmt) && hasLoad(value))
-        loaded[stmt.target] = value;
-      explore(value, [&](Expr product) {
-        if (product->op != Op::Multiply && product->op != Op::Divide)
-          return product->op != Op::Load;
-        for (const int side : {0, 1}) {
-          Expr factor = product[side];
-          while (factor->op == Op::Convert || factor->op == Op::Negate ||
-                 ((factor->op == Op::Multiply || factor->op == Op::Divide) &&
-                  hasLoad(factor[0]) != hasLoad(factor[1])))
-            factor = factor[hasLoad(factor[0]) ? 0 : factor->operands.size() - 1];
-          if (const auto tap = work.taps[at].find(factor);
-              tap != work.taps[at].end() && hasLoad(product[1 - side]))
-            factors.insert(tap->second.field);
-        }
-        return true;
-      });
-    });
-  }
-  return factors;
-}
-
-std::vector<std::size_t> coefficientsOf(const SitePlan &plan, const Stencil &stencil,
-                                        const Group &group, const Footwork &work) {
-  std::vector<std::size_t> found;
-  for (const std::size_t at : factorsIn(group, work)) {
-    const Field &field = stencil.fields[at];
-    const auto moving = std::ranges::count_if(
-        field.strides, [](const Polynomial &stride) { return !stride.isZero(); });
-    if (!plan.arrays.at(field.array).written && work.uses.at(at).offsets == std::set{Offset{}} &&
-        field.isDense() && moving == std::ssize(group.pieces[0]->axes) && isFloat(field.type) &&
-        (found.empty() || stencil.fields[found[0]].type == field.type) &&
-        found.size() < MostPaletteColumns)
-      found.push_back(at);
-  }
-  return found;
-}
-
-/// For the group with the most coefficients, among those with the most axes.
-std::optional<Palette> choosePalette(const SitePlan &plan, const Phase &phase,
-                                     const Stencil &stencil) {
-  std::optional<Palette> best;
-  const auto merit = [&](const Palette &palette) {
-    return std::pair(phase.groups[palette.group].pieces[0]->axes.size(), palette.fields.size());
-  };
-  for (std::size_t at = 0; at < phase.groups.size(); ++at) {
-    const Palette palette{at, coefficientsOf(plan, stencil, phase.groups[at], stencil.groups[at])};
-    if (!palette.fields.empty() && (!best || merit(palette) > merit(*best)))
-      best = palette;
-  }
-  return best;
-}
 
 /// The only field that is written, with the one of its type that is read at the most offsets.
 std::optional<Step> stepOf(const Tuning &tuning) {
@@ -194,10 +77,7 @@ std::optional<Tuning> tune(const SitePlan &plan, const Phase &phase, const Optio
         tuning.overwritten.push_back(field);
   if (!phase.groups.back().pieces.back()->results.empty())
     return tuning;
-  if (allows("cell-tiles"))
-    chooseTiles(tuning, phase);
-  if (allows("byte-index") && !tuning.tiles.empty())
-    tuning.palette = choosePalette(plan, phase, tuning.stencil);
+  tuning.tilings = chooseTilings(plan, phase, tuning.stencil, options);
   if (const std::optional<Step> step = stepOf(tuning)) {
     if (allows("swaps") && onlyCopies(first, tuning.stencil.groups[0], *step))
       tuning.copy = step;
@@ -212,11 +92,11 @@ std::string print(const Tuning &tuning) {
     return tuning.stencil.fields[field].array.root->name;
   };
   std::string text;
-  if (!tuning.tiles.empty())
-    text += fmt::format("; tiles of {} x {} cells", tuning.tiles[0].depth, tuning.tiles[0].width);
-  if (tuning.palette) {
-    text += "; byte index for";
-    for (const std::size_t field : tuning.palette->fields)
+  if (!tuning.tilings.empty()) {
+    const Tiling &best = tuning.tilings[0];
+    text += fmt::format("; {} x {} cells a thread", best.shapes[0].depth, best.shapes[0].width);
+    text += best.indexed.empty() ? "" : "; byte index for";
+    for (const std::size_t field : best.indexed)
       text += " " + name(field);
   }
   if (tuning.pass)

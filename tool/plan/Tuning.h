@@ -7,21 +7,9 @@
 //   swaps         a copy as a swap of device memory     the copy is the whole kernel
 #pragma once
 
-#include "plan/Options.h"
-#include "plan/Stencil.h"
+#include "plan/Tilings.h"
 
 namespace looplift::plan {
-
-/// Cells of a thread along x and z.
-struct TileShape {
-  int width = 1;
-  int depth = 1;
-};
-
-struct Palette {
-  std::size_t group;
-  std::vector<std::size_t> fields;
-};
 
 /// A phase of one group that makes one field from another.
 struct Step {
@@ -38,11 +26,7 @@ struct Pass {
 
 struct Tuning {
   Stencil stencil;
-  /// For each group. Empty if the phase is not tiled.
-  std::vector<TileShape> tiles;
-  /// Its threads are worth many registers.
-  bool heavy = false;
-  std::optional<Palette> palette;
+  std::vector<Tiling> tilings;
   std::optional<Pass> pass;
   std::optional<Step> copy;
   /// Fields of whose old values the phase uses none within its box.
@@ -50,7 +34,7 @@ struct Tuning {
 };
 
 std::optional<Tuning> tune(const SitePlan &plan, const Phase &phase, const Options &options);
-/// "; tiles of 2 x 4 cells; byte index for ca cb"
+/// "; 2 x 4 cells a thread; byte index for ca cb"
 std::string print(const Tuning &tuning);
 
 } // namespace looplift::plan

@@ -15,6 +15,7 @@
 //                               returns it, so that no load through that index is moved above it.
 //   sharedMemory<T>()           The block's Grid::sharedBytes, aligned to 16, as Cells<T>.
 //   cellsAs<U>(cells)           The same memory, as cells of another type.
+//   prefetch(cells)             Asks the L2 cache for a cell, which need not exist.
 //   LOOPLIFT_UNROLL             Before a loop with constant bounds.
 //   LOOPLIFT_ROLLED             Before a loop that the compiler is not to unroll.
 //   combine(results, mine)      Every thread of the grid calls it once, as its last act. A block

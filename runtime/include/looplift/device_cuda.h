@@ -28,6 +28,10 @@ template <class U, class T> __device__ __forceinline__ U *cellsAs(T *cells) {
   return reinterpret_cast<U *>(cells);
 }
 
+__device__ __forceinline__ void prefetch(const void *cell) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(cell));
+}
+
 template <class T> __device__ __forceinline__ void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     ::atomicAdd(&cell, value);

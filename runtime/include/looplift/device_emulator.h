@@ -72,6 +72,8 @@ template <class U, class T> Cells<U> cellsAs(const Cells<T> &cells) {
   return {cells.base, cells.begin, cells.end};
 }
 
+template <class T> void prefetch(const Cells<T> & /*cell*/) {}
+
 template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     cell += value;

@@ -19,17 +19,13 @@ template <class T, int Columns> struct Palette {
   Cells<PaletteRow<T, Columns>> rows;
 
   /// What stands for `tile.around(field)`, if the field is the palette's column of that number.
-  template <bool Indexed, class Tile>
-  [[nodiscard]] __device__ __forceinline__ auto column(int number, const Tile &tile,
-                                                       const Field<T> &field) const {
-    if constexpr (Indexed)
-      return [number, all = rows, row = tile.around(index)](int cell) {
-        constexpr int width = 16 / sizeof(T);
-        return laneOf<width, T>(cellsAs<T>(all + row(cell)) + (number - (number % width)),
-                                number % width);
-      };
-    else
-      return tile.around(field);
+  template <class Tile>
+  [[nodiscard]] __device__ __forceinline__ auto column(int number, const Tile &tile) const {
+    return [number, all = rows, row = tile.around(index)](int cell) {
+      constexpr int width = 16 / sizeof(T);
+      return laneOf<width, T>(cellsAs<T>(all + row(cell)) + (number - (number % width)),
+                              number % width);
+    };
   }
 };
 

@@ -32,6 +32,7 @@ struct Corner {
   int body;
   Volume box;
   int startX;
+  int ahead;
   int tile[mostAxes];
 };
 
@@ -39,6 +40,8 @@ struct TileEntry {
   Volume box;
   /// Where the first tile starts: aligned, and so perhaps before the box.
   int startX;
+  /// Planes from a tile to the one that is about to start. Zero for a box that the cache holds.
+  int ahead;
   Divisor blocks[mostAxes - 1]; ///< Along x and y.
   unsigned char bits[mostAxes]; ///< Of the threads of a block along each axis.
   unsigned char body;
@@ -53,7 +56,7 @@ template <int Capacity> struct TileTable {
   [[nodiscard]] __device__ __forceinline__ Corner corner() const {
     const int at = detail::boxOfBlock(firstBlock);
     const TileEntry &entry = entries[at];
-    Corner mine{entry.body, entry.box, entry.startX, {}};
+    Corner mine{entry.body, entry.box, entry.startX, entry.ahead, {}};
     unsigned block = blockIdx.x - firstBlock[at];
     unsigned thread = threadIdx.x;
     for (int axis = 0; axis < mostAxes; ++axis) {
@@ -73,7 +76,7 @@ public:
   /// The last tile along z steps back into the box, and leaves what it then shares to its
   /// neighbour.
   __device__ __forceinline__ explicit Tile(const Corner &corner)
-      : box(corner.box), x0(corner.startX + (corner.tile[0] * Width)),
+      : box(corner.box), ahead(corner.ahead), x0(corner.startX + (corner.tile[0] * Width)),
         y0(box.first[1] + corner.tile[1]), ownZ(box.first[2] + (corner.tile[2] * Depth)),
         z0(ownZ + Depth - 1 > box.last[2] ? box.last[2] - Depth + 1 : ownZ) {}
 
@@ -126,6 +129,15 @@ public:
   around(const Field<T, Kind> &field) const {
     return {field.cells + field.indexOf(z0, y0, x0), field, box.first[0] - x0, box.last[0] - x0};
   }
+  /// For a kernel with so many registers that too few threads wait for memory at once.
+  template <class... T>
+  __device__ __forceinline__ void fetchAhead(const Field<T> &...fields) const {
+    if (ahead == 0)
+      return;
+    LOOPLIFT_UNROLL
+    for (int plane = 0; plane < Depth; ++plane)
+      (prefetch(fields.cells + fields.indexOf(z0 + plane + ahead, y0, x0)), ...);
+  }
   /// The compiler drops the loads of cells that are assigned before they are read.
   template <class T, Spacing Kind>
   [[nodiscard]] __device__ __forceinline__ Own<T, Kind> own(const Field<T, Kind> &field,
@@ -159,6 +171,7 @@ private:
   }
 
   Volume box;
+  int ahead;
   int x0, y0, ownZ, z0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "host/stacks.h"
 #include "launch/reasons.h"
+#include "support/disturbances.h"
 
 #include <bit>
 #include <utility>
@@ -53,7 +54,7 @@ void rememberTouches(Operand &operand) {
     keyed.erase(keyed.begin());
   keyed.push_back({operand.key, std::make_shared<const TouchList>(operand.request.touches)});
   operand.request.touches.clear();
-  operand.request.shared.push_back(keyed.back().touches);
+  operand.share(keyed.back().touches);
 }
 
 Obstacle checkValues(std::span<const HostValue> values) {
@@ -75,7 +76,7 @@ bool Array::recall(std::initializer_list<std::int64_t> key) {
   auto &operand = *static_cast<Operand *>(this);
   for (const KeyedTouches &known : operand.state->keyed)
     if (std::ranges::equal(known.key, key, std::equal_to())) {
-      operand.request.shared.push_back(known.touches);
+      operand.share(known.touches);
       return true;
     }
   operand.keyed = true;
@@ -107,6 +108,14 @@ std::shared_ptr<const TouchList> Operand::takeVisits() {
   return visits.finish();
 }
 
+void Operand::share(const std::shared_ptr<const TouchList> &list) {
+  if (sharedCount == request.shared.size())
+    request.shared.push_back(list);
+  else if (request.shared[sharedCount] != list)
+    request.shared[sharedCount] = list;
+  ++sharedCount;
+}
+
 void Operand::point() {
   const View &placed = this->placed();
   char *cells = placed.mirror ? placed.mirror->cells.get() : nullptr;
@@ -134,12 +143,16 @@ void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
   thread = launchingThread;
   if (surveying)
     endSurvey();
+  kept = &sites[site];
+  calmAt = std::exchange(kept->disturbances, 0);
   count = 0;
   owners.clear();
+  changed.clear();
   surveys.clear();
 }
 
 Operand &Arrays::add(const char *name, const void *root, int unit, std::span<const Table> tables) {
+  auto &operands = kept->operands;
   if (count == operands.size())
     operands.push_back(std::make_unique<Operand>());
   if (count == site->arrays.size())
@@ -153,7 +166,8 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.records = {};
   operand.steers = false;
   operand.sameAs = nullptr;
-  operand.view = nullptr;
+  operand.lastView = std::exchange(operand.view, nullptr);
+  operand.steady = false;
   Request &request = operand.request;
   request.root = reinterpret_cast<Address>(root);
   request.unit = unit;
@@ -164,7 +178,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   for (int level = 0; level < request.rank; ++level)
     request.tables[level] = tables[level];
   request.touches.clear();
-  request.shared.clear();
+  operand.sharedCount = 0;
   return operand;
 }
 
@@ -205,6 +219,7 @@ void Arrays::endSurvey() {
 void Arrays::joinCoinciding() {
   for (const auto &operand : all()) {
     Request &request = operand->request;
+    request.shared.resize(operand->sharedCount);
     const auto same =
         operand->group <= 0
             ? owners.end()
@@ -225,9 +240,17 @@ void Arrays::joinCoinciding() {
   }
 }
 
-void Arrays::findViews() {
+void Arrays::findViews(bool calm) {
   newViews.clear();
   for (Operand *operand : owners) {
+    operand->steady = calm && operand->lastView != nullptr && operand->records.words == 0 &&
+                      operand->lastView->request == operand->request;
+    if (operand->steady) {
+      operand->view = operand->lastView;
+      operand->view->fresh = false;
+      continue;
+    }
+    changed.push_back(operand);
     if (neverLaunches && operand->request.rank == 0) {
       operand->hostFootprint = walk(operand->request).value().footprint;
       continue;
@@ -239,6 +262,10 @@ void Arrays::findViews() {
   }
   if (!newViews.empty())
     walkViews(newViews);
+  for (Operand *operand : changed) {
+    operand->hull = operand->footprint().hull;
+    operand->onStack = operand->view != nullptr && !operand->view->onStack.empty();
+  }
 }
 
 void Arrays::watchSurveys() {
@@ -286,16 +313,17 @@ Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> val
 /// Only pairs with a view that has changed since the site's last launch are looked at.
 Obstacle Arrays::checkPairs() {
   Obstacle worst;
-  for (const Operand *operand : owners) {
+  for (const Operand *operand : changed) {
     if (operand->view != nullptr && operand->state->checked == operand->view->number)
       continue;
-    const Span hull = operand->footprint().hull;
     for (const Operand *other : owners)
-      if (hull.overlaps(other->footprint().hull))
+      if (operand->hull.overlaps(other->hull))
         keepWorst(worst, checkPair(*operand, *other));
   }
   for (std::size_t index = 0; index < site->arrays.size(); ++index) {
-    const View *view = index < count ? operands[index]->view : nullptr;
+    if (index < count && all()[index]->steady && worst.reason == nullptr)
+      continue;
+    const View *view = index < count ? all()[index]->view : nullptr;
     site->arrays[index]->checked = view != nullptr && worst.reason == nullptr ? view->number : 0;
   }
   return worst;
@@ -310,12 +338,13 @@ Obstacle Arrays::resolve(std::span<const HostValue> values) {
   for (const auto &survey : surveys)
     for (std::size_t index = 0; index < std::min(count, survey->visits.size()); ++index)
       if (survey->visits[index])
-        operands[index]->request.shared.push_back(survey->visits[index]);
+        all()[index]->share(survey->visits[index]);
   joinCoinciding();
-  findViews();
+  findViews(calmAt == disturbances && surveys.empty() && std::ranges::equal(values, kept->values));
+  kept->values.assign(values.begin(), values.end());
   watchSurveys();
   Obstacle worst = checkValues(values);
-  for (const Operand *operand : owners)
+  for (const Operand *operand : changed)
     keepWorst(worst, checkOne(*operand, values));
   keepWorst(worst, checkPairs());
   return worst;
@@ -333,15 +362,36 @@ void Arrays::chooseForm(const Operand &operand) const {
     view.mirror->preferRecords(operand.records, view.place.origin);
 }
 
+bool Arrays::reconsider() {
+  if (calmAt == disturbances || changed.size() == owners.size())
+    return false;
+  changed = owners;
+  for (Operand *operand : owners)
+    operand->steady = false;
+  return true;
+}
+
+void Arrays::commit() {
+  kept->disturbances = presentedAt;
+  for (const Operand *operand : owners)
+    if (operand->written != nullptr)
+      operand->written->noteChange();
+}
+
 void Arrays::present() {
   narrow = true;
   for (const auto &operand : all()) {
-    if (const auto &mirror = operand->placed().mirror;
-        mirror && (operand->records.words > 0 || mirror->form.isTransposed()))
-      chooseForm(*operand);
-    operand->point();
-    narrow = narrow && operand->isNarrow();
+    if (!operand->steady) {
+      if (operand->placed().mirror)
+        chooseForm(*operand);
+      operand->point();
+      operand->narrow = operand->isNarrow();
+      const View &view = operand->placed();
+      operand->written = view.footprint.written.empty() ? nullptr : view.mirror.get();
+    }
+    narrow = narrow && operand->narrow;
   }
+  presentedAt = disturbances;
 }
 
 bool Arrays::sharesWrittenMirror() const {
@@ -359,7 +409,7 @@ void Arrays::leaveStacks() const {
       instance<Coherence>().withdraw(unannounced(onStack));
   };
   for (const Operand *operand : owners)
-    if (operand->view != nullptr)
+    if (operand->onStack)
       leave(operand->view->onStack);
   for (const auto &survey : surveys)
     leave(survey->onStack);

@@ -6,6 +6,8 @@
 
 #include "launch/site_state.h"
 
+#include <unordered_map>
+
 namespace looplift {
 
 struct Operand : Array {
@@ -15,6 +17,8 @@ struct Operand : Array {
   std::shared_ptr<const TouchList> takeVisits();
   /// Tells the launch code where the view's cells are.
   void point();
+  /// Adds a list to the request's. Where the last launch had it already, no count is touched.
+  void share(const std::shared_ptr<const TouchList> &list);
   /// See Launch::narrow().
   [[nodiscard]] bool isNarrow() const;
   [[nodiscard]] const View &placed() const { return *(sameAs != nullptr ? sameAs->view : view); }
@@ -25,6 +29,8 @@ struct Operand : Array {
   const char *name = "";
   ArrayState *state = nullptr;
   Request request;
+  /// Of the request's shared lists, those that this launch has given so far.
+  std::size_t sharedCount = 0;
   /// What the kernel indexes by. The request's may be larger, for an array that coincides.
   int unit = 1;
   int group = 0;
@@ -39,12 +45,23 @@ struct Operand : Array {
   /// Null for a flat array of a site that never launches, whose footprint is found as quickly.
   View *view = nullptr;
   Footprint hostFootprint;
+  /// Copied from the footprint and the view, which a steady array then leaves out of the cache.
+  Span hull;
+  bool onStack = false;
+  Mirror *written = nullptr;
+  /// The view with which the site last launched.
+  View *lastView = nullptr;
+  /// It has that view again, and nothing has happened to it.
+  bool steady = false;
+  bool narrow = false;
 };
 
 /// A value that the launch code reads, or stores, on the host.
 struct HostValue {
   Span bytes;
   bool stored;
+
+  bool operator==(const HostValue &) const = default;
 };
 
 struct Obstacle {
@@ -66,10 +83,16 @@ public:
   /// Finds the footprints, and what forbids a launch.
   Obstacle resolve(std::span<const HostValue> values);
   [[nodiscard]] std::span<const std::unique_ptr<Operand>> all() const {
-    return std::span(operands).first(count);
+    return std::span(kept->operands).first(count);
   }
   /// After resolve(): those with a footprint of their own.
   [[nodiscard]] std::span<Operand *const> distinct() const { return owners; }
+  /// Those of them that are not steady, and so may need work.
+  [[nodiscard]] std::span<Operand *const> unsteady() const { return changed; }
+  /// True if work on those has disturbed the rest, which are then unsteady too.
+  bool reconsider();
+  /// Before the first kernel.
+  void commit();
   /// Once they are placed: puts each mirror in the form that the kernels want, or can take, and
   /// tells the launch code where it is.
   void present();
@@ -80,10 +103,18 @@ public:
   void leaveStacks() const;
 
 private:
+  /// What stays from one launch of a site to its next.
+  struct Kept {
+    std::vector<std::unique_ptr<Operand>> operands;
+    std::vector<HostValue> values;
+    /// As of the last attempt, if that launched.
+    std::uint64_t disturbances = 0;
+  };
+
   void endSurvey();
   void chooseForm(const Operand &operand) const;
   void joinCoinciding();
-  void findViews();
+  void findViews(bool calm);
   void watchSurveys();
   [[nodiscard]] Obstacle checkOne(const Operand &operand, std::span<const HostValue> values) const;
   [[nodiscard]] Obstacle checkPairs();
@@ -91,10 +122,14 @@ private:
   SiteState *site = nullptr;
   bool neverLaunches = false;
   int thread = 0;
-  /// Those beyond `count` are kept for their storage.
-  std::vector<std::unique_ptr<Operand>> operands;
+  std::unordered_map<const SiteState *, Kept> sites;
+  Kept *kept = nullptr;
+  /// What the steady arrays rely on.
+  std::uint64_t calmAt = 0;
+  std::uint64_t presentedAt = 0;
   std::size_t count = 0;
   std::vector<Operand *> owners;
+  std::vector<Operand *> changed;
   std::vector<View *> newViews;
   std::vector<std::shared_ptr<Survey>> surveys;
   std::vector<std::int64_t> surveyKey;

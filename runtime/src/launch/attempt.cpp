@@ -128,18 +128,21 @@ bool Attempt::bind() {
     return !(found.isOnlyPossible && retryWithSurvey()) && decline(found.reason);
   if (advice.side == Side::WithData && !hostWouldCopy())
     return decline(advice.reason);
-  const auto operands = arrays.distinct();
+
   const auto isPossible = [](const Operand *each) { return each->footprint().hasPossible; };
   const auto seemsRagged = [&](const Operand *each) {
     return !each->view->doubled.empty() && isPossible(each);
   };
-  if (std::ranges::any_of(operands, seemsRagged) && retryWithSurvey())
+  if (std::ranges::any_of(arrays.unsteady(), seemsRagged) && retryWithSurvey())
     return false;
-  if (const char *failure = binding.prepare(arrays))
-    return !(std::ranges::any_of(operands, isPossible) && retryWithSurvey()) && decline(failure);
+  do {
+    if (const char *failure = binding.prepare(arrays))
+      return !(std::ranges::any_of(arrays.distinct(), isPossible) && retryWithSurvey()) &&
+             decline(failure);
+    site->tooCoarse |= binding.supply();
+  } while (arrays.reconsider());
   stage = Stage::Bound;
   backend::beginRange(site->figures.name.c_str());
-  site->tooCoarse |= binding.supply();
   arrays.present();
   if (settings.profile)
     startTime = now();
@@ -154,8 +157,10 @@ void Attempt::run(const KernelCall &call) {
     fail(reason::noDevice);
     return;
   }
-  if (stage == Stage::Bound && !settings.check)
+  if (stage == Stage::Bound && !settings.check) {
+    arrays.commit();
     binding.commit();
+  }
   stage = Stage::Running;
   instance<Backlog>().launch(call, site->figures.name.c_str());
   workspace.noteKernel();

@@ -2,6 +2,7 @@
 
 #include "backend/common.h"
 #include "observe/statistics.h"
+#include "support/disturbances.h"
 #include "support/entry.h"
 #include "support/settings.h"
 
@@ -106,6 +107,7 @@ bool Backlog::willOverwrite(const MirrorCells &some) {
       {some.mirror->cells.get(), copy.to.mirror->cells.get(), size, cells, copy.from.cells});
   std::swap(copy.to.mirror->cells, some.mirror->cells);
   ++instance<Statistics>().swaps;
+  ++disturbances;
   return true;
 }
 

@@ -93,7 +93,7 @@ bool Binding::provideTwins(View &view) {
 
 const char *Binding::prepare(const Arrays &arrays) {
   newlyStale.clear();
-  if (const char *failure = placeAll(arrays.distinct()))
+  if (const char *failure = placeAll(arrays.unsteady()))
     return failure;
   if (!std::ranges::all_of(views, [&](View *view) { return provideTwins(*view); }))
     return reason::deviceMemory;
@@ -151,8 +151,7 @@ bool Binding::supply() {
 void Binding::commit() {
   for (View *view : views) {
     Mirror &mirror = *view->mirror;
-    if (!view->footprint.written.empty())
-      mirror.noteChange();
+
     enter(mirror.valid, view->footprint.overwritten, view->tickets.overwritten);
     const ByteSet dirtied = enter(mirror.dirty, view->footprint.written, view->tickets.written);
     if (dirtied.empty())

@@ -1,6 +1,7 @@
 #include "launch/placement.h"
 
 #include "launch/reasons.h"
+#include "support/disturbances.h"
 #include "support/entry.h"
 #include "support/probe.h"
 
@@ -173,6 +174,7 @@ private:
       coherence.retire(other);
     } else if (flat && !isFlat(other->layout)) {
       ++other->generation;
+      ++disturbances;
     }
   }
 

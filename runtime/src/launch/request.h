@@ -58,7 +58,8 @@ public:
       touches.emplace_back(&words[word]);
   }
   bool operator==(const TouchList &other) const {
-    return used == other.used && std::equal(words.data(), words.data() + used, other.words.data());
+    return used == other.used &&
+           (used == 0 || std::equal(words.data(), words.data() + used, other.words.data()));
   }
 
 private:

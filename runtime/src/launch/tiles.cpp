@@ -16,6 +16,10 @@ constexpr std::int64_t fewestBytesOfPass = std::int64_t{16} << 20;
 /// A pass pays if it computes no more than this many cells for each that it needs.
 constexpr double mostWasteOfPass = 2.5;
 constexpr int passThreadsOfProcessor = 512;
+/// About what the threads of a heavy kernel work on at once, and a box that the cache does not
+/// hold.
+constexpr std::int64_t cellsInFlight = 200000;
+constexpr std::int64_t fewestPrefetchedCells = 8 * cellsInFlight;
 
 /// Lanes along x: as many as waste little more than the fewest would.
 int bitsAlongRow(std::int64_t tiles) {
@@ -42,6 +46,10 @@ std::int64_t cut(TileEntry &entry, TileShape shape) {
   entry.bits[1] = std::min({bitsFor(tiles[1]), tileThreadBits - bits});
   entry.bits[2] = std::min(bitsFor(tiles[2]), tileThreadBits - bits - entry.bits[1]);
   entry.bits[0] = tileThreadBits - entry.bits[1] - entry.bits[2];
+  const std::int64_t plane = box.count(0) * box.count(1);
+  entry.ahead = plane * box.count(2) < fewestPrefetchedCells
+                    ? 0
+                    : static_cast<int>(roundedUp(cellsInFlight, plane));
   std::int64_t blocks = 1;
   for (int axis = 0; axis < mostAxes; ++axis) {
     const std::int64_t count = roundedUp(tiles[axis], 1 << entry.bits[axis]);

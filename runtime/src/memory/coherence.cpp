@@ -1,6 +1,7 @@
 #include "memory/coherence.h"
 
 #include "backend/common.h"
+#include "support/disturbances.h"
 #include "support/entry.h"
 #include "support/windows.h"
 
@@ -15,6 +16,7 @@ constexpr double maxAllocation = 1e15;
 
 void empty(Mirror &mirror) {
   backend::catchUp();
+  ++disturbances;
   const int generation = mirror.generation;
   mirror = {};
   mirror.generation = generation + 1;

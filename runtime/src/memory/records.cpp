@@ -2,6 +2,7 @@
 
 #include "backend/backend.h"
 #include "observe/statistics.h"
+#include "support/disturbances.h"
 #include "support/entry.h"
 #include "support/settings.h"
 
@@ -48,6 +49,7 @@ void Form::transpose(int rows, int columns, const Memories &memories) const {
       backend::transpose(
           {memory + begin, (end - begin) / blockBytes(), rows, columns, shape.wordSize});
       ++instance<Statistics>().transpositions;
+      ++disturbances;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "support/ledger.h"
 
+#include "support/disturbances.h"
+
 #include <atomic>
 #include <utility>
 
@@ -84,6 +86,7 @@ void Ledger::add(const ByteSet &set) {
 void Ledger::remove(const ByteSet &set) {
   if (!overlaps(set.hull()))
     return;
+  ++disturbances;
   if (set.contains(base)) {
     removed = allMemory;
   } else if (set.spans().size() > maxRemovals) {
