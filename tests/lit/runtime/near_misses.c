@@ -1,5 +1,5 @@
-// What the runtime keeps from launch to launch, each with the change that must end it, and tiles
-// whose cells outside the box would lie far outside their arrays.
+// What the runtime keeps from launch to launch, each with the change that must end it; boxes that
+// overlap, a counter that wraps, and tiles whose spare cells lie far outside their arrays.
 // RUN: gcc %s -o %t.plain && %t.plain > %t.expected
 // RUN: %looplift build --emulate gcc %s -o %t
 // RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_EAGER=1 LOOPLIFT_STATS=%t.json %t | diff - %t.expected
@@ -45,14 +45,19 @@ static void strided(int n, float *to, const float *from) {
   for (int i = 1; i < n - 3; i++) to[i] += from[i * FAR];
 }
 
+static void wrapping_counter(unsigned char last, float *cells) {
+  for (unsigned char i = 200; i < last; i += 100) cells[i] += 1;
+}
+
 int main(int argc, char **argv) {
   const int n = N - 1 + argc;
-  for (int at = 0; at < n * n; at++) u[at] = at % 13, v[at] = at % 7, c[at] = 0.25f * (at % 3);
+  for (int at = 0; at < n * n; at++) u[at] = at % 13, v[at] = at % 7, c[at] = 0.25f * (1 + at % 3);
   copied_steps(n), show(u), show(v);
   static float table[CELLS], column[N * FAR];
   for (int at = 0; at < CELLS; at++) table[at] = at * three, column[at] = at % 5 * three;
   gathers(n, u, table), show(u);
   overlapping_boxes(n, v), show(v);
   strided(n, c, column), show(c);
+  wrapping_counter(247 + three, v), show(v);
   return 0;
 }
