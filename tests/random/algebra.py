@@ -184,7 +184,7 @@ class SparseProduct:
 
     def feedback(self) -> list[Node]:
         x, y = self.at("x"), self.at("y")
-        update = self.dice.choice([f"dot += (double){x} * {y};", f"dot = fmax(dot, {y});"])
+        update = self.dice.choice([f"dot += (double){x} * {y};", f"dot = fmax(dot, fabs({y}));"])
         factor = self.dice.choice(["dot / (1 + fabs(dot))", "(dot > 1 ? 1 : 2)"])
         uses = [Node(f"double factor = {factor};", optional=False)]
         uses.append(self.each_row([Node(f"{x} = {settled(self.inventory, f'{y} * factor + 7 * {x}')};")]))

@@ -165,7 +165,8 @@ class Scope:
             (2, self.dice.choice(self.reals)),
             (2, f"{self.small()} * 0.125"),
             (1, f"sqrt(fabs({a}))"),
-            (1, f"{self.dice.choice(['fmax', 'fmin', 'blend'])}({a}, {self.load(True)})"),
+            # Of two zeros, fmax may give either.
+            (1, f"({self.dice.choice(['fmax', 'fmin', 'blend'])}({a}, {self.load(True)}) + 0)"),
             (1, f"{a} / (1.0 + fabs({self.load(True)}))"),
         )
 

@@ -40,7 +40,7 @@ constexpr llvm::StringLiteral ReservedWords =
     "wrappedInto "
     "space ProductTile ProductTiles TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY "
     "RowBlock RowBlocks "
-    "RowSpace expect Agreement "
+    "RowSpace expect expectNothing Agreement "
     "quotientOf remainderOf shiftedRight masked areNested blockThreads";
 
 /// Whether generated code may make this name from another: `u_s0` is a stride of `u`.

@@ -131,6 +131,10 @@ private:
                             ir::spell(output.target->type), literal(output.entry->name),
                             placeToCheck(output.target), printer.print(output.value),
                             reorders ? "Roughly" : "Exactly");
+    for (const plan::PiecePtr &piece : plan.pieces)
+      for (const auto &[array, copy] : piece->privates)
+        if (!copy.readAfterwards)
+          text += fmt::format("expectNothing(site, {});\n", literal(array.root->name));
     return text;
   }
 

@@ -26,6 +26,9 @@ struct ExpectedScalar {
 /// Does nothing unless the site's results have just been kept for a check.
 LOOPLIFT_LOCAL void expect(const Site &site, const ExpectedScalar &scalar);
 
+/// For a work array that each thread had a copy of, and that nothing reads afterwards.
+LOOPLIFT_LOCAL void expectNothing(const Site &site, const char *array);
+
 template <class T>
 void expect(const Site &site, const char *name, const void *place, T value, Agreement agreement) {
   ExpectedScalar scalar{name, place, detail::cellTypeOf<T>, sizeof(T), agreement, {}};

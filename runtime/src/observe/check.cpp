@@ -59,10 +59,12 @@ template <class T> T valueAt(const char *bytes) {
   return value;
 }
 
+/// Zeros of both signs are alike, since fmax may give either.
 bool isClose(double a, double b, Tolerance tolerance) {
   const double size = std::max({std::abs(a), std::abs(b), tolerance.floor});
-  return (std::isnan(a) && std::isnan(b)) || (tolerance.relative > 0 && std::isfinite(size) &&
-                                              std::abs(a - b) <= tolerance.relative * size);
+  return a == b || (std::isnan(a) && std::isnan(b)) ||
+         (tolerance.relative > 0 && std::isfinite(size) &&
+          std::abs(a - b) <= tolerance.relative * size);
 }
 
 template <class T> double largestIn(const ByteSet &cells) {
@@ -213,6 +215,13 @@ void keepForCheck(Site &site, const Arrays &arrays, bool reduces) {
       if (scalar.place != nullptr)
         compare(*kept, scalar, scalar.place);
   });
+}
+
+void expectNothing(const Site &site, const char *array) {
+  if (innermost == nullptr || innermost->site != &site)
+    return;
+  std::erase_if(innermost->arrays,
+                [&](const KeptArray &kept) { return std::strcmp(kept.name, array) == 0; });
 }
 
 void expect(const Site &site, const ExpectedScalar &scalar) {

@@ -38,6 +38,12 @@ int main(void) {
     // PROFILE-DAG: copy {{.*}} host code using 'b'
     printf("%.17g\n", b[N - 1][step]);
   }
+  double work[4];
+  for (int i = 0; i < N; i++) {
+    for (int k = 0; k < 4; k++)
+      work[k] = a[i][k];
+    b[i][0] = work[i % 4];
+  }
   float absorbed = 1e9f;
   // SCALAR: looplift: rounding matters in the nest at {{.*}}:[[@LINE+1]]: absorbed is {{.*}} on the device, but 1e+09 on the host
   for (int i = 0; i < N; i++)

@@ -1,10 +1,9 @@
-// Which OpenMP constructs mean the same with one thread as with many, and so can be lowered
-// serially.
+// Which OpenMP constructs mean the same with one thread as with many, and so lower serially.
 //   #pragma omp parallel
-//   { double most = 0;  _Pragma("omp for") for (...) ...  _Pragma("omp critical") top = fmax(top,
-//   most); }
-// A statement that every thread runs on shared data, such as a bare `a[0] += 1`, rules a region
-// out.
+//   { double most = 0;
+//     _Pragma("omp for") for (...) ...
+//     _Pragma("omp critical") top = fmax(top, most); }
+// A statement that every thread runs on shared data, such as `a[0] += 1`, rules a region out.
 #pragma once
 
 #include <clang/AST/Stmt.h>
