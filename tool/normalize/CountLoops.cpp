@@ -160,12 +160,8 @@ private:
   /// Takes in the second half of `i < a && i < b`, if `b` is safe to work out in any case.
   bool tighten(ExitTest &test, Expr further) const {
     const std::optional<ExitTest> other = parseTest(further);
-    const auto mayFault = [](Expr part) {
-      return part->op == Op::Load || part->op == Op::Element || part->op == Op::Divide ||
-             part->op == Op::Remainder;
-    };
     if (!other || other->moving != test.moving || other->op != test.op || test.op == Op::NotEqual ||
-        !isInteger(test.bound->type) || anyOf(other->bound, mayFault))
+        !isInteger(test.bound->type) || mayFault(other->bound))
       return false;
     test.bound = binary(test.op >= Op::Greater ? Op::Max : Op::Min, test.bound, other->bound);
     return true;

@@ -17,6 +17,13 @@ void simplify(ir::Body &body, const ir::ExprSet &live) {
 
 } // namespace
 
+bool mayFault(ir::Expr expr) {
+  return ir::anyOf(expr, [](ir::Expr part) {
+    return part->op == ir::Op::Load || part->op == ir::Op::Element || part->op == ir::Op::Divide ||
+           part->op == ir::Op::Remainder;
+  });
+}
+
 void normalize(ir::Region &region) {
   const ir::ExprSet live = ir::liveInputs(region);
   ir::Body &body = region.body;

@@ -6,6 +6,9 @@
 
 namespace looplift::normalize {
 
+/// Whether it is unsafe to evaluate where the program does not.
+bool mayFault(ir::Expr expr);
+
 /// Replaces jumps by branches, and branches that only choose a value by selects.
 void restructure(ir::Body &body);
 /// Puts the values of variables where they are used: all into subscripts, simple ones elsewhere.

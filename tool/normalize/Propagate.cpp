@@ -111,7 +111,8 @@ public:
   void forget(const Stores &stores) {
     for (auto &[variable, entry] : known)
       if (const Expr value = entry.value; isInteger(value->type) && sizeOf(value->type) >= 4 &&
-                                          value->op == Op::Select && stores.disturb(value[0])) {
+                                          value->op == Op::Select && !mayFault(value[1]) &&
+                                          stores.disturb(value[0])) {
         entry.value = select(binary(Op::Equal, variable, value[1]), value[1], value[2]);
         entry.uses.insert(variable);
       }

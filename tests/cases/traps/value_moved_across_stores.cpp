@@ -74,6 +74,16 @@ static int unread_steps(int n, int none, const int *step, const int *const *rows
     return total;
 }
 
+// A subscript that a field's sign chose, from a row that exists only where the sign is right.
+static void chosen_subscript(int n, const int *const *rows) {
+    for (int i = 0; i < n; i++) a[i][0] = i % 2;
+    for (int i = 0; i < n; i++) {
+        int from = a[i][0] > 0 ? rows[i][0] : 0;
+        b[i][0] = 1;
+        b[i][1] = a[i][from];
+    }
+}
+
 // A variable with the name that a kernel would give to a stride of the array.
 static void like_a_stride(int n, double **m) {
     for (int i = 0; i < n; i++)
@@ -108,5 +118,6 @@ int main(int argc, char **) {
     sum_then_use(n, [](int x) { return x + 2; });
     show();
     std::printf("%d\n", unread_steps(n, argc - 1, nullptr, rows)), show();
+    chosen_subscript(n, rows), show();
     like_a_stride(n, table), show();
 }
