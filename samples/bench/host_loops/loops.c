@@ -61,7 +61,7 @@ static void search(void) {
   checksum += i;
 }
 
-/* The worst case: a guard on each access, in a loop that does next to nothing else. */
+/* Each is over sooner than the runtime could say whether it needs its guards. */
 static void short_searches(void) {
   for (int p = 0; p < CELLS / 32; p++) {
     int i = rand() % CELLS;
