@@ -29,7 +29,7 @@ constexpr llvm::StringLiteral ReservedWords =
     "EOF NAN INFINITY HUGE_VAL RAND_MAX CHAR_BIT BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN PATH_MAX "
     "isNaN Replay looplift results along both late early kept launch site nests place mine rank "
     "wave boxes tile tiles cell corner palette Tile Tiles TileTable Corner Field fieldOf Spacing "
-    "Palette PaletteKeeper Pass PassTiling Level RecordForm tileThreads "
+    "Palette PaletteKeeper Pass PassTiling Unfetched offsetof Level RecordForm tileThreads "
     "holds surveying Index Address Array Axis "
     "Boxes BoxTable Place Range Dimension Launch Site Nest In Out Aliased Pair8 Pair16 Results "
     "Scatter "

@@ -56,13 +56,15 @@ public:
     body += writeChecks(plan, printer);
     for (const plan::Phase &phase : plan.phases)
       addPhase({plan, phase, names, printer, printer.claim("phase")}, defineKernel);
-    body += preparation;
+    body += preparation +
+            (options.disabled.contains("dependent-launch") ? "launch.takeTurns();\n" : "");
     if (site.kind == plan::Site::Kind::HostOnly) {
       body += guardsLazily(site) ? "return launch.needsGuards();\n" : "return launch.bind();\n";
     } else {
       body += fmt::format("if (!launch.bind()) {{\n{}return 0;\n}}\n",
                           mayRetry(plan) ? "if (launch.shouldRetry()) {\ncontinue;\n}\n" : "");
-      body += launches + countRuns() + define(division.after);
+      body += launches + (division.waits() ? fetches : "") + countRuns() +
+              (division.waits() ? define(division.after) : "");
       body += fmt::format("if (!launch.finish()) {{\n{}return 0;\n}}\n", expectOutputs());
       body += storeOutputs() + "return 1;\n";
     }
@@ -73,6 +75,11 @@ public:
   }
 
 private:
+  /// Whether it has kernels with 32-bit indices, as all tuned ones are.
+  [[nodiscard]] bool isTuned() const {
+    return !site.rare && !options.disabled.contains("narrow-indices");
+  }
+
   [[nodiscard]] bool isOutput(Expr target) const {
     return std::ranges::find(division.outputs, target, &plan::Output::target) !=
            division.outputs.end();
@@ -240,7 +247,7 @@ private:
   std::string addTuned(const Setting &setting, const General &general, DefineKernel defineKernel) {
     mostBlocks = setting.boxes + ".blocks()";
     std::string choice;
-    for (const Tuned &tuned : site.rare ? std::vector<Tuned>() : writeTuned(setting, general)) {
+    for (const Tuned &tuned : isTuned() ? writeTuned(setting, general) : std::vector<Tuned>()) {
       const std::string name = defineKernel(setting.phase, tuned.text, "_" + tuned.suffix);
       preparation += named(tuned.preparation, name);
       if (!tuned.blocks.empty())
@@ -267,11 +274,11 @@ private:
       return fmt::format("{{\nlaunch.run({0}<{1}>, {2}.grid(), {2}{3});\n}}", name, index, boxes,
                          arguments);
     };
-    if (!site.rare)
+    if (isTuned())
       launches += writeOffers(setting, [&](const std::string &text) {
         return defineKernel(setting.phase, text, "_steps");
       });
-    if (!site.rare)
+    if (isTuned())
       run += fmt::format("if (launch.narrow() && {}.narrow()) {} else ", boxes, general("int"));
     const std::string batches =
         fmt::format("while ({}.nextBatch()) {}\n", boxes,
@@ -280,7 +287,7 @@ private:
                                           lastWave(last), batches)
                             : batches;
     launches += afterwards;
-    takeResults(last, kernel, boxes + "_total");
+    takeResults(last, kernel, boxes);
   }
 
   std::string lastWave(const Piece &piece) {
@@ -333,9 +340,9 @@ private:
       return replay + ".candidates";
     }
     case Argument::Kind::Results:
-      preparation += fmt::format("const auto {1}_results = launch.results<{0}_results>({2});\n",
-                                 kernel, boxes, mostBlocks);
-      afterwards += fmt::format("const auto {0}_total = launch.fetch({0}_results);\n", boxes);
+      preparation += fmt::format("const auto {1}_results = launch.results<{0}_results>({2}{3});\n",
+                                 kernel, boxes, mostBlocks, division.waits() ? "" : ", Unfetched");
+      fetches += fmt::format("const auto {0}_total = launch.fetch({0}_results);\n", boxes);
       return boxes + "_results";
     case Argument::Kind::Wave:
       break;
@@ -343,9 +350,17 @@ private:
     return "wave";
   }
 
-  void takeResults(const Piece &piece, const Kernel &kernel, const std::string &total) {
+  void takeResults(const Piece &piece, const Kernel &kernel, const std::string &boxes) {
+    const std::string total = boxes + "_total";
     for (const auto &[variable, final] : piece.part.finals) {
       const Kernel::Member &member = kernel.members.at(variable);
+      if (const auto kept = division.keptSums.find(final); kept != division.keptSums.end())
+        preparation +=
+            fmt::format("launch.require({}.blocks() > 0, \"a sum that it uses is empty\");\n",
+                        boxes) +
+            constant(kept->second,
+                     fmt::format("{0}_results.kept(offsetof(decltype({0}_results)::Type, {1}))",
+                                 boxes, member.name));
       const Expr found = ir::variable("", variable->type);
       printer.spellAs(found, total + "." + member.name);
       const auto entry = piece.part.initial.find(variable);
@@ -360,7 +375,7 @@ private:
                             total, member.name, printer.print(before), replays[variable],
                             result->op >= Op::Greater,
                             result->op == Op::GreaterEqual || result->op == Op::LessEqual, value);
-      launches += constant(final, value);
+      fetches += constant(final, value);
     }
   }
 
@@ -378,6 +393,8 @@ private:
   std::map<std::size_t, std::vector<std::string>> runs;
   std::string preparation;
   std::string launches;
+  /// Waits for the results, after the last launch.
+  std::string fetches;
   /// Of any kernel of the current phase.
   std::string mostBlocks;
   /// For each extremum that starts again after a NaN.

@@ -3,6 +3,7 @@
 #include "ir/Address.h"
 #include "ir/Liveness.h"
 #include "ir/Print.h"
+#include "plan/KeptSums.h"
 
 #include <fmt/format.h>
 
@@ -161,7 +162,9 @@ private:
     substitute(part.body, outside);
     inPart = effects.assigned;
     rewriteOperands(part.body, [&](Expr operand) { return hoist(operand); });
-    ExprSet used = effectsOf(part.body).read;
+    if (!useKeptSums(part.body, late, division))
+      refuseLateUse(part.body[0]);
+    ExprSet used;
     addStorage(guard, used);
     const ExprSet readFirst = Liveness(part.body, liveAfter).atStart();
     for (const Expr changed : effects.assigned) {
@@ -258,6 +261,18 @@ ExprSet Part::readLater() const {
   for (const auto &[variable, host] : finals)
     variables.insert(variable);
   return variables;
+}
+
+bool Division::waits() const {
+  ExprSet late;
+  for (const Part &part : parts)
+    for (const auto &[variable, final] : part.finals)
+      late.insert(final);
+  for (const Definition &definition : after)
+    late.insert(definition.variable);
+  return std::ranges::any_of(outputs, [&](const Output &output) {
+    return output.value && mentionsAny(output.value, late);
+  });
 }
 
 OrRefusal<Division> divide(Region region) {

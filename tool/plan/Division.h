@@ -50,12 +50,17 @@ struct Division {
   /// What depends on the parts' final values.
   std::vector<Definition> after;
   std::vector<Output> outputs;
+  /// For each final value that later parts use: the device address of its sum.
+  ir::ExprMap keptSums;
   /// The size of the object at each root where it is known.
   std::map<ir::Expr, std::int64_t> objectBytes;
   /// The same for the storage of a std::vector, as a value of the host.
   ir::ExprMap capacities;
   /// Roots of local arrays that nothing reads afterwards.
   ir::ExprSet deadRoots;
+
+  /// Whether the host needs a final value of some part, and so must wait for it.
+  [[nodiscard]] bool waits() const;
 };
 
 ir::OrRefusal<Division> divide(ir::Region region);

@@ -10,6 +10,7 @@ namespace {
 using namespace ir;
 
 constexpr std::size_t LongRun = 16;
+constexpr std::size_t MostKeptSums = 6;
 
 /// A statement that can run between nests without the host waiting for the device.
 bool canJoin(const SiteMaker &maker, const Sequence &sequence, std::size_t at, bool &stores) {
@@ -32,12 +33,13 @@ bool canJoin(const SiteMaker &maker, const Sequence &sequence, std::size_t at, b
          });
 }
 
+/// The run goes on from `first`, and ends at the next nest with results.
 std::size_t lastOfRun(const SiteMaker &maker, const Sequence &sequence,
                       const std::vector<Site *> &singles, std::size_t first) {
   std::size_t last = first;
   for (std::size_t at = first + 1; at < singles.size() && !sequence.statements[at].labelled; ++at) {
     bool stores = true;
-    if ((singles[last] && singles[last]->plan.hasResults()) ||
+    if ((last != first && singles[last] && singles[last]->plan.hasResults()) ||
         (!singles[at] && !canJoin(maker, sequence, at, stores)))
       break;
     last = stores ? at : last;
@@ -45,17 +47,35 @@ std::size_t lastOfRun(const SiteMaker &maker, const Sequence &sequence,
   return last;
 }
 
+std::size_t keptIn(const Attempt &run) { return run.plan ? run.plan->division.keptSums.size() : 0; }
+
 } // namespace
 
 std::vector<Site> sitesForRuns(const SiteMaker &maker, const Sequence &sequence,
                                const std::vector<Site *> &singles, unsigned depth) {
   std::vector<Site> runs;
   for (std::size_t first = 0; first < singles.size(); ++first) {
-    const std::size_t last = singles[first] ? lastOfRun(maker, sequence, singles, first) : first;
-    if (last == first)
+    if (!singles[first])
       continue;
-    if (Attempt planned = maker.attempt(sequence, first, last - first + 1);
-        planned.plan && !planned.plan->isSurveyed())
+    const auto endsInResults = [&](std::size_t at) {
+      return singles[at] && singles[at]->plan.hasResults();
+    };
+    const auto attempt = [&](std::size_t last) {
+      Attempt planned = maker.attempt(sequence, first, last - first + 1);
+      return planned.plan && !planned.plan->isSurveyed() ? std::move(planned) : Attempt();
+    };
+    std::size_t last = endsInResults(first) ? first : lastOfRun(maker, sequence, singles, first);
+    Attempt planned = last == first ? Attempt() : attempt(last);
+    // The host waits for results at the end of a site, so only nests that use them follow them.
+    while (endsInResults(last) && keptIn(planned) < MostKeptSums) {
+      const std::size_t further = lastOfRun(maker, sequence, singles, last);
+      Attempt longer = further == last ? Attempt() : attempt(further);
+      if (keptIn(longer) <= keptIn(planned))
+        break;
+      planned = std::move(longer);
+      last = further;
+    }
+    if (planned.plan)
       runs.push_back(maker.siteFor(Site::Kind::Enclosing, sequence.statements[first],
                                    sequence.statements[last], std::move(planned), depth));
     for (std::size_t at = first; at <= last && last - first >= LongRun; ++at)

@@ -118,6 +118,20 @@ std::optional<Refusal> addChecks(SitePlan &plan, bool reordered) {
   return std::nullopt;
 }
 
+/// Whether all that the division keeps on the device are sums.
+bool areSums(const Division &division, const std::vector<PiecePtr> &pieces) {
+  std::size_t found = 0;
+  for (const PiecePtr &piece : pieces)
+    for (const analysis::Result &result : piece->results)
+      if (const auto final = piece->part.finals.find(result.variable);
+          final != piece->part.finals.end() && division.keptSums.contains(final->second)) {
+        if (result.kind != analysis::Result::Kind::Fold || result.op != Op::Add || piece->solved)
+          return false;
+        ++found;
+      }
+  return found == division.keptSums.size();
+}
+
 void addNests(const Body &body, const NestName *outer, std::vector<NestName> &into) {
   for (const Stmt &stmt : body) {
     const NestName name{stmt.where, stmt.endLine};
@@ -177,6 +191,10 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
     std::ranges::move(pieces.cut, std::back_inserter(plan.cut));
     plan.rounds = plan.rounds || rounded;
   }
+  if (!plan.division.keptSums.empty() &&
+      (options.disabled.contains("kept-sums") || !areSums(plan.division, plan.pieces)))
+    return Refusal{Reason::CarriedScalar, region.body[0].where,
+                   "it needs a result of the nest before it"};
   if (const std::optional<Refusal> refusal = addChecks(plan, true))
     return *refusal;
   describeArrays(plan);
@@ -197,7 +215,7 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
 
 std::optional<SitePlan> planHostGuard(const Region &region) {
   OrRefusal<Division> divided = divide(region);
-  if (!std::holds_alternative<Division>(divided))
+  if (!std::holds_alternative<Division>(divided) || !std::get<Division>(divided).keptSums.empty())
     return std::nullopt;
   SitePlan plan{std::get<Division>(std::move(divided))};
   for (const Part &part : plan.division.parts)
@@ -253,6 +271,8 @@ std::string print(const SitePlan &plan) {
   for (const auto &[array, use] : plan.arrays)
     if (use.records)
       text += fmt::format("  records of {} words in {}\n", use.records->words, array.root->name);
+  for (const auto &[sum, place] : plan.division.keptSums)
+    text += fmt::format("  kept on the device: {}\n", sum->name);
   for (const Phase &phase : plan.phases) {
     text += "  kernel" + (phase.tuning ? print(*phase.tuning) : "") + "\n";
     for (const Group &group : phase.groups) {

@@ -43,12 +43,19 @@ struct alignas(8) Pair8 {
 /// Where combine() leaves a reduction. R is trivially copyable, R{} is its identity, and
 /// `static R merge(const R &, const R &)` is associative and commutative.
 template <class R> struct Results {
-  /// One for each block, then one for each group of those, and so on.
+  /// In the end the first is the total. One for each block, then one for each group of those, and
+  /// so on.
   R *partials;
   /// How many of each group have arrived. Zero between kernels.
   unsigned *arrivals;
   /// In host memory.
   R *total;
+
+  using Type = R;
+  /// Where the site's later kernels find the member of the total that has this offset.
+  [[nodiscard]] Address kept(Address offset) const {
+    return reinterpret_cast<Address>(partials) + offset;
+  }
 };
 
 namespace detail {
@@ -74,6 +81,9 @@ namespace looplift {
 
 template <class T> __host__ __device__ constexpr T least(T a, T b) { return b < a ? b : a; }
 template <class T> __host__ __device__ constexpr T greatest(T a, T b) { return a < b ? b : a; }
+
+__device__ inline float keptFloat(Address sum) { return *reinterpret_cast<const float *>(sum); }
+__device__ inline double keptDouble(Address sum) { return *reinterpret_cast<const double *>(sum); }
 
 /// Additions that Launch::apply() makes to each cell in slot order, for `y[row[p]] += v[p]`.
 template <class Cell, class Value> struct Scatter {

@@ -94,6 +94,7 @@ template <class R> __device__ void mergeBlocks(Results<R> to, R mine, unsigned l
   std::uint64_t count = std::uint64_t{gridDim.x} * gridDim.y * gridDim.z;
   std::uint64_t index =
       (std::uint64_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  R *const first = to.partials;
   while (count > 1) {
     const std::uint64_t group = index / groupSize;
     const std::uint64_t rest = count - group * groupSize;
@@ -117,7 +118,7 @@ template <class R> __device__ void mergeBlocks(Results<R> to, R mine, unsigned l
     index = group;
   }
   if (lane == 0)
-    *to.total = mine;
+    *to.total = *first = mine;
 }
 
 } // namespace detail

@@ -124,7 +124,7 @@ template <class R> LOOPLIFT_LOCAL void combine(const Results<R> &to, R mine) {
   if (++to.arrivals[1] < blocks)
     return;
   to.arrivals[1] = 0;
-  *to.total = detail::mergeTree(to.partials, blocks);
+  *to.total = *to.partials = detail::mergeTree(to.partials, blocks);
 }
 
 } // namespace looplift

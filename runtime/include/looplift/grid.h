@@ -36,6 +36,8 @@ struct KernelCall {
   unsigned count;
   /// Runs one thread, on the emulator.
   void (*emulate)(const void *kernel, void **arguments);
+  /// It may start while the kernel before it ends.
+  bool overlaps;
 };
 
 } // namespace looplift

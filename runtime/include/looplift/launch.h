@@ -89,6 +89,9 @@ enum Certainty : std::uint8_t {
   Possible,
 };
 
+/// Whether the host will ask for a kernel's results, or only later kernels use them.
+enum Fetching : std::uint8_t { Fetched, Unfetched };
+
 /// How LOOPLIFT_CHECK compares and prints an array's cells.
 enum class CellType : std::uint8_t { Bytes, Integer, Float, Double };
 
@@ -202,7 +205,7 @@ public:
   [[nodiscard]] bool boxesTooCoarse() const;
 
   /// Where a kernel leaves its combined results; see combine() in device.h.
-  template <class R> Results<R> results(std::int64_t blocks);
+  template <class R> Results<R> results(std::int64_t blocks, Fetching fetching = Fetched);
   /// Room for `slots` additions that apply() makes in slot order; see Scatter in device.h.
   template <class Cell, class Value> Scatter<Cell, Value> scatter(std::int64_t slots);
   /// Uninitialised device memory that lasts as long as this launch.
@@ -226,6 +229,8 @@ public:
   /// Whether tuned kernels are to run at sizes where they do not pay: see LOOPLIFT_EAGER.
   [[nodiscard]] bool eager() const;
 
+  /// No kernel starts before the one before it has ended.
+  void takeTurns() { overlaps = false; }
   /// Queues a kernel. Arguments convert to the kernel's parameter types. No blocks: no launch.
   template <class... Parameters, class... Arguments>
   void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
@@ -273,7 +278,8 @@ private:
   void makeCurrent(const void *address, std::size_t size);
   bool isReadable(const void *address, std::size_t size);
   char *allocate(std::int64_t count, std::size_t size);
-  ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size);
+  ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size,
+                               Fetching fetching);
   void awaitResults(void *value, const void *total, std::size_t size);
   Scatter<double, double> allocateScatter(std::int64_t slots);
   void applyScatter(const Scatter<double, double> &additions, std::size_t cellSize,
@@ -292,6 +298,7 @@ private:
   const char *failedCondition = nullptr;
   bool footprintsHold = true;
   bool surveys = false;
+  bool overlaps = true;
   /// Until bind(), the host is current for these addresses.
   Address currentBegin = 0;
   Address currentEnd = 0;

@@ -81,9 +81,9 @@ template <class T> T Launch::peek(const void *address) {
   return isReadable(address, sizeof(T)) ? read<T>(address) : T{};
 }
 
-template <class R> Results<R> Launch::results(std::int64_t blocks) {
+template <class R> Results<R> Launch::results(std::int64_t blocks, Fetching fetching) {
   const R identity{};
-  const ResultMemory memory = allocateResults(blocks, &identity, sizeof(R));
+  const ResultMemory memory = allocateResults(blocks, &identity, sizeof(R), fetching);
   return {static_cast<R *>(memory.partials), memory.arrivals, static_cast<R *>(memory.total)};
 }
 
@@ -130,7 +130,7 @@ void Launch::start(void (Launch::*take)(const KernelCall &), void (*kernel)(Para
   static constexpr unsigned sizes[] = {sizeof(Parameters)..., 0};
   void *addresses[] = {&parameters..., nullptr};
   (this->*take)({reinterpret_cast<const void *>(kernel), grid, addresses, sizes,
-                 sizeof...(Parameters), detail::emulate<Parameters...>});
+                 sizeof...(Parameters), detail::emulate<Parameters...>, overlaps});
 }
 
 } // namespace looplift

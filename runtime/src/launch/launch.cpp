@@ -230,7 +230,7 @@ char *Launch::allocate(std::int64_t count, std::size_t size) {
 }
 
 Launch::ResultMemory Launch::allocateResults(std::int64_t blocks, const void *identity,
-                                             std::size_t size) {
+                                             std::size_t size, Fetching fetching) {
   constexpr std::int64_t levels = 8;
   constexpr std::int64_t blockThreads = 1024;
   blocks = std::clamp<std::int64_t>(blocks, 0, INT64_MAX / 2);
@@ -243,8 +243,12 @@ Launch::ResultMemory Launch::allocateResults(std::int64_t blocks, const void *id
     attempt->fail(reason::deviceMemory);
     return {};
   }
+  auto *arrivals = reinterpret_cast<unsigned *>(cell->arrivals.get());
+  if (fetching == Unfetched)
+    return {partials, arrivals, partials};
+  attempt->workspace.expectFetch();
   std::memcpy(cell->total, identity, size);
-  return {partials, reinterpret_cast<unsigned *>(cell->arrivals.get()), cell->total};
+  return {partials, arrivals, cell->total};
 }
 
 void Launch::awaitResults(void *value, const void *total, std::size_t size) {

@@ -49,6 +49,7 @@ void Workspace::awaitResults() {
 void Workspace::release() {
   awaitResults();
   cellsInUse = 0;
+  fetches = false;
   blocks.clear();
 }
 

@@ -23,7 +23,8 @@ public:
   const ResultCell *resultCell(std::size_t groups, std::size_t totalSize);
 
   [[nodiscard]] bool hasResults() const { return cellsInUse > 0; }
-  void noteKernel() { resultsAreDue = hasResults(); }
+  void expectFetch() { fetches = true; }
+  void noteKernel() { resultsAreDue = fetches; }
   void awaitResults();
   /// At the end of the launch.
   void release();
@@ -32,6 +33,7 @@ private:
   std::vector<DeviceBlock> blocks;
   std::vector<ResultCell> cells;
   std::size_t cellsInUse = 0;
+  bool fetches = false;
   bool resultsAreDue = false;
 };
 

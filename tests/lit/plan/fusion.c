@@ -41,7 +41,9 @@ void layers(float **a, float **b, int n, int p) {
 }
 
 // The second nest needs the finished sum.
-// CHECK-NOT: site looplift_scaled_{{.*}}_to_
+// CHECK-LABEL: site looplift_scaled_{{.*}}_to_
+// CHECK: sum into 'sum'
+// CHECK-NEXT: kernel
 void scaled(float *a, int n) {
   float sum = 0;
   for (int i = 0; i < n; i++) sum += a[i];

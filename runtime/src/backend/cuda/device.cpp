@@ -162,7 +162,7 @@ void launch(const KernelCall &call) {
   configuration.dynamicSmemBytes = call.grid.sharedBytes;
   configuration.stream = mainStream();
   configuration.attrs = &early;
-  configuration.numAttrs = instance<Kernels>()[call.kernel] ? 1 : 0;
+  configuration.numAttrs = call.overlaps && instance<Kernels>()[call.kernel] ? 1 : 0;
   expect(cudaLaunchKernelExC(&configuration, call.kernel, call.arguments));
 }
 
