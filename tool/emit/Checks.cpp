@@ -169,6 +169,7 @@ private:
       outdated[array] = printer.claim(printer.nameOf(array) + "_outdated");
       text += fmt::format("const bool {} = !{}.recall({{{}}});\n", outdated[array],
                           printer.nameOf(array), keyOf(printer, use.second));
+      keyValues.insert(use.second.begin(), use.second.end());
     }
   }
 
@@ -199,11 +200,28 @@ private:
     return blocks.text() + recalledZones(recalled.text());
   }
 
-  std::string recalledZones(const std::string &zones) const {
+  /// In a function of their own, as nvcc drops a lambda's attributes.
+  std::string recalledZones(const std::string &zones) {
     if (zones.empty())
       return "";
-    return fmt::format("if ({}) {{\n[&]() LOOPLIFT_RARE {{\n{}}}();\n}}\n",
-                       fmt::join(llvm::make_second_range(outdated), " || "), zones);
+    std::vector<std::string> declared;
+    std::vector<std::string> passed;
+    const auto add = [&](std::string_view type, const std::string &name) {
+      declared.push_back(fmt::format("{} {}", type, name));
+      passed.push_back(name);
+    };
+    for (const auto &[array, flag] : outdated) {
+      add("bool", flag);
+      add("Array &", printer.nameOf(array));
+    }
+    for (const Expr value : keyValues)
+      if (value->op == Op::Variable)
+        add(spell(value->type), printer.nameOf(value));
+    return fmt::format("if ({0}) {{\nstruct {4} {{\nLOOPLIFT_RARE static void give({1}) "
+                       "{{\n{2}}}\n}};\n{4}::give({3});\n}}\n",
+                       fmt::join(llvm::make_second_range(outdated), " || "),
+                       fmt::join(declared, ", "), zones, fmt::join(passed, ", "),
+                       printer.claim("Footprints"));
   }
 
   std::string zoneHead(const plan::Zone &zone) {
@@ -288,6 +306,7 @@ private:
   std::map<std::pair<std::string, std::size_t>, std::string> counterNames;
   /// For arrays whose boxes are recalled: the flag that says that they must be given anew.
   std::map<analysis::Array, std::string> outdated;
+  ExprSet keyValues;
   std::string text;
 };
 
