@@ -22,12 +22,12 @@ using namespace ir;
 /// isl does not tell what a question cost, so it gets more operations until it answers or has had
 /// the most.
 constexpr std::array<unsigned long, 3> Operations{8000, 40000, 200000};
-constexpr unsigned LettersPerStep = 100;
+constexpr unsigned LettersPerStep = 300;
 /// A question that is answered is taken to have used a quarter of its operations.
 constexpr unsigned LikelyShare = 4;
-constexpr std::uint64_t MostSteps = 10'000'000;
+constexpr std::uint64_t MostSteps = 3'000'000;
 /// Giving up costs more, since such a question's operations are on long numbers.
-constexpr std::uint64_t StepsToGiveUp = 40'000'000;
+constexpr std::uint64_t StepsToGiveUp = 15'000'000;
 /// A launch condition that only loops shorter than this satisfy is of no use.
 constexpr int ShortLoop = 16;
 

@@ -9,7 +9,7 @@ namespace {
 using namespace ir;
 
 /// For each statement of a site: a few seconds.
-constexpr std::int64_t MostSteps = 200'000'000;
+constexpr std::int64_t MostSteps = 60'000'000;
 
 void addNestLines(const Statement &statement, std::set<Line> &into) {
   if (statement.isNest())
