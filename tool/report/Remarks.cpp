@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 namespace looplift::report {
 namespace {
@@ -93,32 +92,23 @@ void measure(Problem &problem, const Run &run) {
     remark.measured += fmt::format(", {:.3g} s", expense->seconds);
 }
 
-/// The nests that share a launch function, and their kernels.
-struct Site {
-  std::size_t nests = 0;
-  std::set<std::string> kernels;
-};
-
-std::map<std::string, Site> sitesOf(const ir::Findings &findings) {
-  std::map<std::string, Site> sites;
+std::map<std::string, std::size_t> nestsBySite(const ir::Findings &findings) {
+  std::map<std::string, std::size_t> counts;
   for (const ir::Verdict &nest : findings.nests)
-    if (!nest.refusal) {
-      ++sites[nest.site].nests;
-      sites[nest.site].kernels.insert(nest.kernels.begin(), nest.kernels.end());
-    }
-  return sites;
+    if (!nest.refusal)
+      ++counts[nest.site];
+  return counts;
 }
 
 Remark successOf(const ir::Verdict &first, const ir::Verdict &last, std::size_t count,
-                 const Site &site) {
+                 std::size_t fused) {
   std::string message = count == 1 ? "nest runs on the device: "
                                    : fmt::format("{} nests of '{}', up to line {}, run on the "
                                                  "device: ",
                                                  count, first.function, last.endLine);
   message += first.mapping;
-  if (site.nests > 1)
-    message +=
-        fmt::format(" (fused: {} nests, {})", site.nests, counted(site.kernels.size(), "kernel"));
+  if (fused > 1)
+    message += fmt::format(" (fused: {} nests)", fused);
   return {Kind::Device, "on-device", first.where, last.endLine, message};
 }
 
@@ -151,21 +141,21 @@ std::vector<Remark> problemsOf(const Report &report) {
 }
 
 std::vector<Remark> successesOf(const ir::Findings &findings, std::size_t mostAlike) {
-  const std::map<std::string, Site> sites = sitesOf(findings);
+  const std::map<std::string, std::size_t> sites = nestsBySite(findings);
   std::map<std::array<std::string, 4>, std::vector<const ir::Verdict *>> alike;
   for (const ir::Verdict &nest : findings.nests)
     if (!nest.refusal) {
-      const std::string fusedIn = sites.at(nest.site).nests > 1 ? nest.site : "";
+      const std::string fusedIn = sites.at(nest.site) > 1 ? nest.site : "";
       alike[{nest.where.file, nest.function, fusedIn, nest.mapping}].push_back(&nest);
     }
   std::vector<Remark> remarks;
   for (const auto &[key, nests] : alike) {
-    const Site &site = sites.at(nests.front()->site);
+    const std::size_t fused = sites.at(nests.front()->site);
     if (nests.size() > mostAlike)
-      remarks.push_back(successOf(*nests.front(), *nests.back(), nests.size(), site));
+      remarks.push_back(successOf(*nests.front(), *nests.back(), nests.size(), fused));
     else
       for (const ir::Verdict *nest : nests)
-        remarks.push_back(successOf(*nest, *nest, 1, site));
+        remarks.push_back(successOf(*nest, *nest, 1, fused));
   }
   std::ranges::sort(remarks, {}, &Remark::where);
   return remarks;
@@ -174,9 +164,9 @@ std::vector<Remark> successesOf(const ir::Findings &findings, std::size_t mostAl
 std::string summaryOf(const ir::Findings &findings) {
   std::size_t moved = 0;
   std::size_t fused = 0;
-  for (const auto &[name, site] : sitesOf(findings)) {
-    moved += site.nests;
-    fused += site.nests > 1 ? site.nests : 0;
+  for (const auto &[site, nests] : nestsBySite(findings)) {
+    moved += nests;
+    fused += nests > 1 ? nests : 0;
   }
   std::string text = fmt::format("{} of {} nests run on the device", moved, findings.nests.size());
   if (fused > 0)
