@@ -65,7 +65,8 @@ bool useKeptSums(Body &body, const ExprSet &late, Division &division) {
   for (const Expr read : effectsOf(body).read)
     if (late.contains(read)) {
       used.insert(read);
-      if (!(values[read] = onDevice(read, late, division)))
+      values[read] = onDevice(read, late, division);
+      if (!values[read])
         return false;
     }
   if (used.empty())

@@ -181,23 +181,17 @@ struct TiledBox {
   int dimensions;
   /// A bit for each earlier box that must finish first if the two overlap.
   std::uint64_t follows;
+  bool runs;
   Tiling tiling;
   std::int64_t blocks;
   /// Whether it must wait for a box of the batch before it.
   bool startsBatch;
   /// Whether a counter is too large for `int`.
   bool wide;
+  /// Unless it is wide, or has steps.
+  Volume volume;
 
   [[nodiscard]] std::int64_t cells() const { return axes[0].count * axes[1].count * axes[2].count; }
-  [[nodiscard]] Volume volume() const {
-    Volume all{};
-    for (int axis = 0; axis < dimensions; ++axis) {
-      const int to = dimensions == 2 ? 2 * axis : axis;
-      all.first[to] = static_cast<int>(axes[axis].first);
-      all.last[to] = static_cast<int>(axes[axis].first + axes[axis].count - 1);
-    }
-    return all;
-  }
 };
 
 /// The part of Boxes that does not depend on their number. Boxes that are the same as before the

@@ -30,7 +30,7 @@ template <class T, Spacing Kind = Spacing::Dense> struct Field {
     return ((detail::deviceAddress(cells + origin) / sizeof(T) | y | z) & (count - 1)) == 0;
   }
   [[nodiscard]] CellBlock within(const TiledBox &box) const {
-    const Volume all = box.volume();
+    const Volume &all = box.volume;
     constexpr std::int64_t size = sizeof(T);
     return {detail::deviceAddress(cells + indexOf(all.first[2], all.first[1], all.first[0])),
             size,

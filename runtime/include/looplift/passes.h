@@ -66,6 +66,7 @@ template <class T, int Dimensions, int X, int Y, int Z, int Aslant> class Pass {
   static constexpr int ring = lag + Aslant + 1;
   static constexpr int rows = (Dimensions == 3 ? 8 : 1) * cells;
   static constexpr int area = rows * passLanes;
+  /// Between planes, for the cells on the rim to read.
   static constexpr int margin = (Y * passLanes) + X;
 
 public:
@@ -76,7 +77,7 @@ public:
   template <class Kernel, class... Arguments>
   static void offer(Launch &launch, Kernel kernel, const TiledBox &box, const Level<T> &from,
                     const Level<T> &to, const Arguments &...arguments) {
-    constexpr unsigned sharedBytes = ((steps * ring * area) + (2 * margin)) * sizeof(T);
+    constexpr unsigned sharedBytes = ((steps * ring * (area + margin)) + margin) * sizeof(T);
     PassTiling tiling{};
     if (const unsigned blocks =
             tilePass(launch, box, {{Z, Y, X}, Dimensions, threads, rows, lag, sharedBytes},
@@ -179,7 +180,8 @@ private:
 
   /// Where the plane that a step finished `age` turns ago is.
   [[nodiscard]] __device__ __forceinline__ Cells<T> planeOf(int step, int age) const {
-    return shared + (((step * ring) + (slot < age ? slot - age + ring : slot - age)) * area);
+    return shared +
+           (((step * ring) + (slot < age ? slot - age + ring : slot - age)) * (area + margin));
   }
 
   __device__ __forceinline__ void keep(int step, const T (&plane)[cells]) {

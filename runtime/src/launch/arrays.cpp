@@ -175,7 +175,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   request.joint = false;
   request.hostOnly = neverLaunches;
   request.rank = static_cast<int>(tables.size());
-  for (int level = 0; level < request.rank; ++level)
+  for (int level = 0; level < maxTables && level < request.rank; ++level)
     request.tables[level] = tables[level];
   request.touches.clear();
   operand.sharedCount = 0;
@@ -219,7 +219,8 @@ void Arrays::endSurvey() {
 void Arrays::joinCoinciding() {
   for (const auto &operand : all()) {
     Request &request = operand->request;
-    request.shared.resize(operand->sharedCount);
+    if (request.shared.size() > operand->sharedCount)
+      request.shared.resize(operand->sharedCount);
     const auto same =
         operand->group <= 0
             ? owners.end()

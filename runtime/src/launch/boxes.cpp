@@ -54,7 +54,24 @@ bool overlap(const TiledBox &a, const TiledBox &b) {
   return true;
 }
 
+Volume volumeOf(const TiledBox &box) {
+  Volume all{};
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    const int to = box.dimensions == 2 ? 2 * axis : axis;
+    all.first[to] = static_cast<int>(box.axes[axis].first);
+    all.last[to] = static_cast<int>(box.axes[axis].first + box.axes[axis].count - 1);
+  }
+  return all;
+}
+
+bool hasAxes(const TiledBox &box, std::initializer_list<Axis> axes) {
+  const Axis *known = box.axes;
+  return box.dimensions != 0 &&
+         std::ranges::all_of(axes, [&](const Axis &axis) { return axis == *known++; });
+}
+
 void cut(TiledBox &box, bool sums) {
+  box.volume = volumeOf(box);
   if (box.cells() == 0)
     return;
   std::fill_n(box.tiling.each, mostAxes, 1);
@@ -77,13 +94,12 @@ void BoxList::clear() {
 
 void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs,
                   bool sums) {
-  Axis given[mostAxes];
-  std::ranges::copy(axes, given);
-  given[0].count = runs ? given[0].count : 0;
   TiledBox &box = boxes[size++];
-  if (box.dimensions == 0 || !std::ranges::equal(given, box.axes)) {
-    box = {.dimensions = std::max(1, static_cast<int>(axes.size())), .follows = follows};
-    std::ranges::copy(given, box.axes);
+  if (runs != box.runs || !hasAxes(box, axes)) {
+    box = {
+        .dimensions = std::max(1, static_cast<int>(axes.size())), .follows = follows, .runs = runs};
+    std::ranges::copy(axes, box.axes);
+    box.axes[0].count = runs ? box.axes[0].count : 0;
     box.tiling.body = body;
     cut(box, sums);
     box.wide = box.blocks > 0 && std::ranges::any_of(axes, [](const Axis &axis) {

@@ -130,7 +130,9 @@ void CostModel::noteAllForgotten() {
 
 bool isLargeInLongRun(const Work &work) {
   return hostTime(work) >= largeNest &&
-         hostTime(work) + (static_cast<double>(std::clock()) / CLOCKS_PER_SEC) >= shortRun;
+         hostTime(work) + (work.bytes * freshByte) +
+                 (static_cast<double>(std::clock()) / CLOCKS_PER_SEC) >=
+             shortRun;
 }
 
 bool wouldGain(const Work &work) { return gainOf(work) > 0; }

@@ -56,7 +56,7 @@ bool PaletteMemory::prepare(const Launch &launch, const TiledBox &box,
     return false;
   if (state == nullptr)
     state = &instance<std::deque<PaletteState>>().emplace_back();
-  const Volume cells = box.volume();
+  const Volume &cells = box.volume;
   if (!isDue(*state, cells, columns, launch.eager()))
     return state->memory != nullptr;
 

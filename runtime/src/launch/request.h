@@ -58,8 +58,9 @@ public:
       touches.emplace_back(&words[word]);
   }
   bool operator==(const TouchList &other) const {
+    // Lists are short, and a call of memcmp would take longer.
     return used == other.used &&
-           (used == 0 || std::equal(words.data(), words.data() + used, other.words.data()));
+           std::equal(words.data(), words.data() + used, other.words.data(), std::equal_to());
   }
 
 private:

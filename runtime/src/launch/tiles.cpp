@@ -84,7 +84,7 @@ bool TileList::arrange(const Launch &launch, const BoxList &boxes, const TileSha
     if (box == nullptr || box->blocks == 0)
       continue;
     const TileShape shape = shapes[box - &boxes[0]];
-    entries[at].box = box->volume();
+    entries[at].box = box->volume;
     entries[at].body = shape.body;
     blocks += cut(entries[at], shape);
     tiles += box->cells() / (shape.width * shape.depth);
@@ -103,7 +103,7 @@ unsigned tilePass(const Launch &launch, const TiledBox &box, const PassNeeds &ne
       needs.sharedBytes > device.sharedBytes || !hasRoomForWalls(from, needs.reach) ||
       !hasRoomForWalls(to, needs.reach))
     return 0;
-  tiling.box = box.volume();
+  tiling.box = box.volume;
   const int height = needs.dimensions == 3 ? needs.rows : 1;
   const int width = passLanes * needs.rows / height;
   const std::int64_t alongX = roundedUp(from.counts[0], width - (2 * stepsOfPass * needs.reach.x));

@@ -10,7 +10,7 @@
 namespace looplift::emulator {
 
 /// Few processors, so that small arrays are cut as large ones are on a GPU.
-constexpr DeviceShape shape{4, 99 * 1024};
+constexpr DeviceShape shape{4, 163 * 1024};
 
 /// Fills memory with what is a NaN as a float or a double, and far out of bounds as an index.
 void poison(char *memory, std::size_t size);
