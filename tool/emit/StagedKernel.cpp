@@ -131,8 +131,8 @@ private:
     for (const Expr variable : staged.carried) {
       text += fmt::format("{} {}[{}::cells] = {{}};\n", spell(variable->type),
                           cells.nameOf(variable), shape);
-      cells.spellAs(variable, fmt::format("{}[cell]", cells.nameOf(variable)));
     }
+    spellCarried(staged, "[cell]");
     ExprSet outer = staged.carried;
     for (const analysis::Result &result : piece.results) {
       cells.spellAs(result.variable, "mine." + general.kernel.members.at(result.variable).name);
@@ -145,9 +145,13 @@ private:
         text += writeSweep(*stage.sweep, staged);
     }
     // The next piece may have its own use for one of them.
-    for (const Expr variable : staged.carried)
-      cells.spellAs(variable, cells.nameOf(variable));
+    spellCarried(staged, "");
     return text;
+  }
+
+  void spellCarried(const plan::StagedPiece &staged, const char *subscript) {
+    for (const Expr variable : staged.carried)
+      cells.spellAs(variable, cells.nameOf(variable) + subscript);
   }
 
   std::string statements(const Body &body, const ExprSet &outer) {
@@ -176,10 +180,13 @@ private:
   std::string writeSweep(const Sweep &sweep, const plan::StagedPiece &staged) {
     std::string parameters = cellParameters() + ", " + declared(sweep.counter);
     std::string operands;
+    // An operand belongs to no cell, and defines its temporaries anew.
+    spellCarried(staged, "");
     for (const Operand &operand : sweep.split.operands) {
       parameters += ", " + declared(operand.variable);
       operands += ", " + writeOperand(operand, sweep.counter, *staged.piece);
     }
+    spellCarried(staged, "[cell]");
     mostOperands = std::max(mostOperands, sweep.split.operands.size());
     if (!rows)
       sweeps.push_back(fmt::format("{{{}, {}, 1}}", setting.host.print(sweep.first),
