@@ -19,8 +19,8 @@ template <class T, Spacing Kind = Spacing::Dense> struct Field {
 
   /// Terms may wrap on the way to an index that does not.
   [[nodiscard]] __host__ __device__ int indexOf(int atZ, int atY, int atX) const {
-    return static_cast<int>(unsigned(origin) + (unsigned(atZ) * z) + (unsigned(atY) * y) +
-                            (unsigned(atX) * alongX()));
+    const auto term = [](unsigned counter, unsigned stride) { return counter * stride; };
+    return static_cast<int>(origin + term(atZ, z) + term(atY, y) + term(atX, alongX()));
   }
   [[nodiscard]] __host__ __device__ int alongX() const {
     return Kind == Spacing::Strided ? x : Kind == Spacing::Dense ? 1 : 0;
@@ -63,14 +63,16 @@ template <> struct Unsigned<8> {
 template <> struct Unsigned<16> {
   using Type = unsigned __int128;
 };
+// NOLINTNEXTLINE(readability-redundant-typename): kernels are C++17.
+template <int Bytes> using UnsignedOf = typename Unsigned<Bytes>::Type;
 } // namespace detail
 
 /// One of `Width` aligned cells. They are read as one integer, since nvcc would take a struct apart
 /// and load each member by itself.
 template <int Width, class T, class Pointer>
 __device__ __forceinline__ T laneOf(Pointer first, int lane) {
-  using All = typename detail::Unsigned<Width * sizeof(T)>::Type;
-  using One = typename detail::Unsigned<sizeof(T)>::Type;
+  using All = detail::UnsignedOf<Width * sizeof(T)>;
+  using One = detail::UnsignedOf<sizeof(T)>;
   return bitCast<T>(static_cast<One>(*cellsAs<All>(first) >> (8 * sizeof(T) * lane)));
 }
 

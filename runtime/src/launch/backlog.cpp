@@ -46,7 +46,7 @@ bool liesWithin(const CellBlock &inner, const CellBlock &outer) {
     return true;
   // With equal strides, a first row or plane that ends where it should takes in no gap.
   for (int axis = 0; axis < 3; ++axis) {
-    const std::int64_t offset = static_cast<std::int64_t>(inner.first - outer.first);
+    const auto offset = static_cast<std::int64_t>(inner.first - outer.first);
     const std::int64_t inPlane =
         axis < 2 && outer.counts[2] > 1 ? offset % outer.strides[2] : offset;
     const std::int64_t inRow =

@@ -45,7 +45,7 @@ public:
   void withdrawOffers();
   /// The next kernel stores to all these cells, and reads none. True if mirrors have changed
   /// memory.
-  bool willOverwrite(const MirrorCells &cells);
+  bool willOverwrite(const MirrorCells &some);
 
   void launch(const KernelCall &call, const char *site);
 

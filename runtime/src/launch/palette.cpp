@@ -66,7 +66,8 @@ bool PaletteMemory::prepare(const Launch &launch, const TiledBox &box,
   const std::int64_t rows = std::int64_t{paletteRows} * rowBytes;
   const std::int64_t indexStart = rows + sizeof(backend::PaletteWork);
   const std::int64_t size = indexStart + (plane * cells.count(2));
-  if (size > INT32_MAX || !(state->memory = instance<Heap>().allocate(size)))
+  state->memory = size <= INT32_MAX ? instance<Heap>().allocate(size) : nullptr;
+  if (!state->memory)
     return false;
   begin = state->memory.get();
   end = begin + size;

@@ -48,7 +48,7 @@ struct KeptSite {
   KeptSite *outer = nullptr;
 };
 
-thread_local KeptSite *innermost = nullptr;
+thread_local KeptSite *innermostKept = nullptr;
 
 /// The sites whose rounding has been remarked on.
 struct Remarked : std::set<const Site *> {};
@@ -206,9 +206,9 @@ void keepForCheck(Site &site, const Arrays &arrays, bool reduces) {
       operand->view->mirror->invalidate(written);
     }
   kept->token = looplift_begin_site();
-  kept->outer = std::exchange(innermost, kept.get());
+  kept->outer = std::exchange(innermostKept, kept.get());
   beginHostRun(SiteState::of(site).figures, [kept] {
-    innermost = kept->outer;
+    innermostKept = kept->outer;
     for (const KeptArray &array : kept->arrays)
       compare(*kept, array);
     for (const ExpectedScalar &scalar : kept->scalars)
@@ -218,25 +218,25 @@ void keepForCheck(Site &site, const Arrays &arrays, bool reduces) {
 }
 
 void expectNothing(const Site &site, const char *array) {
-  if (innermost == nullptr || innermost->site != &site)
+  if (innermostKept == nullptr || innermostKept->site != &site)
     return;
-  std::erase_if(innermost->arrays,
+  std::erase_if(innermostKept->arrays,
                 [&](const KeptArray &kept) { return std::strcmp(kept.name, array) == 0; });
 }
 
 void expect(const Site &site, const ExpectedScalar &scalar) {
-  if (innermost != nullptr && innermost->site == &site)
-    innermost->scalars.push_back(scalar);
+  if (innermostKept != nullptr && innermostKept->site == &site)
+    innermostKept->scalars.push_back(scalar);
 }
 
 } // namespace looplift
 
 void looplift_check_scalar(int token, const char *name, const void *value) {
   using namespace looplift;
-  if (innermost == nullptr || innermost->token != token)
+  if (innermostKept == nullptr || innermostKept->token != token)
     return;
   const Entry entry;
-  for (const ExpectedScalar &scalar : innermost->scalars)
+  for (const ExpectedScalar &scalar : innermostKept->scalars)
     if (scalar.place == nullptr && std::strcmp(scalar.name, name) == 0)
-      compare(*innermost, scalar, value);
+      compare(*innermostKept, scalar, value);
 }
