@@ -30,6 +30,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/footprint.cpp
   src/launch/foresight.cpp
   src/launch/launch.cpp
+  src/launch/operand.cpp
   src/launch/palette.cpp
   src/launch/placement.cpp
   src/launch/scatter.cpp

@@ -189,8 +189,8 @@ public:
   void requireForFootprints(bool holds, const char *reason);
 
   // A survey runs a nest's subscripts on the host, to learn the cells that no box bounds:
-  //   if (launch.beginSurvey({n})) { for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8);
-  //   }
+  //   if (launch.beginSurvey({n}))
+  //     for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8);
   // Its result is kept until the key, a root, a table or an array that steers it changes.
 
   /// True if the survey must run now; false if the last result stands, and has been restored.

@@ -38,15 +38,15 @@ struct RowExtents {
   /// Touches must come in the order of their first bytes.
   void add(const Touch &touch) {
     const Range bytes = touch.bytes();
-    all = hullOf(all, bytes);
+    all = hull(all, bytes);
     if (touch.writes())
-      written = hullOf(written, bytes);
+      written = hull(written, bytes);
     if (touch.certain())
-      certain = hullOf(certain, bytes);
+      certain = hull(certain, bytes);
     if (!touch.overwrites())
       return;
     if (overwritten.empty() || bytes.first <= overwritten.last + 1)
-      overwritten = hullOf(overwritten, bytes);
+      overwritten = hull(overwritten, bytes);
     else if (bytes.size() > overwritten.size())
       overwritten = bytes;
   }
@@ -82,7 +82,7 @@ private:
     RowExtents whole;
     for (const Touch &touch : touches)
       if (touch.certain())
-        whole.certain = hullOf(whole.certain, touch.bytes());
+        whole.certain = hull(whole.certain, touch.bytes());
     for (const Touch &touch : touches) {
       whole.all = touch.bytes();
       whole.written = touch.writes() ? whole.all : Range{};
@@ -108,7 +108,7 @@ private:
   static Range indicesOf(const std::vector<Touch> &touches, int level) {
     Range range;
     for (const Touch &touch : touches)
-      range = hullOf(range, touch.indices(level));
+      range = hull(range, touch.indices(level));
     return range;
   }
 

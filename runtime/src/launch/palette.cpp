@@ -1,7 +1,7 @@
 // Decides when a palette is built, and knows when it no longer holds.
 #include "looplift/palette.h"
 
-#include "launch/arrays.h"
+#include "launch/operand.h"
 #include "launch/shapes.h"
 
 namespace looplift {

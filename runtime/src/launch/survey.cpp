@@ -33,7 +33,7 @@ void Visits::add(Use use, std::span<const std::int64_t> indices, Range bytes) {
   if (rows.empty() || !std::ranges::equal(indicesOf(lastRow), indices, std::equal_to()))
     lastRow = rowOf(indices);
   Range &extent = (use & Write) != 0 ? rows[lastRow].written : rows[lastRow].read;
-  extent = hullOf(extent, bytes);
+  extent = hull(extent, bytes);
 }
 
 std::shared_ptr<const TouchList> Visits::finish() {

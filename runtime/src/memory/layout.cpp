@@ -162,7 +162,7 @@ Layout::Layout(const Box &box, std::vector<Row> unsorted, int unit)
   ByteSetBuilder twice;
   Address reached = 0;
   for (const Row &row : rows) {
-    columns = hullOf(columns, columnsOf(row));
+    columns = hull(columns, columnsOf(row));
     once.add(row.bytes);
     twice.add({row.bytes.begin, std::min(row.bytes.end, reached)});
     reached = std::max(reached, row.bytes.end);

@@ -15,12 +15,6 @@ namespace looplift {
 
 using Indices = std::array<std::int64_t, maxTables>;
 
-inline Range hullOf(Range a, Range b) {
-  if (a.empty() || b.empty())
-    return a.empty() ? b : a;
-  return {std::min(a.first, b.first), std::max(a.last, b.last)};
-}
-
 struct Box {
   int rank = 0;
   std::array<Range, maxTables> ranges;

@@ -1,0 +1,77 @@
+#include "launch/operand.h"
+
+#include <bit>
+#include <utility>
+
+namespace looplift {
+
+void Array::touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes) {
+  static_cast<Operand *>(this)->request.touches.add(use, certainty, indices, bytes);
+}
+
+bool Array::recall(std::initializer_list<std::int64_t> key) {
+  auto &operand = *static_cast<Operand *>(this);
+  for (const KeyedTouches &known : operand.state->keyed)
+    if (std::ranges::equal(known.key, key, std::equal_to())) {
+      operand.share(known.touches);
+      return true;
+    }
+  operand.keyed = true;
+  operand.key = key;
+  return false;
+}
+
+void Array::visitRow(Use use, std::initializer_list<std::int64_t> indices, Range bytes) {
+  static_cast<Operand *>(this)->visits.add(use, indices, bytes);
+}
+
+void Array::steersSurvey() { static_cast<Operand *>(this)->steers = true; }
+
+void Array::mayCoincide(int group) { static_cast<Operand *>(this)->group = group; }
+
+void Array::holdsRecords(int words, int wordSize) {
+  static_cast<Operand *>(this)->records = {words, wordSize};
+}
+
+Range Array::transposed() const {
+  const View &view = static_cast<const Operand *>(this)->placed();
+  return view.mirror ? view.mirror->form.transposedFrom(view.place.origin) : Range();
+}
+
+std::shared_ptr<const TouchList> Operand::takeVisits() {
+  for (const Use use : {Read, Write})
+    if (const Range bytes = std::exchange(flatVisits[use == Write ? 1 : 0], {}); !bytes.empty())
+      visits.add(use, {}, bytes);
+  return visits.finish();
+}
+
+void Operand::share(const std::shared_ptr<const TouchList> &list) {
+  if (sharedCount == request.shared.size())
+    request.shared.push_back(list);
+  else if (request.shared[sharedCount] != list)
+    request.shared[sharedCount] = list;
+  ++sharedCount;
+}
+
+void Operand::point() {
+  const View &placed = this->placed();
+  char *cells = placed.mirror ? placed.mirror->cells.get() : nullptr;
+  allocationBegin = cells;
+  allocationEnd = cells != nullptr ? cells + placed.mirrorSize : nullptr;
+  origin = reinterpret_cast<char *>(reinterpret_cast<Address>(cells) + placed.place.origin);
+  for (int level = 0; level < request.rank; ++level)
+    strides[level] = placed.place.strides[level] >> std::countr_zero(static_cast<unsigned>(unit));
+}
+
+bool Operand::isNarrow() const {
+  const View &view = placed();
+  if (records.words == 0 || !view.mirror)
+    return view.reach < double{INT32_MAX} * unit;
+  const Span bytes = view.footprint.all.hull();
+  const Range whole = transposed();
+  return view.reach + Form::mostBlockBytes < double{INT32_MAX} * unit &&
+         static_cast<std::int64_t>(bytes.begin - request.root) >= whole.first * records.bytes() &&
+         static_cast<std::int64_t>(bytes.end - request.root) <= (whole.last + 1) * records.bytes();
+}
+
+} // namespace looplift

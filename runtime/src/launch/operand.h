@@ -1,0 +1,57 @@
+// One array of a launch: what the launch code has said of it, and where it lies on the device.
+#ifndef LOOPLIFT_LAUNCH_OPERAND_H
+#define LOOPLIFT_LAUNCH_OPERAND_H
+
+#include "launch/site_state.h"
+
+namespace looplift {
+
+struct Operand : Array {
+  using Array::cellType;
+
+  /// Null if the survey that has ended did not visit it.
+  std::shared_ptr<const TouchList> takeVisits();
+  /// Tells the launch code where the view's cells are.
+  void point();
+  /// Adds a list to the request's. Where the last launch had it already, no count is touched.
+  void share(const std::shared_ptr<const TouchList> &list);
+  /// See Launch::narrow().
+  [[nodiscard]] bool isNarrow() const;
+  [[nodiscard]] const View &placed() const { return *(sameAs != nullptr ? sameAs->view : view); }
+  [[nodiscard]] const Footprint &footprint() const {
+    return view != nullptr ? view->footprint : hostFootprint;
+  }
+
+  const char *name = "";
+  ArrayState *state = nullptr;
+  Request request;
+  /// Of the request's shared lists, those that this launch has given so far.
+  std::size_t sharedCount = 0;
+  /// What the kernel indexes by. The request's may be larger, for an array that coincides.
+  int unit = 1;
+  int group = 0;
+  bool steers = false;
+  RecordShape records;
+  /// Set if its touches are to be remembered under `key`.
+  bool keyed = false;
+  std::vector<std::int64_t> key;
+  Visits visits;
+  /// The earlier operand that is the same array, and has taken over this one's touches.
+  Operand *sameAs = nullptr;
+  /// Null for a flat array of a site that never launches, whose footprint is found as quickly.
+  View *view = nullptr;
+  Footprint hostFootprint;
+  /// Copied from the footprint and the view, which a steady array then leaves out of the cache.
+  Span hull;
+  bool onStack = false;
+  Mirror *written = nullptr;
+  /// The view with which the site last launched.
+  View *lastView = nullptr;
+  /// It has that view again, and nothing has happened to it.
+  bool steady = false;
+  bool narrow = false;
+};
+
+} // namespace looplift
+
+#endif
