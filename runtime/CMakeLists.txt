@@ -16,6 +16,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrapped_symbols.t
 
 add_library(looplift_runtime_core OBJECT
   src/backend/common.cpp
+  src/cost/cost_model.cpp
+  src/cost/foresight.cpp
   src/host/guards.cpp
   src/host/process.cpp
   src/host/scopes.cpp
@@ -26,9 +28,8 @@ add_library(looplift_runtime_core OBJECT
   src/launch/backlog.cpp
   src/launch/binding.cpp
   src/launch/boxes.cpp
-  src/launch/cost_model.cpp
+  src/launch/check.cpp
   src/launch/footprint.cpp
-  src/launch/foresight.cpp
   src/launch/launch.cpp
   src/launch/operand.cpp
   src/launch/palette.cpp
@@ -45,7 +46,6 @@ add_library(looplift_runtime_core OBJECT
   src/memory/mirror_index.cpp
   src/memory/records.cpp
   src/memory/watches.cpp
-  src/observe/check.cpp
   src/observe/host_runs.cpp
   src/observe/json.cpp
   src/observe/profile.cpp

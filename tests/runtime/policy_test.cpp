@@ -1,6 +1,6 @@
 // The settings, the cost model, and what the runtime reports.
+#include "cost/cost_model.h"
 #include "fixture.h"
-#include "launch/cost_model.h"
 #include "looplift/scalars.h"
 #include "observe/reports.h"
 

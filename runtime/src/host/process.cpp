@@ -4,6 +4,7 @@
 #include "host/stacks.h"
 #include "looplift/host.h"
 #include "observe/reports.h"
+#include "observe/statistics.h"
 #include "support/entry.h"
 #include "support/message.h"
 #include "support/parallel.h"
@@ -121,6 +122,7 @@ bool awaitDevice() {
     giveUpDevice(device.started.text);
     return false;
   }
+  instance<Statistics>().device = &device.started;
   std::atexit(stopDevice);
   stage = Stage::Ready;
   return true;

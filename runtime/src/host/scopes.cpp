@@ -1,8 +1,8 @@
 #include "host/scopes.h"
 
+#include "cost/cost_model.h"
 #include "host/process.h"
 #include "host/stacks.h"
-#include "launch/cost_model.h"
 #include "memory/coherence.h"
 #include "observe/statistics.h"
 #include "support/entry.h"

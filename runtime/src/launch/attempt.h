@@ -4,8 +4,8 @@
 #ifndef LOOPLIFT_LAUNCH_ATTEMPT_H
 #define LOOPLIFT_LAUNCH_ATTEMPT_H
 
+#include "cost/cost_model.h"
 #include "launch/binding.h"
-#include "launch/cost_model.h"
 #include "launch/workspace.h"
 
 namespace looplift {

@@ -1,6 +1,7 @@
 #include "memory/heap.h"
 
 #include "backend/backend.h"
+#include "observe/statistics.h"
 #include "support/entry.h"
 #include "support/settings.h"
 
@@ -49,7 +50,8 @@ char *Heap::allocateFresh(std::size_t size) {
     memory = ask();
   }
   held += memory != nullptr ? size : 0;
-  mostHeld = std::max(mostHeld, held);
+  std::size_t &peak = instance<Statistics>().peakDeviceBytes;
+  peak = std::max(peak, held);
   return memory;
 }
 

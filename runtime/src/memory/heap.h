@@ -24,7 +24,6 @@ public:
   DeviceBlock allocate(std::size_t size);
   /// Gives the pooled blocks back to the device.
   void trim();
-  [[nodiscard]] std::size_t peak() const { return mostHeld; }
 
 private:
   friend struct ReturnToHeap;
@@ -35,7 +34,6 @@ private:
   std::size_t pooled = 0;
   /// In use or pooled.
   std::size_t held = 0;
-  std::size_t mostHeld = 0;
 };
 
 } // namespace looplift

@@ -1,6 +1,4 @@
 // The statistics as JSON. It is valid whatever bytes a file's name holds, and in every locale.
-#include "host/process.h"
-#include "memory/heap.h"
 #include "observe/reports.h"
 #include "observe/statistics.h"
 #include "support/entry.h"
@@ -105,7 +103,7 @@ std::vector<Object> copiesOf(const Statistics &statistics) {
 
 std::string statisticsAsJson() {
   const auto &statistics = instance<Statistics>();
-  const backend::Started *device = statistics.launches > 0 ? startedDevice() : nullptr;
+  const backend::Started *device = statistics.launches > 0 ? statistics.device : nullptr;
   Object all;
   all.text("device", device != nullptr ? device->text : "none");
   all.number("launches", statistics.launches);
@@ -115,7 +113,7 @@ std::string statisticsAsJson() {
   all.number("transpositions", statistics.transpositions);
   all.number("bytes_to_device", statistics.bytesToDevice);
   all.number("bytes_to_host", statistics.bytesToHost);
-  all.number("peak_device_bytes", instance<Heap>().peak());
+  all.number("peak_device_bytes", statistics.peakDeviceBytes);
   if (device != nullptr && device->bandwidth > 0)
     all.number("device_bandwidth", device->bandwidth);
   all.list("nests", nestsOf(statistics)).list("copies", copiesOf(statistics));

@@ -1,5 +1,4 @@
 // The table that LOOPLIFT_PROFILE prints: where the time went, and what is most worth fixing.
-#include "host/process.h"
 #include "observe/reports.h"
 #include "observe/statistics.h"
 #include "support/entry.h"
@@ -33,7 +32,7 @@ Line deviceLine(const SiteFigures &site) {
   Line line{own.deviceSeconds, "device", own.deviceRuns, own.bytes, site.name, 0, ""};
   if (site.nests.size() > 1)
     line.place += formatted(" (%zu nests, fused)", site.nests.size());
-  const backend::Started *device = startedDevice();
+  const backend::Started *device = instance<Statistics>().device;
   if (own.deviceSeconds < launchBound * static_cast<double>(own.deviceRuns)) {
     line.saving = own.deviceSeconds / 4;
     line.remedy = "each run is little more than a launch; put it next to its neighbours, with no "
@@ -121,7 +120,7 @@ std::string adviceOn(const std::vector<Line> &lines, double seconds) {
 
 std::string profileAsText(double seconds) {
   const std::vector<Line> lines = gatherLines(seconds);
-  const backend::Started *device = startedDevice();
+  const backend::Started *device = instance<Statistics>().device;
   std::string text = formatted("looplift: profile of %.3f s, device: %s\n", seconds,
                                device != nullptr ? device->text.c_str() : "none");
   text += "   seconds  share what       runs          MB     GB/s  where\n";

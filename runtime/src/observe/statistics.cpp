@@ -1,7 +1,6 @@
 #include "observe/statistics.h"
 
-#include "backend/backend.h"
-#include "launch/cost_model.h"
+#include "cost/cost_model.h"
 #include "support/entry.h"
 #include "support/message.h"
 #include "support/settings.h"

@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_OBSERVE_STATISTICS_H
 #define LOOPLIFT_OBSERVE_STATISTICS_H
 
+#include "backend/backend.h"
 #include "looplift/launch.h"
 
 #include <deque>
@@ -50,11 +51,14 @@ struct CopyFigures {
 struct Statistics {
   SiteFigures &addSite(const Site &site);
 
+  /// Null until a site has waited for it.
+  const backend::Started *device = nullptr;
   std::int64_t launches = 0;
   /// How often each of the savings on stencils and records was made.
   std::int64_t passes = 0, swaps = 0, palettes = 0, transpositions = 0;
   std::size_t bytesToDevice = 0;
   std::size_t bytesToHost = 0;
+  std::size_t peakDeviceBytes = 0;
   std::map<std::tuple<std::string, int, int>, NestFigures> nests;
   std::deque<SiteFigures> sites;
   /// By cause.

@@ -2,10 +2,10 @@
 //   for (n = 0; n < 10; n++) step(u);       // done before CUDA could have started
 // It goes by counted work, thread by thread, and never by a clock: the two sides round sums
 // differently, so a program must switch at the same point in every run.
-#ifndef LOOPLIFT_LAUNCH_COST_MODEL_H
-#define LOOPLIFT_LAUNCH_COST_MODEL_H
+#ifndef LOOPLIFT_COST_COST_MODEL_H
+#define LOOPLIFT_COST_COST_MODEL_H
 
-#include "launch/foresight.h"
+#include "cost/foresight.h"
 #include "looplift/launch.h"
 
 namespace looplift {

@@ -3,8 +3,8 @@
 //   while (t < end) { ...; t += dt; }                 closes in by equal steps
 //   do { ... } while (error > 1e-6 && ++n < most);    by equal ratios; the nearer end counts
 // It errs on the short side: a wrong promise would start the device for a run that is soon over.
-#ifndef LOOPLIFT_LAUNCH_FORESIGHT_H
-#define LOOPLIFT_LAUNCH_FORESIGHT_H
+#ifndef LOOPLIFT_COST_FORESIGHT_H
+#define LOOPLIFT_COST_FORESIGHT_H
 
 #include "looplift/host.h"
 

@@ -1,4 +1,4 @@
-#include "launch/cost_model.h"
+#include "cost/cost_model.h"
 
 #include "support/settings.h"
 

@@ -1,4 +1,4 @@
-#include "observe/check.h"
+#include "launch/check.h"
 
 #include "looplift/scalars.h"
 #include "observe/host_runs.h"

@@ -1,4 +1,4 @@
-#include "launch/foresight.h"
+#include "cost/foresight.h"
 
 #include <algorithm>
 #include <cmath>
