@@ -26,11 +26,11 @@ template <class To, class From> LOOPLIFT_ARITHMETIC To bitCast(From from) {
   return to;
 }
 
-template <class T> LOOPLIFT_ARITHMETIC bool isNan(T x) { return !(x <= T(INFINITY)); }
+template <class T> LOOPLIFT_ARITHMETIC bool isNaN(T x) { return !(x <= T(0) || x > T(0)); }
 
 /// fmax and fmin: a NaN loses, and of two zeros the second wins.
-template <class T> LOOPLIFT_ARITHMETIC T maximum(T x, T y) { return x > y || isNan(y) ? x : y; }
-template <class T> LOOPLIFT_ARITHMETIC T minimum(T x, T y) { return x < y || isNan(y) ? x : y; }
+template <class T> LOOPLIFT_ARITHMETIC T maximum(T x, T y) { return x > y || isNaN(y) ? x : y; }
+template <class T> LOOPLIFT_ARITHMETIC T minimum(T x, T y) { return x < y || isNaN(y) ? x : y; }
 
 /// The two results of frexp.
 template <class T> LOOPLIFT_ARITHMETIC T fractionOf(T x) {
@@ -64,13 +64,13 @@ template <class T> struct Complex {
 template <class T> LOOPLIFT_ARITHMETIC bool isInfinite(T x) { return fabs(x) == T(INFINITY); }
 template <class T> LOOPLIFT_ARITHMETIC bool isFinite(T x) { return fabs(x) < T(INFINITY); }
 template <class T> LOOPLIFT_ARITHMETIC bool isLost(Complex<T> z) {
-  return isNan(z.real) && isNan(z.imaginary);
+  return isNaN(z.real) && isNaN(z.imaginary);
 }
 /// One part of an infinite number's direction.
 template <class T> LOOPLIFT_ARITHMETIC T direction(T x) {
   return copysign(T(isInfinite(x) ? 1 : 0), x);
 }
-template <class T> LOOPLIFT_ARITHMETIC T zeroIfNan(T x) { return isNan(x) ? copysign(T(0), x) : x; }
+template <class T> LOOPLIFT_ARITHMETIC T zeroIfNan(T x) { return isNaN(x) ? copysign(T(0), x) : x; }
 
 template <class T>
 LOOPLIFT_RARE_ARITHMETIC Complex<T> recoverProduct(Complex<T> lost, T a, T b, T c, T d) {
@@ -94,7 +94,7 @@ template <class T> LOOPLIFT_ARITHMETIC Complex<T> product(T a, T b, T c, T d) {
 
 template <class T>
 LOOPLIFT_RARE_ARITHMETIC Complex<T> recoverQuotient(Complex<T> lost, T a, T b, T c, T d) {
-  if (c == 0 && d == 0 && (!isNan(a) || !isNan(b)))
+  if (c == 0 && d == 0 && (!isNaN(a) || !isNaN(b)))
     return {copysign(T(INFINITY), c) * a, copysign(T(INFINITY), c) * b};
   if ((isInfinite(a) || isInfinite(b)) && isFinite(c) && isFinite(d)) {
     a = direction(a);
@@ -152,7 +152,7 @@ LOOPLIFT_ARITHMETIC Complex<double> quotient(double a, double b, double c, doubl
 template <class T> LOOPLIFT_ARITHMETIC Complex<T> root(T a, T b) {
   if (isInfinite(b))
     return {T(INFINITY), b};
-  if (b == 0 && !isNan(a))
+  if (b == 0 && !isNaN(a))
     return a < 0 ? Complex<T>{0, copysign(sqrt(-a), b)} : Complex<T>{fabs(sqrt(a)), b};
   const T larger = sqrt(hypot(a, b) / 2 + fabs(a) / 2);
   const T smaller = fabs(b) / larger / 2;

@@ -43,8 +43,7 @@ struct alignas(8) Pair8 {
 /// Where combine() leaves a reduction. R is trivially copyable, R{} is its identity, and
 /// `static R merge(const R &, const R &)` is associative and commutative.
 template <class R> struct Results {
-  /// In the end the first is the total. One for each block, then one for each group of those, and
-  /// so on.
+  /// One for each block, one for each group of those, and so on. The first ends as the total.
   R *partials;
   /// How many of each group have arrived. Zero between kernels.
   unsigned *arrivals;

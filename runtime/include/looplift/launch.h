@@ -102,8 +102,7 @@ public:
   /// from the row's pointer. A box with an empty range adds nothing.
   void touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes);
   /// For an array with many boxes. `key` holds every value that they depend on. True if the site
-  /// has given this array's boxes under that key before: then they stand, and touch() is not
-  /// called.
+  /// has given this array's boxes under that key before: then touch() is not called.
   bool recall(std::initializer_list<std::int64_t> key);
   /// Adds one cell that the nest does touch. Called in a survey's inner loop, so it must be quick.
   void visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte, int size);
@@ -235,15 +234,13 @@ public:
   template <class... Parameters, class... Arguments>
   void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
   // What the next kernel does, so that the runtime can save work: see launch/backlog.h.
-  /// It is the first step of this pass, whose second and third arguments are what it reads and
-  /// writes.
+  /// It is the first step of this pass, which reads its second argument and writes its third.
   template <class... Parameters, class... Arguments>
   void offerPass(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
   /// It only copies these cells.
   void offerCopy(const Array &to, const CellBlock &toCells, const Array &from,
                  const CellBlock &fromCells);
-  /// It stores to all these cells, and reads none. Bases may change, so this comes before they are
-  /// taken.
+  /// It stores to all these cells, and reads none. This may change bases, so take them later.
   void willOverwrite(const Array &array, const CellBlock &cells);
 
   template <class Cell, class Value> void apply(const Scatter<Cell, Value> &additions);

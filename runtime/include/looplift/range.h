@@ -1,7 +1,6 @@
 // Interval arithmetic, with which launch code bounds the cells that a nest may touch.
 //   for (i = 1; i < n - 1; i++) a[i + 1] = ...;      Range i{1, n - 2};  a.touch(..., i + 1)
-// Every result holds all values that the operation can give. An empty operand gives an empty
-// result.
+// Every result holds all values that the operation can give, and is empty if an operand is.
 #ifndef LOOPLIFT_RANGE_H
 #define LOOPLIFT_RANGE_H
 

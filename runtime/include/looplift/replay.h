@@ -5,13 +5,10 @@
 #ifndef LOOPLIFT_REPLAY_H
 #define LOOPLIFT_REPLAY_H
 
+#include "looplift/arithmetic.h"
 #include "looplift/launch.h"
 
 namespace looplift {
-
-template <class T> __host__ __device__ bool isNaN(T value) {
-  return !(value <= T(0) || value > T(0));
-}
 
 namespace detail {
 

@@ -73,8 +73,7 @@ template <int Width, int Depth> class Tile {
 public:
   static constexpr int cells = Width * Depth;
 
-  /// The last tile along z steps back into the box, and leaves what it then shares to its
-  /// neighbour.
+  /// The last tile along z steps back into the box, and leaves the overlap to its neighbour.
   __device__ __forceinline__ explicit Tile(const Corner &corner)
       : box(corner.box), ahead(corner.ahead), x0(corner.startX + (corner.tile[0] * Width)),
         y0(box.first[1] + corner.tile[1]), ownZ(box.first[2] + (corner.tile[2] * Depth)),

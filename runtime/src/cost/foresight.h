@@ -1,5 +1,4 @@
-// Tells how much longer the loops round launches will run, from the values that their tests
-// compare.
+// Tells how much longer the loops round launches will run, from what their tests compare.
 //   while (t < end) { ...; t += dt; }                 closes in by equal steps
 //   do { ... } while (error > 1e-6 && ++n < most);    by equal ratios; the nearer end counts
 // It errs on the short side: a wrong promise would start the device for a run that is soon over.

@@ -43,8 +43,7 @@ public:
   /// All that the next kernel does is this copy.
   void offerCopy(const MirrorCells &to, const MirrorCells &from);
   void withdrawOffers();
-  /// The next kernel stores to all these cells, and reads none. True if mirrors have changed
-  /// memory.
+  /// The next kernel stores to all these cells, and reads none. True if mirrors have moved.
   bool willOverwrite(const MirrorCells &some);
 
   void launch(const KernelCall &call, const char *site);

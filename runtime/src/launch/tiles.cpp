@@ -16,8 +16,7 @@ constexpr std::int64_t fewestBytesOfPass = std::int64_t{16} << 20;
 /// A pass pays if it computes no more than this many cells for each that it needs.
 constexpr double mostWasteOfPass = 2.5;
 constexpr int passThreadsOfProcessor = 512;
-/// About what the threads of a heavy kernel work on at once, and a box that the cache does not
-/// hold.
+/// About what a heavy kernel's threads work on at once, and a box too large for the cache.
 constexpr std::int64_t cellsInFlight = 200000;
 constexpr std::int64_t fewestPrefetchedCells = 8 * cellsInFlight;
 

@@ -14,8 +14,7 @@ struct ReturnToHeap {
   void operator()(char *memory) const;
 };
 
-/// Work that is queued already may still use a block that is given up: its next owner's comes
-/// later.
+/// Queued work may still use a block that is given up: its next owner's work comes later.
 using DeviceBlock = std::unique_ptr<char, ReturnToHeap>;
 
 class Heap {

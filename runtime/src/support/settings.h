@@ -1,5 +1,4 @@
-// The LOOPLIFT_ variables of the environment, read once. A bad value ends the program before
-// `main`.
+// The LOOPLIFT_ environment variables, read once. A bad value ends the program before `main`.
 #ifndef LOOPLIFT_SUPPORT_SETTINGS_H
 #define LOOPLIFT_SUPPORT_SETTINGS_H
 
