@@ -7,8 +7,7 @@
 //   #endif
 // Both preprocess the source. The stretches between the conditionals of the user's files must
 // yield text under both or under neither, and none may use a predefined number on which the two
-// differ. Pragmas and system headers do not count. A conditional inside a macro's arguments is not
-// seen.
+// differ. Pragmas and system headers do not count, nor does a conditional in a macro's arguments.
 #pragma once
 
 #include "driver/Snapshot.h"

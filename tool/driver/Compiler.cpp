@@ -4,6 +4,7 @@
 #include "driver/Flags.h"
 #include "driver/Installation.h"
 #include "driver/Messages.h"
+#include "ir/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -91,7 +92,7 @@ bool Compiler::needsFatObjects() const {
 }
 
 bool Compiler::owns(const Path &header) const {
-  return llvm::any_of(folders, [&](const Path &folder) { return isInside(header, folder); });
+  return llvm::any_of(folders, [&](const Path &folder) { return ir::isInside(header, folder); });
 }
 
 Fields identityOf(const Words &words) {

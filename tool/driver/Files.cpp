@@ -65,11 +65,6 @@ std::string stampOf(const Path &path) {
                      status.getLastModificationTime().time_since_epoch().count());
 }
 
-bool isInside(const Path &path, const Path &folder) {
-  const Path relative = path.lexically_normal().lexically_relative(folder.lexically_normal());
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 TemporaryFolder::TemporaryFolder() : TemporaryFolder(fs::temp_directory_path()) {}
 
 TemporaryFolder::TemporaryFolder(const Path &parent) {

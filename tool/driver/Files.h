@@ -26,9 +26,6 @@ std::string digestOf(std::string_view bytes);
 /// Changes when the file is replaced or edited. Costs no read.
 std::string stampOf(const Path &path);
 
-/// Judged by the names alone.
-bool isInside(const Path &path, const Path &folder);
-
 /// A new folder that only its owner can enter, removed with its contents on destruction.
 class TemporaryFolder {
 public:

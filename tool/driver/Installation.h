@@ -12,8 +12,7 @@ std::string_view version();
 const Path &executable();
 /// The runtime's sources, with its CMakeLists.txt and its `include` folder.
 Path runtimeSources();
-/// `backEnd` is "cuda", "emulator" or "idle". The first is there only if looplift was built with
-/// nvcc.
+/// `backEnd` is "emulator", "idle" or, if looplift was built with nvcc, "cuda".
 Path runtimeLibrary(std::string_view backEnd);
 /// Headers that add for Clang what the C library gives only to gcc.
 Path shims();

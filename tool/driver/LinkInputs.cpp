@@ -4,6 +4,7 @@
 #include "driver/Installation.h"
 #include "driver/Messages.h"
 #include "driver/Record.h"
+#include "ir/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -20,7 +21,7 @@ namespace fs = std::filesystem;
 bool isSystemLibrary(const Path &path) {
   const Path real = fs::weakly_canonical(path);
   return llvm::any_of(std::array{"/lib", "/lib64", "/usr/lib", "/usr/lib64"},
-                      [&](const char *folder) { return isInside(real, folder); });
+                      [&](const char *folder) { return ir::isInside(real, folder); });
 }
 
 /// The file that `-l` names, if it lies in a folder that the user gave.

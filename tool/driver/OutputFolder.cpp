@@ -2,6 +2,7 @@
 
 #include "driver/Fields.h"
 #include "driver/Messages.h"
+#include "ir/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,7 +22,7 @@ Manifest readManifest(const Path &folder) {
   const Fields fields = Fields::parse(tryReadFile(folder / manifestFile).value_or(""));
   Manifest manifest;
   for (const auto &[path, digest] : llvm::zip(fields.all("path"), fields.all("digest")))
-    if (isInside(folder / path, folder))
+    if (ir::isInside(folder / path, folder))
       manifest.emplace(path, digest);
   return manifest;
 }

@@ -5,6 +5,7 @@
 #include "driver/Meaning.h"
 #include "driver/Messages.h"
 #include "emit/Fortran.h"
+#include "ir/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -83,14 +84,6 @@ std::string nameOf(const Path &source) {
   return reserved ? name + "_lifted" : name;
 }
 
-Path commonFolder(const std::vector<Path> &files) {
-  Path folder = files.empty() ? "/" : files.front().parent_path();
-  for (const Path &file : files)
-    while (!isInside(file, folder))
-      folder = folder.parent_path();
-  return folder;
-}
-
 Path located(const Unit &unit, const Path &file) {
   return (unit.directory / file).lexically_normal();
 }
@@ -128,7 +121,7 @@ private:
       if (translated.empty())
         for (const auto &[file, digest] : snapshot.files)
           files.push_back(located(snapshot.unit, file));
-    root = commonFolder(files);
+    root = ir::commonFolder(files);
     for (const Path &file : files)
       tree[copyOf(file)] = readFile(file);
   }
@@ -168,7 +161,7 @@ private:
       llvm::append_range(flags, argument.words);
       return;
     }
-    const bool inCopy = copied && isInside(path, root);
+    const bool inCopy = copied && ir::isInside(path, root);
     flags.push_back(argument.name +
                     (inCopy ? fmt::format("{}/{}", here, copyOf(path).string()) : path.string()));
   }

@@ -1,7 +1,6 @@
 // What the host's code does to memory, as far as guards need to know: the loads, stores and calls
 // of the user's functions and of every library body that they reach.
-//   trace[n] = probe(u, k);     a store of a double through a pointer, and a call with two
-//   arguments
+//   trace[n] = probe(u, k);     a store of a double through a pointer, and a call
 // Facts only; plan/guards decides what each of them needs.
 #pragma once
 

@@ -1,5 +1,4 @@
-// How the translated sources can be entered from outside: by `main`, or by a routine with C
-// linkage.
+// How the translated sources can be entered: by `main`, or by a routine with C linkage.
 //   void diffus_(float *a, const int *n, double dt);      an array, a reference and a value
 #pragma once
 

@@ -24,8 +24,7 @@ struct Replacement {
   std::string text;
 };
 
-/// Of wraps with the same span, the earlier goes outside. `prologue` goes first, after a byte-order
-/// mark.
+/// Of wraps with one span, the earlier goes outside. `prologue` follows any byte-order mark.
 std::string edit(const ir::UserFile &file, const std::vector<Wrap> &wraps,
                  std::vector<Replacement> replacements, const std::string &prologue);
 

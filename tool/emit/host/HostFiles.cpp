@@ -2,6 +2,7 @@
 
 #include "emit/host/Edits.h"
 #include "ir/Literal.h"
+#include "ir/Paths.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -78,7 +79,7 @@ public:
     for (std::size_t index = 0; index < program.units.size(); ++index)
       if (isChanged(index))
         changed.push_back(index);
-    findRoot(changed);
+    root = rootOf(changed);
     HostFiles result{.sources = std::vector<std::string>(program.units.size())};
     for (const std::size_t index : changed) {
       const fs::path folder =
@@ -118,15 +119,12 @@ private:
   }
 
   /// The copies keep their places below the deepest folder that holds them all.
-  void findRoot(const std::vector<std::size_t> &changed) {
+  [[nodiscard]] fs::path rootOf(const std::vector<std::size_t> &changed) const {
+    std::vector<fs::path> paths;
     for (const std::size_t index : changed)
-      for (const unsigned file : filesOf(program.units[index])) {
-        const fs::path path = program.files[file].path;
-        if (root.empty())
-          root = path.parent_path();
-        while (*path.lexically_relative(root).begin() == "..")
-          root = root.parent_path();
-      }
+      for (const unsigned file : filesOf(program.units[index]))
+        paths.emplace_back(program.files[file].path);
+    return ir::commonFolder(paths);
   }
 
   [[nodiscard]] fs::path placeOf(unsigned file) const {

@@ -1,6 +1,6 @@
 #include "frontend/host/Expressions.h"
 
-#include "frontend/lower/Uses.h"
+#include "frontend/Declarations.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/Builtins.h>
@@ -292,7 +292,7 @@ void Expressions::call(const CallExpr *call) {
   const auto *throughMember = dyn_cast<BinaryOperator>(target);
   if (!callee || (!given[0] && !isa<DeclRefExpr>(target->IgnoreParenImpCasts())))
     walk(given[0] && throughMember ? throughMember->getRHS() : target);
-  if (isa<CXXPseudoDestructorExpr>(target) || (callee && lower::returnsItsArgument(callee)))
+  if (isa<CXXPseudoDestructorExpr>(target) || (callee && returnsItsArgument(callee)))
     return;
 
   HostCall &added = callee ? addCallTo(callee, call->getExprLoc())

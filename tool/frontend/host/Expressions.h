@@ -47,7 +47,6 @@ private:
   void capture(const clang::LambdaExpr *lambda);
   void atomically(const clang::AtomicExpr *atomic);
   ir::HostCall &addCallTo(const clang::FunctionDecl *callee, clang::SourceLocation place);
-
   const ir::HostArgument &addArgument(ir::HostCall &call, const clang::FunctionDecl *callee,
                                       const clang::Expr *operand);
 

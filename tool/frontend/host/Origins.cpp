@@ -1,9 +1,9 @@
 #include "frontend/host/Origins.h"
 
-#include "frontend/lower/Uses.h"
+#include "frontend/Syntax.h"
+#include "frontend/Declarations.h"
 
 #include <clang/AST/ExprCXX.h>
-#include <clang/Basic/Builtins.h>
 
 using namespace clang;
 
@@ -27,15 +27,11 @@ Origin join(Origin first, Origin second) {
   return second == unmirrored ? first : unknown;
 }
 
-const Expr *unwrapped(const Expr *expression) {
-  expression = expression->IgnoreParens();
-  if (const auto *full = dyn_cast<FullExpr>(expression))
-    return unwrapped(full->getSubExpr());
-  if (const auto *given = dyn_cast<CXXDefaultArgExpr>(expression))
-    return unwrapped(given->getExpr());
-  if (const auto *opaque = dyn_cast<OpaqueValueExpr>(expression); opaque && opaque->getSourceExpr())
-    return unwrapped(opaque->getSourceExpr());
-  return expression;
+/// Also looks through the placeholder by which `a ?: b` names `a` again.
+const Expr *sourceOf(const Expr *expression) {
+  expression = unwrapped(expression);
+  const auto *opaque = dyn_cast<OpaqueValueExpr>(expression);
+  return opaque && opaque->getSourceExpr() ? sourceOf(opaque->getSourceExpr()) : expression;
 }
 
 void collectReturns(const Stmt *statement, std::vector<const Expr *> &values) {
@@ -81,7 +77,7 @@ std::vector<const Expr *> operandsOf(const CallExpr *call) {
 }
 
 Origin Origins::ofObject(const Expr *lvalue) {
-  lvalue = unwrapped(lvalue);
+  lvalue = sourceOf(lvalue);
   if (lvalue->isPRValue() || isa<MaterializeTemporaryExpr, StringLiteral, PredefinedExpr,
                                  CompoundLiteralExpr, CXXTypeidExpr>(lvalue))
     return unmirrored;
@@ -109,7 +105,7 @@ Origin Origins::ofObject(const Expr *lvalue) {
 }
 
 Origin Origins::ofPointee(const Expr *pointer) {
-  pointer = unwrapped(pointer);
+  pointer = sourceOf(pointer);
   if (isa<CXXThisExpr>(pointer))
     return {Origin::Kind::Parameter, 0};
   if (const auto *unary = dyn_cast<UnaryOperator>(pointer))
@@ -136,7 +132,7 @@ Origin Origins::ofEither(const Expr *result) {
 }
 
 Origin Origins::ofElement(const Expr *pointer) {
-  const auto *decay = dyn_cast<CastExpr>(unwrapped(pointer));
+  const auto *decay = dyn_cast<CastExpr>(sourceOf(pointer));
   if (decay && decay->getCastKind() == CK_ArrayToPointerDecay) {
     // A member of no or one element is an old way to write a flexible one.
     const auto *array =
@@ -171,7 +167,7 @@ Origin Origins::ofCast(const CastExpr *cast) {
   default:
     return unknown;
   }
-  const auto *name = dyn_cast<DeclRefExpr>(unwrapped(operand));
+  const auto *name = dyn_cast<DeclRefExpr>(sourceOf(operand));
   const auto *parameter = name ? dyn_cast<ParmVarDecl>(name->getDecl()) : nullptr;
   if (parameter && parameter->getType()->isPointerType() &&
       !name->refersToEnclosingVariableOrCapture() && isNeverChanged(parameter))
@@ -215,7 +211,7 @@ Origin Origins::ofResult(const CallExpr *call) {
 }
 
 Origin Origins::returnedBy(const FunctionDecl *function) {
-  if (lower::returnsItsArgument(function))
+  if (returnsItsArgument(function))
     return {Origin::Kind::Parameter, 1};
   if (const auto [known, isNew] = results.try_emplace(function, unknown); !isNew)
     return known->second;
@@ -232,13 +228,9 @@ Origin Origins::returnedBy(const FunctionDecl *function) {
 bool Origins::isNeverChanged(const ParmVarDecl *parameter) {
   const auto [entry, isNew] = unchanged.try_emplace(parameter, false);
   const auto *function = dyn_cast<FunctionDecl>(parameter->getDeclContext());
-  if (isNew && function && function->getBody()) {
-    const auto *constructor = dyn_cast<CXXConstructorDecl>(function);
-    entry->second = !mayChange(function->getBody(), parameter) &&
-                    !(constructor && llvm::any_of(constructor->inits(), [&](const auto *member) {
-                        return mayChange(member->getInit(), parameter);
-                      }));
-  }
+  if (isNew && function && function->getBody())
+    entry->second = llvm::none_of(codeOf(function),
+                                  [&](const Stmt *code) { return mayChange(code, parameter); });
   return entry->second;
 }
 

@@ -35,4 +35,5 @@ private:
 
 /// A call's object, or null, and then its arguments.
 std::vector<const clang::Expr *> operandsOf(const clang::CallExpr *call);
+
 } // namespace looplift::frontend

@@ -1,5 +1,7 @@
 #include "frontend/host/Registry.h"
 
+#include "frontend/Declarations.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/Builtins.h>
@@ -84,16 +86,6 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
 }
 
 } // namespace
-
-std::string signatureOf(QualType functionType) {
-  const auto *prototype = functionType->getAs<FunctionProtoType>();
-  if (!prototype)
-    return "()";
-  std::string text;
-  for (const QualType parameter : prototype->param_types())
-    text += (text.empty() ? "" : ", ") + parameter.getCanonicalType().getAsString();
-  return "(" + text + ")";
-}
 
 std::size_t Registry::calleeIndex(const FunctionDecl *function) {
   const FunctionDecl *definition = program.definitionOf(function);

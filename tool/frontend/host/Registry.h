@@ -36,7 +36,4 @@ private:
   llvm::DenseMap<const clang::Decl *, unsigned> indices;
 };
 
-/// A function's type as text that is the same in every unit.
-std::string signatureOf(clang::QualType functionType);
-
 } // namespace looplift::frontend

@@ -1,7 +1,9 @@
 #include "frontend/host/Statements.h"
 
+#include "frontend/Syntax.h"
 #include "frontend/Tokens.h"
 #include "frontend/host/Expressions.h"
+#include "frontend/Declarations.h"
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -18,26 +20,9 @@ bool onlyOrdersThreads(const OMPExecutableDirective *directive) {
          llvm::all_of(directive->clauses(), llvm::IsaPred<OMPNowaitClause>);
 }
 
-/// The parts of a statement that are statements of their own.
-std::vector<const Stmt *> bodiesOf(const Stmt *statement) {
-  if (const auto *branch = dyn_cast<IfStmt>(statement))
-    return {branch->getThen(), branch->getElse()};
-  if (const auto *loop = dyn_cast<ForStmt>(statement))
-    return {loop->getBody()};
-  if (const auto *loop = dyn_cast<WhileStmt>(statement))
-    return {loop->getBody()};
-  if (const auto *loop = dyn_cast<DoStmt>(statement))
-    return {loop->getBody()};
-  if (const auto *choice = dyn_cast<SwitchStmt>(statement))
-    return {choice->getBody()};
-  if (isa<CompoundStmt, CXXTryStmt, CXXCatchStmt>(statement))
-    return {statement->child_begin(), statement->child_end()};
-  return {};
-}
-
 /// Whether it opens a loop, or code that several threads run in any order.
 bool repeats(const Stmt *statement) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, OMPExecutableDirective>(statement);
+  return isLoop(statement) || isa<OMPExecutableDirective>(statement);
 }
 
 bool isTemplateText(const DeclContext *scope) {
@@ -144,7 +129,7 @@ private:
     const std::size_t self = open(statement->getBeginLoc());
     function.statements[self].parent = parent;
     function.statements[self].isLoop =
-        repeats(statement) && !isa<OMPExecutableDirective>(statement) && directives == 0;
+        isLoop(statement) && directives == 0;
     function.statements[self].isLabelled = labels.size() > labelsBefore;
     function.statements[self].inLoop = outermostLoop.has_value() || repeats(statement);
     if (function.isUsers)
@@ -187,7 +172,7 @@ private:
   }
 
   void walkChildren(const Stmt *statement, std::size_t self) {
-    const std::vector<const Stmt *> bodies = bodiesOf(statement);
+    const auto bodies = bodiesOf(statement);
     const auto *branch = dyn_cast<IfStmt>(statement);
     const Stmt *constant = branch && branch->isConstexpr() ? branch->getCond() : nullptr;
     if (bodies.empty())
@@ -197,9 +182,9 @@ private:
         if (!llvm::is_contained(bodies, child) && child != constant)
           expressions.walk(child);
     for (const Stmt *body : bodies) {
-      if (body && isa<CXXTryStmt, CXXCatchStmt>(statement))
+      if (isa<CXXTryStmt, CXXCatchStmt>(statement))
         walkBound(body, self);
-      else if (body)
+      else
         walk(body, self, isa<CompoundStmt>(statement));
     }
   }

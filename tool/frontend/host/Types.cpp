@@ -1,6 +1,7 @@
 #include "frontend/host/Types.h"
 
 #include "frontend/Program.h"
+#include "frontend/Declarations.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -113,11 +114,6 @@ bool leadsToCode(QualType type, llvm::SmallPtrSetImpl<const RecordDecl *> &visit
 bool leadsToCode(QualType type) {
   llvm::SmallPtrSet<const RecordDecl *, 16> visited;
   return leadsToCode(type, visited);
-}
-
-bool isStandard(QualType type, StringRef name) {
-  const RecordDecl *record = type->getAsRecordDecl();
-  return record && record->isInStdNamespace() && record->getName() == name;
 }
 
 QualType containerElement(QualType type) {

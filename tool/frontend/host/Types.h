@@ -44,6 +44,5 @@ bool isBytewise(clang::QualType type);
 bool holdsArray(clang::QualType type);
 /// Whether a function pointer or a polymorphic object can be reached from it.
 bool leadsToCode(clang::QualType type);
-bool isStandard(clang::QualType type, llvm::StringRef name);
 
 } // namespace looplift::frontend

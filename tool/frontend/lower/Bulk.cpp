@@ -81,8 +81,8 @@ void Lowering::forEachElement(const Call &call, QualType type, const Place &to, 
 }
 
 void Lowering::copyBytes(const Call &call, bool mayOverlap) {
-  const Place to = storage.snapshot(call.arguments[0]).place;
-  const Place from = storage.snapshot(call.arguments[1]).place;
+  const Place to = snapshot(code, call.arguments[0]).place;
+  const Place from = snapshot(code, call.arguments[1]).place;
   const ir::Expr bytes = call.arguments[2].number;
   const QualType target = pointeeOf(call.syntax, 0);
   const QualType source = pointeeOf(call.syntax, 1);
@@ -105,7 +105,7 @@ void Lowering::copyBytes(const Call &call, bool mayOverlap) {
                               from.kind == Place::Kind::Choice;
   // std::copy promises that copying upwards is right.
   if (mayOverlap && mayShareObject && llvm::none_of(frames, isCopy)) {
-    const ir::Expr ahead = storage.distance(to, from, count(1));
+    const ir::Expr ahead = pointers.distance(to, from, count(1));
     code.assume(ir::binary(Op::Or, ir::binary(Op::LessEqual, ahead, count(0)),
                            ir::binary(Op::GreaterEqual, ahead, ir::convert(Type::I64, bytes))));
   }
@@ -123,7 +123,7 @@ void Lowering::setBytes(const Call &call) {
   if (type.isNull() || !call.arguments[1].number || !call.arguments[2].number)
     refuseCall(call);
   const ir::Expr byte = code.snapshot(ir::convert(Type::U8, call.arguments[1].number));
-  forEachElement(call, type, storage.snapshot(call.arguments[0]).place, {},
+  forEachElement(call, type, snapshot(code, call.arguments[0]).place, {},
                  [&](Type scalar, const Place &target, const Place &) {
                    storage.store(target, repeatedByte(scalar, byte));
                  });
@@ -137,18 +137,17 @@ void Lowering::assignVector(const Place &to, const Place &from, QualType vector)
     refuseType(nullptr, vector);
   const ir::Expr size = bytesOf(element);
   const auto extentOf = [&](const Place &object) {
-    // Both standard libraries keep three pointers: to the first element, past the last, and past
-    // the block.
-    std::vector<Place> pointers;
+    // Both standard libraries keep three pointers: begin, end, and the end of the block.
+    std::vector<Place> ends;
     forEachScalar(vector, object, {}, [&](Type scalar, const Place &each, const Place &) {
-      pointers.push_back(storage.load(each, scalar).place);
+      ends.push_back(storage.load(each, scalar).place);
     });
-    if (pointers.size() != 3)
+    if (ends.size() != 3)
       refuseType(nullptr, vector);
-    return std::pair(pointers[0], storage.distance(pointers[1], pointers[0], size));
+    return std::pair(ends[0], pointers.distance(ends[1], ends[0], size));
   };
-  const auto target = extentOf(storage.snapshot(to).place);
-  const auto source = extentOf(storage.snapshot(from).place);
+  const auto target = extentOf(snapshot(code, to).place);
+  const auto source = extentOf(snapshot(code, from).place);
   code.assume(ir::binary(Op::Equal, target.second, source.second));
   code.repeat(source.second, [&](ir::Expr index) {
     const Place one = advance(target.first, index, size);

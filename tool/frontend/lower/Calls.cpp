@@ -166,7 +166,7 @@ Value Lowering::inlineBody(const Call &call, const FunctionDecl *definition) {
   ++code.callDepth;
   frames.push_back({.function = definition,
                     .isUserCode = knowledge.program.isUserCode(definition),
-                    .self = storage.snapshot(call.self).place,
+                    .self = snapshot(code, call.self).place,
                     .result = call.result});
   for (const auto [parameter, argument] : llvm::zip(definition->parameters(), call.arguments))
     bindParameter(parameter, argument);

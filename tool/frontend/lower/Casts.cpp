@@ -53,7 +53,7 @@ ir::Expr Lowering::addressAsNumber(const Place &pointer) {
       pointer.object->born != Code::beforeRegion && !pointer.object->isAllocated)
     return ir::binary(ir::Op::Add, byteOffset(pointer),
                       count(pointer.object->born * maxObjectBytes));
-  return ir::convert(ir::Type::U64, storage.address(pointer));
+  return ir::convert(ir::Type::U64, pointers.address(pointer));
 }
 
 Value Lowering::cast(const CastExpr *expr) {

@@ -4,7 +4,7 @@
 // Objects that hold pointers, or more than about a thousand scalars, are left in memory.
 #pragma once
 
-#include "frontend/lower/Storage.h"
+#include "frontend/lower/Slots.h"
 
 #include <clang/AST/Expr.h>
 

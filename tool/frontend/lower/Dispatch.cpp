@@ -1,6 +1,5 @@
 // Indirect calls become a chain of branches over the functions that they may run. Each branch tests
-// the pointer, or the object's type_info, so a function that was not foreseen only stops the
-// launch.
+// the pointer, or the object's type_info, so an unforeseen function only stops the launch.
 #include "frontend/lower/Lowering.h"
 
 #include <fmt/format.h>
@@ -65,7 +64,7 @@ Value Lowering::callVirtual(const Expr *object, Call call) {
   const Place table = storage.load(member(call.self, 0, "vtable"), ir::Type::Pointer).place;
   const Place type =
       storage.load(member(table, -ir::sizeOf(ir::Type::Pointer), "type"), ir::Type::Pointer).place;
-  return callOneOf(targets, code.snapshot(storage.address(type)), call);
+  return callOneOf(targets, code.snapshot(pointers.address(type)), call);
 }
 
 Value Lowering::callThrough(const Place &target, QualType type, const Call &call) {
@@ -84,7 +83,7 @@ Value Lowering::callThrough(const Place &target, QualType type, const Call &call
   for (const FunctionDecl *function : knowledge.addressTaken(type))
     if (const auto exported = exportOf(knowledge.program, function))
       targets.push_back({inputs.addressOf(function, *exported), function});
-  return callOneOf(targets, code.snapshot(storage.address(target)), call);
+  return callOneOf(targets, code.snapshot(pointers.address(target)), call);
 }
 
 Value Lowering::callOneOf(llvm::ArrayRef<Target> targets, ir::Expr key, const Call &call) {

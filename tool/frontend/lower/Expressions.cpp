@@ -110,7 +110,7 @@ ir::Expr Lowering::number(const Expr *expr) {
 
 ir::Expr Lowering::truth(const Value &value) {
   if (!value.number)
-    return storage.compare(ir::Op::NotEqual, value.place, nullPlace());
+    return pointers.compare(ir::Op::NotEqual, value.place, nullPlace());
   const ir::Expr real = ir::convert(ir::Type::Bool, value.number);
   return value.imaginary ? ir::binary(ir::Op::Or, real, truth(value.imaginary)) : real;
 }

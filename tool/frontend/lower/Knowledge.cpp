@@ -1,6 +1,8 @@
 #include "frontend/lower/Knowledge.h"
 
 #include "frontend/lower/Constants.h"
+#include "frontend/Declarations.h"
+#include "frontend/Syntax.h"
 
 namespace looplift::frontend::lower {
 
@@ -8,16 +10,10 @@ using namespace clang;
 
 namespace {
 
-/// The same in every unit, and with or without `noexcept`.
-std::string signatureOf(QualType function) {
-  const auto spell = [](QualType type) {
-    return type.getCanonicalType().getUnqualifiedType().getAsString();
-  };
-  std::string signature = spell(function->castAs<FunctionType>()->getReturnType());
-  if (const auto *prototype = function->getAs<FunctionProtoType>())
-    for (const QualType parameter : prototype->param_types())
-      signature += "," + spell(parameter);
-  return signature;
+/// The same in every unit.
+std::string spellingOf(QualType function) {
+  const QualType result = function->castAs<FunctionType>()->getReturnType();
+  return result.getCanonicalType().getUnqualifiedType().getAsString() + signatureOf(function);
 }
 
 /// `cells` in `cells[i].weight[j]`.
@@ -63,7 +59,7 @@ const std::optional<Object> &Knowledge::constantValueOf(const VarDecl *variable)
 }
 
 void Knowledge::noteAddressTaken(const FunctionDecl *function) {
-  auto &known = addressesBySignature[signatureOf(function->getType())];
+  auto &known = addressesBySignature[spellingOf(function->getType())];
   const FunctionDecl *definition = program.definitionOf(function);
   const auto isSame = [&](const FunctionDecl *other) {
     return definition != nullptr ? program.definitionOf(other) == definition
@@ -114,7 +110,7 @@ llvm::ArrayRef<const CXXRecordDecl *> Knowledge::concreteClasses() {
 
 llvm::ArrayRef<const FunctionDecl *> Knowledge::addressTaken(QualType type) {
   survey();
-  return addressesBySignature[signatureOf(type)];
+  return addressesBySignature[spellingOf(type)];
 }
 
 } // namespace looplift::frontend::lower

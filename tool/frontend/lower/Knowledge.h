@@ -4,7 +4,7 @@
 
 #include "frontend/Program.h"
 #include "frontend/lower/Liveness.h"
-#include "frontend/lower/Storage.h"
+#include "frontend/lower/Slots.h"
 #include "frontend/lower/Uses.h"
 
 #include <llvm/ADT/SetVector.h>

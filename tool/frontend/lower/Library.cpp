@@ -8,8 +8,7 @@ using namespace clang;
 
 namespace {
 
-/// Whether copying does all that a move would be seen to do: in `u[i] = flux(v[i])` the source
-/// dies.
+/// Whether a copy does all that a move is seen to do: in `u[i] = flux(v[i])` the source dies.
 bool isCopyEnough(const Place &to, const Place &from) {
   return to.kind == Place::Kind::Memory && from.object != nullptr && from.object->isTemporary;
 }

@@ -1,6 +1,6 @@
 #include "frontend/lower/Liveness.h"
 
-#include "frontend/lower/Syntax.h"
+#include "frontend/Syntax.h"
 #include "frontend/lower/Uses.h"
 
 #include <clang/AST/ExprCXX.h>

@@ -21,8 +21,8 @@ ir::Lowered lowerSite(Knowledge &knowledge, const Site &site) {
 
 Lowering::Lowering(Knowledge &knowledge, const Site &site)
     : knowledge(knowledge), site(site),
-      storage(code, [this](const FunctionDecl *function) { return inputs.addressOf(function); }),
-      inputs(knowledge, site, code, storage) {
+      pointers(code, [this](const FunctionDecl *function) { return inputs.addressOf(function); }),
+      storage(code, pointers), inputs(knowledge, site, code, storage) {
   frames.push_back({.function = site.function, .isUserCode = true});
 }
 

@@ -6,8 +6,10 @@
 #pragma once
 
 #include "frontend/lower/Inputs.h"
-#include "frontend/lower/Syntax.h"
+#include "frontend/Syntax.h"
+#include "frontend/lower/Snapshots.h"
 #include "frontend/lower/Types.h"
+#include "frontend/Declarations.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/DenseSet.h>
@@ -211,7 +213,6 @@ private:
 
   // Calls.cpp
   Value call(const clang::CallExpr *expr, const Place &result);
-
   Value invoke(const Call &call);
   [[noreturn]] void refuseCall(const Call &call);
   Value inlineBody(const Call &call, const clang::FunctionDecl *definition);
@@ -249,14 +250,14 @@ private:
   Knowledge &knowledge;
   const Site &site;
   Code code;
+  Pointers pointers;
   Storage storage;
   Inputs inputs;
   std::deque<Frame> frames;
-  llvm::DenseMap<const clang::Decl *, Place>
-      dissolved; ///< Objects from outside that need no input.
+  /// Objects from outside that need no input.
+  llvm::DenseMap<const clang::Decl *, Place> dissolved;
   llvm::DenseSet<unsigned> labelsLeft;
-  /// Branches that were assumed away because nothing in the region seemed to change their
-  /// condition.
+  /// Branches that were assumed away, since the region seemed not to change their condition.
   std::vector<std::pair<ir::Expr, ir::Refusal>> assumedSteady;
   bool inParallel = false;
   unsigned depth = 0;

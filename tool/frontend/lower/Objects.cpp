@@ -65,7 +65,7 @@ void Lowering::write(const Place &to, QualType type, const Value &value) {
     storage.store(to, convert(value, type));
     return;
   }
-  const Value parts = storage.snapshot(convert(value, type));
+  const Value parts = snapshot(code, convert(value, type));
   storage.store(partOfComplex(to, *part, true), parts.number);
   storage.store(partOfComplex(to, *part, false), parts.imaginary);
 }
@@ -124,8 +124,8 @@ void Lowering::forEachScalar(
 }
 
 void Lowering::copy(const Place &to, const Place &from, QualType type) {
-  const Place source = storage.snapshot(from).place;
-  forEachScalar(type, storage.snapshot(to).place, source,
+  const Place source = snapshot(code, from).place;
+  forEachScalar(type, snapshot(code, to).place, source,
                 [&](ir::Type scalar, const Place &target, const Place &origin) {
                   storage.store(target, storage.load(origin, scalar));
                 });

@@ -74,10 +74,10 @@ Value Lowering::increment(const UnaryOperator *expr, bool isUsed) {
   const QualType type = expr->getSubExpr()->getType();
   Place target = place(expr->getSubExpr());
   if (isUsed && expr->isPrefix())
-    target = storage.snapshot(target).place;
+    target = snapshot(code, target).place;
   Value before = read(target, type);
   if (isUsed && expr->isPostfix())
-    before = storage.snapshot(before);
+    before = snapshot(code, before);
   const ir::Expr step = ir::integer(ir::Type::I32, expr->isIncrementOp() ? 1 : -1);
   if (before.place) {
     write(target, type, advance(before.place, step, bytesOf(type->getPointeeType())));
@@ -95,11 +95,11 @@ Value Lowering::increment(const UnaryOperator *expr, bool isUsed) {
 Value Lowering::pointerArithmetic(const BinaryOperator *expr, Op op, const Value &left,
                                   const Value &right) {
   if (ir::isComparison(op))
-    return storage.compare(op, left.place, right.place);
+    return pointers.compare(op, left.place, right.place);
   const ir::Expr size =
       bytesOf((left.place ? expr->getLHS() : expr->getRHS())->getType()->getPointeeType());
   if (left.place && right.place)
-    return storage.distance(left.place, right.place, size);
+    return pointers.distance(left.place, right.place, size);
   const ir::Expr count = ir::convert(ir::Type::I64, left.place ? right.number : left.number);
   return advance(left.place ? left.place : right.place,
                  op == Op::Add ? count : ir::unary(Op::Negate, count), size);
@@ -133,7 +133,7 @@ Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
   const QualType type = expr->getLHS()->getType();
   Values operands = unsequenced({expr->getRHS(), expr->getLHS()});
   Value &value = operands[0];
-  const Place target = isUsed ? storage.snapshot(operands[1]).place : operands[1].place;
+  const Place target = isUsed ? snapshot(code, operands[1]).place : operands[1].place;
   if (isAggregate(type)) {
     if (expr->isCompoundAssignmentOp())
       combineLanes(target, expr, {target, value});
@@ -149,7 +149,7 @@ Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
     value = convert(arithmetic(expr, convert(read(target, type), computed), value), type);
   }
   if (isUsed && expr->isPRValue())
-    value = storage.snapshot(value);
+    value = snapshot(code, value);
   write(target, type, value);
   return expr->isGLValue() ? target : value;
 }

@@ -1,7 +1,6 @@
 // Memory that a nest allocates for one iteration becomes a local array:
 //   std::vector<double> flux(5);     double *w = malloc(n * sizeof *w);     double w[n];
-// A length that is not a constant is assumed to be small. Storage refuses a pointer that outlasts
-// it.
+// A length that is not a constant is assumed to be small. A pointer that outlasts it is refused.
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/Numbers.h"
 
@@ -53,7 +52,7 @@ Place Lowering::newExpression(const CXXNewExpr *expr) {
       expr->isArray() ? code.snapshot(ir::convert(ir::Type::I64,
                                                   number(expr->getArraySize().value_or(nullptr))))
                       : count(1);
-  const Place first = isPlaced ? storage.snapshot(place(expr->getPlacementArg(0))).place
+  const Place first = isPlaced ? snapshot(code, place(expr->getPlacementArg(0))).place
                                : scratch(element, length, true);
   if (initial == nullptr)
     return first;

@@ -2,6 +2,7 @@
 
 #include "frontend/lower/Site.h"
 #include "frontend/lower/Types.h"
+#include "frontend/Declarations.h"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>

@@ -1,5 +1,7 @@
 #include "frontend/lower/Types.h"
 
+#include "frontend/Declarations.h"
+
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
 #include <clang/AST/Stmt.h>
@@ -210,10 +212,6 @@ bool isQuietlyDestroyed(QualType type) {
   const auto isQuiet = [](const auto &part) { return isQuietlyDestroyed(part.getType()); };
   return llvm::all_of(record->bases(), isQuiet) &&
          llvm::all_of(llvm::make_pointee_range(record->fields()), isQuiet);
-}
-
-bool isStandard(const CXXRecordDecl *record, llvm::StringRef name) {
-  return record != nullptr && record->isInStdNamespace() && record->getName() == name;
 }
 
 } // namespace looplift::frontend::lower

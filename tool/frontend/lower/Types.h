@@ -1,9 +1,8 @@
-// What the lowering needs to know of a C or C++ type: its scalar, or the scalars that it is made
-// of.
+// What the lowering needs to know of a C or C++ type: the scalars that it is made of.
 //   struct Site { char pinned; Vec3 spin; };     I8 at 0, F64 at 8, 16 and 24
 #pragma once
 
-#include "frontend/lower/Storage.h"
+#include "frontend/lower/Slots.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -47,7 +46,5 @@ std::optional<std::vector<Part>> partsOf(const clang::RecordDecl *record);
 std::optional<std::vector<Slot>> slotsOf(const clang::ASTContext &context, clang::QualType type);
 /// Whether destroying an object of the type does nothing that the program can observe.
 bool isQuietlyDestroyed(clang::QualType type);
-/// Whether it is an instance of this class template of the standard library.
-bool isStandard(const clang::CXXRecordDecl *record, llvm::StringRef name);
 
 } // namespace looplift::frontend::lower

@@ -1,10 +1,11 @@
 #include "frontend/lower/Uses.h"
 
+#include "frontend/Declarations.h"
+#include "frontend/Syntax.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
-#include <clang/Basic/Builtins.h>
-#include <clang/Basic/SourceManager.h>
 
 namespace looplift::frontend::lower {
 
@@ -199,52 +200,6 @@ Reach UseAnalysis::ofArgument(const FunctionDecl *callee, std::optional<unsigned
       inProgress.size() > maxCallsFollowed || (argument && *argument >= definition->getNumParams()))
     return Reach::Anywhere;
   return of(definition).referent.lookup(argument ? definition->getParamDecl(*argument) : nullptr);
-}
-
-llvm::SmallVector<const Stmt *> codeOf(const FunctionDecl *function) {
-  llvm::SmallVector<const Stmt *> roots;
-  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
-    for (const CXXCtorInitializer *initializer : constructor->inits())
-      roots.push_back(initializer->getInit());
-  roots.push_back(function->getBody());
-  return roots;
-}
-
-bool isFromSystemHeader(const Decl *declaration) {
-  return declaration->getASTContext().getSourceManager().isInSystemHeader(
-      declaration->getCanonicalDecl()->getLocation());
-}
-
-bool returnsItsArgument(const FunctionDecl *function) {
-  using namespace Builtin;
-  return llvm::is_contained({BImove, BImove_if_noexcept, BIforward, BIforward_like, BIas_const,
-                             BIaddressof, BI__addressof, BI__builtin_addressof,
-                             BI__builtin_launder},
-                            function->getBuiltinID());
-}
-
-const Stmt *directedStatement(const Stmt *directive) {
-  const auto *construct = dyn_cast<OMPExecutableDirective>(directive);
-  return construct != nullptr && construct->hasAssociatedStmt() ? construct->getRawStmt() : nullptr;
-}
-
-void explore(const Stmt *root, llvm::function_ref<bool(const Stmt *)> visit) {
-  llvm::SmallVector<const Stmt *, 32> pending{root};
-  while (!pending.empty()) {
-    const Stmt *node = pending.pop_back_val();
-    if (node == nullptr || !visit(node))
-      continue;
-    const std::size_t earlier = pending.size();
-    if (isa<OMPExecutableDirective>(node))
-      pending.push_back(directedStatement(node));
-    else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(node))
-      pending.push_back(argument->getExpr());
-    else if (const auto *initial = dyn_cast<CXXDefaultInitExpr>(node))
-      pending.push_back(initial->getExpr());
-    else
-      llvm::append_range(pending, node->children());
-    std::reverse(pending.begin() + earlier, pending.end());
-  }
 }
 
 } // namespace looplift::frontend::lower

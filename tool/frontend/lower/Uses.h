@@ -48,15 +48,4 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> inProgress;
 };
 
-/// Every statement and expression below `root`, parents first, as far as `visit` says so. Takes in
-/// the bodies of OpenMP constructs and the default arguments, and needs no stack for deep trees.
-void explore(const clang::Stmt *root, llvm::function_ref<bool(const clang::Stmt *)> visit);
-/// The initialisers of a constructor, then the body.
-llvm::SmallVector<const clang::Stmt *> codeOf(const clang::FunctionDecl *function);
-bool isFromSystemHeader(const clang::Decl *declaration);
-/// std::move, std::addressof and the like, which have no body in Clang.
-bool returnsItsArgument(const clang::FunctionDecl *function);
-/// The statement that an OpenMP construct applies to, or null.
-const clang::Stmt *directedStatement(const clang::Stmt *directive);
-
 } // namespace looplift::frontend::lower

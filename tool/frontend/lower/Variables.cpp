@@ -62,7 +62,7 @@ void Lowering::declare(const Decl *declaration) {
     for (const BindingDecl *binding : group->bindings()) {
       if (const VarDecl *holder = binding->getHoldingVar())
         declareVariable(holder);
-      const Place part = storage.snapshot(place(binding->getBinding()), nameOf(binding)).place;
+      const Place part = snapshot(code, place(binding->getBinding()), nameOf(binding)).place;
       frame().variables[binding] = part;
     }
 }
@@ -102,7 +102,7 @@ void Lowering::declareVariable(const VarDecl *variable) {
     refuse(nullptr, ir::Reason::CallWithEffects, "declares a variable with a cleanup function");
   bindBounds(type);
   if (type->isReferenceType()) {
-    const Place referent = storage.snapshot(place(initial), nameOf(variable)).place;
+    const Place referent = snapshot(code, place(initial), nameOf(variable)).place;
     frame().variables[variable] = referent;
     return;
   }
@@ -135,7 +135,7 @@ void Lowering::bindParameter(const ParmVarDecl *parameter, const Value &argument
   if (type->isReferenceType() || isAggregate(type)) {
     if (!argument.place)
       refuseType(nullptr, type);
-    frame().variables[parameter] = storage.snapshot(argument, nameOf(parameter)).place;
+    frame().variables[parameter] = snapshot(code, argument, nameOf(parameter)).place;
     return;
   }
   const Value value = convert(argument, type);

@@ -1,4 +1,4 @@
-#include "frontend/Outline.h"
+#include "frontend/lower/Outline.h"
 
 #include "frontend/lower/Callees.h"
 #include "frontend/lower/Lowering.h"
@@ -217,34 +217,20 @@ private:
     }
     if (isa<CompoundStmt>(node))
       return {sequence(node, setting)};
-    llvm::SmallVector<const Stmt *, 2> bodies;
-    if (isLoop(node)) {
-      const LoopParts parts = partsOfLoop(node);
-      for (const Stmt *head : llvm::concat<const Stmt *const>(
-               parts.start, llvm::ArrayRef(parts.conditionVariable), llvm::ArrayRef(parts.element)))
-        reveal(head, setting);
-      bodies = {parts.body};
-    } else if (const auto *branch = dyn_cast<IfStmt>(node)) {
-      reveal(branch->getInit(), setting);
-      reveal(branch->getConditionVariableDeclStmt(), setting);
-      bodies = {branch->getThen(), branch->getElse()};
-    } else if (const auto *choice = dyn_cast<SwitchStmt>(node)) {
-      reveal(choice->getInit(), setting);
-      reveal(choice->getConditionVariableDeclStmt(), setting);
-      bodies = {choice->getBody()};
-    } else if (const auto *attempt = dyn_cast<CXXTryStmt>(node)) {
-      bodies.append(attempt->children().begin(), attempt->children().end());
-    }
+    const auto bodies = bodiesOf(node);
+    if (!bodies.empty())
+      for (const Stmt *head : node->children())
+        if (!llvm::is_contained(bodies, head))
+          reveal(head, setting);
     std::vector<ir::Sequence> children;
     for (const Stmt *body : bodies) {
       Setting inner = setting;
-      if (const auto *handler = dyn_cast_or_null<CXXCatchStmt>(body)) {
+      if (const auto *handler = dyn_cast<CXXCatchStmt>(body)) {
         if (const VarDecl *exception = handler->getExceptionDecl())
           reveal(exception, inner);
         body = handler->getHandlerBlock();
       }
-      if (body != nullptr)
-        children.push_back(sequence(body, inner));
+      children.push_back(sequence(body, inner));
     }
     return children;
   }

@@ -1,7 +1,7 @@
-#include "frontend/TimeLoops.h"
+#include "frontend/host/TimeLoops.h"
 
 #include "frontend/Program.h"
-#include "frontend/lower/Syntax.h"
+#include "frontend/Syntax.h"
 #include "ir/Spans.h"
 
 #include <clang/AST/StmtCXX.h>
@@ -37,7 +37,7 @@ public:
   Exits(const Program &program, const ASTContext &context) : program(program), context(context) {}
 
   /// Empty if a way out has none.
-  TimeLoop of(const lower::LoopParts &loop) && {
+  TimeLoop of(const LoopParts &loop) && {
     const Expr *condition = loop.condition;
     counter = steppedByOne(loop.increment, context);
     const bool endless = condition == nullptr || condition->getIntegerConstantExpr(context) == 1;
@@ -58,7 +58,7 @@ private:
     if (const auto *branch = dyn_cast<IfStmt>(statement); branch && !branch->isConstexpr())
       return addWithin(branch->getThen(), breaks, {branch->getCond(), false}) &&
              addWithin(branch->getElse(), breaks, {branch->getCond(), true});
-    breaks = breaks && !lower::isLoop(statement) && !isa<SwitchStmt>(statement);
+    breaks = breaks && !isLoop(statement) && !isa<SwitchStmt>(statement);
     return llvm::all_of(statement->children(),
                         [&](const Stmt *child) { return addWithin(child, breaks, around); });
   }
@@ -136,7 +136,7 @@ private:
       return span->begin <= site.begin && site.begin < span->end;
     };
     bool found = span && llvm::any_of(sites, beginsWithin);
-    lower::explore(statement, [&](const Stmt *node) {
+    explore(statement, [&](const Stmt *node) {
       const auto *call = dyn_cast<CallExpr>(node);
       found = found || (call != nullptr && launches(call->getDirectCallee()));
       return !found;
@@ -145,14 +145,14 @@ private:
   }
 
   void search(const FunctionDecl &function) {
-    lower::explore(function.getBody(), [&](const Stmt *node) {
+    explore(function.getBody(), [&](const Stmt *node) {
       if (isa<ForStmt, WhileStmt, DoStmt>(node))
-        consider(lower::partsOfLoop(node), function.getASTContext());
+        consider(partsOfLoop(node), function.getASTContext());
       return !isa<Expr, OMPExecutableDirective>(node);
     });
   }
 
-  void consider(const lower::LoopParts &loop, const ASTContext &context) {
+  void consider(const LoopParts &loop, const ASTContext &context) {
     const auto span = program.spanOfStatement(context, loop.body);
     const auto holdsBody = [&](const ir::Span &site) {
       return encloses(site, *span) && site != *span;

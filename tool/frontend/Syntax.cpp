@@ -1,9 +1,10 @@
-#include "frontend/lower/Syntax.h"
+#include "frontend/Syntax.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
+#include <clang/AST/StmtOpenMP.h>
 
-namespace looplift::frontend::lower {
+namespace looplift::frontend {
 
 using namespace clang;
 
@@ -78,6 +79,54 @@ llvm::SmallVector<const Stmt *, 8> statementsOf(const Stmt *statement) {
   return {statement};
 }
 
+llvm::SmallVector<const Stmt *, 8> bodiesOf(const Stmt *statement) {
+  if (isLoop(statement))
+    return {partsOfLoop(statement).body};
+  if (const auto *branch = dyn_cast<IfStmt>(statement)) {
+    if (branch->getElse() == nullptr)
+      return {branch->getThen()};
+    return {branch->getThen(), branch->getElse()};
+  }
+  if (const auto *choice = dyn_cast<SwitchStmt>(statement))
+    return {choice->getBody()};
+  if (isa<CompoundStmt, CXXTryStmt, CXXCatchStmt>(statement))
+    return {statement->child_begin(), statement->child_end()};
+  return {};
+}
+
+const Stmt *directedStatement(const Stmt *directive) {
+  const auto *construct = dyn_cast<OMPExecutableDirective>(directive);
+  return construct != nullptr && construct->hasAssociatedStmt() ? construct->getRawStmt() : nullptr;
+}
+
+llvm::SmallVector<const Stmt *> codeOf(const FunctionDecl *function) {
+  llvm::SmallVector<const Stmt *> roots;
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      roots.push_back(initializer->getInit());
+  roots.push_back(function->getBody());
+  return roots;
+}
+
+void explore(const Stmt *root, llvm::function_ref<bool(const Stmt *)> visit) {
+  llvm::SmallVector<const Stmt *, 32> pending{root};
+  while (!pending.empty()) {
+    const Stmt *node = pending.pop_back_val();
+    if (node == nullptr || !visit(node))
+      continue;
+    const std::size_t earlier = pending.size();
+    if (isa<OMPExecutableDirective>(node))
+      pending.push_back(directedStatement(node));
+    else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(node))
+      pending.push_back(argument->getExpr());
+    else if (const auto *initial = dyn_cast<CXXDefaultInitExpr>(node))
+      pending.push_back(initial->getExpr());
+    else
+      llvm::append_range(pending, node->children());
+    std::reverse(pending.begin() + earlier, pending.end());
+  }
+}
+
 llvm::SmallVector<const VariableArrayType *, 3> variableArraysIn(QualType type) {
   llvm::SmallVector<const VariableArrayType *, 3> arrays;
   while (!type.isNull() && type->isVariablyModifiedType() &&
@@ -94,4 +143,4 @@ llvm::SmallVector<const VariableArrayType *, 3> variableArraysIn(QualType type) 
   return arrays;
 }
 
-} // namespace looplift::frontend::lower
+} // namespace looplift::frontend

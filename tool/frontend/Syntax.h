@@ -1,14 +1,13 @@
-// Questions about the shape of statements, which several parts of the lowering ask.
+// Questions about the shape of statements, for the lowering and for the survey of the host.
 //   for (auto &x : v) ...     do ... while (c);     all loops are seen as the same few parts
 #pragma once
 
-#include "frontend/lower/Uses.h"
-
 #include <clang/AST/Expr.h>
 #include <clang/AST/Stmt.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
-namespace looplift::frontend::lower {
+namespace looplift::frontend {
 
 /// Any of them but the body may be null.
 struct LoopParts {
@@ -33,6 +32,16 @@ const clang::Expr *unwrapped(const clang::Expr *expr);
 const clang::Stmt *afterLabel(const clang::Stmt *statement);
 /// The statements of a block, or the statement alone, or nothing for null.
 llvm::SmallVector<const clang::Stmt *, 8> statementsOf(const clang::Stmt *statement);
+/// The parts of a statement that are statements of their own: no conditions, and no null.
+llvm::SmallVector<const clang::Stmt *, 8> bodiesOf(const clang::Stmt *statement);
+/// The statement that an OpenMP construct applies to, or null.
+const clang::Stmt *directedStatement(const clang::Stmt *directive);
+/// The initialisers of a constructor, then the body.
+llvm::SmallVector<const clang::Stmt *> codeOf(const clang::FunctionDecl *function);
+
+/// Every statement and expression below `root`, parents first, as far as `visit` says so. Takes in
+/// the bodies of OpenMP constructs and the default arguments, and needs no stack for deep trees.
+void explore(const clang::Stmt *root, llvm::function_ref<bool(const clang::Stmt *)> visit);
 
 /// Does not look into expressions.
 template <class... Kinds> bool containsStatement(const clang::Stmt *root) {
@@ -48,4 +57,4 @@ template <class... Kinds> bool containsStatement(const clang::Stmt *root) {
 /// typedefs. Outermost first.
 llvm::SmallVector<const clang::VariableArrayType *, 3> variableArraysIn(clang::QualType type);
 
-} // namespace looplift::frontend::lower
+} // namespace looplift::frontend

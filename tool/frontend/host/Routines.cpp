@@ -1,8 +1,8 @@
-#include "frontend/Routines.h"
+#include "frontend/host/Routines.h"
 
 #include "frontend/Program.h"
-#include "frontend/lower/Types.h"
-#include "frontend/lower/Uses.h"
+#include "frontend/Syntax.h"
+#include "frontend/Declarations.h"
 
 #include <clang/AST/ExprCXX.h>
 
@@ -44,7 +44,7 @@ bool reachesSite(const Program &program, const FunctionDecl *root,
       continue;
     if (holdsSite(program, function, nests))
       return true;
-    lower::explore(function->getBody(), [&](const clang::Stmt *node) {
+    explore(function->getBody(), [&](const clang::Stmt *node) {
       if (const FunctionDecl *named = functionNamedBy(node))
         left.push_back(named);
       return true;
@@ -105,7 +105,7 @@ std::optional<Kind> kindOf(clang::QualType type) {
   if (type->isRealFloatingType())
     return Kind::Real;
   const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (type->isComplexType() || (lower::isStandard(record, "complex") && record->hasDefinition()))
+  if (type->isComplexType() || (isStandard(record, "complex") && record->hasDefinition()))
     return Kind::Complex;
   if (type->isFunctionPointerType())
     return Kind::Function;

@@ -1,0 +1,20 @@
+#include "ir/Paths.h"
+
+namespace looplift::ir {
+
+using Path = std::filesystem::path;
+
+bool isInside(const Path &path, const Path &folder) {
+  const Path relative = path.lexically_normal().lexically_relative(folder.lexically_normal());
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+Path commonFolder(const std::vector<Path> &files) {
+  Path folder = files.empty() ? "/" : files.front().parent_path();
+  for (const Path &file : files)
+    while (!isInside(file, folder))
+      folder = folder.parent_path();
+  return folder;
+}
+
+} // namespace looplift::ir
