@@ -20,33 +20,28 @@ using Kind = Stmt::Kind;
 /// C++'s keywords that C lacks, CUDA's names, the macros of its headers, and the runtime's names.
 constexpr llvm::StringLiteral ReservedWords =
     "alignas alignof and and_eq asm bitand bitor bool catch class compl concept const_cast "
-    "consteval "
-    "constexpr constinit decltype delete dynamic_cast explicit export false friend inline mutable "
-    "namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
-    "reinterpret_cast requires static_assert static_cast template this thread_local throw true try "
-    "typeid typename typeof using virtual wchar_t xor xor_eq char16_t char32_t "
-    "threadIdx blockIdx blockDim gridDim warpSize assert errno linux unix stdin stdout stderr NULL "
-    "EOF NAN INFINITY HUGE_VAL RAND_MAX CHAR_BIT BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN PATH_MAX "
-    "isNaN Replay looplift results along both late early kept launch site nests place mine rank "
-    "wave boxes tile tiles cell corner palette Tile Tiles TileTable Corner Field fieldOf Spacing "
-    "Palette PaletteKeeper Pass PassTiling Unfetched offsetof Level RecordForm tileThreads "
-    "holds surveying Index Address Array Axis "
-    "Boxes BoxTable Place Range Dimension Launch Site Nest In Out Aliased Pair8 Pair16 Results "
-    "Scatter "
-    "Read Write Overwrite Certain Possible at atomicAdd combine least greatest quotient modulo "
-    "pointer "
-    "addressOf valueAt storeAt beforeStore storeIfChanged keyOf bitCast trips anything sizeOf "
-    "neverNegative neverZero hull overlap atLeast atMost without sweep bytes asUnsigned "
-    "wrappedInto "
-    "space ProductTile ProductTiles TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY "
-    "RowBlock RowBlocks "
-    "RowSpace expect expectNothing Agreement "
-    "quotientOf remainderOf shiftedRight masked areNested blockThreads";
+    "consteval constexpr constinit decltype delete dynamic_cast explicit export false friend "
+    "inline mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected "
+    "public reinterpret_cast requires static_assert static_cast template this thread_local throw "
+    "true try typeid typename typeof using virtual wchar_t xor xor_eq char16_t char32_t threadIdx "
+    "blockIdx blockDim gridDim warpSize assert errno linux unix stdin stdout stderr NULL EOF NAN "
+    "INFINITY HUGE_VAL RAND_MAX CHAR_BIT BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN PATH_MAX isNaN "
+    "Replay looplift results along both late early kept launch site nests place mine rank wave "
+    "boxes tile tiles cell corner palette Tile Tiles TileTable Corner Field fieldOf Spacing "
+    "Palette PaletteKeeper Pass PassTiling Unfetched offsetof Level RecordForm tileThreads holds "
+    "surveying Index Address Array Axis Boxes BoxTable Place Range Dimension Launch Site Nest In "
+    "Out Aliased Pair8 Pair16 Results Scatter Read Write Overwrite Certain Possible at atomicAdd "
+    "combine least greatest quotient modulo pointer addressOf valueAt storeAt beforeStore "
+    "storeIfChanged keyOf bitCast trips anything sizeOf neverNegative neverZero hull overlap "
+    "atLeast atMost without sweep bytes asUnsigned wrappedInto space ProductTile ProductTiles "
+    "TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY RowBlock RowBlocks RowSpace "
+    "expect expectNothing Agreement quotientOf remainderOf shiftedRight masked areNested "
+    "blockThreads rider aboard isLastToEnd";
 
 /// Whether generated code may make this name from another: `u_s0` is a stride of `u`.
 bool looksDerived(llvm::StringRef name) {
   static const llvm::Regex ending(
-      "_(s[0-9]|slot|each|additions|own|from|candidates|nan|results|total|field|form)$");
+      "_(s[0-9]|slot|each|additions|own|from|candidates|nan|results|total|field|form|rider)$");
   return ending.match(name);
 }
 
@@ -264,6 +259,13 @@ std::string defineTables(CodePrinter &printer, const std::set<Expr> &used) {
 std::string placeOf(const Location &where) {
   const std::string quoted = literal(where.file);
   return fmt::format("{}:{}", quoted.substr(1, quoted.size() - 2), where.line);
+}
+
+std::string withoutComments(const std::string &text) {
+  std::string code;
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    code += line.starts_with("//") ? "" : line.str() + "\n";
+  return code;
 }
 
 } // namespace looplift::emit

@@ -45,7 +45,7 @@ public:
 
 protected:
   /// The statement's text, where it differs from the usual.
-  virtual std::optional<std::string> special(const ir::Stmt &stmt) = 0;
+  virtual std::optional<std::string> special(const ir::Stmt & /*stmt*/) { return std::nullopt; }
   std::string write(const ir::Body &list);
   /// A statement that governs a list: `if (x)`, `for (...)`.
   std::string governed(const std::string &head, const ir::Body &list);
@@ -76,5 +76,7 @@ private:
 std::string defineTables(CodePrinter &printer, const std::set<ir::Expr> &used);
 /// "heat.c:54", safe in a comment.
 std::string placeOf(const ir::Location &where);
+/// For comparing code that comes from different lines.
+std::string withoutComments(const std::string &text);
 
 } // namespace looplift::emit

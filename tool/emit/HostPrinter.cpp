@@ -19,4 +19,8 @@ std::string HostPrinter::special(Expr expr) {
   return CodePrinter::special(expr);
 }
 
+std::string HostPrinter::constant(Expr variable, const std::string &value) {
+  return fmt::format("const {} {} = {};\n", ir::spell(variable->type), nameOf(variable), value);
+}
+
 } // namespace looplift::emit

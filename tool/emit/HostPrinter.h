@@ -10,6 +10,9 @@ public:
   /// The member of Launch that loads a value: "read", "peek", or "look" in a survey.
   std::string_view loader = "read";
 
+  /// "const int n = VALUE;"
+  std::string constant(ir::Expr variable, const std::string &value);
+
 protected:
   std::string special(ir::Expr expr) override;
 };

@@ -1,6 +1,7 @@
 #include "emit/Kernel.h"
 
 #include "emit/Cells.h"
+#include "emit/Groups.h"
 
 #include <fmt/format.h>
 
@@ -258,22 +259,15 @@ private:
     std::vector<std::string> parts{loopHead(first, cells)};
     for (const Piece *piece : group.pieces) {
       cells.enter(*piece);
-      for (std::size_t axis = 0; axis < piece->axes.size(); ++axis)
-        cells.spellAs(piece->axes[axis]->target, cells.nameOf(first.axes[axis]->target));
       ExprSet results;
       for (const auto &[variable, member] : piece == &last ? kernel.members : Members()) {
         cells.spellAs(variable, "mine." + member.name);
         results.insert(variable);
       }
-      cells.used.clear();
-      const std::string start = startOfIteration(*piece, cells);
-      const std::string code =
-          start + ThreadWriter(cells, *piece, kernel.members, results).BodyWriter::write();
-      const ExprSet assigned = effectsOf(piece->part.body).assigned;
-      // Pieces may each have their own use for one variable.
-      const bool scoped = group.pieces.size() > 1 && assigned.size() > piece->threads.size();
-      parts.push_back(scoped ? "{\n" + code + "}\n" : code);
-      std::ranges::set_difference(cells.used, assigned, std::inserter(used, used.end()));
+      parts.push_back(writeInGroup(group, *piece, cells, used, [&] {
+        const std::string start = startOfIteration(*piece, cells);
+        return start + ThreadWriter(cells, *piece, kernel.members, results).BodyWriter::write();
+      }));
     }
     usedArrays.merge(cells.usedArrays);
     auto same = std::ranges::find(bodies, parts, &SharedBody::parts);

@@ -1,11 +1,11 @@
 #include "emit/KernelFiles.h"
 
 #include "emit/Launcher.h"
+#include "emit/Parameters.h"
 
 #include <clang/Format/Format.h>
 #include <fmt/format.h>
 #include <llvm/ADT/SmallVector.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -34,13 +34,6 @@ std::string indented(const std::string &code) {
     depth += line.ends_with('{') ? 1 : 0;
   }
   return text;
-}
-
-std::string withoutComments(const std::string &text) {
-  std::string code;
-  for (const llvm::StringRef line : llvm::split(text, '\n'))
-    code += line.starts_with("//") ? "" : line.str() + "\n";
-  return code;
 }
 
 class FileWriter {

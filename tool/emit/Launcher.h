@@ -1,16 +1,10 @@
-// Writes a site's launch function: it reads the inputs, makes every check, and starts the kernels.
+// Writes a site's launch function: it reads the inputs, makes every check, starts the kernels and
+// stores the outputs.
 #pragma once
 
-#include "emit/Kernel.h"
-#include "plan/Sites.h"
-
-#include <llvm/ADT/STLFunctionalExtras.h>
+#include "emit/Phases.h"
 
 namespace looplift::emit {
-
-/// Takes a kernel's text and the end of its name, and gives the name under which it is defined.
-using DefineKernel = llvm::function_ref<std::string(const plan::Phase &, const std::string &text,
-                                                    const std::string &suffix)>;
 
 std::string writeLauncher(const plan::Site &site, const plan::Options &options,
                           DefineKernel define);

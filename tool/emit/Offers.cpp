@@ -27,7 +27,7 @@ std::string offerPass(const Setting &setting, StencilCode &code,
       views += fmt::format("const auto {} = tile.around({});\n", code.nameOf(field),
                            code.parameterOf(field));
     }
-  const std::string update = views + code.writeCell(0, true);
+  const std::string update = views + code.writeCell(0);
   code.addValues(parameters);
   const std::string name = definePass(
       fmt::format("__global__ void __launch_bounds__({0}::threads, {0}::residentBlocks) {1}(const "

@@ -14,16 +14,20 @@ std::string named(const std::string &text, const std::string &name) {
 void Parameters::add(const std::string &declaration, const std::string &argument) {
   declared += ", " + declaration;
   passed += ", " + argument;
+  members += declaration + ";\n";
 }
 
-void Parameters::addArrays(const Setting &setting, const std::set<analysis::Array> &arrays) {
+void Parameters::addArrays(const Setting &setting, const std::set<analysis::Array> &arrays,
+                           Aliasing aliasing) {
   std::map<std::string, analysis::Array> sorted;
   for (const analysis::Array &array : arrays)
     sorted[setting.host.nameOf(array)] = array;
   for (const auto &[name, array] : sorted) {
     const plan::ArrayUse &use = setting.plan.arrays.at(array);
     const char *access = setting.phase.writes(array) ? "Out" : "In";
-    add(fmt::format("{}<{}> {}", use.coincides ? "Aliased" : access, cellType(use), name),
+    add(fmt::format("{}<{}> {}",
+                    use.coincides || aliasing == Aliasing::Possible ? "Aliased" : access,
+                    cellType(use), name),
         fmt::format("{}.base<{}>()", name, cellType(use)));
     for (std::size_t table = 0; table < array.tables.size(); ++table)
       add(fmt::format("Index {}_s{}", name, table), fmt::format("{}.stride({})", name, table));

@@ -23,15 +23,21 @@ struct Setting {
   std::string boxes;
 };
 
-/// Both lists have a comma before each item.
+/// Whether cells may be reached in another way than through the parameter.
+enum class Aliasing : std::uint8_t { AsPlanned, Possible };
+
 struct Parameters {
+  /// Both have a comma before each item.
   std::string declared;
   std::string passed;
+  /// The same as the members of a struct.
+  std::string members;
 
   void add(const std::string &declaration, const std::string &argument);
   /// In order of name, so that equal kernels of different sites come out equal. The kernel has a
   /// type called Index.
-  void addArrays(const Setting &setting, const std::set<analysis::Array> &arrays);
+  void addArrays(const Setting &setting, const std::set<analysis::Array> &arrays,
+                 Aliasing aliasing = Aliasing::AsPlanned);
   void addValues(const Setting &setting, const ir::ExprSet &values);
 };
 

@@ -1,8 +1,8 @@
 #include "emit/StencilCode.h"
 
-#include <fmt/format.h>
+#include "emit/Groups.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
 namespace looplift::emit {
 namespace {
@@ -90,7 +90,7 @@ std::string StencilCode::cellsOf(std::size_t field, std::size_t group) const {
                      setting.boxes, group);
 }
 
-std::string StencilCode::writeCell(std::size_t group, bool lines) {
+std::string StencilCode::writeCell(std::size_t group) {
   const std::vector<const plan::Piece *> &pieces = setting.phase.groups[group].pieces;
   const plan::Piece &first = *pieces.front();
   TapPrinter printer(names, *this, first.axes.size());
@@ -104,15 +104,9 @@ std::string StencilCode::writeCell(std::size_t group, bool lines) {
   for (std::size_t at = 0; at < pieces.size(); ++at) {
     const plan::Piece &piece = *pieces[at];
     printer.taps = &printer.work->taps[at];
-    for (std::size_t axis = 0; axis < piece.axes.size(); ++axis)
-      printer.spellAs(piece.axes[axis]->target, printer.nameOf(first.axes[axis]->target));
-    printer.used.clear();
-    const std::string code = CellWriter(printer, piece).BodyWriter::write();
-    const ExprSet assigned = effectsOf(piece.part.body).assigned;
-    text += lines ? "// " + placeOf(piece.part.body[0].where) + "\n" : "";
-    text +=
-        pieces.size() > 1 && assigned.size() > piece.threads.size() ? "{\n" + code + "}\n" : code;
-    std::ranges::set_difference(printer.used, assigned, std::inserter(used, used.end()));
+    text += "// " + placeOf(piece.part.body[0].where) + "\n" +
+            writeInGroup(setting.phase.groups[group], piece, printer, used,
+                         [&] { return CellWriter(printer, piece).BodyWriter::write(); });
   }
   return text;
 }

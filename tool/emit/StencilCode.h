@@ -22,13 +22,12 @@ public:
   [[nodiscard]] std::string typeOf(std::size_t field) const;
   /// Launch code that makes it, once the launch is bound.
   [[nodiscard]] std::string make(std::size_t field) const;
-  /// Launch code for its array and its cells in a group's box: `u,
-  /// fieldOf<float>(...).within(phase[0])`.
+  /// Launch code for its array and its cells in a group's box:
+  ///   u, fieldOf<float>(...).within(phase[0])
   [[nodiscard]] std::string cellsOf(std::size_t field, std::size_t group) const;
 
-  /// The counters and the statements of a group, for the cell `cell` of `tile`. With `lines`, each
-  /// piece has a comment that says where it comes from.
-  std::string writeCell(std::size_t group, bool lines);
+  /// The counters and the statements of a group, for the cell `cell` of `tile`.
+  std::string writeCell(std::size_t group);
   /// Those that the cells so far have used.
   void addValues(Parameters &parameters) const;
 

@@ -17,7 +17,7 @@ public:
         tiles(setting.host.claim(setting.boxes + "_tiles")),
         palette(tiling.indexed.empty() ? "" : setting.host.claim(setting.boxes + "_palette")) {}
 
-  Tuned write() {
+  Tuned write(const std::optional<Rider> &rider) {
     for (std::size_t group = 0; group < setting.phase.groups.size(); ++group)
       addBody(group);
     Parameters parameters;
@@ -32,7 +32,13 @@ public:
     for (const auto &[field, width] : widths)
       parameters.add(code.typeOf(field) + " " + code.parameterOf(field), code.make(field));
     code.addValues(parameters);
-    return {palette.empty() ? "tiled" : "indexed", kernel(parameters), preparation, condition(),
+    if (rider)
+      parameters.add(rider->type + " rider",
+                     fmt::format("{}{{{}.carries(launch, {}, {}){}}}", rider->type, tiles,
+                                 setting.boxes, rider->boxes, rider->passed));
+    const char *end = rider ? "if (rider.aboard && isLastToEnd())\nrider();\n" : "";
+    return {palette.empty() ? "tiled" : "indexed", kernel(parameters, end), preparation,
+            condition(),
             fmt::format("launch.run({0}, {1}.grid(), {1}.table{2});\n", KernelName, tiles,
                         parameters.passed)};
   }
@@ -40,7 +46,7 @@ public:
 private:
   struct Body {
     std::string code;
-    /// The same, with the lines of the first box that has it.
+    /// The same, with the comments of the first box that has it.
     std::string text;
   };
 
@@ -87,23 +93,24 @@ private:
     }
     head += "LOOPLIFT_UNROLL\nfor (int cell = 0; cell < tile.cells; ++cell) {\n";
     end += "}\n";
-    const std::string plain = head + code.writeCell(group, false) + end;
+    const std::string text = head + code.writeCell(group) + end;
+    const std::string plain = withoutComments(text);
     auto same = std::ranges::find(bodies, plain, &Body::code);
     if (same == bodies.end())
-      same = bodies.insert(same, {plain, head + code.writeCell(group, true) + end});
+      same = bodies.insert(same, {plain, text});
     shapes.push_back(
         fmt::format("{{{}, {}, {}}}", same - bodies.begin(), shape.width, shape.depth));
   }
 
-  [[nodiscard]] std::string kernel(const Parameters &parameters) const {
+  [[nodiscard]] std::string kernel(const Parameters &parameters, const char *end) const {
     std::string cases;
     for (std::size_t at = 0; at < bodies.size(); ++at)
       cases += fmt::format("case {}:\n{}break;\n", at, bodies[at].text);
     return fmt::format(
         "__global__ void __launch_bounds__(tileThreads, {}) {}(const __grid_constant__ "
-        "TileTable<{}> tiles{}) {{\nconst Corner corner = tiles.corner();\n{}}}\n",
+        "TileTable<{}> tiles{}) {{\nconst Corner corner = tiles.corner();\n{}{}}}\n",
         tiling.isHeavy() ? 3 : 4, KernelName, setting.phase.groups.size(), parameters.declared,
-        bodies.size() == 1 ? bodies[0].text : "switch (corner.body) {\n" + cases + "}\n");
+        bodies.size() == 1 ? bodies[0].text : "switch (corner.body) {\n" + cases + "}\n", end);
   }
 
   [[nodiscard]] std::string condition() const {
@@ -137,8 +144,9 @@ private:
 
 } // namespace
 
-Tuned writeTiled(const Setting &setting, const plan::Tiling &tiling) {
-  return TiledWriter(setting, tiling).write();
+Tuned writeTiled(const Setting &setting, const plan::Tiling &tiling,
+                 const std::optional<Rider> &rider) {
+  return TiledWriter(setting, tiling).write(rider);
 }
 
 } // namespace looplift::emit

@@ -6,6 +6,7 @@
 
 namespace looplift::emit {
 
-Tuned writeTiled(const Setting &setting, const plan::Tiling &tiling);
+Tuned writeTiled(const Setting &setting, const plan::Tiling &tiling,
+                 const std::optional<Rider> &rider);
 
 } // namespace looplift::emit

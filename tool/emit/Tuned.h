@@ -20,6 +20,13 @@ struct Tuned {
   std::string blocks;
 };
 
+/// The next phase, where it can ride on this one: its struct, its boxes and its arguments.
+struct Rider {
+  std::string type;
+  std::string boxes;
+  std::string passed;
+};
+
 /// The phase's general kernel, whose struct of results the tuned ones share.
 struct General {
   const Kernel &kernel;
@@ -27,6 +34,7 @@ struct General {
 };
 
 /// Those that the phase's plan asks for, the best first.
-std::vector<Tuned> writeTuned(const Setting &setting, const General &general);
+std::vector<Tuned> writeTuned(const Setting &setting, const General &general,
+                              const std::optional<Rider> &rider);
 
 } // namespace looplift::emit

@@ -147,9 +147,7 @@ private:
     }
   }
 
-  void refuseLateUse(const Stmt &stmt) {
-    refusal = {Reason::CarriedScalar, stmt.where, "it needs a result of the nest before it"};
-  }
+  void refuseLateUse(const Stmt &stmt) { refusal = lateUseAt(stmt.where); }
 
   void addPart(Body statements, Expr guard, const ExprSet &liveAfter) {
     const Effects effects = effectsOf(statements);
@@ -278,6 +276,10 @@ bool Division::waits() const {
 OrRefusal<Division> divide(Region region) {
   const ExprMap cells = promoteCells(region.body);
   return Divider(region, cells).run();
+}
+
+Refusal lateUseAt(const Location &where) {
+  return {Reason::CarriedScalar, where, "it needs a result of the nest before it"};
 }
 
 } // namespace looplift::plan

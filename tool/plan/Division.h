@@ -64,5 +64,7 @@ struct Division {
 };
 
 ir::OrRefusal<Division> divide(ir::Region region);
+/// For a run in which a nest needs a value that the host would have to wait for.
+ir::Refusal lateUseAt(const ir::Location &where);
 
 } // namespace looplift::plan

@@ -30,6 +30,8 @@ struct Phase {
   std::optional<Staging> staging;
   /// For a stencil.
   std::optional<Tuning> tuning;
+  /// Its tiled kernels can run the next phase too.
+  bool carriesNext = false;
 
   [[nodiscard]] bool writes(const analysis::Array &array) const;
 };

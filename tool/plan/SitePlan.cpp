@@ -3,6 +3,7 @@
 #include "ir/Math.h"
 #include "ir/Print.h"
 #include "plan/Distribution.h"
+#include "plan/Riders.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -163,6 +164,19 @@ std::string describeCondition(Expr condition) {
                      names.empty() ? "" : " of ", fmt::join(names, ", "));
 }
 
+void optimise(SitePlan &plan, const Options &options) {
+  planStaging(plan, options);
+  if (!options.disabled.contains("records") &&
+      std::ranges::none_of(plan.phases,
+                           [](const Phase &phase) { return phase.staging.has_value(); }))
+    for (auto &[array, use] : plan.arrays)
+      use.records = recordsIn(plan.pieces, array);
+  for (Phase &phase : plan.phases)
+    phase.tuning = tune(plan, phase, options);
+  for (std::size_t at = 1; at < plan.phases.size() && !options.disabled.contains("riders"); ++at)
+    plan.phases[at - 1].carriesNext = canCarry(plan.phases[at - 1], plan.phases[at]);
+}
+
 } // namespace
 
 bool SitePlan::hasResults() const {
@@ -193,8 +207,7 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
   }
   if (!plan.division.keptSums.empty() &&
       (options.disabled.contains("kept-sums") || !areSums(plan.division, plan.pieces)))
-    return Refusal{Reason::CarriedScalar, region.body[0].where,
-                   "it needs a result of the nest before it"};
+    return lateUseAt(region.body[0].where);
   if (const std::optional<Refusal> refusal = addChecks(plan, true))
     return *refusal;
   describeArrays(plan);
@@ -202,14 +215,7 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
     allowCoincidence(plan);
 
   plan.phases = fuse(plan.pieces, options);
-  planStaging(plan, options);
-  if (!options.disabled.contains("records") &&
-      std::ranges::none_of(plan.phases,
-                           [](const Phase &phase) { return phase.staging.has_value(); }))
-    for (auto &[array, use] : plan.arrays)
-      use.records = recordsIn(plan.pieces, array);
-  for (Phase &phase : plan.phases)
-    phase.tuning = tune(plan, phase, options);
+  optimise(plan, options);
   return plan;
 }
 
@@ -274,7 +280,8 @@ std::string print(const SitePlan &plan) {
   for (const auto &[sum, place] : plan.division.keptSums)
     text += fmt::format("  kept on the device: {}\n", sum->name);
   for (const Phase &phase : plan.phases) {
-    text += "  kernel" + (phase.tuning ? print(*phase.tuning) : "") + "\n";
+    text += "  kernel" + (phase.tuning ? print(*phase.tuning) : "") +
+            (phase.carriesNext ? "; carries the next\n" : "\n");
     for (const Group &group : phase.groups) {
       text += group.follows ? "    box, after those it overlaps\n" : "    box\n";
       for (const Piece *piece : group.pieces)

@@ -217,6 +217,8 @@ public:
 
   /// Moves on to the next boxes that can run at once. After false, it starts again.
   bool nextBatch();
+  [[nodiscard]] bool isLastBatch() const { return batchEnd == size; }
+  void skipBatches() { batchEnd = size; }
   [[nodiscard]] Grid grid() const;
   /// Null past the batch's end.
   [[nodiscard]] const TiledBox *inBatch(int index) const {

@@ -20,6 +20,8 @@
 //   LOOPLIFT_ROLLED             Before a loop that the compiler is not to unroll.
 //   combine(results, mine)      Every thread of the grid calls it once, as its last act. A block
 //                               has a multiple of 32 threads. The order of merging is fixed.
+//   isLastToEnd()               Every thread of a grid along x calls it once, as its last act. True
+//                               in one, which then sees all that the others have stored.
 #ifndef LOOPLIFT_DEVICE_H
 #define LOOPLIFT_DEVICE_H
 

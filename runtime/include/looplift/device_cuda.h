@@ -62,6 +62,19 @@ template <class T> __device__ __forceinline__ T awaitEarlierKernels(T index) {
   return index;
 }
 
+__device__ __forceinline__ bool isLastToEnd() {
+  // Zero between kernels, whose ends never overlap.
+  static unsigned ended = 0;
+  __syncthreads();
+  if (threadIdx.x != 0)
+    return false;
+  __threadfence();
+  if (atomicInc(&ended, gridDim.x - 1) != gridDim.x - 1)
+    return false;
+  __threadfence();
+  return true;
+}
+
 namespace detail {
 
 template <class T> Cells<T> makeCells(char *base, const char *, const char *) {

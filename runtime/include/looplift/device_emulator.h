@@ -84,6 +84,12 @@ template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
 inline void awaitEarlierKernels() {}
 template <class T> T awaitEarlierKernels(T index) { return index; }
 
+LOOPLIFT_LOCAL inline bool isLastToEnd() {
+  static std::uint64_t ended = 0;
+  ended = (ended + 1) % (gridDim.volume() * blockDim.volume());
+  return ended == 0;
+}
+
 namespace detail {
 
 template <class T> Cells<T> makeCells(char *base, const char *begin, const char *end) {

@@ -11,6 +11,8 @@ namespace {
 
 /// With fewer, one cell a thread finishes sooner.
 constexpr std::int64_t fewestTilesOfProcessor = 128;
+/// A larger kernel takes longer than the host needs for one more launch.
+constexpr std::int64_t mostCarryingBlocksOfProcessor = 12;
 /// Smaller arrays stay in the cache from step to step.
 constexpr std::int64_t fewestBytesOfPass = std::int64_t{16} << 20;
 /// A pass pays if it computes no more than this many cells for each that it needs.
@@ -93,6 +95,14 @@ bool TileList::arrange(const Launch &launch, const BoxList &boxes, const TileSha
   usable = usable && blocks <= INT32_MAX &&
            (launch.eager() || tiles >= fewestTilesOfProcessor * launch.device().processors);
   return usable;
+}
+
+bool TileList::carries(const Launch &launch, const BoxList &boxes, BoxList &next) const {
+  const bool pays = blockCount <= mostCarryingBlocksOfProcessor * launch.device().processors;
+  if (!boxes.isLastBatch() || blockCount == 0 || next.blocks() == 0 || !(pays || launch.eager()))
+    return false;
+  next.skipBatches();
+  return true;
 }
 
 unsigned tilePass(const Launch &launch, const TiledBox &box, const PassNeeds &needs,
