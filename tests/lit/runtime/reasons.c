@@ -5,14 +5,21 @@
 // DEFINE: %{host} = grep -q '"device_runs": 0.*"host_reason": "'$reason'"' %t.json
 // DEFINE: %{device} = grep -q '"device_runs": 1' %t.json && not grep host_reason %t.json
 
-// RUN: for reason in overlap rounding-mode data-on-host unknown-extent; do \
+// RUN: for reason in overlap rounding-mode data-on-host unknown-extent null-pointer outside-scope; do \
 // RUN:   %t $reason && %{host} && %t $reason remedy && %{device} || exit 1; done
 
 // RUN: reason=switched-off && env LOOPLIFT_OFFLOAD=never %t plain && %{host}
 // RUN: reason=no-device && env LOOPLIFT_DEVICE=7 %t plain && %{host}
 // RUN: reason=device-memory && env LOOPLIFT_MEMORY=1K %t plain && %{host}
 // RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_DEVICE=0 LOOPLIFT_MEMORY=1M %t plain && %{device}
+
+// No reason is left out. Only edited launch code is `abandoned`, which translate.test shows, and
+// `too-small` is among the translator's reasons too.
+// RUN: for reason in $(grep -oP '= "\K[a-z-]+' %root/runtime/src/launch/reasons.h); do \
+// RUN:   grep -qw -e $reason %s || exit 1; done
 #include <fenv.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +48,25 @@ static void spreadRows(double *row, long stride) {
   fillRows(rows, stride);
 }
 
+static void fillTwoRows(double **rows) {
+  for (int i = 0; i < 2; i++)
+    for (int j = 0; j < N; j++)
+      rows[i][j] = i + j;
+}
+
+static void tripleAfterJump(double *to, const double *from, int byCall) {
+  static jmp_buf back;
+  if (setjmp(back) == 0)
+    longjmp(back, 1);
+  if (byCall)
+    triple(to, from);
+  else
+    for (int i = 0; i < N; i++)
+      to[i] = 3 * from[i];
+}
+
+static void endQuietly(int signal) { exit(0); }
+
 int main(int count, char **words) {
   const char *cause = words[1];
   const int remedy = count > 2;
@@ -51,6 +77,12 @@ int main(int count, char **words) {
     copy(a, b, remedy);
   } else if (strcmp(cause, "unknown-extent") == 0) {
     spreadRows(a, remedy ? 1 : 1L << 21);
+  } else if (strcmp(cause, "null-pointer") == 0) {
+    // The host's loop faults on the null row, as the plain build's does.
+    signal(SIGSEGV, endQuietly);
+    fillTwoRows((double *[]){a, remedy ? b : NULL});
+  } else if (strcmp(cause, "outside-scope") == 0) {
+    tripleAfterJump(a, b, remedy);
   } else {
     if (strcmp(cause, "rounding-mode") == 0 && !remedy)
       fesetround(FE_UPWARD);
