@@ -1,6 +1,5 @@
 // Measures what the runtime adds: to a launch, to a guard, to a free and to a copy.
-// Run it under LOOPLIFT_OFFLOAD=always. Its argument is the side of the large arrays, 320 by
-// default.
+// Run it under LOOPLIFT_OFFLOAD=always. Its argument is the side of the large arrays (320).
 #include "looplift/launch.h"
 
 #include <algorithm>
@@ -79,8 +78,7 @@ std::vector<Field> allocateFields(int fields, int n) {
   return all;
 }
 
-/// Touches each field in slabs, and writes the first `written`. With a `trace` cell, writes that
-/// too.
+/// Touches each field in slabs, and writes the first `written` and any `trace` cell.
 void step(Site &site, const std::vector<Field> &fields, std::size_t written, int n, int boxes,
           float *trace = nullptr, std::int64_t cell = 0) {
   Launch launch(site);
