@@ -27,6 +27,7 @@ for name, path in {
     "%looplift": build / "bin" / "looplift",
     "%build": build,
     "%root": here.parent.parent,
+    "%same_output": here / "Inputs" / "same-output",
 }.items():
     config.substitutions.append((name, shlex.quote(str(path))))
 

@@ -1,7 +1,7 @@
 // Brief runs and searches take a guard on each access, and move only what they touch.
-// RUN: %S/Inputs/same-output %t gcc -O1 %s
+// RUN: %same_output %t gcc -O1 %s
 // RUN: FileCheck %s --check-prefix=BYTES < %t.json
-// RUN: %S/Inputs/same-output %t g++ -O1 %s
+// RUN: %same_output %t g++ -O1 %s
 // RUN: env LOOPLIFT_OFFLOAD=never %t.lifted | diff - %t.expected
 // RUN: env LOOPLIFT_SWITCH_AFTER=2 %t.lifted | diff - %t.expected
 // RUN: %looplift translate %s -o %t.out -- && FileCheck %s < %t.out/host/brief_runs.c

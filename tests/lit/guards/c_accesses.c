@@ -1,5 +1,5 @@
 /* Every form of access in C89 sees what the last launch wrote, and the next launch sees its stores.
- * RUN: %S/Inputs/same-output %t gcc -std=c89 -O1 %s
+ * RUN: %same_output %t gcc -std=c89 -O1 %s
  * RUN: %looplift report --dump=guards %s -- -std=c89 | FileCheck %s --implicit-check-not=copy:
  */
 #include <assert.h>

@@ -1,5 +1,5 @@
 // The guards compile without rvalue references, and keep their order without C++17's rules.
-// RUN: %S/Inputs/same-output %t g++ -std=c++98 -O1 %s
+// RUN: %same_output %t g++ -std=c++98 -O1 %s
 #include <algorithm>
 #include <cstdio>
 #include <cstring>

@@ -1,5 +1,5 @@
 // C++ reaches memory in ways that have little or no text of their own.
-// RUN: %S/Inputs/same-output %t g++ -std=c++17 -O1 %s
+// RUN: %same_output %t g++ -std=c++17 -O1 %s
 #include <algorithm>
 #include <array>
 #include <complex>

@@ -1,5 +1,5 @@
 // Local arrays stay on the device while they live, unless a jump could bypass their announcement.
-// RUN: %S/Inputs/same-output %t gcc -O1 %s
+// RUN: %same_output %t gcc -O1 %s
 // RUN: %looplift report --dump=guards %s | FileCheck %s --implicit-check-not=ANNOUNCE
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // An edit inside a macro keeps its meaning, and the numbers of the lines after it.
-// RUN: %S/Inputs/same-output %t gcc -O1 %s -lm
+// RUN: %same_output %t gcc -O1 %s -lm
 #include <stdio.h>
 #include <tgmath.h>
 

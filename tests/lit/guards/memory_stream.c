@@ -1,5 +1,5 @@
 // A stream over an array reads what later nests have stored, and they see what it writes.
-// RUN: %S/Inputs/same-output %t gcc -O1 %s
+// RUN: %same_output %t gcc -O1 %s
 #include <stdio.h>
 
 static double cells[4000];

@@ -1,5 +1,5 @@
 // Where kernels use characters, the string functions move their strings and nothing else.
-// RUN: %S/Inputs/same-output %t gcc -O1 %s
+// RUN: %same_output %t gcc -O1 %s
 // RUN: %looplift report --dump=guards %s | FileCheck %s --implicit-check-not=copy:
 #include <stdio.h>
 #include <string.h>

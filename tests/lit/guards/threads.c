@@ -1,5 +1,5 @@
 // OpenMP that stays on the host, and threads that share an array, see current data.
-// RUN: %S/Inputs/same-output %t gcc -O1 -fopenmp -pthread %s
+// RUN: %same_output %t gcc -O1 -fopenmp -pthread %s
 #include <pthread.h>
 #include <stdio.h>
 

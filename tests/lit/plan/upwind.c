@@ -1,6 +1,6 @@
 // A subscript that a field's sign chose keeps its bounds after a store, so it needs no survey.
 // RUN: %looplift report --dump=kernels %s -- | FileCheck %s
-// RUN: %S/../guards/Inputs/same-output %t gcc -O1 %s
+// RUN: %same_output %t gcc -O1 %s
 // CHECK: heat.touch(Read, Possible,
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // A nest uses an earlier nest's sum where it lies on the device, unless the value steers it.
 // RUN: %looplift report %s --dump=plan | FileCheck %s --implicit-check-not='kept on'
 // RUN: %looplift report %s --dump=plan --disable=kept-sums | not grep 'kept on'
-// RUN: %S/../guards/Inputs/same-output %t gcc -O1 %s -lm
+// RUN: %same_output %t gcc -O1 %s -lm
 // Every sum is exact, so its order does not show.
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,6 @@
 // What the runtime keeps from launch to launch, each with the change that must end it; boxes that
 // overlap, a counter that wraps, and tiles whose spare cells lie far outside their arrays.
-// RUN: gcc %s -o %t.plain && %t.plain > %t.expected
-// RUN: %looplift build --emulate gcc %s -o %t
-// RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_EAGER=1 LOOPLIFT_STATS=%t.json %t | diff - %t.expected
+// RUN: env LOOPLIFT_EAGER=1 %same_output %t gcc %s
 // RUN: FileCheck %s < %t.json
 // CHECK-DAG: "palettes": {{[1-9]}}
 // CHECK-DAG: "swaps": {{[1-9]}}

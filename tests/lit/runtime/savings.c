@@ -1,14 +1,12 @@
 // Passes, swaps and transposed records give the plain build's bits, whatever the host does between.
-// RUN: gcc %s -o %t.plain && %t.plain > %t.expected
-// RUN: %looplift build --emulate gcc %s -o %t
-// RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_EAGER=1 LOOPLIFT_STATS=%t.json %t | diff - %t.expected
+// RUN: env LOOPLIFT_EAGER=1 %same_output %t gcc %s
 // RUN: FileCheck %s < %t.json
 // Each loop of 9 steps makes 2 passes; the one whose rows touch, and the one whose rate changes, none.
 // CHECK-DAG: "passes": 6,
 // CHECK-DAG: "swaps": 4,
 // CHECK-DAG: "transpositions": {{[1-9]}}
 // Small arrays get none of it.
-// RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_STATS=%t.json %t | diff - %t.expected
+// RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_STATS=%t.json %t.lifted | diff - %t.expected
 // RUN: FileCheck %s --check-prefix=SMALL < %t.json
 // SMALL: "passes": 0, "swaps": 0, "palettes": 0, "transpositions": 0
 #include <stdio.h>

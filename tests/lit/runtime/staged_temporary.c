@@ -1,6 +1,6 @@
 // A staged operand defines anew a temporary that the cells keep too.
 // RUN: %looplift report %s --dump=kernels | grep tileOperand
-// RUN: %S/../guards/Inputs/same-output %t gcc -O1 %s
+// RUN: %same_output %t gcc -O1 %s
 #include <stdio.h>
 
 static double a[70][70], b[70];

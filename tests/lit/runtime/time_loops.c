@@ -1,8 +1,8 @@
 // The tests of loops round launches show their values to the cost model, and mean what they did.
 // RUN: %looplift translate %s -o %t.out --
 // RUN: grep '^[^/]*LOOPLIFT_UPPER' %t.out/host/time_loops.c | FileCheck %s
-// RUN: %S/../guards/Inputs/same-output %t gcc -O1 %s
-// RUN: %S/../guards/Inputs/same-output %t g++ -O1 %s
+// RUN: %same_output %t gcc -O1 %s
+// RUN: %same_output %t g++ -O1 %s
 #include <stdio.h>
 
 static double a[100][100];
