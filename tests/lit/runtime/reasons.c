@@ -48,12 +48,6 @@ static void spreadRows(double *row, long stride) {
   fillRows(rows, stride);
 }
 
-static void fillTwoRows(double **rows) {
-  for (int i = 0; i < 2; i++)
-    for (int j = 0; j < N; j++)
-      rows[i][j] = i + j;
-}
-
 static void tripleAfterJump(double *to, const double *from, int byCall) {
   static jmp_buf back;
   if (setjmp(back) == 0)
@@ -78,9 +72,9 @@ int main(int count, char **words) {
   } else if (strcmp(cause, "unknown-extent") == 0) {
     spreadRows(a, remedy ? 1 : 1L << 21);
   } else if (strcmp(cause, "null-pointer") == 0) {
-    // The host's loop faults on the null row, as the plain build's does.
+    // The host's loop faults on it, as the plain build's does.
     signal(SIGSEGV, endQuietly);
-    fillTwoRows((double *[]){a, remedy ? b : NULL});
+    triple(a, remedy ? b : NULL);
   } else if (strcmp(cause, "outside-scope") == 0) {
     tripleAfterJump(a, b, remedy);
   } else {
