@@ -36,6 +36,19 @@ bool dispatches(const CallExpr *call, const FunctionDecl *callee) {
   return method && method->isVirtual() && !(member && member->hasQualifier());
 }
 
+/// `std::endl` in `out << std::endl`, which does nothing but call it on the stream. Else null.
+const FunctionDecl *manipulatorIn(const CallExpr *call) {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee());
+  if (!isa<CXXOperatorCallExpr>(call) || !method || call->getNumArgs() != 2 ||
+      !(isStandard(method->getParent(), "basic_ostream") ||
+        isStandard(method->getParent(), "basic_istream")) ||
+      !method->getParamDecl(0)->getType()->isFunctionPointerType())
+    return nullptr;
+  const auto *name = dyn_cast<DeclRefExpr>(call->getArg(1)->IgnoreParenImpCasts());
+  return name && name->getDecl()->isInStdNamespace() ? dyn_cast<FunctionDecl>(name->getDecl())
+                                                     : nullptr;
+}
+
 bool isAllocation(const Expr *pointer) {
   const auto *call = dyn_cast<CallExpr>(pointer->IgnoreParenCasts());
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
@@ -284,6 +297,13 @@ void Expressions::call(const CallExpr *call) {
   if (method && method->isTrivial() && given.size() == 2 && given[0]->isGLValue()) {
     use(given[1], Use::Read);
     use(given[0], Use::Write, call);
+    return;
+  }
+  if (const FunctionDecl *manipulator = manipulatorIn(call)) {
+    walk(given[0]);
+    HostCall &added = addCallTo(manipulator, call->getExprLoc());
+    addArgument(added, manipulator, given[0]);
+    added.span = operands.spanOf(call);
     return;
   }
   for (const Expr *operand : given)
