@@ -125,7 +125,16 @@ Named namedSources(const Settings &settings) {
   }
   if (units.empty())
     throw Failure("no C or C++ source is named");
-  named.sources = Snapshot::take(units);
+  try {
+    named.sources = Snapshot::take(units);
+  } catch (const Failure &failure) {
+    if (!settings.flags.empty() || !settings.buildFolder.empty())
+      throw;
+    throw Failure(
+        "{}\nlooplift: note: give the compiler's flags after '--', as in '-- -Iinclude', or "
+        "take them from a build with 'looplift build --report=FILE make -B'",
+        failure.what());
+  }
   return named;
 }
 

@@ -46,6 +46,28 @@ std::string linesOf(std::span<const Remark *const> remarks) {
                      lines.size() < distinct.size() ? ", ..." : "");
 }
 
+/// Many problems of one likeness are told once.
+struct Likeness {
+  std::string file;
+  std::string note;
+  std::string message;
+
+  auto operator<=>(const Likeness &) const = default;
+};
+
+Likeness likenessOf(const Remark &remark, const std::vector<Remark> &problems) {
+  const ir::Location &where = remark.where;
+  if (remark.rare)
+    return {where.file, "data also returns, outside loops,"};
+  if (remark.kind == Remark::Kind::Copy)
+    for (const Remark &nest : problems)
+      if (nest.kind == Remark::Kind::Host && nest.where.file == where.file &&
+          nest.where.line <= where.line && where.line <= nest.endLine)
+        return {where.file,
+                fmt::format("data also returns, in the nest at line {},", nest.where.line)};
+  return {where.file, "the same holds", remark.message};
+}
+
 class Printer {
 public:
   explicit Printer(const Report &report) : report(report) {}
@@ -83,24 +105,20 @@ public:
     printNote(remark.where, remark.remedy);
   }
 
-  /// Many problems that differ only in their lines are told once, as are a file's rare copies.
   void print(const std::vector<Remark> &problems) {
-    const auto keyOf = [](const Remark &remark) {
-      return std::pair(remark.where.file, remark.rare ? "" : remark.message);
-    };
-    std::map<std::pair<std::string, std::string>, Remarks> alike;
+    std::map<Likeness, Remarks> alike;
     for (const Remark &remark : problems)
-      alike[keyOf(remark)].push_back(&remark);
+      alike[likenessOf(remark, problems)].push_back(&remark);
     for (const Remark &remark : problems) {
-      const Remarks &group = alike.at(keyOf(remark));
+      const Likeness likeness = likenessOf(remark, problems);
+      const Remarks &group = alike.at(likeness);
       if (group.size() <= MostAlike) {
         print(remark);
       } else if (&remark == group.front()) {
         print(remark);
         printNote(remark.where,
-                  fmt::format("{} at {} more places: {}",
-                              remark.rare ? "data also returns, outside loops," : "the same holds",
-                              group.size() - 1, linesOf(std::span(group).subspan(1))));
+                  fmt::format("{} at {} more places: {}", likeness.note, group.size() - 1,
+                              linesOf(std::span(group).subspan(1))));
       }
     }
   }

@@ -27,6 +27,20 @@ struct Cause {
   }
 };
 
+/// With an example that fits the call's arguments.
+std::string askForDescription(const std::string &function, const HostCall &call) {
+  std::string example = fmt::format("'{} = none' if it touches none of the arrays", function);
+  const auto array = llvm::find_if(call.arguments, [](const ir::HostArgument &argument) {
+    return argument.kind == ir::HostArgument::Kind::Cursor && !argument.isString &&
+           (argument.bytewise || argument.reach.own != ir::TypeSet::all());
+  });
+  if (array != call.arguments.end())
+    example =
+        fmt::format("'{} = {}(${}, {})'", function, array->isConst ? "reads" : "writes",
+                    array - call.arguments.begin(), array->bytewise ? "BYTES" : "COUNT * element");
+  return "describe it in a file for --effects, such as " + example;
+}
+
 class Placer {
 public:
   Placer(std::size_t index, const Analyses &analyses, RangeNumbers &numbers, Guards &out)
@@ -164,10 +178,6 @@ private:
   [[nodiscard]] Cause causeOf(const HostCall &call, const CallGuards &needs) const {
     const bool named = call.kind == HostCall::Kind::Direct || call.kind == HostCall::Kind::Virtual;
     const std::string name = named ? context.program.functions[call.callee].name : needs.culprit;
-    const auto describe = [](const std::string &function) {
-      return fmt::format("describe it in a file for --effects, such as '{} = reads($1, $2 * 8)'",
-                         function);
-    };
     if (call.kind == HostCall::Kind::OpenMP)
       return {call.where, name, "this OpenMP construct runs on the host",
               "make its loops fit for the device, or move it out of the time loop"};
@@ -182,7 +192,7 @@ private:
               name == needs.culprit
                   ? fmt::format("'{}' is unseen code", name)
                   : fmt::format("'{}' reaches unseen code: {}", name, needs.culprit),
-              describe(name)};
+              askForDescription(name, call)};
     if (has(needs.traits, Traits::Synchronises) && reachability.mayHaveThreads())
       return {call.where, named ? name : "an atomic operation", "threads meet here",
               "synchronise less often"};
@@ -192,7 +202,7 @@ private:
             named
                 ? fmt::format("the arguments of '{}' do not show how much memory it touches", name)
                 : "a function pointer may lead to a library",
-            named ? describe(name) : "call the function directly"};
+            named ? askForDescription(name, call) : "call the function directly"};
   }
 
   void report(std::size_t statement, Blanket blanket, const Cause &cause) {
