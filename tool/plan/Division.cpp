@@ -15,11 +15,16 @@ namespace {
 using namespace ir;
 using Kind = Stmt::Kind;
 
+/// `_M_start` and `__begin_` are reserved for the standard library, but `_cells` is not.
+bool isUsersName(std::string_view name) {
+  return !name.empty() && !name.starts_with("__") &&
+         (name.size() == 1 || name[0] != '_' || name[1] < 'A' || name[1] > 'Z');
+}
+
 /// The user's word for a value: the last member or variable on the way to it.
 std::string nameFor(Expr value) {
   const bool wraps = value->op == Op::Load || value->op == Op::Index || value->op == Op::Convert;
-  // The standard library's own members are of no help.
-  if (wraps || (value->op == Op::Field && (value->name.empty() || value->name.starts_with('_'))))
+  if (wraps || (value->op == Op::Field && !isUsersName(value->name)))
     return nameFor(value[0]);
   return value->op == Op::Variable || value->op == Op::Field ? value->name : "";
 }
