@@ -1,6 +1,7 @@
 #include "analysis/Dependences.h"
 
 #include "analysis/Presburger.h"
+#include "ir/Effort.h"
 
 #include <fmt/format.h>
 
@@ -29,6 +30,7 @@ Dependences::Dependences(const Accesses &accesses) : accesses(accesses) {
   for (const Access &writer : accesses.all) {
     if (!writer.writes)
       continue;
+    spend(accesses.all.size());
     for (const Access &other : accesses.all)
       if ((!other.writes || &other >= &writer) && mayConflict(writer, other))
         pairs.emplace_back(&writer, &other);
@@ -37,6 +39,7 @@ Dependences::Dependences(const Accesses &accesses) : accesses(accesses) {
 
 Independence Dependences::across(const Stmt &loop, const std::set<Array> &ignored) const {
   Independence answer{boolean(true)};
+  spend(pairs.size());
   for (const auto &[writer, other] : pairs) {
     const bool first = writer->context.isInside(loop);
     const bool second = other->context.isInside(loop);

@@ -10,24 +10,17 @@
 #include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <memory>
+#include <ranges>
 
 namespace looplift::analysis {
 namespace {
 
 using namespace ir;
 
-/// isl does not tell what a question cost, so it gets more operations until it answers or has had
-/// the most.
-constexpr std::array<unsigned long, 3> Operations{8000, 40000, 200000};
-constexpr unsigned LettersPerStep = 300;
-/// A question that is answered is taken to have used a quarter of its operations.
-constexpr unsigned LikelyShare = 4;
-constexpr std::uint64_t MostSteps = 3'000'000;
-/// Giving up costs more, since such a question's operations are on long numbers.
-constexpr std::uint64_t StepsToGiveUp = 15'000'000;
+/// For one question.
+constexpr std::uint64_t MostOperations = 200'000;
 /// A launch condition that only loops shorter than this satisfy is of no use.
 constexpr int ShortLoop = 16;
 
@@ -39,26 +32,43 @@ isl_ctx *context() {
 
 isl::set parse(const std::string &text) { return isl::set(context(), text); }
 
-/// False or null if isl gives up. An operation takes the longer, the more `letters` the sets have.
+/// isl does not tell how many it has done, but it fails under any limit that they have reached.
+std::uint64_t operationsDone() {
+  const auto limits = std::views::iota(std::uint64_t{1}, MostOperations + 1);
+  return std::ranges::partition_point(limits,
+                                      [](std::uint64_t limit) {
+                                        isl_ctx_set_max_operations(context(), limit);
+                                        isl_val *const probe = isl_val_zero(context());
+                                        const bool reached = probe == nullptr;
+                                        isl_val_free(probe);
+                                        isl_ctx_reset_error(context());
+                                        return reached;
+                                      }) -
+         limits.begin();
+}
+
+/// False or null if isl gives up. An operation works on a matrix with a column for each of the
+/// `variables`, and about as many rows. On a set of very many `letters` it counts as several.
 template <class Question>
-std::invoke_result_t<Question> ask(std::size_t letters, Question question) {
-  for (const unsigned long operations : Operations) {
-    const std::uint64_t steps = operations * letters / LettersPerStep;
-    if (steps > MostSteps)
-      break;
-    try {
-      isl_ctx_set_max_operations(context(), operations);
-      isl_ctx_reset_operations(context());
-      const auto answer = question();
-      spend(steps / LikelyShare);
-      return answer;
-    } catch (const isl::exception &) {
-      isl_ctx_reset_error(context());
-      spend(steps);
-    }
+std::invoke_result_t<Question> ask(std::size_t variables, std::size_t letters, Question question) {
+  constexpr std::uint64_t EntriesPerStep = 20;
+  constexpr std::uint64_t HighestPrice = 50;
+  constexpr std::uint64_t LongSet = 4500;
+  const std::uint64_t weight = std::max<std::uint64_t>(letters * letters / (LongSet * LongSet), 1);
+  const std::uint64_t price =
+      weight * std::min(4 + (variables * variables / EntriesPerStep), HighestPrice);
+  isl_ctx_set_max_operations(context(), std::min(stepsLeft() / price, MostOperations / weight) + 1);
+  isl_ctx_reset_operations(context());
+  try {
+    const auto answer = question();
+    spend(price * operationsDone());
+    return answer;
+  } catch (const isl::exception &) {
+    isl_ctx_reset_error(context());
+    // Such a question's operations are on long numbers.
+    spend(2 * price * operationsDone());
+    return {};
   }
-  spend(StepsToGiveUp);
-  return {};
 }
 
 std::string counterName(char side, Expr counter) { return fmt::format("{}{}", side, counter->id); }
@@ -78,6 +88,8 @@ public:
 
   /// False once something has been left open.
   bool exact = true;
+  /// The counters and other variables that its constraints define.
+  std::size_t variables = 0;
 
   std::string affine(const Polynomial &polynomial) {
     std::string text = "0";
@@ -108,6 +120,7 @@ public:
     for (std::size_t at = firstLoop; at < context.loops.size(); ++at) {
       const Stmt &loop = *context.loops[at];
       const std::string counter = counterName(side, loop.target);
+      ++variables;
       const std::string start = value(loop.value);
       const std::string limit = value(loop.limit);
       facts.push_back(loop.step > 0 ? fmt::format("{} <= {} < {}", start, counter, limit)
@@ -127,11 +140,16 @@ public:
 
 private:
   std::string value(Expr expr) { return affine(polynomialOf(expr)); }
-  std::string local() { return locals.emplace_back(fmt::format("{}e{}", side, locals.size())); }
+  std::string newName() { return locals.emplace_back(fmt::format("{}e{}", side, locals.size())); }
+
+  std::string local() {
+    ++variables;
+    return newName();
+  }
 
   std::string unknown() {
     exact = false;
-    return local();
+    return newName();
   }
 
   std::string quantity(const Monomial &monomial) {
@@ -300,6 +318,7 @@ Meetings::Meetings(const Accesses &accesses, const Access &first, const Access &
                                ShortLoop);
   const std::string meet = sameCell(a, first, b, second, false);
   formula = a.formula(b.formula(meet));
+  variables = a.variables + b.variables;
   std::vector<std::string> names = countersOf(first, 'a');
   std::ranges::move(countersOf(second, 'b'), std::back_inserter(names));
   counters = fmt::format("[{}]", fmt::join(names, ", "));
@@ -325,16 +344,16 @@ bool Meetings::noneWith(const std::string &constraint) const {
   spend(set.size());
   if (const auto known = answers.find(set); known != answers.end())
     return known->second;
-  const bool none = ask(set.size(), [&] { return parse(set).is_empty(); });
+  const bool none = ask(variables, set.size(), [&] { return parse(set).is_empty(); });
   return answers[set] = none;
 }
 
 Expr Meetings::conditionForNoneWith(const std::string &constraint) const {
-  return ask(formula.size(), [&] {
+  const std::string set = setWith(constraint);
+  return ask(variables, set.size(), [&] {
     const isl::set usual =
         parse(fmt::format("{} -> {{ : {} }}", parameterList(parameters.size()), longLoops));
-    const isl::set bad =
-        isl::manage(isl_set_remove_divs(parse(setWith(constraint)).params().release())).coalesce();
+    const isl::set bad = isl::manage(isl_set_remove_divs(parse(set).params().release())).coalesce();
     return usual.is_subset(bad) ? Expr() : liesOutside(bad, parameters);
   });
 }
@@ -372,14 +391,13 @@ bool Meetings::alwaysWrittenBefore(const Accesses &accesses, const Access &read,
                                  fmt::join(countersOf(*write, 'b'), ", "), earlier,
                                  cell.formula(b.formula(meet))));
   }
-  return ask(std::ranges::max(sets, {}, &std::string::size).size(), [&] {
-    isl::set uncovered;
-    for (const std::string &formula : sets) {
-      const isl::set reads =
-          parse(fmt::format("{} -> {{ [{}] : {} }}", parameterList(parameters.size()),
-                            fmt::join(countersOf(read, 'a'), ", "), formula));
-      uncovered = uncovered.is_null() ? reads : uncovered.subtract(reads);
-    }
+  for (std::string &set : sets)
+    set = fmt::format("{} -> {{ [{}] : {} }}", parameterList(parameters.size()),
+                      fmt::join(countersOf(read, 'a'), ", "), set);
+  return ask(2 * a.variables, std::ranges::max(sets, {}, &std::string::size).size(), [&] {
+    isl::set uncovered = parse(sets.front());
+    for (const std::string &covered : sets | std::views::drop(1))
+      uncovered = uncovered.subtract(parse(covered));
     return uncovered.is_empty();
   });
 }

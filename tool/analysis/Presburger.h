@@ -36,6 +36,7 @@ private:
   [[nodiscard]] std::string setWith(const std::string &constraint) const;
 
   std::vector<ir::Polynomial> parameters;
+  std::size_t variables;
   std::string counters;
   std::string formula;
   std::string longLoops;

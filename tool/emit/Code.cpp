@@ -56,6 +56,11 @@ bool isReserved(llvm::StringRef name) {
          name.ends_with("_MIN");
 }
 
+ExprSet storageIn(Effects effects) {
+  effects.read.merge(effects.assigned);
+  return std::move(effects.read);
+}
+
 std::string_view compoundOperator(Op op) {
   static const std::map<Op, std::string_view> symbols{
       {Op::Add, "+="}, {Op::Subtract, "-="}, {Op::Multiply, "*="}};
@@ -118,10 +123,11 @@ BodyWriter::BodyWriter(CodePrinter &printer, const Body &body, const ExprSet &ou
 /// The list holds every mention of these variables.
 void BodyWriter::placeDeclarations(const Body &list, const ExprSet &variables) {
   std::map<Expr, std::vector<const Stmt *>> mentions;
+  std::map<const Body *, ExprSet> inside;
   for (const Stmt &stmt : list) {
-    Effects effects = effectsOf(stmt);
-    effects.read.merge(effects.assigned);
-    for (const Expr storage : effects.read)
+    for (const Body *part : {&stmt.body, &stmt.otherwise})
+      inside[part] = storageIn(effectsOf(*part));
+    for (const Expr storage : storageIn(effectsOf(stmt)))
       if (variables.contains(storage) && (stmt.kind != Kind::Declare || storage->op == Op::Array))
         mentions[storage].push_back(&stmt);
   }
@@ -130,10 +136,7 @@ void BodyWriter::placeDeclarations(const Body &list, const ExprSet &variables) {
     const Stmt &first = *where.front();
     const bool readsIt = std::ranges::any_of(
         operandsOf(first), [&](Expr operand) { return ir::mentions(operand, storage); });
-    const auto isIn = [&](const Body &part) {
-      const Effects effects = effectsOf(part);
-      return effects.read.contains(storage) || effects.assigned.contains(storage);
-    };
+    const auto isIn = [&](const Body &part) { return inside.at(&part).contains(storage); };
     if (first.target == storage && first.kind != Kind::For && !readsIt)
       declaring.insert(&first);
     else if (where.size() == 1 && !readsIt && isIn(first.body) != isIn(first.otherwise))

@@ -1,22 +1,38 @@
 #include "ir/Effort.h"
 
-#include <optional>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <limits>
 
 namespace looplift::ir {
 namespace {
 
-std::optional<std::int64_t> left;
+struct Exhausted {};
+
+std::int64_t *unspent = nullptr;
 
 } // namespace
 
-Allowance::Allowance(std::int64_t steps) { left = steps; }
-Allowance::~Allowance() { left.reset(); }
+Effort withAllowance(std::int64_t steps, llvm::function_ref<void()> work) {
+  std::int64_t left = steps;
+  const llvm::SaveAndRestore counting(unspent, &left);
+  try {
+    work();
+  } catch (const Exhausted &) {
+    return {steps, true};
+  }
+  return {steps - left, false};
+}
+
+std::uint64_t stepsLeft() {
+  return unspent == nullptr ? std::numeric_limits<std::int64_t>::max() : *unspent;
+}
 
 void spend(std::uint64_t steps) {
-  if (!left)
+  if (unspent == nullptr)
     return;
-  *left -= static_cast<std::int64_t>(steps);
-  if (*left < 0)
+  *unspent -= static_cast<std::int64_t>(steps);
+  if (*unspent < 0)
     throw Exhausted();
 }
 

@@ -1,25 +1,24 @@
 // Bounds the work spent on one nest, whichever analysis it is that grows out of hand.
-//   const Allowance allowance(1000);     spend(600); spend(600);     the second call throws
+//   withAllowance(1000, [] { spend(600); spend(600); });     stops at the second call
 // Work is counted, never timed, so a source gets the same verdicts on every machine. A step is
 // about the work of visiting one node of an expression.
 #pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
 
 namespace looplift::ir {
 
-struct Exhausted {};
-
-/// There is one at a time. Without one, work is free.
-class Allowance {
-public:
-  explicit Allowance(std::int64_t steps);
-  Allowance(const Allowance &) = delete;
-  Allowance &operator=(const Allowance &) = delete;
-  ~Allowance();
+struct Effort {
+  std::int64_t steps = 0;
+  bool exhausted = false;
 };
 
-/// Throws Exhausted.
+/// Stops the work, by an exception, once it has spent more than that. Calls do not nest.
+Effort withAllowance(std::int64_t steps, llvm::function_ref<void()> work);
+/// Free outside an allowance.
 void spend(std::uint64_t steps);
+std::uint64_t stepsLeft();
 
 } // namespace looplift::ir

@@ -1,5 +1,6 @@
 #include "ir/Expr.h"
 
+#include "ir/Effort.h"
 #include "ir/Fold.h"
 
 #include <llvm/ADT/Hashing.h>
@@ -59,6 +60,8 @@ Expr fresh(Node node) {
 
 Expr intern(Node node) {
   static std::unordered_set<const Node *, ByContent, ByContent> known;
+  constexpr int StepsToLookUp = 2;
+  spend(StepsToLookUp);
   if (const auto found = known.find(&node); found != known.end())
     return Expr(*found);
   const Expr made = fresh(std::move(node));

@@ -10,6 +10,7 @@ namespace {
 
 /// A product with more terms than this stays an atom.
 constexpr std::size_t MostTerms = 64;
+constexpr std::size_t StepsToCopyTerm = 4;
 
 std::int64_t wrappingProduct(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
@@ -115,6 +116,7 @@ bool Polynomial::hasAtom(llvm::function_ref<bool(Expr)> test) const {
 }
 
 Polynomial Polynomial::termsWith(llvm::function_ref<bool(Expr)> test) const {
+  spend(StepsToCopyTerm * coefficients.size());
   Polynomial part = *this;
   std::erase_if(part.coefficients,
                 [&](const auto &term) { return std::ranges::none_of(term.first, test); });

@@ -100,6 +100,7 @@ public:
   }
 
   void forget(const ExprSet &assigned) {
+    spend(4 * known.size());
     std::erase_if(known, [&](const auto &entry) {
       return assigned.contains(entry.first) ||
              std::ranges::any_of(entry.second.uses,

@@ -1,6 +1,5 @@
 #include "plan/SiteMaker.h"
 
-#include "ir/Effort.h"
 #include "normalize/Normalize.h"
 
 namespace looplift::plan {
@@ -9,7 +8,10 @@ namespace {
 using namespace ir;
 
 /// For each statement of a site: a few seconds.
-constexpr std::int64_t MostSteps = 60'000'000;
+constexpr std::int64_t MostSteps = 50'000'000;
+/// Each loop of a deep nest is tried in turn. Together they get this many, and then a few each.
+constexpr std::int64_t MostStepsInDepth = MostSteps + (MostSteps / 2);
+constexpr std::int64_t FewestSteps = MostSteps / 50;
 
 void addNestLines(const Statement &statement, std::set<Line> &into) {
   if (statement.isNest())
@@ -31,20 +33,35 @@ Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::siz
     if (isLoop(stmt))
       result.loops.emplace(stmt.where.file, stmt.where.line);
   });
-  try {
-    const Allowance allowance(MostSteps * static_cast<std::int64_t>(count));
+  result.effort = withAllowance(stepsPerStatement() * static_cast<std::int64_t>(count), [&] {
     normalize::normalize(region);
     OrRefusal<SitePlan> planned = planSite(region, *options);
     if (auto *refusal = std::get_if<Refusal>(&planned))
       result.refusal = *refusal;
     else
       result.plan = std::get<SitePlan>(std::move(planned));
-  } catch (const Exhausted &) {
+  });
+  if (result.effort.exhausted)
     return {.refusal = Refusal{Reason::Limit, sequence.statements[first].where,
                                "it takes too much work to analyse"},
-            .exhausted = true};
-  }
+            .effort = result.effort};
   return result;
+}
+
+SiteMaker SiteMaker::within(const Attempt &outer) const {
+  SiteMaker inner = *this;
+  inner.spent += outer.effort.steps;
+  return inner;
+}
+
+std::optional<SitePlan> SiteMaker::hostGuardFor(const Region &region) const {
+  std::optional<SitePlan> plan;
+  withAllowance(stepsPerStatement(), [&] { plan = planHostGuard(region); });
+  return plan;
+}
+
+std::int64_t SiteMaker::stepsPerStatement() const {
+  return std::clamp(MostStepsInDepth - spent, FewestSteps, MostSteps);
 }
 
 Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement &last,

@@ -1,5 +1,6 @@
 #include "plan/SitePlan.h"
 
+#include "ir/Effort.h"
 #include "ir/Math.h"
 #include "ir/Print.h"
 #include "plan/Distribution.h"
@@ -7,6 +8,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -98,25 +100,40 @@ void allowCoincidence(SitePlan &plan) {
   }
 }
 
-std::optional<Refusal> addChecks(SitePlan &plan, bool reordered) {
+void addFootprints(SitePlan &plan, bool reordered) {
   std::set<Array> read;
+  for (const PiecePtr &piece : llvm::concat<PiecePtr>(plan.pieces, plan.cut)) {
+    for (const Access &access : piece->accesses.all)
+      if (!access.writes && !piece->accesses.rereads(access))
+        read.insert(access.array);
+    plan.checks[piece.get()].footprint =
+        footprintOf(*piece, plan.division, read, reordered && piece->hasLoops());
+  }
+}
+
+std::optional<Refusal> addSurveys(SitePlan &plan) {
   std::set<Array> written;
   for (const PiecePtr &piece : plan.pieces)
     for (const auto &[array, strides] : piece->accesses.strides)
       written.insert(array);
-  for (const auto *list : {&plan.pieces, &plan.cut})
-    for (const PiecePtr &piece : *list) {
-      for (const Access &access : piece->accesses.all)
-        if (!access.writes && !piece->accesses.rereads(access))
-          read.insert(access.array);
-      Checks &checks = plan.checks[piece.get()];
-      checks.footprint = footprintOf(*piece, plan.division, read, reordered && piece->hasLoops());
-      OrRefusal<Survey> survey = planSurvey(*piece, checks.footprint, written);
-      if (auto *refusal = std::get_if<Refusal>(&survey))
-        return *refusal;
-      checks.survey = std::get<Survey>(std::move(survey));
-    }
+  for (const PiecePtr &piece : llvm::concat<PiecePtr>(plan.pieces, plan.cut)) {
+    Checks &checks = plan.checks.at(piece.get());
+    OrRefusal<Survey> survey = planSurvey(*piece, checks.footprint, written);
+    if (auto *refusal = std::get_if<Refusal>(&survey))
+      return *refusal;
+    checks.survey = std::get<Survey>(std::move(survey));
+  }
   return std::nullopt;
+}
+
+/// The code is written and formatted later, but its length is known now.
+void spendOnText(const Body &body) {
+  constexpr std::uint64_t StepsPerNode = 300;
+  constexpr int MostNodes = 1'000'000;
+  forEachStmt(body, [](const Stmt &stmt) {
+    for (const Expr operand : operandsOf(stmt))
+      spend(StepsPerNode * treeSize(operand, MostNodes));
+  });
 }
 
 /// Whether all that the division keeps on the device are sums.
@@ -208,8 +225,13 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
   if (!plan.division.keptSums.empty() &&
       (options.disabled.contains("kept-sums") || !areSums(plan.division, plan.pieces)))
     return lateUseAt(region.body[0].where);
-  if (const std::optional<Refusal> refusal = addChecks(plan, true))
+  addFootprints(plan, true);
+  if (const std::optional<Refusal> refusal = addSurveys(plan))
     return *refusal;
+  for (const auto &[piece, checks] : plan.checks) {
+    spendOnText(piece->part.body);
+    spendOnText(checks.survey.body);
+  }
   describeArrays(plan);
   if (!plan.pieces.empty())
     allowCoincidence(plan);
@@ -227,13 +249,10 @@ std::optional<SitePlan> planHostGuard(const Region &region) {
   for (const Part &part : plan.division.parts)
     if (plan.pieces.emplace_back(std::make_unique<Piece>(part))->accesses.refusal)
       return std::nullopt;
-  if (addChecks(plan, false))
-    return std::nullopt;
-  for (auto &[piece, checks] : plan.checks) {
-    if (checks.survey.required)
+  addFootprints(plan, false);
+  for (const auto &[piece, checks] : plan.checks)
+    if (!std::ranges::all_of(checks.footprint.probes, &Probe::optional))
       return std::nullopt;
-    checks.survey = {};
-  }
   describeArrays(plan);
   return plan;
 }

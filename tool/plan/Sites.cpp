@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 
@@ -188,8 +189,10 @@ private:
       planned.plan.reset();
     }
     const bool settled = planned.plan && isThreaded(*planned.plan);
-    Choice inner =
-        settled || (planned.exhausted && holdsOneLoop(nest)) ? Choice() : chooseWithin(nest, depth);
+    const llvm::SaveAndRestore deeper(maker, maker.within(planned));
+    // A loop that is all of the body would run out of steps as well.
+    const bool hopeless = planned.effort.exhausted && holdsOneLoop(nest);
+    Choice inner = settled || hopeless ? Choice() : chooseWithin(nest, depth);
     if (planned.plan && (settled || beats(*planned.plan, inner))) {
       // If its arrays turn out to overlap, the nests within may still run, one by one.
       const bool encloses =
@@ -220,8 +223,8 @@ private:
                         &nest,
                         inner.refused}};
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
-    planned.plan =
-        planned.region && !tiny && !nest.byTeam ? planHostGuard(*planned.region) : std::nullopt;
+    planned.plan = planned.region && !tiny && !nest.byTeam ? maker.hostGuardFor(*planned.region)
+                                                           : std::nullopt;
     if (planned.plan) {
       inner.sites.clear();
       inner.sites.push_back(

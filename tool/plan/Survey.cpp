@@ -250,8 +250,10 @@ OrRefusal<Survey> planSurvey(const Piece &piece, const Footprint &footprint,
   else
     survey = required.empty() ? Survey() : trySurvey(piece, required, written);
   if (!survey)
-    return refusalFor(*std::ranges::max_element(
-        required, {}, [&](const Probe &probe) { return !trySurvey(piece, {probe}, written); }));
+    return refusalFor(
+        *std::partition_point(required.data(), &required.back(), [&](const Probe &last) {
+          return trySurvey(piece, {std::as_const(required).data(), &last + 1}, written).has_value();
+        }));
   survey->required = !required.empty();
   return std::move(*survey);
 }
