@@ -135,7 +135,8 @@ private:
     if (stmt.kind == Kind::Declare)
       return;
     const Expr value = substitute(stmt.value, values);
-    if (mentionsAny(value, late) && (hasLoad(value) || stmt.kind == Kind::Assume))
+    if ((mentionsAny(value, late) || mentionsAny(guard, late)) &&
+        (hasLoad(value) || stmt.kind == Kind::Assume))
       refuseLateUse(stmt);
     const bool certain = guard == boolean(true);
     if (stmt.kind == Kind::Assume) {
@@ -175,7 +176,9 @@ private:
       if (const auto known = values.find(changed);
           known != values.end() && (needsEntry || !late.contains(known->second)))
         used.insert(part.initial[changed] = known->second);
-      values.erase(changed);
+      // The other arm of a branch may still read the old value.
+      if (guard == boolean(true))
+        values.erase(changed);
       if (liveAfter.contains(changed) && changed->op == Op::Array)
         refusal = {Reason::CarriedScalar, part.body[0].where,
                    fmt::format("the local array '{}' outlives the nest", changed->name)};
