@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <new>
+#include <string>
 
 using namespace looplift;
 
@@ -76,10 +77,19 @@ void releaseObject(void *block) {
               (void *block, std::size_t size, std::align_val_t alignment),                         \
               (block, size, alignment), release(block, size))
 
+// These members of std::string are in the shared library, whose own calls are not wrapped.
+#define WRAP_STRING(member, parameters, arguments)                                                 \
+  WRAP_DELETE(_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE##member, parameters,           \
+              arguments, release(text->data(), text->capacity() + 1))
+
 extern "C" {
 
 WRAP_DELETES(_ZdlPv)
 WRAP_DELETES(_ZdaPv)
+WRAP_STRING(D1Ev, (std::string * text), (text))
+WRAP_STRING(D2Ev, (std::string * text), (text))
+WRAP_STRING(10_M_disposeEv, (std::string * text), (text))
+WRAP_STRING(10_M_destroyEm, (std::string * text, std::size_t size), (text, size))
 
 void __wrap_free(void *block) {
   releaseWhole(block);

@@ -159,8 +159,7 @@ void Expressions::takeAddress(const DeclRefExpr *name) {
 
 void Expressions::noteCast(const CastExpr *cast) {
   const bool isPointer = cast->getCastKind() == CK_BitCast;
-  if ((!isPointer && cast->getCastKind() != CK_LValueBitCast) ||
-      !(function.isUsers || function.isStartup))
+  if (!isPointer && cast->getCastKind() != CK_LValueBitCast)
     return;
   const auto pointee = [&](const Expr *side) {
     return isPointer ? cursorElement(side->getType()) : side->getType();
@@ -169,10 +168,22 @@ void Expressions::noteCast(const CastExpr *cast) {
   const QualType to = pointee(cast);
   if (from.isNull() || to.isNull() || to->isVoidType() || isAllocation(cast->getSubExpr()))
     return;
-  if (from->isVoidType() && !isBytewise(to))
-    registry.madeFromVoid |= registry.types.own(to);
-  else
-    registry.notePun({registry.types.own(from), registry.types.own(to), !to.isConstQualified()});
+  const bool givesType = from->isVoidType() && !isBytewise(to);
+  const ir::Pun pun{registry.types.own(from), registry.types.own(to), !to.isConstQualified()};
+  if (function.isUsers || function.isStartup) {
+    if (givesType)
+      registry.madeFromVoid |= pun.to;
+    else
+      registry.notePun(pun);
+  } else if (!givesType && pun.from != pun.to) {
+    // What a library does through the result, it does to the type that its caller knows.
+    function.accesses.push_back(
+        {.statement = statement,
+         .reads = true,
+         .writes = pun.writable,
+         .types = pun.from,
+         .origin = isPointer ? origins.ofPointee(cast) : origins.ofObject(cast)});
+  }
 }
 
 bool Expressions::walkCall(const Stmt *node) {

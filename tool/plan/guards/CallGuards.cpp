@@ -33,6 +33,15 @@ bool hasConversion(llvm::StringRef format, llvm::StringRef letters, bool withPre
   return false;
 }
 
+/// What a callee does to a cursor's elements. One that is given `(char *)values` sees characters.
+Touch inElementsOf(const HostArgument &cursor, const Touch &touch) {
+  const auto among = [&](TypeSet types) {
+    const bool asBytes = cursor.isString && (types & TypeSet(ir::Type::I8));
+    return asBytes ? cursor.reach.own : types & cursor.reach.own;
+  };
+  return {among(touch.read), among(touch.written)};
+}
+
 class Planner {
 public:
   Planner(const HostCall &call, CallSetting setting, const Context &context, RangeNumbers &numbers)
@@ -157,7 +166,7 @@ private:
     else if (isString && mode == Mode::Read && start.handle && !setting.launches)
       result.guards.push_back({start.handle->span, Kind::String});
     else if (isString && range.mode == Mode::Overwrite && !start.variable && start.handle &&
-             !setting.launches)
+             setting.alone)
       addHeld({start.handle->span, Kind::NewString});
     else if (!addRange(range))
       addObject(start.variable ? std::optional(ir::Handle{*start.variable}) : std::nullopt, *mode);
@@ -253,9 +262,9 @@ private:
   void inferExtent(std::size_t position, const Touch &shallow, const Touch &deep) {
     const auto index = static_cast<unsigned>(position);
     const HostArgument &argument = arguments[index];
-    const Touch touch = deep.within(argument.reach.own);
+    const Touch touch = inElementsOf(argument, deep);
     if (touch == Touch()) {
-      const std::optional<Mode> mode = context.need(shallow.within(argument.reach.own));
+      const std::optional<Mode> mode = context.need(inElementsOf(argument, shallow));
       if (mode && context.isMirrorable(argument.origin))
         addObject(argument.handle, *mode);
       return;
@@ -263,7 +272,7 @@ private:
     const Mode mode = touch.written ? Mode::Write : Mode::Read;
     const bool isStandard = call.kind == HostCall::Kind::Direct &&
                             context.program.functions[call.callee].name.starts_with("std::");
-    const bool isPair = is(index + 1, Passing::Cursor) && !argument.literal &&
+    const bool isPair = index == 1 && is(index + 1, Passing::Cursor) && !argument.literal &&
                         arguments[index + 1].reach.own == argument.reach.own && cursors() == 2;
     if (isStandard && isPair && takesPair()) {
       described[index + 1] = true;
@@ -271,17 +280,18 @@ private:
     } else if (isStandard && argument.isString && is(index + 1, Passing::Integer) &&
                !takesString()) {
       guard({mode, index, Range::Extent::Product, 0, 1, {{Factor::Kind::Argument, index + 1}}});
+    } else if (isStandard && argument.isString && cursors() == 1) {
+      guard({mode, index, Range::Extent::String});
     } else {
-      guard({mode, index,
-             isStandard && argument.isString ? Range::Extent::String : Range::Extent::Unknown},
-            !argument.isString);
+      guard({mode, index, Range::Extent::Unknown}, isStandard || !argument.isString);
     }
   }
 
   /// Where cursors mark the two ends of one range, and not two places.
   [[nodiscard]] bool takesPair() const {
     const llvm::StringRef name = context.program.functions[call.callee].name;
-    return !name.ends_with("_n") && !name.contains("char_traits") && !name.ends_with("iter_swap");
+    return !name.ends_with("_n") && !name.contains("char_traits") && !name.ends_with("iter_swap") &&
+           !name.contains("IterSwap");
   }
 
   /// Where a number after the characters is not their count.

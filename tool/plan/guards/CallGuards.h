@@ -32,6 +32,8 @@ struct CallSetting {
   bool warm = false;
   /// A launch may come between an argument's guard and the call.
   bool launches = false;
+  /// Its statement makes no other call, which might read what this one leaves.
+  bool alone = true;
 };
 
 CallGuards guardCall(const ir::HostCall &call, CallSetting setting, const Context &context,

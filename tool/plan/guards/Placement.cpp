@@ -49,15 +49,15 @@ public:
         statements(function.statements), numbers(numbers), out(out) {}
 
   bool run() {
+    for (const HostCall &call : function.calls)
+      ++callsIn[call.statement];
     // A construct comes before the calls inside it, which may then need nothing.
     for (const HostCall &call : function.calls)
       if (!isSettled(call.statement))
         placeCall(call);
-    std::map<std::size_t, unsigned> needy;
+    std::map<std::size_t, unsigned> needy = callsIn;
     for (const ir::HostAccess &access : function.accesses)
       needy[access.statement] += needOf(access) ? 1 : 0;
-    for (const HostCall &call : function.calls)
-      ++needy[call.statement];
     for (const ir::HostAccess &access : function.accesses)
       if (const std::optional<Mode> mode = needOf(access))
         placeAccess(access, *mode, needy[access.statement] == 1);
@@ -115,7 +115,8 @@ private:
     if (reachability.isCovered(index, call.statement) || isLendingTeam(call))
       return;
     const CallSetting setting{reachability.isWarm(index, call),
-                              reachability.callsLaunch(index, call.statement)};
+                              reachability.callsLaunch(index, call.statement),
+                              callsIn.at(call.statement) == 1};
     CallGuards needs = guardCall(call, setting, context, analyses.summaries, numbers);
     if (!canHold(call, needs)) {
       needs.guards.clear();
@@ -279,6 +280,7 @@ private:
   RangeNumbers &numbers;
   Guards &out;
 
+  std::map<std::size_t, unsigned> callsIn; ///< By statement.
   std::vector<ir::Span> suspended;
   std::vector<std::size_t> settled;
   bool complete = true;

@@ -30,6 +30,29 @@ llvm::StringRef lastComponent(llvm::StringRef name) { return name.substr(name.rf
 
 Touch touching(TypeSet types, bool writes) { return {types, writes ? types : TypeSet()}; }
 
+TypeSet numbers() {
+  TypeSet types;
+  for (const ir::Type type : {ir::Type::Bool, ir::Type::I8, ir::Type::I16, ir::Type::I32,
+                              ir::Type::I64, ir::Type::F32, ir::Type::F64})
+    types |= TypeSet(type);
+  return types;
+}
+
+/// Whether it uses a global that holds pointers, in which an earlier call may have left any.
+bool followsGlobal(const HostFunction &function, const ir::HostProgram &program) {
+  const auto holdsPointers = [&](const auto &use) {
+    if (use.origin.kind != ir::Origin::Kind::Variable)
+      return false;
+    const ir::HostVariable &variable = program.variables[use.origin.index];
+    return variable.global && (variable.types & TypeSet(ir::Type::Pointer)) &&
+           !llvm::is_contained({"stdin", "stdout", "stderr"}, variable.name);
+  };
+  return llvm::any_of(function.accesses, holdsPointers) ||
+         llvm::any_of(function.calls, [&](const HostCall &call) {
+           return llvm::any_of(call.arguments, holdsPointers);
+         });
+}
+
 Touch everythingIn(const HostArgument &argument) {
   return touching(argument.reach.own | argument.reach.contents, !argument.isConst) |
          touching(argument.reach.beyond, true);
@@ -221,7 +244,10 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   // Without arguments that lead anywhere, only a pointer that was given earlier can.
   if (isUndescribed(target) && (!function.fromSystem || !takesOnlyNumbers(call) || givesPointers))
     markUnseen(summary, function.name);
-  // What a library's destructor writes is never read again.
+  // The standard library's destructors touch only what dies with them. Another's may flush an
+  // array.
+  if (function.isDestructor && !isWellBehaved(function))
+    summary.wild |= body.deep.front().within(numbers());
   if (function.isDestructor || function.isPure)
     return;
   const bool copies =
@@ -275,6 +301,8 @@ Summary Summaries::summarise(std::size_t index) const {
       deep |= further.within(reach.contents | reach.beyond);
     }
   }
+  if (!isWellBehaved(function) && followsGlobal(function, context.program))
+    summary.wild |= deep;
   if (!bodies[index].culprit.empty())
     summary.culprit = bodies[index].culprit;
   return summary;

@@ -3,7 +3,7 @@
 // edited.
 //   std::swap(u, v)       writes pointers in the two vectors, and nothing deeper
 //   u = v                 reads and writes floats somewhere that the arguments lead to
-// A library is taken to reach the program's memory only through its arguments and named globals.
+// A library is taken to reach the program's memory only through its arguments and globals.
 #pragma once
 
 #include "plan/guards/Context.h"
