@@ -61,6 +61,8 @@ struct HostVariable {
   std::optional<Anchor> declared;
   /// Whether a declaration may be added there that announces it to the runtime.
   bool announceable = false;
+  /// The compiler may build it where the caller wants the result, which need not be on a stack.
+  bool returned = false;
   bool holdsArray = false;
   bool hasDestructor = false;
   std::size_t function = 0;

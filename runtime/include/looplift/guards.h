@@ -90,6 +90,17 @@ LOOPLIFT_INLINE void looplift_close_local(struct looplift_local *local) {
   looplift_end_local(local->address, local->bytes, local->read_afterwards);
 }
 
+LOOPLIFT_INLINE struct looplift_local looplift_open_result(const volatile void *address,
+                                                           looplift_size bytes) {
+  struct looplift_local result = {address, bytes, 1};
+  looplift_begin_result(address, bytes);
+  return result;
+}
+
+LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
+  looplift_end_result(result->address, result->bytes);
+}
+
 /* Each of these is a declaration. `number` makes its name unique. */
 #define LOOPLIFT_SCOPE(threads)                                                                    \
   struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_scope) =                \
@@ -111,6 +122,9 @@ LOOPLIFT_INLINE void looplift_close_local(struct looplift_local *local) {
 #define LOOPLIFT_ANNOUNCE(name, read_afterwards)                                                   \
   struct looplift_local looplift_local_##name LOOPLIFT_CLOSED_BY(looplift_close_local) =           \
       looplift_open_local(LOOPLIFT_ADDRESS(name), sizeof name, read_afterwards)
+#define LOOPLIFT_RESULT(name)                                                                      \
+  struct looplift_local looplift_local_##name LOOPLIFT_CLOSED_BY(looplift_close_result) =          \
+      looplift_open_result(LOOPLIFT_ADDRESS(name), sizeof name)
 
 /* Round a call. */
 

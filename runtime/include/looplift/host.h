@@ -75,6 +75,10 @@ LOOPLIFT_CALL void looplift_abandon_scopes(void);
 LOOPLIFT_CALL void looplift_begin_local(const volatile void *address, __SIZE_TYPE__ size);
 LOOPLIFT_CALL void looplift_end_local(const volatile void *address, __SIZE_TYPE__ size,
                                       int read_afterwards);
+/* A local that its function returns has no guards, and may lie wherever the caller keeps the
+ * result. Between these calls it is not mirrored past a launch. */
+LOOPLIFT_CALL void looplift_begin_result(const volatile void *address, __SIZE_TYPE__ size);
+LOOPLIFT_CALL void looplift_end_result(const volatile void *address, __SIZE_TYPE__ size);
 
 /* Before the program starts a thread: from now on only bytes that a kernel changed are written
  * back. */

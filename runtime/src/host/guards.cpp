@@ -144,3 +144,20 @@ void looplift_end_local(const volatile void *address, std::size_t size, int read
     looplift_read(address, size);
   releaseBytes(Span::of(address, size));
 }
+
+void looplift_begin_result(const volatile void *address, std::size_t size) {
+  const Span result = Span::of(address, size);
+  if (liesInOwnFrames(result))
+    return;
+  const Entry entry;
+  displacedLocals() |= result;
+  instance<Coherence>().withdraw(result);
+}
+
+void looplift_end_result(const volatile void *address, std::size_t size) {
+  const Span result = Span::of(address, size);
+  if (liesInOwnFrames(result))
+    return;
+  const Entry entry;
+  displacedLocals() = displacedLocals() - result;
+}

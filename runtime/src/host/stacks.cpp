@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t maxStackSize = std::size_t{1} << 38;
 
 struct Stacks : ByteSet {};
+struct DisplacedLocals : ByteSet {};
 
 pthread_t mainThread;
 bool mainStackIsDue = false;
@@ -112,5 +113,13 @@ ByteSet unannounced(ByteSet onStack) {
     onStack = onStack - local;
   return onStack;
 }
+
+bool liesInOwnFrames(Span bytes) {
+  const auto innermost = reinterpret_cast<Address>(__builtin_frame_address(0));
+  return framesEntered > 0 && innermost <= bytes.begin && bytes.end <= outermostFrame &&
+         outermostFrame - innermost < maxStackSize;
+}
+
+ByteSet &displacedLocals() { return instance<DisplacedLocals>(); }
 
 } // namespace looplift

@@ -24,6 +24,10 @@ void leaveFrame();
 void retractAll();
 /// Takes out what this thread knows to be live.
 ByteSet unannounced(ByteSet onStack);
+/// Whether it lies on this thread's stack, within the frame of the outermost scope or below it.
+bool liesInOwnFrames(Span bytes);
+/// Locals that lie elsewhere, having been built in a result's place. Needs the runtime's lock.
+ByteSet &displacedLocals();
 
 } // namespace looplift
 

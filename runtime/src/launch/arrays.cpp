@@ -344,6 +344,8 @@ void Arrays::leaveStacks() const {
       leave(operand->view->onStack);
   for (const auto &survey : surveys)
     leave(survey->onStack);
+  if (const ByteSet &displaced = displacedLocals(); !displaced.empty())
+    instance<Coherence>().withdraw(displaced);
 }
 
 } // namespace looplift

@@ -38,6 +38,7 @@ Wrap wrapOf(const plan::Guard &guard, std::size_t number, std::string_view bytes
   case Kind::PlainCopy:
     return withPlainCopy(guard.span, "!looplift_resident", bytes);
   case Kind::Local:
+  case Kind::Result:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
   case Kind::SiteScope:
   case Kind::UnseenBlock:

@@ -1,9 +1,9 @@
 #include "frontend/host/Statements.h"
 
+#include "frontend/Declarations.h"
 #include "frontend/Syntax.h"
 #include "frontend/Tokens.h"
 #include "frontend/host/Expressions.h"
-#include "frontend/Declarations.h"
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -128,8 +128,7 @@ private:
     statement = unlabelled(statement);
     const std::size_t self = open(statement->getBeginLoc());
     function.statements[self].parent = parent;
-    function.statements[self].isLoop =
-        isLoop(statement) && directives == 0;
+    function.statements[self].isLoop = isLoop(statement) && directives == 0;
     function.statements[self].isLabelled = labels.size() > labelsBefore;
     function.statements[self].inLoop = outermostLoop.has_value() || repeats(statement);
     if (function.isUsers)
@@ -300,10 +299,11 @@ private:
     if (span)
       facts.declared = span->end;
     facts.block = local.block;
-    facts.announceable =
-        span && !jumpsAnywhere && function.body && variable->getIdentifier() &&
-        !variable->getType()->isReferenceType() && variable->getStorageClass() != SC_Register &&
-        !returned.contains(variable) && !isEntered(local.statement, last[local.block]);
+    facts.announceable = span && !jumpsAnywhere && function.body && variable->getIdentifier() &&
+                         !variable->getType()->isReferenceType() &&
+                         variable->getStorageClass() != SC_Register &&
+                         !isEntered(local.statement, last[local.block]);
+    facts.returned = returned.contains(variable);
   }
 
   Registry &registry;

@@ -106,7 +106,7 @@ bool Context::isMirrorable(const ir::Origin &origin) const {
     return origin.kind != ir::Origin::Kind::Private;
   const ir::HostVariable &variable = program.variables[origin.index];
   if (!variable.global)
-    return isAnnounced(variable);
+    return isAnnounced(variable) && !variable.returned;
   return !variable.scalar || variable.addressTaken || (variable.external && hasOutsiders()) ||
          isExported(variable);
 }

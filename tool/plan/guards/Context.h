@@ -45,6 +45,7 @@ public:
   }
 
   /// Announces the arrays among the locals that outlive a launch, which makes them mirrorable.
+  /// One that is returned takes no guards, and is announced so that it never stays on the device.
   void announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch);
   [[nodiscard]] bool isAnnounced(const ir::HostVariable &variable) const;
 

@@ -52,6 +52,13 @@ bool launchesAmongThreads(const Analyses &analyses) {
          llvm::any_of(llvm::seq(analyses.context.program.functions.size()), runsThreads);
 }
 
+Guard announcementOf(const ir::HostVariable &local) {
+  const ir::Span place{*local.declared, *local.declared};
+  if (local.returned)
+    return {place, Kind::Result, {local.name}};
+  return {place, Kind::Local, {local.name, local.hasDestructor ? "1" : "0"}};
+}
+
 /// One attempt, given the functions whose own text is known not to take guards.
 class Attempt {
 public:
@@ -121,9 +128,7 @@ private:
       }
     for (const ir::HostVariable &variable : context.program.variables)
       if (variable.declared && context.isAnnounced(variable))
-        guards.guards.try_emplace({{*variable.declared, *variable.declared},
-                                   Kind::Local,
-                                   {variable.name, variable.hasDestructor ? "1" : "0"}},
+        guards.guards.try_emplace(announcementOf(variable),
                                   functions[variable.function].statements[1].where);
   }
 
@@ -198,19 +203,20 @@ Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const 
 
 std::string_view macroOf(Guard::Kind kind) {
   constexpr std::array names{
-      "LOOPLIFT_SCOPE",        "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_SITE_SCOPE",
-      "LOOPLIFT_PLAIN_COPY",   "LOOPLIFT_UNSEEN_BLOCK",   "LOOPLIFT_READ_ALL_BLOCK",
-      "LOOPLIFT_SETTLE",       "LOOPLIFT_READ_ALL_FIRST", "LOOPLIFT_SETTLE_AT_END",
-      "LOOPLIFT_ANNOUNCE",     "LOOPLIFT_UNSEEN",         "LOOPLIFT_READ_ALL",
-      "LOOPLIFT_WAIT",         "LOOPLIFT_JUMP",           "LOOPLIFT_START_REQUEST",
-      "LOOPLIFT_HOLD",         "LOOPLIFT_FROM",           "LOOPLIFT_UNTIL",
-      "LOOPLIFT_TIMES",        "LOOPLIFT_ELEMENT",        "LOOPLIFT_FIRST",
-      "LOOPLIFT_LAST",         "LOOPLIFT_MPI_TYPE",       "LOOPLIFT_MPI_RANKS",
-      "LOOPLIFT_MPI_REQUESTS", "LOOPLIFT_CONTENTS",       "LOOPLIFT_CONTENTS_AT",
-      "LOOPLIFT_HELD",         "LOOPLIFT_HELD_AT",        "LOOPLIFT_NEW_STRING",
-      "LOOPLIFT_STRING",       "LOOPLIFT_WRITE_AT",       "LOOPLIFT_READ_AT",
-      "LOOPLIFT_OVERWRITE",    "LOOPLIFT_WRITE",          "LOOPLIFT_READ"};
-  static_assert(names.size() == static_cast<std::size_t>(Kind::Read) + 1);
+      "LOOPLIFT_SCOPE",         "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_SITE_SCOPE",
+      "LOOPLIFT_PLAIN_COPY",    "LOOPLIFT_UNSEEN_BLOCK",   "LOOPLIFT_READ_ALL_BLOCK",
+      "LOOPLIFT_SETTLE",        "LOOPLIFT_READ_ALL_FIRST", "LOOPLIFT_SETTLE_AT_END",
+      "LOOPLIFT_ANNOUNCE",      "LOOPLIFT_RESULT",         "LOOPLIFT_UNSEEN",
+      "LOOPLIFT_READ_ALL",      "LOOPLIFT_WAIT",           "LOOPLIFT_JUMP",
+      "LOOPLIFT_START_REQUEST", "LOOPLIFT_FROM",           "LOOPLIFT_UNTIL",
+      "LOOPLIFT_TIMES",         "LOOPLIFT_ELEMENT",        "LOOPLIFT_FIRST",
+      "LOOPLIFT_LAST",          "LOOPLIFT_MPI_TYPE",       "LOOPLIFT_MPI_RANKS",
+      "LOOPLIFT_MPI_REQUESTS",  "LOOPLIFT_CONTENTS",       "LOOPLIFT_CONTENTS_AT",
+      "LOOPLIFT_HELD",          "LOOPLIFT_HELD_AT",        "LOOPLIFT_NEW_STRING",
+      "LOOPLIFT_STRING",        "LOOPLIFT_WRITE_AT",       "LOOPLIFT_READ_AT",
+      "LOOPLIFT_OVERWRITE",     "LOOPLIFT_WRITE",          "LOOPLIFT_READ",
+      "LOOPLIFT_HOLD"};
+  static_assert(names.size() == static_cast<std::size_t>(Kind::Hold) + 1);
   return names[static_cast<std::size_t>(kind)];
 }
 

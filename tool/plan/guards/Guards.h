@@ -48,13 +48,13 @@ struct Guard {
     ReadAllFirst,
     SettleAtEnd,
     Local,
+    Result,
     // Round an expression.
     Unseen,
     ReadAll,
     Wait,
     Jump,
     StartRequest,
-    Hold,
     From,
     Until,
     Times,
@@ -75,6 +75,7 @@ struct Guard {
     Overwrite,
     Write,
     Read,
+    Hold, ///< Last: the other guards on a call's text serve the call that it is an argument of.
   };
 
   ir::Span span;
