@@ -41,6 +41,7 @@ struct Origin {
     Variable,  ///< HostProgram::variables[index]
     Parameter, ///< The one object that this reference or pointer denotes. `this` is parameter 0.
     Unknown,
+    HandedOut, ///< Unknown, and returned by what may be the user's code.
   };
 
   Kind kind = Kind::Unknown;

@@ -13,6 +13,7 @@ namespace {
 using ir::Origin;
 
 constexpr Origin unknown{Origin::Kind::Unknown};
+constexpr Origin handedOut{Origin::Kind::HandedOut};
 constexpr Origin unmirrored{Origin::Kind::Private};
 
 /// An address that may have left the object it started from stays within a variable, but not within
@@ -24,6 +25,8 @@ Origin displaced(Origin origin) {
 Origin join(Origin first, Origin second) {
   if (first == unmirrored || first == second)
     return second;
+  if (first == handedOut || second == handedOut)
+    return handedOut;
   return second == unmirrored ? first : unknown;
 }
 
@@ -198,8 +201,10 @@ Origin Origins::ofResult(const CallExpr *call) {
   const FunctionDecl *callee = call->getDirectCallee();
   const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
   if (!callee || (method && method->isVirtual()))
-    return unknown;
+    return handedOut;
   const Origin result = returnedBy(callee);
+  if (result == unknown && registry.program.isUserCode(callee))
+    return handedOut;
   const std::vector<const Expr *> operands = operandsOf(call);
   if (result.kind != Origin::Kind::Parameter)
     return result;

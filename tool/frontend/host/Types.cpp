@@ -1,7 +1,7 @@
 #include "frontend/host/Types.h"
 
-#include "frontend/Program.h"
 #include "frontend/Declarations.h"
+#include "frontend/Program.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -45,6 +45,11 @@ bool isSealed(const RecordDecl &record) {
   return derived && llvm::any_of(derived->bases(), [](const CXXBaseSpecifier &base) {
            return isSealed(*base.getType()->getAsRecordDecl());
          });
+}
+
+bool derivesFrom(QualType type, const RecordDecl &base) {
+  const CXXRecordDecl *derived = type->getAsCXXRecordDecl();
+  return derived && derived->hasDefinition() && derived->isDerivedFrom(cast<CXXRecordDecl>(&base));
 }
 
 /// Whether generic code can get an address out of it, as out of an iterator.
@@ -221,9 +226,11 @@ TypeSet Types::outsideRecord(const RecordDecl &record, Visited &visited) {
   for (const QualType part : partsOf(record))
     if (!isUsers || !withoutArrays(part)->isPointerOrReferenceType())
       types |= outside(part, visited);
-  // The links of a list or a tree do not show the type of its elements.
-  if (!isUsers && types)
-    for (const QualType argument : typeArguments(&record))
+  // The links of a list or a tree do not show the type of its elements. Nor does a base class show
+  // the class that it casts itself to.
+  const bool hasLinks = static_cast<bool>(types);
+  for (const QualType argument : typeArguments(&record))
+    if (!isUsers && (hasLinks || derivesFrom(argument, record)))
       types |= whole(argument, visited);
   return types;
 }

@@ -123,7 +123,7 @@ std::vector::insert = shallow($1) reads($2..$3) copies
 std::vector::emplace = shallow($1) copies
 std::vector::erase = shallow($1) shallow($2) infer
 std::shared_ptr::* std::__shared_ptr::* std::weak_ptr::* = shallow(this) shallow($1) infer
-std::function::operator() = shallow(this) infer
+std::pmr::memory_resource::allocate = unseen
 __gnu_cxx::__exchange_and_add_dispatch __gnu_cxx::__atomic_add_dispatch = none
 std::_Sp_counted_base::* = shallow(this) infer
 # These containers never move an element, and build new ones in new memory.

@@ -38,6 +38,37 @@ TypeSet numbers() {
   return types;
 }
 
+/// Whether it gets its memory from the system, and from no pointer that it has kept.
+bool allocatesAfresh(const HostFunction &function, const ir::HostProgram &program, int depth = 0) {
+  constexpr int MostWrappers = 4;
+  const auto readsKeptPointer = [&](const ir::HostAccess &access) {
+    const bool local = access.origin.kind == ir::Origin::Kind::Variable &&
+                       !program.variables[access.origin.index].global;
+    return access.reads && (access.types & TypeSet(ir::Type::Pointer)) && !local;
+  };
+  const auto allocates = [&](const HostCall &call) {
+    if (call.kind != HostCall::Kind::Direct)
+      return false;
+    const HostFunction &callee = program.functions[call.callee];
+    const llvm::StringRef name = callee.name;
+    return callee.isUsers ? depth < MostWrappers && allocatesAfresh(callee, program, depth + 1)
+                          : name.contains("alloc") || name.contains("memalign") ||
+                                name.contains("new") || name.starts_with("mmap");
+  };
+  return llvm::none_of(function.accesses, readsKeptPointer) &&
+         llvm::any_of(function.calls, allocates);
+}
+
+/// Whether it is an allocator of the user's that may hand out memory which is still mirrored, for a
+/// constructor or a library to fill without guards.
+bool recyclesMemory(const HostFunction &function, const HostCall &call,
+                    const ir::HostProgram &program) {
+  const llvm::StringRef name = lastComponent(function.name);
+  const bool byLibrary = call.where.file.empty();
+  return (name.starts_with("operator new") || (name == "allocate" && byLibrary)) &&
+         !allocatesAfresh(function, program);
+}
+
 /// Whether it uses a global that holds pointers, in which an earlier call may have left any.
 bool followsGlobal(const HostFunction &function, const ir::HostProgram &program) {
   const auto holdsPointers = [&](const auto &use) {
@@ -232,6 +263,8 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   const HostFunction &function = functions[target];
   if (function.isUsers && !unguarded[target]) {
     summary.traits |= Traits::CallsUser;
+    if (recyclesMemory(function, call, context.program))
+      markUnseen(summary, function.name);
     return;
   }
   const Summary &body = bodies[target];
@@ -244,9 +277,8 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   // Without arguments that lead anywhere, only a pointer that was given earlier can.
   if (isUndescribed(target) && (!function.fromSystem || !takesOnlyNumbers(call) || givesPointers))
     markUnseen(summary, function.name);
-  // The standard library's destructors touch only what dies with them. Another's may flush an
-  // array.
-  if (function.isDestructor && !isWellBehaved(function))
+  // A destructor may flush an array, and an overrider has members that its base does not show.
+  if (!isWellBehaved(function) && (function.isDestructor || call.kind == HostCall::Kind::Virtual))
     summary.wild |= body.deep.front().within(numbers());
   if (function.isDestructor || function.isPure)
     return;
@@ -274,6 +306,8 @@ Summary Summaries::summarise(std::size_t index) const {
     if (origin.kind == ir::Origin::Kind::Parameter && origin.index < summary.shallow.size() &&
         !function.isUsers)
       summary.shallow[origin.index] |= touch;
+    else if (origin.kind == ir::Origin::Kind::HandedOut)
+      summary.wild |= touch;
     else if (origin.kind != ir::Origin::Kind::Variable && origin.kind != ir::Origin::Kind::Private)
       deep |= touch;
     else if (context.isMirrorable(origin) && context.program.variables[origin.index].isUsers)
