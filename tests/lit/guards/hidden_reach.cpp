@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <functional>
 #include <optional>
+#include <variant>
 #include <vector>
 
 static void relax(double *u) {
@@ -45,6 +46,13 @@ int main() {
   maybe.emplace();
   relax(maybe->cells);
   printf("%g\n", maybe->cells[3]);
+
+  // This keeps its vector in an array of characters.
+  std::variant<int, std::vector<double>> either(std::vector<double>(64, 1));
+  relax(std::get<1>(either).data());
+  // CHECK: :[[#@LINE+1]]: copy: {{.*}}'std::variant::variant'
+  const auto copy = either;
+  printf("%g\n", std::get<1>(copy)[3]);
 
   // Here the library reads the cell, and there the user's own text does.
   const std::function<double(int)> probe = cellAt;

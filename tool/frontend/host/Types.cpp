@@ -226,11 +226,11 @@ TypeSet Types::outsideRecord(const RecordDecl &record, Visited &visited) {
   for (const QualType part : partsOf(record))
     if (!isUsers || !withoutArrays(part)->isPointerOrReferenceType())
       types |= outside(part, visited);
-  // The links of a list or a tree do not show the type of its elements. Nor does a base class show
-  // the class that it casts itself to.
-  const bool hasLinks = static_cast<bool>(types);
+  // The links of a list or a tree do not show the type of its elements, and nor does raw storage.
+  // Nor does a base class show the class that it casts itself to.
+  const bool hidesElements = types || (ownOfRecord(record) & TypeSet(ir::Type::I8));
   for (const QualType argument : typeArguments(&record))
-    if (!isUsers && (hasLinks || derivesFrom(argument, record)))
+    if (!isUsers && (hidesElements || derivesFrom(argument, record)))
       types |= whole(argument, visited);
   return types;
 }

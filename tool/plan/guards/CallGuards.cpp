@@ -59,6 +59,11 @@ public:
     if (!setting.warm)
       return result;
     cover(context.need(summary.wild));
+    // A library may hand arrays of its own to the code that launches, and use them afterwards.
+    if (setting.callsBack && llvm::any_of(summary.deep, [&](const Touch &touch) {
+          return context.need(touch.within(numberTypes())).has_value();
+        }))
+      cover(Mode::Write);
     for (std::size_t index = 0; index < arguments.size(); ++index)
       if (!described[index])
         infer(index, summary.shallow[index], summary.deep[index]);

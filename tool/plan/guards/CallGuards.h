@@ -34,6 +34,8 @@ struct CallSetting {
   bool launches = false;
   /// Its statement makes no other call, which might read what this one leaves.
   bool alone = true;
+  /// The call itself may reach a launch.
+  bool callsBack = false;
 };
 
 CallGuards guardCall(const ir::HostCall &call, CallSetting setting, const Context &context,

@@ -36,6 +36,11 @@ std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
 
 } // namespace
 
+TypeSet numberTypes() {
+  using enum ir::Type;
+  return setOf({Bool, I8, I16, I32, I64, F32, F64});
+}
+
 Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
                  const GuardOptions &options)
     : program(program), sites(sites), options(options), calledInLoops(findCalledInLoops(program)),

@@ -24,6 +24,9 @@ struct Touch {
   [[nodiscard]] Touch within(ir::TypeSet types) const { return {read & types, written & types}; }
 };
 
+/// All but pointers.
+ir::TypeSet numberTypes();
+
 class Context {
 public:
   Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,

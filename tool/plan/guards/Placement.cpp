@@ -116,7 +116,7 @@ private:
       return;
     const CallSetting setting{reachability.isWarm(index, call),
                               reachability.callsLaunch(index, call.statement),
-                              callsIn.at(call.statement) == 1};
+                              callsIn.at(call.statement) == 1, reachability.launches(call)};
     CallGuards needs = guardCall(call, setting, context, analyses.summaries, numbers);
     if (!canHold(call, needs)) {
       needs.guards.clear();

@@ -30,14 +30,6 @@ llvm::StringRef lastComponent(llvm::StringRef name) { return name.substr(name.rf
 
 Touch touching(TypeSet types, bool writes) { return {types, writes ? types : TypeSet()}; }
 
-TypeSet numbers() {
-  TypeSet types;
-  for (const ir::Type type : {ir::Type::Bool, ir::Type::I8, ir::Type::I16, ir::Type::I32,
-                              ir::Type::I64, ir::Type::F32, ir::Type::F64})
-    types |= TypeSet(type);
-  return types;
-}
-
 /// Whether it gets its memory from the system, and from no pointer that it has kept.
 bool allocatesAfresh(const HostFunction &function, const ir::HostProgram &program, int depth = 0) {
   constexpr int MostWrappers = 4;
@@ -279,12 +271,13 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
     markUnseen(summary, function.name);
   // A destructor may flush an array, and an overrider has members that its base does not show.
   if (!isWellBehaved(function) && (function.isDestructor || call.kind == HostCall::Kind::Virtual))
-    summary.wild |= body.deep.front().within(numbers());
+    summary.wild |= body.deep.front().within(numberTypes());
   if (function.isDestructor || function.isPure)
     return;
-  const bool copies =
-      (function.isConstructor && function.hasBody) || (description && description->copies);
+  const bool constructs = function.isConstructor && function.hasBody;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    const bool copies = (constructs && (isWellBehaved(function) || argument.isConst)) ||
+                        (description && description->copies);
     Touch deep = function.hasBody ? body.deep.front() : everythingIn(argument);
     if (index < body.shallow.size())
       summary.shallow[index] |= body.shallow[index];
