@@ -42,19 +42,28 @@ LOOPLIFT_QUICK enum looplift_way looplift_way_of_nest(long work, int has_guards)
   return !looplift_resident ? looplift_plain : has_guards ? looplift_guarded : looplift_ask;
 }
 
-/* For a site that only guards a host loop. */
-LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long work, int has_guards) {
+LOOPLIFT_QUICK enum looplift_way looplift_way_on_host(int is_brief) {
   if (LOOPLIFT_RARELY(looplift_observing))
     return looplift_ask;
   if (!looplift_resident)
     return looplift_plain;
-  return has_guards && work < looplift_brief_work ? looplift_guarded : looplift_ask;
+  return is_brief ? looplift_guarded : looplift_ask;
+}
+
+/* For a site that only guards a host loop. The runtime must hear of a long one, such as one that
+ * fills large arrays, since it may start the device meanwhile. */
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long work, int has_guards) {
+  const long long_work = 1L << 24;
+  return LOOPLIFT_RARELY(work >= long_work)
+             ? looplift_ask
+             : looplift_way_on_host(has_guards && work < looplift_brief_work);
 }
 
 /* For one whose loop may end early. Searches that run often are short, whatever their bounds. */
 LOOPLIFT_QUICK enum looplift_way looplift_way_of_search(long work, int has_plain_copy) {
   const int many = 64;
-  return looplift_way_of_guard(has_plain_copy && looplift_searches < many ? work : 0, 1);
+  return looplift_way_on_host(!has_plain_copy || looplift_searches >= many ||
+                              work < looplift_brief_work);
 }
 
 LOOPLIFT_QUICK enum looplift_lull looplift_allow_lull(void) {

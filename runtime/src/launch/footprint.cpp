@@ -77,6 +77,8 @@ public:
 
 private:
   [[nodiscard]] bool stopped() const { return gaveUp || footprint.failure != nullptr; }
+  /// Of a flat array, the gaps between its boxes are certain too.
+  [[nodiscard]] bool isAllCertain() const { return request.rank > 0 && !footprint.hasPossible; }
 
   void walkFlat(const std::vector<Touch> &touches) {
     RowExtents whole;
@@ -100,8 +102,10 @@ private:
       footprint.failure = reason::unknownExtent;
       return;
     }
-    if (!request.hostOnly)
-      rows.reserve(static_cast<std::size_t>(std::min(box.volume(), maxReservedRows)));
+    const auto expected = static_cast<std::size_t>(std::min(box.volume(), maxReservedRows));
+    rows.reserve(request.hostOnly ? 0 : expected);
+    for (ByteSetBuilder *spans : {&all, &written, &overwritten, &tables[box.rank - 1]})
+      spans->reserve(expected);
     descend(0, request.root, touches);
   }
 
@@ -172,7 +176,7 @@ private:
       return 0;
     Address pointer = 0;
     std::memcpy(&pointer, reinterpret_cast<const void *>(entry.begin), sizeof pointer);
-    tables.add(entry);
+    tables[level].add(entry);
     return pointer;
   }
 
@@ -197,7 +201,8 @@ private:
     if (!row.certain.empty() &&
         sure.size() != static_cast<Address>(row.certain.last) - row.certain.first + 1)
       footprint.failure = reason::nullPointer;
-    certain.add(sure);
+    if (!isAllCertain())
+      certain.add(sure);
     overwritten.add(spanAt(pointer, row.overwritten));
     const Span wanted = spanAt(pointer, row.all);
     const Span stored = spanAt(pointer, row.written);
@@ -227,9 +232,10 @@ private:
     footprint.written = shared(written.finish());
     if (!request.joint)
       footprint.overwritten = shared(overwritten.finish());
-    footprint.certain = shared(certain.finish());
+    footprint.certain = isAllCertain() ? footprint.all : shared(certain.finish());
     footprint.needed = footprint.all - footprint.overwritten;
-    footprint.tables = tables.finish();
+    for (int level = 0; level < request.rank; ++level)
+      footprint.tables |= tables[level].finish();
     footprint.hull = hullOf(footprint.all.hull(), footprint.tables.hull());
   }
 
@@ -243,7 +249,8 @@ private:
   std::vector<Row> rows;
   std::array<std::vector<std::vector<Touch>>, maxTables> touchesByEntry;
   std::vector<RowExtents> extents;
-  ByteSetBuilder all, written, overwritten, certain, tables;
+  ByteSetBuilder all, written, overwritten, certain;
+  std::array<ByteSetBuilder, maxTables> tables;
 };
 
 } // namespace

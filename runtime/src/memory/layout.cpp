@@ -12,8 +12,6 @@ constexpr std::int64_t allocationAlignment = 256;
 constexpr std::int64_t vectorBytes = 16;
 constexpr double maxSlots = 1U << 31;
 
-bool rowComesFirst(const Row &a, const Row &b) { return a.bytes.begin < b.bytes.begin; }
-
 Range columnsOf(const Row &row) {
   return {static_cast<std::int64_t>(row.bytes.begin - row.pointer),
           static_cast<std::int64_t>(row.bytes.end - row.pointer) - 1};
@@ -156,8 +154,7 @@ Indices Box::indicesOf(std::int64_t slot) const {
 
 Layout::Layout(const Box &box, std::vector<Row> unsorted, int unit)
     : box(box), unit(unit), rows(std::move(unsorted)) {
-  if (!std::ranges::is_sorted(rows, rowComesFirst))
-    std::ranges::sort(rows, rowComesFirst);
+  sortByAddress(rows, [](const Row &row) { return row.bytes.begin; });
   ByteSetBuilder once;
   ByteSetBuilder twice;
   Address reached = 0;

@@ -5,8 +5,6 @@
 namespace looplift {
 namespace {
 
-bool beginsEarlier(Span a, Span b) { return a.begin < b.begin; }
-
 void skipTo(std::span<const Span> &spans, Address address) {
   skipWhile(spans, [address](Span span) { return span.end <= address; });
 }
@@ -27,11 +25,21 @@ void forEachCommon(std::span<const Span> a, std::span<const Span> b, Visit visit
   }
 }
 
+ByteSet unionOf(std::span<const Span> a, std::span<const Span> b) {
+  ByteSetBuilder both;
+  both.reserve(a.size() + b.size());
+  while (!a.empty() || !b.empty()) {
+    auto &earlier = b.empty() || (!a.empty() && a[0].begin <= b[0].begin) ? a : b;
+    both.add(earlier[0]);
+    earlier = earlier.subspan(1);
+  }
+  return both.finish();
+}
+
 } // namespace
 
 ByteSet::ByteSet(std::vector<Span> spans) {
-  if (!std::ranges::is_sorted(spans, beginsEarlier))
-    std::ranges::sort(spans, beginsEarlier);
+  sortByAddress(spans, [](Span span) { return span.begin; });
   std::size_t count = 0;
   for (const Span span : spans) {
     if (span.empty())
@@ -42,9 +50,13 @@ ByteSet::ByteSet(std::vector<Span> spans) {
       spans[count++] = span;
   }
   spans.resize(count);
-  if (count > 0)
+  assign(std::move(spans));
+}
+
+void ByteSet::assign(std::vector<Span> spans) {
+  if (!spans.empty())
     bounds = {spans.front().begin, spans.back().end};
-  if (count > 1)
+  if (spans.size() > 1)
     many = std::make_shared<std::vector<Span>>(std::move(spans));
 }
 
@@ -149,10 +161,7 @@ ByteSet &ByteSet::operator|=(const ByteSet &other) {
     for (const Span span : other.spans())
       insert(span);
   } else {
-    std::vector<Span> both;
-    both.reserve(spans().size() + other.spans().size());
-    std::ranges::merge(spans(), other.spans(), std::back_inserter(both), beginsEarlier);
-    *this = ByteSet(std::move(both));
+    *this = unionOf(spans(), other.spans());
   }
   return *this;
 }
@@ -165,7 +174,11 @@ ByteSet ByteSetBuilder::finish() {
   if (earlier.empty())
     return last;
   earlier.push_back(last);
-  return ByteSet(std::move(earlier));
+  if (!ascending)
+    return ByteSet(std::move(earlier));
+  ByteSet set;
+  set.assign(std::move(earlier));
+  return set;
 }
 
 } // namespace looplift

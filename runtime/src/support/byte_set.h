@@ -71,6 +71,10 @@ public:
   bool operator==(const ByteSet &other) const;
 
 private:
+  friend class ByteSetBuilder;
+
+  /// The spans are in order, and neither overlap nor touch.
+  void assign(std::vector<Span> spans);
   void insert(Span span);
   [[nodiscard]] bool isCopyOf(const ByteSet &other) const {
     return many == other.many && bounds == other.bounds;
@@ -93,17 +97,43 @@ public:
     }
     if (!last.empty())
       earlier.push_back(last);
+    ascending = ascending && last.begin <= span.begin;
     last = span;
   }
+  void reserve(std::size_t spans) { earlier.reserve(spans); }
   ByteSet finish();
 
 private:
   std::vector<Span> earlier;
   Span last;
+  bool ascending = true;
 };
+
+/// Rows that malloc gave one after another make a few ascending runs, so this merges those.
+template <class T, class Key> void sortByAddress(std::vector<T> &items, Key address) {
+  const auto endOfRun = [&](auto first) {
+    return std::ranges::is_sorted_until(first, items.end(), {}, address);
+  };
+  std::vector<T> merged;
+  while (endOfRun(items.begin()) != items.end()) {
+    merged.resize(items.size());
+    auto out = merged.begin();
+    for (auto first = items.begin(); first != items.end();) {
+      const auto middle = endOfRun(first);
+      const auto end = endOfRun(middle);
+      out = std::ranges::merge(first, middle, middle, end, out, {}, address, address).out;
+      first = end;
+    }
+    items.swap(merged);
+  }
+}
 
 /// Drops the leading items for which `before` holds, in time logarithmic in their number.
 template <class T, class Before> void skipWhile(std::span<const T> &items, Before before) {
+  // Most often two lists go in step.
+  for (int few = 0; few < 2; ++few, items = items.subspan(1))
+    if (items.empty() || !before(items[0]))
+      return;
   std::size_t step = 1;
   while (step <= items.size() && before(items[step - 1])) {
     items = items.subspan(step);
