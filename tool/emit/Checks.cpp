@@ -23,13 +23,6 @@ std::string listOf(CodePrinter &printer, const std::vector<Expr> &values) {
   return fmt::format("{}", fmt::join(texts, ", "));
 }
 
-std::string keyOf(CodePrinter &printer, const ExprSet &values) {
-  std::vector<Expr> keys;
-  for (const Expr value : values)
-    keys.push_back(call("keyOf", Type::I64, {value}));
-  return listOf(printer, keys);
-}
-
 ExprSet parametersOf(const plan::Zone &zone, const plan::CellBox &touch) {
   ExprSet values;
   addStorage(touch.bytes, values);
@@ -168,7 +161,7 @@ private:
         continue;
       outdated[array] = printer.claim(printer.nameOf(array) + "_outdated");
       text += fmt::format("const bool {} = !{}.recall({{{}}});\n", outdated[array],
-                          printer.nameOf(array), keyOf(printer, use.second));
+                          printer.nameOf(array), printer.keyOf(use.second));
       keyValues.insert(use.second.begin(), use.second.end());
     }
   }
@@ -284,7 +277,7 @@ private:
     return fmt::format("{}if (launch.beginSurvey({{{}}})) {{\n{}launch.surveyed(0) = [&] "
                        "{{\n{}return true;\n}}();\n{}}}\n"
                        "holds = neverZero(launch.surveyed(0));\n{}",
-                       steering, keyOf(printer, key), fresh, code, kept, restored);
+                       steering, printer.keyOf(key), fresh, code, kept, restored);
   }
 
   void writeConditions() {

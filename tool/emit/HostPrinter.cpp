@@ -1,6 +1,7 @@
 #include "emit/HostPrinter.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace looplift::emit {
 
@@ -17,6 +18,13 @@ std::string HostPrinter::special(Expr expr) {
     return fmt::format("{}<{}>({}, {})", expr->op == Op::Divide ? "quotient" : "modulo",
                        spell(expr->type), print(expr[0]), print(expr[1]));
   return CodePrinter::special(expr);
+}
+
+std::string HostPrinter::keyOf(const ExprSet &values) {
+  std::vector<std::string> keys;
+  for (const Expr value : values)
+    keys.push_back("keyOf(" + print(value) + ")");
+  return fmt::to_string(fmt::join(keys, ", "));
 }
 
 std::string HostPrinter::constant(Expr variable, const std::string &value) {

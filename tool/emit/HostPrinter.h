@@ -13,6 +13,9 @@ public:
   /// "const int n = VALUE;"
   std::string constant(ir::Expr variable, const std::string &value);
 
+  /// "keyOf(n), keyOf(dt)"
+  std::string keyOf(const ir::ExprSet &values);
+
 protected:
   std::string special(ir::Expr expr) override;
 };

@@ -18,6 +18,25 @@ using analysis::Array;
 using analysis::Result;
 using plan::Piece;
 
+/// More are listed anew only when a value that they depend on has changed.
+constexpr std::size_t FewBoxes = 3;
+
+/// For a phase of several boxes, which are all rectangular.
+ExprSet parametersOfBoxes(const plan::Phase &phase) {
+  ExprSet values;
+  for (const plan::Group &group : phase.groups) {
+    addStorage(group.pieces[0]->part.guard, values);
+    for (const Stmt *loop : group.pieces[0]->axes) {
+      addStorage(loop->value, values);
+      addStorage(loop->limit, values);
+    }
+  }
+  for (const std::vector<Polynomial> &strides : phase.sharedStrides)
+    for (const Polynomial &stride : strides)
+      addStorage(stride.toExpr(), values);
+  return values;
+}
+
 class PhaseWriter {
 public:
   PhaseWriter(const plan::Site &site, const plan::Options &options, HostPrinter &printer,
@@ -60,24 +79,35 @@ private:
                        rest);
   }
 
-  void addBoxes(const plan::Phase &phase, const Kernel &kernel, const std::string &boxes) {
-    code.preparation +=
-        fmt::format("static Boxes<{0}> {1};\n{1}.clear();\n", phase.groups.size(), boxes);
-    for (std::size_t at = 0; at < phase.groups.size(); ++at) {
-      code.preparation += boxes + "." + addBox(phase.groups[at], kernel.bodies[at]);
-      for (const Piece *piece : phase.groups[at].pieces)
-        for (const plan::NestName &nest : plan::nestsIn(*piece))
-          code.boxesOfNests.emplace_back(nest, fmt::format("{}[{}]", boxes, at));
-    }
+  std::string listBoxes(const plan::Phase &phase, const Kernel &kernel, const std::string &boxes) {
+    std::string text = boxes + ".clear();\n";
+    for (std::size_t at = 0; at < phase.groups.size(); ++at)
+      text += boxes + "." + addBox(phase.groups[at], kernel.bodies[at]);
     for (const std::vector<Polynomial> &strides : phase.sharedStrides) {
       std::vector<std::string> texts;
       texts.reserve(strides.size());
       for (const Polynomial &stride : strides)
         texts.push_back(printer.print(stride.toExpr()));
-      code.preparation += fmt::format("{}.shareStrides({{{}}});\n", boxes, fmt::join(texts, ", "));
+      text += fmt::format("{}.shareStrides({{{}}});\n", boxes, fmt::join(texts, ", "));
     }
+    return text;
+  }
+
+  void addBoxes(const plan::Phase &phase, const Kernel &kernel, const std::string &boxes) {
+    code.preparation += fmt::format("static Boxes<{}> {};\n", phase.groups.size(), boxes);
+    const std::string list = listBoxes(phase, kernel, boxes);
+    const ExprSet key = phase.groups.size() > FewBoxes ? parametersOfBoxes(phase) : ExprSet();
+    code.preparation +=
+        key.empty()
+            ? list
+            : fmt::format("if (static LastKey<{0}> {1}; {1}.changesTo({{{2}}})) {{\n{3}}}\n",
+                          key.size(), printer.claim(boxes + "_key"), printer.keyOf(key), list);
     code.preparation += fmt::format(
         "launch.require({}.fit(), \"it has too many iterations for one launch\");\n", boxes);
+    for (std::size_t at = 0; at < phase.groups.size(); ++at)
+      for (const Piece *piece : phase.groups[at].pieces)
+        for (const plan::NestName &nest : plan::nestsIn(*piece))
+          code.boxesOfNests.emplace_back(nest, fmt::format("{}[{}]", boxes, at));
   }
 
   /// The heads of an `if` and its `else if`s, up to the last `else`.

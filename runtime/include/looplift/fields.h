@@ -26,10 +26,10 @@ template <class T, Spacing Kind = Spacing::Dense> struct Field {
     return Kind == Spacing::Strided ? x : Kind == Spacing::Dense ? 1 : 0;
   }
   /// Whether each `count` cells along x, from a multiple of that, can be loaded as one.
-  [[nodiscard]] bool loadsBy(int count) const {
+  [[nodiscard, gnu::always_inline]] bool loadsBy(int count) const {
     return ((detail::deviceAddress(cells + origin) / sizeof(T) | y | z) & (count - 1)) == 0;
   }
-  [[nodiscard]] CellBlock within(const TiledBox &box) const {
+  [[nodiscard, gnu::always_inline]] CellBlock within(const TiledBox &box) const {
     const Volume &all = box.volume;
     constexpr std::int64_t size = sizeof(T);
     return {detail::deviceAddress(cells + indexOf(all.first[2], all.first[1], all.first[0])),
@@ -40,8 +40,8 @@ template <class T, Spacing Kind = Spacing::Dense> struct Field {
 };
 
 template <class T, Spacing Kind = Spacing::Dense>
-Field<T, Kind> fieldOf(const Array &array, std::int64_t origin, std::int64_t x, std::int64_t y,
-                       std::int64_t z) {
+[[gnu::always_inline]] inline Field<T, Kind>
+fieldOf(const Array &array, std::int64_t origin, std::int64_t x, std::int64_t y, std::int64_t z) {
   return {array.base<T>(), static_cast<int>(origin), static_cast<int>(x), static_cast<int>(y),
           static_cast<int>(z)};
 }

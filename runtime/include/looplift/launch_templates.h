@@ -40,7 +40,7 @@ inline void Array::visit(Use use, std::initializer_list<std::int64_t> indices, s
             bytes.last > seen.last ? bytes.last : seen.last};
 }
 
-template <class T> Cells<T> Array::base() const {
+template <class T> [[gnu::always_inline]] inline Cells<T> Array::base() const {
   cellType = detail::cellTypeOf<T>;
   return detail::makeCells<T>(origin, allocationBegin, allocationEnd);
 }

@@ -62,12 +62,27 @@ template <class T> void storeIfChanged(void *place, T before, T after) {
     storeAt(place, after);
 }
 
-/// A value's bits, for the key of a survey.
+/// A value's bits, for a key.
 template <class T> std::int64_t keyOf(T value) {
   std::int64_t key = 0;
   __builtin_memcpy(&key, &value, sizeof value);
   return key;
 }
+
+/// Static in the launch code: the values that some of its work depended on last time.
+template <int Count> class LastKey {
+public:
+  bool changesTo(const std::int64_t (&key)[Count]) {
+    const bool same = isSet && __builtin_memcmp(last, key, sizeof last) == 0;
+    __builtin_memcpy(last, key, sizeof last);
+    isSet = true;
+    return !same;
+  }
+
+private:
+  std::int64_t last[Count] = {};
+  bool isSet = false;
+};
 
 } // namespace looplift
 
