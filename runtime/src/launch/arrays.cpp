@@ -126,6 +126,7 @@ bool Arrays::beginSurvey(std::span<const std::int64_t> key) {
   if (surveying) {
     surveys.push_back(std::make_shared<Survey>());
     surveys.back()->key = surveyKey;
+    site->surveying.noteSurvey();
   } else {
     surveys.push_back(*found);
     std::rotate(found, std::next(found), known.end());

@@ -82,11 +82,20 @@ bool Attempt::hostWouldCopy() const {
 }
 
 bool Attempt::retryWithSurvey() {
-  retry = launch->surveys && !site->tooCoarse;
-  site->tooCoarse = true;
+  retry = launch->surveys && !site->surveying.isOn();
+  site->surveying.needed = true;
   if (retry)
     settle();
   return retry;
+}
+
+bool Attempt::retryWithoutTwins() {
+  Surveying &surveying = site->surveying;
+  if (!launch->surveys || surveying.needed || surveying.sparesTwins || !binding.wantsLargeTwins())
+    return false;
+  surveying.sparesTwins = retry = true;
+  settle();
+  return true;
 }
 
 void Attempt::makeHostCurrent() {
@@ -136,12 +145,18 @@ bool Attempt::bind() {
   if (std::ranges::any_of(arrays.unsteady(), seemsRagged) && retryWithSurvey())
     return false;
   do {
-    if (const char *failure = binding.prepare(arrays))
+    const char *failure = binding.place(arrays.unsteady());
+    if (failure == nullptr && retryWithoutTwins())
+      return false;
+    if (failure == nullptr && !binding.provideTwins())
+      failure = reason::deviceMemory;
+    if (failure != nullptr)
       return !(std::ranges::any_of(arrays.distinct(), isPossible) && retryWithSurvey()) &&
              decline(failure);
-    site->tooCoarse |= binding.supply();
+    site->surveying.needed |= binding.supply();
   } while (arrays.reconsider());
   stage = Stage::Bound;
+  site->surveying.noteLaunch();
   backend::beginRange(site->figures.name.c_str());
   arrays.present();
   if (settings.profile)

@@ -45,6 +45,7 @@ private:
   const Obstacle &resolve();
   [[nodiscard]] bool hostWouldCopy() const;
   bool retryWithSurvey();
+  bool retryWithoutTwins();
   void makeHostCurrent();
   bool decline(const char *reason);
 

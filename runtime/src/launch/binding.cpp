@@ -4,6 +4,7 @@
 #include "launch/placement.h"
 #include "launch/reasons.h"
 #include "support/probe.h"
+#include "support/settings.h"
 
 namespace looplift {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 /// Placing one view can move another. They settle within a round or two.
 constexpr int maxRounds = 6;
 constexpr std::size_t piecesAtOnce = 200000;
+constexpr double twinAllowance = 64 << 20;
 
 /// Returns the bytes that were not there.
 ByteSet enter(Ledger &ledger, const ByteSet &set, Ledger::Ticket &ticket) {
@@ -36,6 +38,10 @@ ByteSet stillReadable(const ByteSet &missing, const View &view) {
   return missing - lost.finish();
 }
 
+bool hasDoubtfulWrites(View &view) {
+  return !view.mirror->certain.holds(view.doubtfulWrites, view.tickets.doubtful);
+}
+
 void upload(std::vector<backend::Piece> &pieces) {
   if (pieces.empty())
     return;
@@ -49,7 +55,8 @@ void upload(std::vector<backend::Piece> &pieces) {
 
 } // namespace
 
-const char *Binding::placeAll(std::span<Operand *const> operands) {
+const char *Binding::place(std::span<Operand *const> operands) {
+  newlyStale.clear();
   views.clear();
   bool settled = true;
   for (const Operand *operand : operands) {
@@ -67,7 +74,7 @@ const char *Binding::placeAll(std::span<Operand *const> operands) {
       return reason::overlap;
     for (const Operand *operand : operands)
       if (View &view = *operand->view; !view.footprint.all.empty() && !view.isPlaced())
-        if (const char *failure = place(view, operand->name))
+        if (const char *failure = looplift::place(view, operand->name))
           return failure;
     settled = std::ranges::all_of(views, &View::isPlaced);
   }
@@ -83,21 +90,26 @@ bool Binding::provideTwins(View &view) {
     mirror.writeBack(allMemory);
     mirror.careful = true;
   }
-  if (mirror.twins)
-    return true;
-  if (!mirror.careful && mirror.certain.holds(view.doubtfulWrites, view.tickets.doubtful))
+  if (mirror.twins || (!mirror.careful && !hasDoubtfulWrites(view)))
     return true;
   mirror.twins = coherence.allocate(mirror.layout.size());
   return mirror.twins != nullptr;
 }
 
-const char *Binding::prepare(const Arrays &arrays) {
-  newlyStale.clear();
-  if (const char *failure = placeAll(arrays.unsteady()))
-    return failure;
-  if (!std::ranges::all_of(views, [&](View *view) { return provideTwins(*view); }))
-    return reason::deviceMemory;
-  return nullptr;
+bool Binding::provideTwins() {
+  return std::ranges::all_of(views, [&](View *view) { return provideTwins(*view); });
+}
+
+bool Binding::wantsLargeTwins() const {
+  double bytes = 0;
+  for (View *view : views)
+    if (!view->mirror->twins && !view->mirror->careful && hasDoubtfulWrites(*view))
+      bytes += view->mirror->layout.size();
+  if (bytes == 0)
+    return false;
+  coherence.mirrors.forEachOverlapping(
+      allMemory, [&](const auto &mirror) { bytes += mirror->twins ? mirror->layout.size() : 0; });
+  return settings.eager || bytes > twinAllowance;
 }
 
 /// Bytes that were mirrored while they were only Possible may have been free memory then, which the

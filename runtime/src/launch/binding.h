@@ -10,8 +10,12 @@ namespace looplift {
 
 class Binding {
 public:
-  /// Makes every allocation. Null, or why the launch cannot be.
-  const char *prepare(const Arrays &arrays);
+  /// Gives each a mirror. Null, or why the launch cannot be.
+  const char *place(std::span<Operand *const> operands);
+  /// Whether Possible writes would take the twins of all mirrors past a fixed allowance.
+  [[nodiscard]] bool wantsLargeTwins() const;
+  /// The last allocations. False if memory is short.
+  bool provideTwins();
   /// Uploads what the mirrors lack. True if Possible bytes had to be fetched from another mirror.
   bool supply();
   /// Before the first kernel.
@@ -20,7 +24,6 @@ public:
   void conclude();
 
 private:
-  const char *placeAll(std::span<Operand *const> operands);
   bool provideTwins(View &view);
   void confirmCertain(View &view);
   ByteSet takeMissing(View &view);

@@ -192,7 +192,7 @@ Range &Launch::surveyed(int index) { return open().arrays.surveyed(index); }
 
 bool Launch::boxesTooCoarse() const {
   const Entry entry;
-  return SiteState::of(site).tooCoarse;
+  return SiteState::of(site).surveying.isOn();
 }
 
 void Launch::canSurvey() { surveys = true; }

@@ -23,6 +23,21 @@ struct ArrayState {
   std::vector<KeyedTouches> keyed;
 };
 
+/// Whether a survey takes the place of a site's Possible boxes.
+struct Surveying {
+  [[nodiscard]] bool isOn() const { return needed || (sparesTwins && credit > 0); }
+  void noteSurvey() { credit -= sparesTwins ? launchesOfSurvey : 0; }
+  void noteLaunch() { credit += sparesTwins && credit > 0 ? 1 : 0; }
+
+  /// The boxes have stood in the site's way.
+  bool needed = false;
+  /// They would take large twins. That is worth a survey for each of a few arrays that rotate, and
+  /// then only a rare one.
+  bool sparesTwins = false;
+  static constexpr std::int64_t launchesOfSurvey = 1000;
+  std::int64_t credit = 4 * launchesOfSurvey;
+};
+
 struct SiteState {
   static SiteState &of(Site &site) {
     if (site.state == nullptr)
@@ -35,8 +50,7 @@ struct SiteState {
   std::vector<std::unique_ptr<ArrayState>> arrays = {};
   /// The most recently used last.
   std::vector<std::shared_ptr<Survey>> surveys = {};
-  /// Possible boxes have stood in its way.
-  bool tooCoarse = false;
+  Surveying surveying = {};
 };
 
 } // namespace looplift
