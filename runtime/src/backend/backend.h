@@ -25,8 +25,11 @@ struct Started {
   DeviceShape shape = {};
 };
 
+/// With none, start() also does what the first large copy would have to.
+enum class Hurry : std::uint8_t { None, Awaited };
+
 /// Takes the device of that number, or if it is negative the one for the local rank.
-Started start(std::int64_t device, std::int64_t localRank);
+Started start(std::int64_t device, std::int64_t localRank, Hurry hurry);
 
 /// Device memory aligned to 256 bytes, or null.
 char *allocate(std::size_t size);

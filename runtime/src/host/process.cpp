@@ -27,8 +27,8 @@ struct Device {
   bool tried = false;
   backend::Started started;
 
-  void start() {
-    started = backend::start(settings.device, settings.localRank);
+  void start(backend::Hurry hurry) {
+    started = backend::start(settings.device, settings.localRank, hurry);
     tried = true;
   }
   void join() {
@@ -105,7 +105,7 @@ void startDeviceSoon() {
     return;
   stage = Stage::Starting;
   joinWhenThisThreadEnds();
-  instance<Device>().starter = startHelper([] { instance<Device>().start(); });
+  instance<Device>().starter = startHelper([] { instance<Device>().start(backend::Hurry::None); });
 }
 
 bool awaitDevice() {
@@ -117,7 +117,7 @@ bool awaitDevice() {
   auto &device = instance<Device>();
   device.join();
   if (!device.tried)
-    device.start();
+    device.start(backend::Hurry::Awaited);
   if (!device.started.usable) {
     giveUpDevice(device.started.text);
     return false;

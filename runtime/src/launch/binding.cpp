@@ -11,7 +11,7 @@ namespace {
 
 /// Placing one view can move another. They settle within a round or two.
 constexpr int maxRounds = 6;
-constexpr std::size_t piecesAtOnce = 200000;
+constexpr std::size_t piecesAtOnce = 50000;
 constexpr double twinAllowance = 64 << 20;
 
 /// Returns the bytes that were not there.

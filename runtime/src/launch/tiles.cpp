@@ -12,7 +12,7 @@ namespace {
 /// With fewer, one cell a thread finishes sooner.
 constexpr std::int64_t fewestTilesOfProcessor = 128;
 /// A larger kernel takes longer than the host needs for one more launch.
-constexpr std::int64_t mostCarryingBlocksOfProcessor = 12;
+constexpr std::int64_t mostCarryingBlocksOfProcessor = 8;
 /// Smaller arrays stay in the cache from step to step.
 constexpr std::int64_t fewestBytesOfPass = std::int64_t{16} << 20;
 /// A pass pays if it computes no more than this many cells for each that it needs.

@@ -156,6 +156,7 @@ Layout::Layout(const Box &box, std::vector<Row> unsorted, int unit)
     : box(box), unit(unit), rows(std::move(unsorted)) {
   sortByAddress(rows, [](const Row &row) { return row.bytes.begin; });
   ByteSetBuilder once;
+  once.reserve(box.rank > 0 ? rows.size() : 0);
   ByteSetBuilder twice;
   Address reached = 0;
   for (const Row &row : rows) {

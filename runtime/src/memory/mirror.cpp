@@ -16,7 +16,6 @@ constexpr std::size_t fewBytes = 65536;
 
 std::vector<backend::Piece> piecesOf(Mirror &mirror, const ByteSet &set) {
   std::vector<backend::Piece> pieces;
-  pieces.reserve(set.spans().size());
   mirror.appendPieces(set, pieces);
   return pieces;
 }
@@ -59,6 +58,7 @@ Span ReadAhead::windowFor(Span wanted) {
 void Mirror::appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) {
   if (form.isTransposed() && set.bytes() > fewBytes)
     restoreOrder();
+  pieces.reserve(std::bit_ceil(pieces.size() + set.spans().size()));
   layout.forEachPlace(set, [&](Span span, std::int64_t offset) {
     form.forEachRun(offset, span.size(),
                     [&](std::size_t done, std::int64_t place, std::size_t size) {

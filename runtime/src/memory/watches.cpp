@@ -3,6 +3,22 @@
 #include "memory/coherence.h"
 
 namespace looplift {
+namespace {
+
+/// Of a table of `std::vector`s, one word in three is watched. To take in the others costs at most
+/// a look at the watches, and makes one span of the table.
+ByteSet withoutSmallGaps(const ByteSet &bytes) {
+  constexpr Address gap = 2 * sizeof(void *);
+  ByteSetBuilder joined;
+  Address end = 0;
+  for (const Span span : bytes.spans()) {
+    joined.add({span.begin - end <= gap ? end : span.begin, span.end});
+    end = span.end;
+  }
+  return joined.finish();
+}
+
+} // namespace
 
 std::shared_ptr<const Watch> Watches::add(const ByteSet &bytes) {
   if (bytes.empty())
@@ -13,7 +29,7 @@ std::shared_ptr<const Watch> Watches::add(const ByteSet &bytes) {
   }
   auto watch = std::make_shared<Watch>(Watch{bytes});
   watches.push_back(watch);
-  watched.add(bytes);
+  watched.add(withoutSmallGaps(bytes));
   Coherence::noteGrowth();
   return watch;
 }

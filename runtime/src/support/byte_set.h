@@ -109,23 +109,16 @@ private:
   bool ascending = true;
 };
 
-/// Rows that malloc gave one after another make a few ascending runs, so this merges those.
+/// malloc gives a few rows from holes, and then one after another. Those are left where they are.
 template <class T, class Key> void sortByAddress(std::vector<T> &items, Key address) {
-  const auto endOfRun = [&](auto first) {
-    return std::ranges::is_sorted_until(first, items.end(), {}, address);
-  };
-  std::vector<T> merged;
-  while (endOfRun(items.begin()) != items.end()) {
-    merged.resize(items.size());
-    auto out = merged.begin();
-    for (auto first = items.begin(); first != items.end();) {
-      const auto middle = endOfRun(first);
-      const auto end = endOfRun(middle);
-      out = std::ranges::merge(first, middle, middle, end, out, {}, address, address).out;
-      first = end;
-    }
-    items.swap(merged);
-  }
+  const auto inOrder =
+      std::ranges::is_sorted_until(items.rbegin(), items.rend(), std::greater(), address).base();
+  if (inOrder == items.begin())
+    return;
+  const Address highest = address(*std::ranges::max_element(items.begin(), inOrder, {}, address));
+  std::ranges::sort(items.begin(),
+                    std::ranges::lower_bound(inOrder, items.end(), highest, {}, address), {},
+                    address);
 }
 
 /// Drops the leading items for which `before` holds, in time logarithmic in their number.

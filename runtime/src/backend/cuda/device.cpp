@@ -6,6 +6,8 @@
 #include "support/message.h"
 
 #include <cstdlib>
+#include <cuda.h>
+#include <dlfcn.h>
 #include <unordered_map>
 
 #if __has_include(<nvtx3/nvToolsExt.h>)
@@ -22,8 +24,15 @@ int chosenDevice = 0;
 unsigned sharedLimit = 0;
 cudaStream_t stream = nullptr;
 
-/// For each kernel that is loaded: whether it waits for earlier kernels by itself.
-struct Kernels : std::unordered_map<const void *, bool> {};
+/// The driver's own call takes the host half a microsecond less than the toolkit's.
+decltype(&cuLaunchKernelEx) launchKernel = nullptr;
+
+struct Loaded {
+  CUfunction function;
+  /// It waits for earlier kernels by itself.
+  bool waits;
+};
+struct Kernels : std::unordered_map<const void *, Loaded> {};
 
 std::string whyNoDevice(cudaError_t status) {
   int driver = 0;
@@ -53,8 +62,6 @@ char *orNull(cudaError_t status, void *const &memory) {
   return static_cast<char *>(memory);
 }
 
-dim3 toDim3(const Extent &size) { return {size.x, size.y, size.z}; }
-
 } // namespace
 
 const bool isEmulator = false;
@@ -73,7 +80,7 @@ cudaStream_t mainStream() {
   return stream;
 }
 
-Started start(std::int64_t device, std::int64_t localRank) {
+Started start(std::int64_t device, std::int64_t localRank, Hurry hurry) {
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess || count == 0)
@@ -90,10 +97,13 @@ Started start(std::int64_t device, std::int64_t localRank) {
     status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
   if (status == cudaSuccess)
     status = queueMoves(nullptr, 0, stream);
-  if (status == cudaSuccess && !prepareTransfers())
+  if (status == cudaSuccess && !prepareTransfers(hurry == Hurry::None))
     status = cudaErrorMemoryAllocation;
   if (status != cudaSuccess)
     return {false, cudaGetErrorString(status)};
+  // The toolkit has loaded a driver that is no older than itself.
+  launchKernel = reinterpret_cast<decltype(launchKernel)>(
+      dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuLaunchKernelEx"));
   sharedLimit = static_cast<unsigned>(properties.sharedMemPerBlockOptin);
   return {true, properties.name, peakBandwidth(), {properties.multiProcessorCount, sharedLimit}};
 }
@@ -148,22 +158,31 @@ std::string load(const void *kernel) {
   }
   expect(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                               static_cast<int>(sharedLimit - attributes.sharedSizeBytes)));
-  kernels[kernel] = attributes.ptxVersion >= 90;
+  cudaFunction_t function = nullptr;
+  expect(cudaGetFuncBySymbol(&function, kernel));
+  kernels[kernel] = {function, attributes.ptxVersion >= 90};
   return {};
 }
 
 void launch(const KernelCall &call) {
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  cudaLaunchConfig_t configuration{};
-  configuration.gridDim = toDim3(call.grid.blocks);
-  configuration.blockDim = toDim3(call.grid.threads);
-  configuration.dynamicSmemBytes = call.grid.sharedBytes;
-  configuration.stream = mainStream();
-  configuration.attrs = &early;
-  configuration.numAttrs = call.overlaps && instance<Kernels>()[call.kernel] ? 1 : 0;
-  expect(cudaLaunchKernelExC(&configuration, call.kernel, call.arguments));
+  const auto [function, waits] = instance<Kernels>().at(call.kernel);
+  const Extent &blocks = call.grid.blocks;
+  const Extent &threads = call.grid.threads;
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig configuration{blocks.x,
+                                     blocks.y,
+                                     blocks.z,
+                                     threads.x,
+                                     threads.y,
+                                     threads.z,
+                                     call.grid.sharedBytes,
+                                     mainStream(),
+                                     &early,
+                                     call.overlaps && waits ? 1U : 0U};
+  // The two have the same codes for errors.
+  expect(static_cast<cudaError_t>(launchKernel(&configuration, function, call.arguments, nullptr)));
 }
 
 void wait() {

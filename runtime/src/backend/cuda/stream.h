@@ -16,7 +16,7 @@ cudaStream_t mainStream();
 void expect(cudaError_t status);
 
 /// The buffers through which rows travel. False if there is no memory for them.
-bool prepareTransfers();
+bool prepareTransfers(bool large);
 
 /// The longest move that queueMoves() takes: one warp makes each.
 constexpr std::size_t maxMoveSize = 8192;

@@ -19,6 +19,8 @@ constexpr std::size_t bufferSize = std::size_t{1} << 20;
 constexpr unsigned maxLanes = 12;
 /// A further lane is worth its thread and its pinned memory for this many bytes.
 constexpr std::size_t bytesPerLane = std::size_t{8} << 20;
+/// To fetch a piece that lies by itself takes as long as to copy this many bytes.
+constexpr std::size_t bytesOfPiece = 512;
 /// The driver sends a copy this small along with its command.
 constexpr std::size_t inlineSize = 16384;
 
@@ -205,7 +207,8 @@ struct Lanes {
     std::vector<Load> loads;
     for (Cursor from; from.piece < pieces.size(); from = loads.back().end)
       loads.push_back({from, pack(pieces, from, bufferSize, [](const Parcel &) {})});
-    const unsigned count = prepare(loads.size() * bufferSize / bytesPerLane);
+    const unsigned count = prepare(std::min(
+        loads.size(), (loads.size() * bufferSize + pieces.size() * bytesOfPiece) / bytesPerLane));
     if (count > 1)
       wait();
     forEachInParallel(loads.size(), count, [&](std::size_t load, unsigned lane) {
@@ -231,7 +234,13 @@ struct Lanes {
 
 } // namespace
 
-bool prepareTransfers() { return instance<Lanes>().lanes[0].create(mainStream()); }
+bool prepareTransfers(bool large) {
+  auto &lanes = instance<Lanes>();
+  if (!lanes.lanes[0].create(mainStream()))
+    return false;
+  lanes.prepare(large ? maxLanes : 1);
+  return true;
+}
 
 void upload(std::span<const Piece> pieces) {
   if (pieces.size() == 1 && pieces[0].size <= inlineSize) {

@@ -38,7 +38,7 @@ template <class Cell, class Value> void addInOrder(const Additions &additions) {
 
 const bool isEmulator = true;
 
-Started start(std::int64_t device, std::int64_t /*localRank*/) {
+Started start(std::int64_t device, std::int64_t /*localRank*/, Hurry /*hurry*/) {
   if (device > 0)
     return {false,
             "LOOPLIFT_DEVICE is " + std::to_string(device) + ", but the emulator is device 0"};
