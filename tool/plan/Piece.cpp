@@ -95,4 +95,12 @@ int operationsIn(const Stmt &stmt) {
   return count;
 }
 
+bool takesAnyValues(Expr expr) {
+  return !anyOf(expr, [](Expr part) {
+    const bool divides =
+        (part->op == Op::Divide || part->op == Op::Remainder) && !isFloat(part->type);
+    return part->op == Op::Element || (divides && asInteger(part[1]).value_or(0) <= 0);
+  });
+}
+
 } // namespace looplift::plan

@@ -67,4 +67,7 @@ double guessTime(const std::vector<PiecePtr> &pieces);
 /// Arithmetic operations and accesses of the statement itself.
 int operationsIn(const ir::Stmt &stmt);
 
+/// Whether its arithmetic can do no harm, whatever values go into it.
+bool takesAnyValues(ir::Expr expr);
+
 } // namespace looplift::plan

@@ -49,12 +49,7 @@ std::int64_t strideAlong(const Access &access, Expr counter) {
 }
 
 /// Whether evaluating it with any values at all is harmless.
-bool cannotFault(Expr expr) {
-  return !anyOf(expr, [](Expr part) {
-    return part->op == Op::Load || part->op == Op::Element ||
-           ((part->op == Op::Divide || part->op == Op::Remainder) && !isFloat(part->type));
-  });
-}
+bool cannotFault(Expr expr) { return !hasLoad(expr) && takesAnyValues(expr); }
 
 ExprSet foldedBy(const Piece &piece) {
   ExprSet variables;

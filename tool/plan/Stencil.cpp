@@ -16,14 +16,6 @@ constexpr int FurthestOffset = 8;
 constexpr std::size_t MostFields = 64;
 
 /// Cells outside the box are computed too, from any values, and that must do no harm.
-bool takesAnyValues(Expr expr) {
-  return !anyOf(expr, [](Expr part) {
-    const bool divides =
-        (part->op == Op::Divide || part->op == Op::Remainder) && !isFloat(part->type);
-    return part->op == Op::Element || (divides && asInteger(part[1]).value_or(0) <= 0);
-  });
-}
-
 bool isStraight(const Piece &piece) {
   bool straight = piece.isPlain();
   forEachStmt(piece.part.body, [&](const Stmt &stmt) {

@@ -30,13 +30,18 @@ struct CellBlock {
     return strides[0] == width && (counts[1] == 1 || strides[1] >= span(1)) &&
            (counts[2] == 1 || strides[2] >= span(2));
   }
+  /// For an ordered block: how far an address at or after the first lies into its row, its plane or
+  /// the whole.
+  [[nodiscard]] constexpr std::int64_t offsetWithin(int axes, unsigned long address) const {
+    auto rest = static_cast<std::int64_t>(address - first);
+    for (int axis = 2; axis >= axes; --axis)
+      rest = counts[axis] > 1 ? rest % strides[axis] : rest;
+    return rest;
+  }
   /// For an ordered block.
   [[nodiscard]] constexpr bool contains(unsigned long address) const {
-    auto rest = static_cast<std::int64_t>(address - first);
-    if (rest < 0 || rest >= span())
-      return false;
-    rest = counts[2] > 1 ? rest % strides[2] : rest;
-    return rest < span(2) && (counts[1] > 1 ? rest % strides[1] : rest) < span(1);
+    return address >= first && offsetWithin(3, address) < span(3) &&
+           offsetWithin(2, address) < span(2) && offsetWithin(1, address) < span(1);
   }
   [[nodiscard]] constexpr bool hasShapeOf(const CellBlock &other) const {
     bool same = width == other.width;

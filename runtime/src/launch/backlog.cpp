@@ -45,16 +45,10 @@ bool liesWithin(const CellBlock &inner, const CellBlock &outer) {
   if (outer.span() == outer.cells() * outer.width)
     return true;
   // With equal strides, a first row or plane that ends where it should takes in no gap.
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto offset = static_cast<std::int64_t>(inner.first - outer.first);
-    const std::int64_t inPlane =
-        axis < 2 && outer.counts[2] > 1 ? offset % outer.strides[2] : offset;
-    const std::int64_t inRow =
-        axis < 1 && outer.counts[1] > 1 ? inPlane % outer.strides[1] : inPlane;
-    if (inner.strides[axis] != outer.strides[axis] ||
-        inRow + inner.span(axis + 1) > outer.span(axis + 1))
+  for (int axes = 1; axes <= 3; ++axes)
+    if (inner.strides[axes - 1] != outer.strides[axes - 1] ||
+        outer.offsetWithin(axes, inner.first) + inner.span(axes) > outer.span(axes))
       return false;
-  }
   return true;
 }
 
@@ -78,9 +72,9 @@ bool SavedCall::reverses(const SavedCall &other) const {
 }
 
 void Backlog::offerCopy(const MirrorCells &to, const MirrorCells &from) {
-  if ((settings.eager || from.cells.span() >= fewestSwappedBytes) && from.cells.cells() > 0 &&
-      from.cells.isOrdered() && areAlike(to, from))
-    offeredCopy = {to, from, to.mirror->cells.get(), from.mirror->cells.get()};
+  if ((settings.eager || from.cells.span() >= fewestSwappedBytes) && from.cells.isOrdered() &&
+      areAlike(to, from))
+    offeredCopy = {to, from};
 }
 
 void Backlog::withdrawOffers() {
@@ -94,8 +88,7 @@ bool Backlog::willOverwrite(const MirrorCells &some) {
   const Copy copy = *heldCopy;
   const CellBlock &cells = some.cells;
   const auto size = static_cast<std::int64_t>(some.mirror->layout.size());
-  if (copy.to.mirror->cells.get() != copy.toMemory || some.mirror->cells.get() != copy.fromMemory ||
-      !areAlike(copy.to, copy.from) || cells.cells() == 0 || !cells.isOrdered() ||
+  if (!areAlike(copy.to, copy.from) || !cells.isOrdered() ||
       cells.width % backend::Shell::wordSize != 0 ||
       copy.from.cells.width % backend::Shell::wordSize != 0 ||
       !liesWithin(cells, copy.from.cells) ||

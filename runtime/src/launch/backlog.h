@@ -57,9 +57,6 @@ private:
   struct Copy {
     MirrorCells to;
     MirrorCells from;
-    /// Where the two mirrors' memory was.
-    const char *toMemory;
-    const char *fromMemory;
   };
 
   void runHeld();
@@ -68,6 +65,7 @@ private:
   std::optional<Copy> offeredCopy;
   /// Steps that follow each other, or one copy.
   std::vector<Held> held;
+  /// Its mirrors keep their memory meanwhile: to drop one runs the backlog first.
   std::optional<Copy> heldCopy;
 };
 

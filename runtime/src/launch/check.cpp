@@ -1,6 +1,6 @@
 #include "launch/check.h"
 
-#include "looplift/scalars.h"
+#include "looplift/site.h"
 #include "observe/host_runs.h"
 #include "support/entry.h"
 #include "support/message.h"
@@ -52,12 +52,6 @@ thread_local KeptSite *innermostKept = nullptr;
 
 /// The sites whose rounding has been remarked on.
 struct Remarked : std::set<const Site *> {};
-
-template <class T> T valueAt(const char *bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
 
 /// Zeros of both signs are alike, since fmax may give either.
 bool isClose(double a, double b, Tolerance tolerance) {
