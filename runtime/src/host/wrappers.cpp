@@ -77,6 +77,21 @@ void releaseObject(void *block) {
               (void *block, std::size_t size, std::align_val_t alignment),                         \
               (block, size, alignment), release(block, size))
 
+// A Possible box may have mirrored these bytes while they were free, and constructors have no
+// guards.
+#define WRAP_NEW(symbol, parameters, arguments)                                                    \
+  void *__real_##symbol parameters;                                                                \
+  void *__wrap_##symbol parameters {                                                               \
+    void *block = __real_##symbol arguments;                                                       \
+    release(block, size);                                                                          \
+    return block;                                                                                  \
+  }
+
+#define WRAP_NEWS(prefix)                                                                          \
+  WRAP_NEW(prefix, (std::size_t size), (size))                                                     \
+  WRAP_NEW(prefix##St11align_val_t, (std::size_t size, std::align_val_t alignment),                \
+           (size, alignment))
+
 // These members of std::string are in the shared library, whose own calls are not wrapped.
 #define WRAP_STRING(member, parameters, arguments)                                                 \
   WRAP_DELETE(_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE##member, parameters,           \
@@ -84,6 +99,8 @@ void releaseObject(void *block) {
 
 extern "C" {
 
+WRAP_NEWS(_Znwm)
+WRAP_NEWS(_Znam)
 WRAP_DELETES(_ZdlPv)
 WRAP_DELETES(_ZdaPv)
 WRAP_STRING(D1Ev, (std::string * text), (text))
@@ -110,7 +127,7 @@ void *__wrap_reallocarray(void *block, std::size_t count, std::size_t size) {
   return __wrap_realloc(block, __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
 }
 
-/// A Possible box may have mirrored these bytes while they were free.
+/// As for operator new.
 void *__wrap_calloc(std::size_t count, std::size_t size) {
   void *block = __real_calloc(count, size);
   releaseWhole(block);

@@ -1,7 +1,7 @@
 #include "frontend/host/Origins.h"
 
-#include "frontend/Syntax.h"
 #include "frontend/Declarations.h"
+#include "frontend/Syntax.h"
 
 #include <clang/AST/ExprCXX.h>
 
@@ -183,7 +183,7 @@ Origin Origins::ofVariable(const VarDecl *variable, bool captured) {
   if (captured && !variable->getType()->isScalarType())
     return unknown;
   if (!variable->getType()->isReferenceType()) {
-    if (isImmutable(variable))
+    if (isImmutable(registry.program.definitionOf(variable)))
       return unmirrored;
     return {Origin::Kind::Variable, registry.variableIndex(variable)};
   }

@@ -14,6 +14,22 @@ TypeSet setOf(const std::set<ir::Type> &types) {
   return result;
 }
 
+/// A kernel may do the work of memset or memcpy byte by byte, or in the type of the other array.
+void addPunsOf(const ir::HostCall &call, const ir::HostProgram &program,
+               std::vector<ir::Pun> &puns) {
+  const auto isTypedArray = [&](const ir::HostArgument &argument) {
+    const bool scalar = argument.origin.kind == ir::Origin::Kind::Variable &&
+                        program.variables[argument.origin.index].scalar;
+    return argument.kind == ir::HostArgument::Kind::Cursor && !argument.bytewise && !scalar;
+  };
+  for (const ir::HostArgument &argument : call.arguments) {
+    puns.push_back({argument.reach.own, TypeSet(ir::Type::I8), !argument.isConst});
+    for (const ir::HostArgument &other : call.arguments)
+      if (isTypedArray(argument) && isTypedArray(other) && argument.reach.own != other.reach.own)
+        puns.push_back({argument.reach.own, other.reach.own, true});
+  }
+}
+
 std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
   std::vector<std::size_t> pending;
   const auto addCallees = [&](const ir::HostFunction &caller, bool repeats) {
@@ -61,14 +77,12 @@ void Context::findAliases() {
   }
   const TypeSet bytes(ir::Type::I8);
   std::vector<ir::Pun> puns = program.puns;
-  // A kernel may do the work of memset or memcpy byte by byte.
   for (const ir::HostFunction &function : program.functions)
     for (const ir::HostCall &call : function.calls)
       if (function.isUsers && call.kind == ir::HostCall::Kind::Direct &&
           program.functions[call.callee].name.find("mem") != std::string::npos &&
           !program.functions[call.callee].isUsers)
-        for (const ir::HostArgument &argument : call.arguments)
-          puns.push_back({argument.reach.own, bytes, !argument.isConst});
+        addPunsOf(call, program, puns);
 
   for (Touch before; before != kernels;) {
     before = kernels;
