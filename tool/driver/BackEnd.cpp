@@ -92,8 +92,10 @@ Words wrapFlags(bool replacesDelete) {
   Words flags;
   for (const std::string &symbol :
        linesOf(readFile(installation::runtimeSources() / "wrapped_symbols.txt")))
-    if (!replacesDelete || !symbol.starts_with("_Zd"))
-      flags.push_back("-Wl,--wrap=" + symbol);
+    // A wrapper that is never called must link all the same.
+    flags.push_back(replacesDelete && symbol.starts_with("_Zd")
+                        ? fmt::format("-Wl,--defsym=__real_{0}=__wrap_{0}", symbol)
+                        : "-Wl,--wrap=" + symbol);
   return flags;
 }
 

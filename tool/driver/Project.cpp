@@ -50,7 +50,7 @@ target_link_libraries({name} PUBLIC ${{runtime}} {libraries})
 constexpr std::string_view ownDelete = R"(
 # The program has its own operator delete, which the runtime must not wrap.
 get_target_property(wraps ${runtime} INTERFACE_LINK_OPTIONS)
-list(FILTER wraps EXCLUDE REGEX _Zd)
+list(TRANSFORM wraps REPLACE [[--wrap=(_Zd.*)]] [[--defsym=__real_\1=__wrap_\1]])
 set_property(TARGET ${runtime} PROPERTY INTERFACE_LINK_OPTIONS ${wraps})
 )";
 
