@@ -1,6 +1,7 @@
 // The settings, the cost model, and what the runtime reports.
 #include "cost/cost_model.h"
 #include "fixture.h"
+#include "looplift/guards.h"
 #include "looplift/scalars.h"
 #include "observe/reports.h"
 
@@ -158,6 +159,13 @@ TEST_F(Policy, SwitchAfterCountsSingleSites) {
   EXPECT_FALSE(run(loops));
   EXPECT_TRUE(run(enclosing, loops));
   expectAllCurrent();
+}
+
+TEST_F(Policy, TheRuntimeHearsOfALongHostLoopButNotOfASearch) {
+  constexpr long billion = 1000000000;
+  EXPECT_EQ(looplift_way_of_guard(billion, 1), looplift_ask);
+  EXPECT_EQ(looplift_way_of_guard(100000, 1), looplift_plain);
+  EXPECT_EQ(looplift_way_of_search(billion, 1), looplift_plain);
 }
 
 TEST_F(Policy, UnderAutoATinySiteRunsWhereItsDataIs) {

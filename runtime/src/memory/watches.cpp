@@ -29,7 +29,7 @@ std::shared_ptr<const Watch> Watches::add(const ByteSet &bytes) {
   }
   auto watch = std::make_shared<Watch>(Watch{bytes});
   watches.push_back(watch);
-  watched.add(withoutSmallGaps(bytes));
+  watched.add(idleLooksLeft > 0 ? withoutSmallGaps(bytes) : bytes);
   Coherence::noteGrowth();
   return watch;
 }
@@ -37,11 +37,21 @@ std::shared_ptr<const Watch> Watches::add(const ByteSet &bytes) {
 void Watches::outdate(const ByteSet &changed) {
   if (!watched.overlaps(changed))
     return;
-  std::erase_if(watches, [&](const auto &weak) {
+  const std::size_t ended = std::erase_if(watches, [&](const auto &weak) {
     const auto watch = weak.lock();
     return !watch || (watch->outdated = watch->bytes.overlaps(changed));
   });
   watched.remove(changed);
+  if (ended == 0 && idleLooksLeft > 0 && --idleLooksLeft == 0)
+    stopJoining();
+}
+
+/// The gaps are members that the program writes, one at a time.
+void Watches::stopJoining() {
+  watched = {};
+  for (const auto &weak : watches)
+    if (const auto watch = weak.lock())
+      watched.add(watch->bytes);
 }
 
 void Watches::outdateAll() {

@@ -18,13 +18,17 @@ public:
   std::shared_ptr<const Watch> add(const ByteSet &bytes);
   void outdate(const ByteSet &changed);
   void outdateAll();
-  /// May hold bytes of watches that have ended.
+  /// May hold more: small gaps, and bytes of watches that have ended.
   [[nodiscard]] const Ledger &bytes() const { return watched; }
 
 private:
+  void stopJoining();
+
   std::vector<std::weak_ptr<Watch>> watches;
   std::size_t pruneAt = 64;
   Ledger watched;
+  /// Until so many more changes have outdated nothing, `watched` takes in small gaps.
+  int idleLooksLeft = 1000;
 };
 
 inline bool holds(const std::shared_ptr<const Watch> &watch) { return !watch || !watch->outdated; }
