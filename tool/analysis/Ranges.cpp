@@ -1,13 +1,13 @@
 #include "analysis/Ranges.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace looplift::analysis {
 namespace {
 
 using namespace ir;
-
-Expr constant(std::int64_t value) { return integer(Type::I64, value); }
 
 Expr between(std::int64_t first, std::int64_t last) {
   return rangeCall("Range", {constant(first), constant(last)});
@@ -158,47 +158,48 @@ Ranges::Bound Ranges::bound(const Polynomial &value) const {
 Ranges::Bound Ranges::boundAtom(Expr atom) const {
   if (const auto counter = counterBounds.find(atom); counter != counterBounds.end())
     return counter->second;
-  const auto both = [&](const char *function, const Bound &a, const Bound &b) {
-    return Bound{rangeCall(function, {a.range, b.range}), a.below && b.below, a.above && b.above};
-  };
-  // A U64 is read as signed; where its order matters, a negative one is a huge one.
-  const auto operand = [&](std::size_t at) {
-    Bound value = bound(atom[at]);
-    if (atom->type == Type::U64)
-      value = {rangeCall("asUnsigned", {value.range}), true, value.below && value.above};
-    return value;
-  };
-  const auto table = atom->op == Op::Element ? atom[0]->operands : std::vector<Expr>();
-  if (atom->op == Op::Select)
-    return both("hull", assuming(atom[0]).bound(atom[1]),
-                assuming(unary(Op::Not, atom[0])).bound(atom[2]));
-  if (atom->op == Op::Min || atom->op == Op::Max) {
-    const Bound a = operand(0);
-    const Bound b = operand(1);
-    Bound result = both(atom->op == Op::Min ? "least" : "greatest", a, b);
-    (atom->op == Op::Min ? result.above : result.below) |=
-        atom->op == Op::Min ? a.above || b.above : a.below || b.below;
-    return result;
+  if (atom->op == Op::Select) {
+    const Bound a = assuming(atom[0]).bound(atom[1]);
+    const Bound b = assuming(unary(Op::Not, atom[0])).bound(atom[2]);
+    return {rangeCall("hull", {a.range, b.range}), a.below && b.below, a.above && b.above};
   }
-  if (atom->op == Op::Remainder) {
-    const Bound divisor = operand(1);
-    const bool bounded = divisor.below && divisor.above;
-    return {rangeCall("remainderOf", {operand(0).range, divisor.range}), bounded, bounded};
-  }
-  if (atom->op == Op::Divide || atom->op == Op::ShiftRight) {
-    const Bound dividend = operand(0);
-    const bool bounded = dividend.below && dividend.above;
-    return {rangeCall(atom->op == Op::Divide ? "quotientOf" : "shiftedRight",
-                      {dividend.range, operand(1).range}),
-            bounded, bounded};
-  }
+  if (llvm::is_contained({Op::Min, Op::Max, Op::Remainder, Op::Divide, Op::ShiftRight}, atom->op))
+    return boundOrdered(atom);
   if (atom->op == Op::BitAnd && (!accesses->varies(atom[1]) || !accesses->varies(atom[0])))
     return {rangeCall("masked", {bound(atom[accesses->varies(atom[1]) ? 0 : 1]).range})};
-  if (!table.empty()) {
+  if (atom->op == Op::Element && !atom[0]->operands.empty()) {
     const auto [low, high] =
-        std::ranges::minmax(table, {}, [](Expr value) { return value->integer; });
+        std::ranges::minmax(atom[0]->operands, {}, [](Expr value) { return value->integer; });
     return {between(low->integer, high->integer)};
   }
+  return boundByType(atom);
+}
+
+Ranges::Bound Ranges::boundOrdered(Expr atom) const {
+  // A U64 is read as signed, but here a negative one is a huge one.
+  const auto operand = [&](std::size_t at) {
+    const Bound value = bound(atom[at]);
+    return atom->type == Type::U64
+               ? Bound{rangeCall("asUnsigned", {value.range}), true, value.isWhole()}
+               : value;
+  };
+  const Bound a = operand(0);
+  const Bound b = operand(1);
+  const auto range = [&](const char *function) { return rangeCall(function, {a.range, b.range}); };
+  switch (atom->op) {
+  case Op::Min:
+    return {range("least"), a.below && b.below, a.above || b.above};
+  case Op::Max:
+    return {range("greatest"), a.below || b.below, a.above && b.above};
+  case Op::Remainder:
+    return {range("remainderOf"), b.isWhole(), b.isWhole()};
+  default:
+    return {range(atom->op == Op::Divide ? "quotientOf" : "shiftedRight"), a.isWhole(),
+            a.isWhole()};
+  }
+}
+
+Ranges::Bound Ranges::boundByType(Expr atom) const {
   if (atom->type == Type::Bool)
     return {between(0, 1)};
   if (sizeOf(atom->type) == 8)
@@ -213,14 +214,13 @@ Ranges::Bound Ranges::boundAtom(Expr atom) const {
   });
   if (!expanded)
     return {whole, sizeOf(atom->type) == 1, sizeOf(atom->type) == 1};
-  Bound inner = bound(unwrapped);
-  const bool bounded = inner.below && inner.above;
-  return {rangeCall("wrappedInto", {inner.range, whole}), bounded, bounded};
+  const Bound inner = bound(unwrapped);
+  return {rangeCall("wrappedInto", {inner.range, whole}), inner.isWhole(), inner.isWhole()};
 }
 
 Expr Ranges::of(const Polynomial &value) const {
   const Bound found = bound(value);
-  return found.below && found.above ? found.range : Expr();
+  return found.isWhole() ? found.range : Expr();
 }
 
 Expr Ranges::always(Expr condition) const {

@@ -32,6 +32,8 @@ private:
     ir::Expr range;
     bool below = true; ///< Bounded below.
     bool above = true;
+
+    [[nodiscard]] bool isWhole() const { return below && above; }
   };
   /// `value` is never negative, or with `excludes`, never zero.
   struct Fact {
@@ -47,6 +49,10 @@ private:
   [[nodiscard]] Bound bound(const ir::Polynomial &value) const;
   [[nodiscard]] Bound bound(ir::Expr value) const;
   [[nodiscard]] Bound boundAtom(ir::Expr atom) const;
+  /// For an operation that depends on the order of its operands' values.
+  [[nodiscard]] Bound boundOrdered(ir::Expr atom) const;
+  /// All that its type holds, unless it is arithmetic that may stay clear of the type's ends.
+  [[nodiscard]] Bound boundByType(ir::Expr atom) const;
 
   const Accesses *accesses;
   std::vector<Fact> facts;

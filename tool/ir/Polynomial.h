@@ -62,6 +62,8 @@ Polynomial polynomialOf(Expr expr, WrapPolicy assumeNoWrap = nullptr);
 /// Joins quotients and remainders that make a whole again: `p / n * n + p % n` is `p`.
 Polynomial recombined(const Polynomial &value);
 
+/// In I64, the type of polynomials and ranges.
+inline Expr constant(std::int64_t value) { return integer(Type::I64, value); }
 /// Whether an I64 lies in the range of a type, or of its lower half if that is U64.
 Expr fitsIn(Type type, Expr value);
 

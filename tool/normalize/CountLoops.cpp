@@ -17,7 +17,6 @@ using Kind = Stmt::Kind;
 constexpr int LargestValue = 100;
 
 Expr wide(Expr value) { return convert(Type::I64, value); }
-Expr constant(std::int64_t value) { return integer(Type::I64, value); }
 
 /// A variable that changes by the same amount in every iteration.
 struct Induction {

@@ -15,8 +15,6 @@ using analysis::Array;
 using analysis::rangeCall;
 using analysis::Ranges;
 
-Expr constant(std::int64_t value) { return integer(Type::I64, value); }
-
 /// From the start of the first of these cells to the end of the last.
 Expr withWidth(Expr starts, std::int64_t width) {
   return width == 1 ? starts : rangeCall("bytes", {starts, constant(width)});
