@@ -4,6 +4,7 @@
 #include "looplift/guards.h"
 #include "looplift/scalars.h"
 #include "observe/reports.h"
+#include "support/parallel.h"
 
 #include <gmock/gmock.h>
 
@@ -201,9 +202,17 @@ TEST_F(Policy, TheSitesWithinALoopThatWaitsForTheDeviceWaitWithIt) {
   expectAllCurrent();
 }
 
+TEST_F(Policy, HelpersCanBeTurnedOff) {
+  for (const int most : {0, 1}) {
+    settings.mostThreads = most;
+    EXPECT_EQ(looplift::availableThreads(), 1);
+  }
+}
+
 TEST_F(Policy, BadSettingsAreNamed) {
-  for (const char *name : {"LOOPLIFT_OFFLOAD", "LOOPLIFT_SWITCH_AFTER", "LOOPLIFT_DEVICE",
-                           "LOOPLIFT_MEMORY", "LOOPLIFT_CHECK", "LOOPLIFT_PROFILE"})
+  for (const char *name :
+       {"LOOPLIFT_OFFLOAD", "LOOPLIFT_SWITCH_AFTER", "LOOPLIFT_DEVICE", "LOOPLIFT_MEMORY",
+        "LOOPLIFT_THREADS", "LOOPLIFT_CHECK", "LOOPLIFT_PROFILE"})
     EXPECT_EXIT((setenv(name, "-1x", 1), looplift::readSettings()), testing::ExitedWithCode(1),
                 std::string(name) + " is '-1x', but must be");
   setenv("LOOPLIFT_MEMORY", "3G", 1);

@@ -1,6 +1,7 @@
 #include "support/parallel.h"
 
 #include "support/entry.h"
+#include "support/settings.h"
 
 #include <algorithm>
 #include <atomic>
@@ -13,7 +14,8 @@ namespace looplift {
 
 unsigned availableThreads() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return static_cast<unsigned>(std::clamp<std::int64_t>(settings.mostThreads, 1, count));
 }
 
 std::thread startHelper(std::function<void()> work) {

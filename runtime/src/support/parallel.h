@@ -8,7 +8,7 @@
 
 namespace looplift {
 
-/// The threads that this process may usefully run at once.
+/// The threads that this process may usefully run at once, within LOOPLIFT_THREADS.
 unsigned availableThreads();
 
 /// A thread that takes none of the program's signals, and whose frees are the runtime's own.

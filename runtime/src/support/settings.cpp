@@ -87,6 +87,7 @@ Settings readSettings() {
   read.device = readCount("LOOPLIFT_DEVICE", -1);
   read.localRank = readLocalRank();
   read.memoryLimit = readSize("LOOPLIFT_MEMORY");
+  read.mostThreads = readCount("LOOPLIFT_THREADS", INT64_MAX);
   read.eager = readSwitch("LOOPLIFT_EAGER");
   read.check = readSwitch("LOOPLIFT_CHECK");
   read.profile = readSwitch("LOOPLIFT_PROFILE");

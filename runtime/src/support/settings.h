@@ -19,6 +19,8 @@ struct Settings {
   std::int64_t device = -1;
   std::int64_t localRank = 0;
   std::size_t memoryLimit = SIZE_MAX;
+  /// For copies and walks, the program's own included.
+  std::int64_t mostThreads = INT64_MAX;
   /// Set once the program is known to have threads.
   bool threaded = false;
   /// Every tuned kernel runs, however small its arrays are.
