@@ -299,11 +299,10 @@ Summary Summaries::summarise(std::size_t index) const {
     if (origin.kind == ir::Origin::Kind::Parameter && origin.index < summary.shallow.size() &&
         !function.isUsers)
       summary.shallow[origin.index] |= touch;
-    else if (origin.kind == ir::Origin::Kind::HandedOut)
-      summary.wild |= touch;
-    else if (origin.kind != ir::Origin::Kind::Variable && origin.kind != ir::Origin::Kind::Private)
+    else if (origin.kind == ir::Origin::Kind::Parameter || origin.kind == ir::Origin::Kind::Unknown)
       deep |= touch;
-    else if (context.isMirrorable(origin) && context.program.variables[origin.index].isUsers)
+    else if (origin.kind == ir::Origin::Kind::HandedOut ||
+             (context.isMirrorable(origin) && context.program.variables[origin.index].isUsers))
       summary.wild |= touch;
   };
   for (const ir::HostAccess &access : function.accesses)
