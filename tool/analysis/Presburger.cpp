@@ -47,16 +47,20 @@ std::uint64_t operationsDone() {
          limits.begin();
 }
 
-/// False or null if isl gives up. An operation works on a matrix with a column for each of the
-/// `variables`, and about as many rows. On a set of very many `letters` it counts as several.
+/// The steps that one operation is worth, as measured on sets with that many variables.
+std::uint64_t priceOfOperation(std::uint64_t variables) {
+  constexpr std::uint64_t Lowest = 3;
+  constexpr std::uint64_t Highest = 50;
+  constexpr std::uint64_t CubesPerStep = 400;
+  return std::min(Lowest + (variables * variables * variables / CubesPerStep), Highest);
+}
+
+/// False or null if isl gives up. On a set of very many `letters`, an operation counts as several.
 template <class Question>
 std::invoke_result_t<Question> ask(std::size_t variables, std::size_t letters, Question question) {
-  constexpr std::uint64_t EntriesPerStep = 20;
-  constexpr std::uint64_t HighestPrice = 50;
   constexpr std::uint64_t LongSet = 4500;
   const std::uint64_t weight = std::max<std::uint64_t>(letters * letters / (LongSet * LongSet), 1);
-  const std::uint64_t price =
-      weight * std::min(4 + (variables * variables / EntriesPerStep), HighestPrice);
+  const std::uint64_t price = weight * priceOfOperation(variables);
   isl_ctx_set_max_operations(context(), std::min(stepsLeft() / price, MostOperations / weight) + 1);
   isl_ctx_reset_operations(context());
   try {
