@@ -209,8 +209,10 @@ template <class Shape> class ProductTiles {
 public:
   /// `operands` is the most that a sweep has.
   ProductTiles(const TiledBox &box, int operands)
-      : values{box.axes[0].values(), box.axes[1].values(), box.axes[2].values()},
-        runs(box.cells() > 0), sharedBytes(operands * Layout::operandBytes) {}
+      : runs(box.cells() > 0), sharedBytes(operands * Layout::operandBytes) {
+    for (int axis = 0; axis < mostAxes; ++axis)
+      values[axis] = box.axes[axis].values();
+  }
 
   /// For an axis whose bounds depend on the other's counter. False if some value between the least
   /// and the greatest of either counter never occurs, for operands there might not exist.

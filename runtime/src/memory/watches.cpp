@@ -42,7 +42,9 @@ void Watches::outdate(const ByteSet &changed) {
     return !watch || (watch->outdated = watch->bytes.overlaps(changed));
   });
   watched.remove(changed);
-  if (ended == 0 && idleLooksLeft > 0 && --idleLooksLeft == 0)
+  if (ended > 0 || idleLooksLeft == 0)
+    return;
+  if (--idleLooksLeft == 0)
     stopJoining();
 }
 

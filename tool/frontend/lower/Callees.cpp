@@ -1,9 +1,9 @@
 #include "frontend/lower/Callees.h"
 
-#include "frontend/lower/Constants.h"
-#include "frontend/Syntax.h"
-#include "frontend/lower/Types.h"
 #include "frontend/Declarations.h"
+#include "frontend/Syntax.h"
+#include "frontend/lower/Constants.h"
+#include "frontend/lower/Types.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>

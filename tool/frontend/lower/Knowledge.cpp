@@ -1,8 +1,8 @@
 #include "frontend/lower/Knowledge.h"
 
-#include "frontend/lower/Constants.h"
 #include "frontend/Declarations.h"
 #include "frontend/Syntax.h"
+#include "frontend/lower/Constants.h"
 
 namespace looplift::frontend::lower {
 

@@ -5,11 +5,11 @@
 // which lowerSite() returns. The class is spread over one file for each kind of syntax.
 #pragma once
 
-#include "frontend/lower/Inputs.h"
+#include "frontend/Declarations.h"
 #include "frontend/Syntax.h"
+#include "frontend/lower/Inputs.h"
 #include "frontend/lower/Snapshots.h"
 #include "frontend/lower/Types.h"
-#include "frontend/Declarations.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/DenseSet.h>

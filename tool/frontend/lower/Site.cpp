@@ -1,7 +1,7 @@
 #include "frontend/lower/Site.h"
 
-#include "frontend/lower/Uses.h"
 #include "frontend/Syntax.h"
+#include "frontend/lower/Uses.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DeclTemplate.h>

@@ -150,7 +150,8 @@ void Storage::store(const Place &place, const Value &value) {
   } else if (value.place) {
     code.refuse(ir::Reason::UnsupportedConstruct, "it stores a pointer in memory");
   } else {
-    code.assign(ir::load(value.number->type, pointers.address(place)), value.number, Code::beforeRegion);
+    code.assign(ir::load(value.number->type, pointers.address(place)), value.number,
+                Code::beforeRegion);
   }
 }
 
@@ -166,7 +167,8 @@ void Storage::storeLocal(const Place &place, const Value &value) {
     pointers.store(object, *cell->slot, value.place);
   else if (cell)
     code.assign(scalarOf(object, *cell),
-                value.place ? pointers.address(value.place) : ir::bitCast(cell->slot->type, value.number),
+                value.place ? pointers.address(value.place)
+                            : ir::bitCast(cell->slot->type, value.number),
                 object.born);
   else if (offset && !value.place)
     storeBytes(object, *offset, value.number);

@@ -1,7 +1,7 @@
 #include "frontend/lower/Teams.h"
 
-#include "frontend/lower/Site.h"
 #include "frontend/Syntax.h"
+#include "frontend/lower/Site.h"
 
 #include <clang/AST/StmtOpenMP.h>
 

@@ -1,8 +1,8 @@
 #include "frontend/lower/Twins.h"
 
+#include "frontend/Declarations.h"
 #include "frontend/lower/Site.h"
 #include "frontend/lower/Types.h"
-#include "frontend/Declarations.h"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
