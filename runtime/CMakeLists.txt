@@ -44,6 +44,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/layout.cpp
   src/memory/mirror.cpp
   src/memory/mirror_index.cpp
+  src/memory/packing.cpp
   src/memory/records.cpp
   src/memory/watches.cpp
   src/observe/host_runs.cpp

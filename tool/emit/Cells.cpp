@@ -63,7 +63,9 @@ std::string CellPrinter::subscript(const analysis::Access &access) {
   std::string flat;
   for (std::size_t table = 0; table < access.rows.size(); ++table) {
     const std::string row = index(access.rows[table]);
-    if (!access.rows[table].isZero())
+    // Even row 0 of a packed array has to be looked up.
+    const bool looksUp = use.mayBePacked && flat.empty() && table + 1 == access.rows.size();
+    if (!access.rows[table].isZero() || looksUp)
       flat +=
           fmt::format("{} * {}_s{} + ", row.find(' ') == std::string::npos ? row : "(" + row + ")",
                       nameOf(access.array), table);

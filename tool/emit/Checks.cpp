@@ -137,6 +137,8 @@ private:
                           printer.print(array.root), use.unit, fmt::join(tables, ", "));
       if (use.coincides)
         text += fmt::format("{}.mayCoincide({});\n", printer.nameOf(array), use.coincides);
+      if (use.mayBePacked)
+        text += fmt::format("{}.mayBePacked();\n", printer.nameOf(array));
       if (use.records)
         text += fmt::format("{}.holdsRecords({}, {});\n", printer.nameOf(array), use.records->words,
                             use.records->wordSize);

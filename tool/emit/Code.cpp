@@ -36,7 +36,7 @@ constexpr llvm::StringLiteral ReservedWords =
     "atLeast atMost without sweep bytes asUnsigned wrappedInto space ProductTile ProductTiles "
     "TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY RowBlock RowBlocks RowSpace "
     "expect expectNothing Agreement quotientOf remainderOf shiftedRight masked areNested "
-    "blockThreads rider aboard LastKey isLastToEnd";
+    "blockThreads rider aboard LastKey isLastToEnd Stride";
 
 /// Whether generated code may make this name from another: `u_s0` is a stride of `u`.
 bool looksDerived(llvm::StringRef name) {

@@ -29,8 +29,11 @@ void Parameters::addArrays(const Setting &setting, const std::set<analysis::Arra
                     use.coincides || aliasing == Aliasing::Possible ? "Aliased" : access,
                     cellType(use), name),
         fmt::format("{}.base<{}>()", name, cellType(use)));
+    const std::string stride =
+        use.mayBePacked ? fmt::format("Stride<Index, {}>", cellType(use)) : "Index";
     for (std::size_t table = 0; table < array.tables.size(); ++table)
-      add(fmt::format("Index {}_s{}", name, table), fmt::format("{}.stride({})", name, table));
+      add(fmt::format("{} {}_s{}", stride, name, table),
+          fmt::format("{}.{}({})", name, use.mayBePacked ? "step" : "stride", table));
     if (use.records)
       add(fmt::format("RecordForm<Index, {}> {}_form", use.records->words, name),
           name + ".transposed()");

@@ -30,6 +30,8 @@ struct ArrayUse {
   /// Arrays with the same positive number may be one array.
   int coincides = 0;
   std::optional<RecordShape> records;
+  /// See plan/Packing.h.
+  bool mayBePacked = false;
 };
 
 struct SitePlan {

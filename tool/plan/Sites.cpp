@@ -1,6 +1,7 @@
 #include "plan/Sites.h"
 
 #include "plan/LoopDepth.h"
+#include "plan/Packing.h"
 #include "plan/Runs.h"
 #include "plan/Verdicts.h"
 
@@ -296,6 +297,7 @@ Sites chooseSites(const Outline &outline, const Options &options) {
       }))
     all.sites.clear();
   nameSites(all.sites);
+  allowPacking(all.sites, options);
   std::vector<Verdict> verdicts = verdictsOf(all.sites, std::move(all.refused), outline);
   return {std::move(all.sites), std::move(verdicts)};
 }

@@ -20,6 +20,7 @@
 #include "looplift/grid.h"
 #include "looplift/host.h"
 #include "looplift/range.h"
+#include "looplift/strides.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -113,10 +114,13 @@ public:
   void mayCoincide(int group);
   /// The kernels take a flat array as records of so many words, through a RecordForm.
   void holdsRecords(int words, int wordSize);
+  /// Unless the launch is narrow(), its kernels take step() in place of stride().
+  void mayBePacked();
 
   // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
   template <class T> [[nodiscard]] Cells<T> base() const;
   [[nodiscard]] std::int64_t stride(int table) const { return strides[table]; }
+  [[nodiscard]] RowStep step(int table) const { return {strides[table], rowStarts}; }
   /// The byte offsets from the base that lie in device memory.
   [[nodiscard]] Range room() const {
     return {allocationBegin - origin, allocationEnd - origin - 1};
@@ -131,6 +135,7 @@ protected:
   const char *allocationBegin = nullptr;
   const char *allocationEnd = nullptr;
   std::int64_t strides[maxTables] = {};
+  Address rowStarts = 0;
   mutable CellType cellType = CellType::Bytes;
   /// What a survey has visited of a flat array: the bytes read, and the bytes written.
   Range flatVisits[2];
@@ -219,7 +224,8 @@ public:
   /// and has moved and counted nothing. The caller starts again with a new Launch.
   [[nodiscard]] bool shouldRetry() const;
   void canSurvey();
-  /// After bind(): every index into every array fits in 32 bits, and all records are transposed.
+  /// After bind(): every index into every array fits in 32 bits, all records are transposed, and no
+  /// rows are packed.
   [[nodiscard]] bool narrow() const;
   /// After bind(): no two arrays coincide.
   [[nodiscard]] bool apart() const;

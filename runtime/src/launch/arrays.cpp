@@ -103,6 +103,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   request.unit = unit;
   request.thread = thread;
   request.joint = false;
+  request.mayBePacked = false;
   request.hostOnly = neverLaunches;
   request.rank = static_cast<int>(tables.size());
   for (int level = 0; level < request.rank; ++level)
@@ -166,6 +167,7 @@ void Arrays::joinCoinciding() {
     (*same)->steers |= operand->steers;
     Request &both = (*same)->request;
     both.joint = true;
+    both.mayBePacked &= request.mayBePacked;
     both.unit = std::max(both.unit, request.unit);
     both.touches.append(request.touches);
     both.shared.insert(both.shared.end(), request.shared.begin(), request.shared.end());

@@ -33,6 +33,8 @@ void Array::holdsRecords(int words, int wordSize) {
   static_cast<Operand *>(this)->records = {words, wordSize};
 }
 
+void Array::mayBePacked() { static_cast<Operand *>(this)->request.mayBePacked = true; }
+
 Range Array::transposed() const {
   const View &view = static_cast<const Operand *>(this)->placed();
   return view.mirror ? view.mirror->form.transposedFrom(view.place.origin) : Range();
@@ -58,13 +60,23 @@ void Operand::point() {
   char *cells = placed.mirror ? placed.mirror->cells.get() : nullptr;
   allocationBegin = cells;
   allocationEnd = cells != nullptr ? cells + placed.mirrorSize : nullptr;
+  if (placed.mirror && placed.place.countsSlots) {
+    origin = cells;
+    rowStarts = reinterpret_cast<Address>(placed.mirror->starts.get()) +
+                (placed.place.origin * sizeof(std::int64_t));
+    std::ranges::copy(placed.place.strides, strides);
+    return;
+  }
   origin = reinterpret_cast<char *>(reinterpret_cast<Address>(cells) + placed.place.origin);
+  rowStarts = 0;
   for (int level = 0; level < request.rank; ++level)
     strides[level] = placed.place.strides[level] >> std::countr_zero(static_cast<unsigned>(unit));
 }
 
 bool Operand::isNarrow() const {
   const View &view = placed();
+  if (view.place.countsSlots)
+    return false;
   if (records.words == 0 || !view.mirror)
     return view.reach < double{INT32_MAX} * unit;
   const Span bytes = view.footprint.all.hull();

@@ -1,6 +1,7 @@
 #include "launch/placement.h"
 
 #include "launch/reasons.h"
+#include "memory/packing.h"
 #include "support/disturbances.h"
 #include "support/entry.h"
 #include "support/probe.h"
@@ -35,7 +36,8 @@ public:
         return settle(mirror, *place);
     if (growNeighbours())
       return nullptr;
-    layout.makeRoomForWalls();
+    if (!view.request.mayBePacked || !packIfRagged(layout))
+      layout.makeRoomForWalls();
     // A layout is aligned for the view that it was made for.
     const Affine place = toCells(identityIn(layout)).value();
     const auto mirror = create(std::move(layout), {});
@@ -94,6 +96,8 @@ private:
 
   /// From the place of the layout's rows to that of the view's cells.
   [[nodiscard]] std::optional<Affine> toCells(Affine place) const {
+    if (place.countsSlots)
+      return view.request.mayBePacked ? std::optional(place) : std::nullopt;
     if (spacing)
       place = {place.origin + spacing->origin - static_cast<std::int64_t>(layout.rows[0].pointer),
                spacing->strides};
@@ -108,6 +112,12 @@ private:
     return place ? toCells(*place) : std::nullopt;
   }
 
+  /// A flat view can lie in any row, but has no say in how the others are indexed.
+  [[nodiscard]] bool takesPacked(const Mirrors &parts) const {
+    const auto isPacked = [](const auto &part) { return part->layout.packing.has_value(); };
+    return isFlat(layout) ? std::ranges::any_of(parts, isPacked) : view.request.mayBePacked;
+  }
+
   bool growNeighbours() {
     std::optional<Layout> plan;
     Mirrors parts;
@@ -119,6 +129,8 @@ private:
         parts.push_back(mirror);
       }
     }
+    if (plan && !plan->hasSameFrame(parts[0]->layout) && takesPacked(parts))
+      packIfRagged(*plan);
     const auto place = plan ? placeIn(*plan) : std::nullopt;
     if (!place)
       return false;
@@ -145,7 +157,9 @@ private:
     } else {
       mirror = std::make_shared<Mirror>();
       mirror->cells = coherence.allocate(plan.size());
-      if (!mirror->cells)
+      if (mirror->cells && plan.packing)
+        mirror->starts = coherence.allocate(plan.box.volume() * sizeof(std::int64_t));
+      if (!mirror->cells || (plan.packing && !mirror->starts))
         return nullptr;
       mirror->noteChange();
       mirror->growths = parts.empty() ? 0 : parts[0]->growths + 1;
@@ -154,6 +168,7 @@ private:
       mirror->name = parts.empty() ? name : parts[0]->name;
     }
     mirror->layout = std::move(plan);
+    mirror->uploadStarts();
     for (const auto &other : neighbours)
       if (other != mirror && other->cells)
         takeOver(*mirror, other, std::ranges::find(parts, other) != parts.end());

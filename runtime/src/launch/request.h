@@ -77,6 +77,8 @@ struct Request {
   bool hostOnly = false;
   /// It stands for several arrays that coincide, so one may read what another overwrites.
   bool joint = false;
+  /// See Array::mayBePacked().
+  bool mayBePacked = false;
   std::array<Table, maxTables> tables{};
   TouchList touches;
   /// What surveys found, and boxes that were recalled. Compared by identity.
@@ -90,7 +92,8 @@ struct Request {
   }
   bool operator==(const Request &other) const {
     return hasSamePath(other) && unit == other.unit && thread == other.thread &&
-           joint == other.joint && touches == other.touches && shared == other.shared;
+           joint == other.joint && mayBePacked == other.mayBePacked && touches == other.touches &&
+           shared == other.shared;
   }
   [[nodiscard]] std::vector<Touch> allTouches() const {
     std::vector<Touch> all;

@@ -9,13 +9,7 @@ namespace {
 
 /// Device allocations are aligned to this, and so is byte offset 0 of a layout's first slot.
 constexpr std::int64_t allocationAlignment = 256;
-constexpr std::int64_t vectorBytes = 16;
 constexpr double maxSlots = 1U << 31;
-
-Range columnsOf(const Row &row) {
-  return {static_cast<std::int64_t>(row.bytes.begin - row.pointer),
-          static_cast<std::int64_t>(row.bytes.end - row.pointer) - 1};
-}
 
 /// Rows are aligned as well as costs no more than a seventh of their bytes, and for vector loads
 /// unless they are very short.
@@ -66,8 +60,10 @@ public:
   [[nodiscard]] Address pointerOf(const Row &row) const { return row.pointer - pointerShift; }
 
   [[nodiscard]] Affine affineIn(const Layout &outer) const {
+    if (innerBox.rank == 0)
+      return {outer.offsetOf(outer.box.slotOf(shift)) + pointerShift};
     const Affine own = identityIn(outer);
-    Affine result{own.origin + pointerShift};
+    Affine result{own.origin, {}, own.countsSlots};
     for (int level = 0; level < outer.box.rank; ++level)
       result.origin += shift[level] * own.strides[level];
     std::copy_n(own.strides.begin() + extraLevels, innerBox.rank, result.strides.begin());
@@ -160,7 +156,7 @@ Layout::Layout(const Box &box, std::vector<Row> unsorted, int unit)
   ByteSetBuilder twice;
   Address reached = 0;
   for (const Row &row : rows) {
-    columns = hull(columns, columnsOf(row));
+    columns = hull(columns, row.columns());
     once.add(row.bytes);
     twice.add({row.bytes.begin, std::min(row.bytes.end, reached)});
     reached = std::max(reached, row.bytes.end);
@@ -193,25 +189,30 @@ void Layout::makeRoomForWalls() {
 }
 
 double Layout::size() const {
+  if (packing)
+    return static_cast<double>(packing->size);
   const double cells = box.volume() * static_cast<double>(pitch);
   const std::int64_t tail =
-      box.rank == 0 && Form::mayPay(cells) ? Form::mostBlockBytes : 2 * vectorBytes;
+      box.rank == 0 && Form::mayPay(cells) ? Form::mostBlockBytes : vectorMargin;
   return static_cast<double>(offsetOf(0) + columns.first + tail) + cells;
 }
 
 std::int64_t Layout::offsetOf(std::int64_t slot) const {
-  return slot * pitch - ((columns.first - (2 * vectorBytes)) & -allocationAlignment);
+  if (packing)
+    return packing->starts[slot];
+  return slot * pitch - ((columns.first - vectorMargin) & -allocationAlignment);
 }
 
 bool Layout::hasSameFrame(const Layout &other) const {
   const auto same = [](Range a, Range b) { return a.first == b.first && a.last == b.last; };
-  return box.rank == other.box.rank && pitch == other.pitch && same(columns, other.columns) &&
-         std::ranges::equal(box.ranges, other.box.ranges, same);
+  return !packing && !other.packing && box.rank == other.box.rank && pitch == other.pitch &&
+         same(columns, other.columns) && std::ranges::equal(box.ranges, other.box.ranges, same);
 }
 
 Affine identityIn(const Layout &layout) {
-  Affine affine{layout.offsetOf(0)};
-  std::int64_t stride = layout.pitch;
+  const bool packed = layout.packing.has_value();
+  Affine affine{packed ? 0 : layout.offsetOf(0), {}, packed};
+  std::int64_t stride = packed ? 1 : layout.pitch;
   for (int level = layout.box.rank - 1; level >= 0; --level) {
     affine.strides[level] = stride;
     affine.origin -= layout.box.ranges[level].first * stride;

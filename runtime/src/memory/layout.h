@@ -1,4 +1,4 @@
-// Where rows of host memory lie in one dense device array.
+// Where rows of host memory lie in one device array, which is dense unless packing.h packs it.
 //   a[i][j] = malloc(n * sizeof(float));       // row (i, j) goes to slot i * ny + j
 // A flat array is a layout of rank 0, with one row. Layouts are matched by their rows' pointers and
 // never by a root, so `a`, `a + 1`, `a[3]` and `a[3][5]` all find the same one.
@@ -13,6 +13,10 @@
 
 namespace looplift {
 
+constexpr std::int64_t vectorBytes = 16;
+/// At both ends of a mirror, for the idle lanes of vector loads.
+constexpr std::int64_t vectorMargin = 2 * vectorBytes;
+
 using Indices = std::array<std::int64_t, maxTables>;
 
 struct Box {
@@ -26,6 +30,11 @@ struct Box {
 };
 
 struct Row {
+  [[nodiscard]] Range columns() const {
+    return {static_cast<std::int64_t>(bytes.begin - pointer),
+            static_cast<std::int64_t>(bytes.end - pointer) - 1};
+  }
+
   Span bytes;
   /// What the table holds: the address of byte offset 0.
   Address pointer;
@@ -36,6 +45,14 @@ struct Row {
 struct Affine {
   std::int64_t origin = 0;
   Indices strides{};
+  /// In a packed layout, `origin + indices . strides` is the slot of the cell's row instead.
+  bool countsSlots = false;
+};
+
+struct Packing {
+  /// By slot: the device offset of the row's byte offset 0, a multiple of `vectorBytes`.
+  std::vector<std::int64_t> starts;
+  std::int64_t size = 0;
 };
 
 struct Layout {
@@ -47,7 +64,7 @@ struct Layout {
   /// both ends, it need not grow when the walls come, and has the frame of the arrays beside it.
   void makeRoomForWalls();
 
-  /// With a margin at both ends, for the idle lanes of vector loads and the last block of records.
+  /// With the margins, and room for the last block of records.
   [[nodiscard]] double size() const;
   /// The device offset of a row's byte offset 0.
   [[nodiscard]] std::int64_t offsetOf(std::int64_t slot) const;
@@ -60,6 +77,8 @@ struct Layout {
   Box box;
   Range columns;
   std::int64_t pitch = 0;
+  /// If set, there is room only for the rows, and the pitch does not count.
+  std::optional<Packing> packing;
   int unit = 1;
   /// Sorted by their first byte.
   std::vector<Row> rows;
@@ -72,7 +91,7 @@ struct Layout {
 Affine identityIn(const Layout &layout);
 /// Device offsets within `outer` for the indices of `inner`, if `outer` holds all its rows so.
 std::optional<Affine> locate(const Layout &inner, const Layout &outer);
-/// A layout that holds the rows of both, if they are parts of one array. It keeps the frame of `a`
+/// A dense layout with the rows of both, if they are parts of one array. It keeps the frame of `a`
 /// where that has room. With `slack`, a frame that must grow is given room to grow further.
 std::optional<Layout> unite(const Layout &a, const Layout &b, bool slack);
 /// Host addresses for a layout's indices, if its rows are evenly spaced.

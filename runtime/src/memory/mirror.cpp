@@ -55,6 +55,16 @@ Span ReadAhead::windowFor(Span wanted) {
   return last = window;
 }
 
+void Mirror::uploadStarts() {
+  if (!layout.packing)
+    return;
+  const std::span table(layout.packing->starts);
+  const Transfer transfer(Transfer::ToDevice, name, table.size_bytes());
+  const backend::Piece piece{reinterpret_cast<char *>(table.data()), starts.get(),
+                             table.size_bytes()};
+  backend::upload({&piece, 1});
+}
+
 void Mirror::appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) {
   if (form.isTransposed() && set.bytes() > fewBytes)
     restoreOrder();

@@ -29,6 +29,8 @@ private:
 };
 
 struct Mirror {
+  /// Fills `starts`.
+  void uploadStarts();
   /// For many bytes, this restores the host's order first.
   void appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces);
   /// Makes the host current for the dirty bytes of the set.
@@ -49,6 +51,8 @@ struct Mirror {
   Layout layout;
   DeviceBlock cells;
   DeviceBlock twins;
+  /// Of a packed layout: its rows' starts.
+  DeviceBlock starts;
   /// Of the cells and the twins.
   Form form;
   /// Changes with the cells' values. No two mirrors ever have the same.
