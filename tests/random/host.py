@@ -29,9 +29,10 @@ def host_statement(scope: Scope) -> Node:
         f"mode = {scope.integer()};",
         f"pick[{dice.randrange(PICKS)}] = abs({scope.small()}) % {SHORTEST_AXIS};",
         show(array.name, array.layout),
-        f"memset({row(scope, array)}, 0, {size});",
-        f"memmove({row(scope, array)}, {row(scope, other)}, {size});",
     ]
+    if not isinstance(array.layout, storage.Pointers):
+        choices.append(f"memset({row(scope, array)}, 0, {size});")
+        choices.append(f"memmove({row(scope, array)}, {row(scope, other)}, {size});")
     return Node(dice.choice(choices))
 
 

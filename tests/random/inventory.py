@@ -75,6 +75,7 @@ class Inventory:
             (1.5, storage.Described),
             (1.2 * structs, storage.Records),
             (0.8 * structs, storage.Populations),
+            (0.5 * structs, storage.Pointers),
             (4 * self.is_cxx, storage.Accessor),
             (20 * self.has_vectors, storage.Vectors),
         )

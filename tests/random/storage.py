@@ -215,6 +215,31 @@ class Populations(Records):
         return f"typedef struct {{ {self.element} f[4], rho; }} {self.name};"
 
 
+class Pointers(Layout):
+    """A table of pointers, each to one small struct."""
+
+    members: ClassVar[tuple[str, ...]] = (".x", ".tag")
+
+    def definition(self) -> str:
+        return f"typedef struct {{ {self.element} x; int tag; }} {self.name};"
+
+    def declare(self, name: str) -> str:
+        return f"{self.name} **{name}"
+
+    def each(self, statement: str) -> str:
+        return f"for (int r = 0; r < {self.cells()}; r++) {statement}"
+
+    def allocate(self, name: str) -> str:
+        table = calloc(self.name + "*", self.cells())
+        return f"{name} = {table};\n" + self.each(f"{name}[r] = {calloc(self.name, '1')};")
+
+    def release(self, name: str) -> str:
+        return self.each(f"free({name}[r]);") + f"\nfree({name});"
+
+    def cell(self, name: str, subscripts: list[str]) -> str:
+        return f"(*{name}[{self.offset(subscripts)}])"
+
+
 class Vectors(Layout):
     """Nested std::vector."""
 

@@ -2,6 +2,7 @@
 
 #include "memory/records.h"
 
+#include <bit>
 #include <iterator>
 
 namespace looplift {
@@ -9,14 +10,19 @@ namespace {
 
 /// Device allocations are aligned to this, and so is byte offset 0 of a layout's first slot.
 constexpr std::int64_t allocationAlignment = 256;
+constexpr std::int64_t widestMember = 8;
 constexpr double maxSlots = 1U << 31;
 
 /// Rows are aligned as well as costs no more than a seventh of their bytes, and for vector loads
-/// unless they are very short.
+/// unless they are very short. Those are still aligned for any member that a struct in them may
+/// have.
 std::int64_t pitchFor(std::int64_t width, int unit) {
+  const auto member =
+      static_cast<int>(std::bit_floor<std::uint64_t>(std::min(width, widestMember)));
+  const std::int64_t least = width >= 40 ? vectorBytes : std::max(unit, member);
   for (std::int64_t alignment = 128;; alignment /= 2) {
     const std::int64_t pitch = (width + alignment - 1) & -alignment;
-    if (alignment <= (width >= 40 ? vectorBytes : unit) || (pitch - width) * 7 <= width)
+    if (alignment <= least || (pitch - width) * 7 <= width)
       return pitch;
   }
 }
