@@ -57,6 +57,9 @@ struct Region {
   /// Constant expressions of the host's language that must be true at the site, or the user's
   /// compiler lays out an object differently: "sizeof(grid) == 24".
   std::vector<std::string> layoutChecks;
+  /// Variables whose sums and products the program lets run in any order, as by an OpenMP
+  /// `reduction`.
+  std::set<Expr> anyOrder;
 };
 
 /// The inputs whose values may be read after the region.

@@ -212,6 +212,12 @@ bool hasLoop(const Body &body) {
   return std::ranges::any_of(body, [](const Stmt &stmt) { return hasLoop(stmt); });
 }
 
+bool hasAssume(const Body &body) {
+  return std::ranges::any_of(body, [](const Stmt &stmt) {
+    return stmt.kind == Stmt::Kind::Assume || hasAssume(stmt.body) || hasAssume(stmt.otherwise);
+  });
+}
+
 Effects effectsOf(const Stmt &stmt) {
   Effects effects;
   addEffects(stmt, effects);

@@ -50,6 +50,7 @@ bool isStore(const Stmt &stmt);
 bool isLoop(const Stmt &stmt);
 bool hasLoop(const Stmt &stmt);
 bool hasLoop(const Body &body);
+bool hasAssume(const Body &body);
 
 /// What a piece of code may do.
 struct Effects {
