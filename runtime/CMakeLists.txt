@@ -46,6 +46,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/mirror_index.cpp
   src/memory/packing.cpp
   src/memory/records.cpp
+  src/memory/sharing.cpp
   src/memory/watches.cpp
   src/observe/host_runs.cpp
   src/observe/json.cpp

@@ -49,6 +49,11 @@ LOOPLIFT_CALL void looplift_read_all(const char *cause);
 LOOPLIFT_CALL void looplift_keep(const volatile void *address, __SIZE_TYPE__ size, int writes);
 /* After a wait: guards every kept range again. `complete` says that the library holds none now. */
 LOOPLIFT_CALL void looplift_guard_kept(int complete);
+/* Until this memory is freed, an unseen party may read or write it at any time. It is made current
+ * now and never stays resident: a launch brings back the bytes that it changed, and no others. */
+LOOPLIFT_CALL void looplift_share(const void *address, __SIZE_TYPE__ size);
+/* The same for all memory, for the rest of the process. Cheap to call again. */
+LOOPLIFT_CALL void looplift_share_all(void);
 
 /* Scopes nest, thread by thread. Leaving the outermost makes the host current and forgets every
  * mirror. Fortran calls the same pair. */

@@ -3,6 +3,7 @@
 #include "support/settings.h"
 
 #include <algorithm>
+#include <atomic>
 #include <ctime>
 
 __thread unsigned long looplift_due_tests = ~0UL;
@@ -43,14 +44,15 @@ double hostTime(const Work &work) {
   return work.operations * hostOperation + work.bytes * hostByte;
 }
 
+double roundTrip(double bytes) { return 2 * (bytes * copiedByte + waitLatency); }
+
 double gainOf(const Work &work) {
   const double device =
       work.launches * launchLatency + (work.waits ? waitLatency : 0) + work.bytes * deviceByte +
       work.operations * threadOperation / std::clamp(work.threads, 1.0, deviceThreads);
-  return hostTime(work) - device;
+  const bool copiesEachTime = std::atomic_ref(settings.allShared).load(std::memory_order_relaxed);
+  return hostTime(work) - device - (copiesEachTime ? roundTrip(work.bytes) : 0);
 }
-
-double roundTrip(double bytes) { return 2 * (bytes * copiedByte + waitLatency); }
 
 } // namespace
 

@@ -3,6 +3,7 @@
 #include "host/process.h"
 #include "host/stacks.h"
 #include "memory/coherence.h"
+#include "memory/sharing.h"
 #include "support/entry.h"
 #include "support/windows.h"
 
@@ -88,6 +89,10 @@ void guardKept(const KeptBytes &kept) {
 Span looplift::guardRead(Span span) { return guard(clearToRead, span, HostAccess::Read); }
 
 void looplift::releaseBytes(Span span) {
+  if (Sharing::mayEnd(span)) {
+    const Entry entry;
+    instance<Sharing>().end(span);
+  }
   if (span.empty() || !anythingResident() || clearToRelease.around(span) != nullptr)
     return;
   const Entry entry;
@@ -132,6 +137,13 @@ void looplift_guard_kept(int complete) {
   guardKept(instance<KeptBytes>());
   if (complete != 0)
     instance<KeptBytes>() = {};
+}
+
+void looplift_share(const void *address, std::size_t size) {
+  if (address == nullptr || size == 0)
+    return;
+  const Entry entry;
+  instance<Sharing>().declare(Span::of(address, size));
 }
 
 void looplift_begin_local(const volatile void *address, std::size_t size) {

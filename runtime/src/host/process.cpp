@@ -3,6 +3,7 @@
 #include "host/scopes.h"
 #include "host/stacks.h"
 #include "looplift/host.h"
+#include "memory/sharing.h"
 #include "observe/reports.h"
 #include "observe/statistics.h"
 #include "support/entry.h"
@@ -13,6 +14,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <pthread.h>
+#include <utility>
 
 int looplift_resident = 0;
 int looplift_observing = 0;
@@ -74,7 +76,10 @@ void enterChild() {
 
 __attribute__((constructor)) void startRuntime() {
   const Entry entry;
-  settings = readSettings();
+  // The program's constructors may have run already.
+  const Settings early = std::exchange(settings, readSettings());
+  settings.threaded = early.threaded;
+  settings.allShared = early.allShared;
   if (backend::isEmulator && settings.offload == Offload::Auto)
     settings.offload = Offload::Always;
   looplift_observing = settings.check || settings.profile ? 1 : 0;
@@ -162,3 +167,14 @@ bool launchesAlone() { return threadNumber == 1 && !std::atomic_ref<bool>(settin
 } // namespace looplift
 
 void looplift_threads_ahead() { looplift::expectThreads(); }
+
+void looplift_share_all() {
+  using namespace looplift;
+  const std::atomic_ref<bool> allShared(settings.allShared);
+  if (allShared)
+    return;
+  const Entry entry;
+  returnAllToHost("sharing all memory with unseen code");
+  Sharing::reconsider();
+  allShared = true;
+}

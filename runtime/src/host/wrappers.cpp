@@ -3,6 +3,7 @@
 #include "host/guards.h"
 #include "host/scopes.h"
 #include "memory/coherence.h"
+#include "memory/sharing.h"
 #include "support/entry.h"
 
 #include <cstring>
@@ -24,7 +25,7 @@ void __real__ZdlPv(void *block);
 namespace {
 
 bool concernsMirrors(const void *block) {
-  return anythingResident() && block != nullptr && !Entry::isInside();
+  return (anythingResident() || Sharing::anyDeclared()) && block != nullptr && !Entry::isInside();
 }
 
 void release(void *block, std::size_t size) {

@@ -2,7 +2,9 @@
 
 #include "host/stacks.h"
 #include "launch/reasons.h"
+#include "memory/sharing.h"
 #include "support/disturbances.h"
+#include "support/settings.h"
 
 #include <utility>
 
@@ -75,6 +77,8 @@ void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
     endSurvey();
   kept = &sites[site];
   calmAt = std::exchange(kept->disturbances, 0);
+  if (const auto epoch = Sharing::epoch(); std::exchange(kept->sharingEpoch, epoch) != epoch)
+    calmAt = 0;
   count = 0;
   owners.clear();
   changed.clear();
@@ -198,7 +202,10 @@ void Arrays::findViews(bool calm) {
     walkViews(newViews);
   for (Operand *operand : changed) {
     operand->hull = operand->footprint().hull;
-    operand->onStack = operand->view != nullptr && !operand->view->onStack.empty();
+    View *view = operand->view;
+    if (view != nullptr)
+      view->classify();
+    operand->mayLeave = view != nullptr && !(view->onStack.empty() && view->shared.empty());
   }
 }
 
@@ -220,7 +227,6 @@ void Arrays::watchSurveys() {
     watched |= survey->steering;
     instance<Coherence>().hostReads(watched);
     survey->watch = instance<Coherence>().contents.add(watched);
-    survey->onStack = watched & knownStacks();
     survey->complete = true;
     if (site->surveys.size() == maxSurveys)
       site->surveys.erase(site->surveys.begin());
@@ -337,18 +343,27 @@ bool Arrays::sharesWrittenMirror() const {
   return false;
 }
 
-void Arrays::leaveStacks() const {
-  const auto leave = [](const ByteSet &onStack) {
+void Arrays::leave() const {
+  auto &coherence = instance<Coherence>();
+  if (settings.allShared) {
+    coherence.writeBackAll();
+    coherence.forgetAll();
+    return;
+  }
+  const auto withdraw = [&](const ByteSet &onStack, ByteSet bytes) {
     if (!onStack.empty())
-      instance<Coherence>().withdraw(unannounced(onStack));
+      bytes |= unannounced(onStack);
+    if (!bytes.empty())
+      coherence.withdraw(bytes);
   };
   for (const Operand *operand : owners)
-    if (operand->onStack)
-      leave(operand->view->onStack);
+    if (operand->mayLeave)
+      withdraw(operand->view->onStack, operand->view->shared);
   for (const auto &survey : surveys)
-    leave(survey->onStack);
+    if (const auto &watch = survey->watch)
+      withdraw(watch->bytes & knownStacks(), instance<Sharing>().partOf(watch->bytes));
   if (const ByteSet &displaced = displacedLocals(); !displaced.empty())
-    instance<Coherence>().withdraw(displaced);
+    coherence.withdraw(displaced);
 }
 
 } // namespace looplift

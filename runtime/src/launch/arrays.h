@@ -53,8 +53,8 @@ public:
   [[nodiscard]] bool areNarrow() const { return narrow; }
   /// Whether an array lies in the mirror of another that is written.
   [[nodiscard]] bool sharesWrittenMirror() const;
-  /// Stops mirroring and watching stack memory that may end unannounced.
-  void leaveStacks() const;
+  /// Stops mirroring and watching what is shared, and stack memory that may end unannounced.
+  void leave() const;
 
 private:
   /// What stays from one launch of a site to its next.
@@ -63,6 +63,7 @@ private:
     std::vector<HostValue> values;
     /// As of the last attempt, if that launched.
     std::uint64_t disturbances = 0;
+    std::uint64_t sharingEpoch = 0;
   };
 
   void endSurvey();

@@ -41,7 +41,7 @@ void Attempt::end() {
     decline(advice.side == Side::Host ? advice.reason : reason::abandoned);
   instance<Backlog>().withdrawOffers();
   workspace.release();
-  arrays.leaveStacks();
+  arrays.leave();
   cause.reset();
 }
 

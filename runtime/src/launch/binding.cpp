@@ -86,7 +86,8 @@ bool Binding::provideTwins(View &view) {
   const Footprint &footprint = view.footprint;
   if (footprint.written.empty())
     return true;
-  if (!mirror.careful && footprint.written.overlaps(bytesBeingReceived())) {
+  if (!mirror.careful && (footprint.written.overlaps(bytesBeingReceived()) ||
+                          footprint.written.overlaps(view.shared))) {
     mirror.writeBack(allMemory);
     mirror.careful = true;
   }

@@ -155,6 +155,9 @@ void Launch::willStore(void *address, std::size_t size) {
 }
 
 bool Launch::weigh(const Work &work) {
+  // A signal handler comes this way, so nothing may lock or allocate.
+  if (looplift_lull == looplift_plain_lull && attempt == nullptr && !anythingResident())
+    return false;
   const Advice advice =
       failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);
   if (advice.side != Side::Host || (site.kind != Site::Enclosing && anythingResident())) {

@@ -43,7 +43,8 @@ struct Operand : Array {
   Footprint hostFootprint;
   /// Copied from the footprint and the view, which a steady array then leaves out of the cache.
   Span hull;
-  bool onStack = false;
+  /// Some of it is on a stack or shared, and may not stay past the launch.
+  bool mayLeave = false;
   Mirror *written = nullptr;
   /// The view with which the site last launched.
   View *lastView = nullptr;

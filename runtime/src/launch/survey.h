@@ -46,8 +46,6 @@ struct Survey {
   std::deque<Range> ranges;
   /// The values that it read.
   ByteSet steering;
-  /// The part of those and of the tables that lies on a stack.
-  ByteSet onStack;
   std::shared_ptr<const Watch> watch;
   bool complete = false;
 };

@@ -1,8 +1,11 @@
 #include "launch/view.h"
 
 #include "host/stacks.h"
+#include "memory/sharing.h"
 #include "support/entry.h"
 #include "support/parallel.h"
+
+#include <utility>
 
 namespace looplift {
 namespace {
@@ -47,12 +50,19 @@ void watch(View &view) {
   view.tablesWatch = coherence.contents.add(footprint.tables);
   if (footprint.hasPossible && !view.request.hostOnly)
     view.lifetimeWatch = coherence.lifetimes.add(footprint.all);
-  const ByteSet &stacks = knownStacks();
-  view.onStack = footprint.all & stacks;
-  view.onStack |= footprint.tables & stacks;
 }
 
 } // namespace
+
+void View::classify() {
+  if (const std::uint64_t epoch = Sharing::epoch(); std::exchange(sharingEpoch, epoch) == epoch)
+    return;
+  const ByteSet &stacks = knownStacks();
+  onStack = footprint.all & stacks;
+  onStack |= footprint.tables & stacks;
+  shared = instance<Sharing>().partOf(footprint.all);
+  shared |= instance<Sharing>().partOf(footprint.tables);
+}
 
 View *ViewCache::find(const Request &request) {
   const auto found = std::ranges::find_if(

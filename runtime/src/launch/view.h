@@ -14,6 +14,8 @@ struct View {
     return !spoiled && holds(tablesWatch) && holds(lifetimeWatch);
   }
   [[nodiscard]] bool isPlaced() const { return mirror && mirror->generation == generation; }
+  /// Brings `onStack` and `shared` up to date.
+  void classify();
 
   Request request;
   /// No two views ever have the same.
@@ -36,6 +38,9 @@ struct View {
   Footprint footprint;
   /// Its bytes and tables that lie on a stack.
   ByteSet onStack;
+  /// Those that an unseen party can reach, as of that Sharing::epoch().
+  ByteSet shared;
+  std::uint64_t sharingEpoch = 0;
   /// Its written bytes that are only Possible.
   ByteSet doubtfulWrites;
   /// Its bytes that are reached through two rows.

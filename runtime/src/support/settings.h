@@ -23,6 +23,8 @@ struct Settings {
   std::int64_t mostThreads = INT64_MAX;
   /// Set once the program is known to have threads.
   bool threaded = false;
+  /// Set by looplift_share_all().
+  bool allShared = false;
   /// Every tuned kernel runs, however small its arrays are.
   bool eager = false;
   bool check = false;
