@@ -109,7 +109,7 @@ Fields identityOf(const Words &words) {
 
 const Compiler &compilerOf(const Unit &unit) {
   Unit bare = unit;
-  bare.flags = wordsOf(classify(unit.flags), {Role::Target, Role::Toolchain});
+  bare.flags = wordsOf(classify(unit.flags), {Role::Target, Role::Toolchain, Role::OpenMP});
   Fields key = identityOf(unit.compiler);
   key.add("probe", nameOf(unit.language)).addAll("flag", bare.flags);
 
@@ -127,8 +127,10 @@ frontend::Source sourceForClang(const Unit &unit, bool disguised) {
   if (disguised)
     llvm::append_range(words, disguiseAs(compiler, unit.language));
   llvm::append_range(words, wordsOf(flags, {Role::Parsing, Role::Target}));
-  if (!wordsOf(flags, {Role::OpenMP}).empty())
-    llvm::append_values(words, "-fopenmp", "-fopenmp-version=45");
+  // gcc takes most of OpenMP 5, but announces 4.5.
+  if (const long version = compiler.number("_OPENMP"))
+    llvm::append_values(words, "-fopenmp", "-fopenmp-version=51", "-U_OPENMP",
+                        fmt::format("-D_OPENMP={}", version));
   // The last two keep the C library from replacing its functions with inline wrappers.
   llvm::append_values(words, "-Wno-everything", "-nostdinc", "-fno-inline", "-U_FORTIFY_SOURCE");
   llvm::append_values(words, "-isystem", installation::shims());

@@ -39,7 +39,7 @@ constexpr std::array table{
         "-mbmi* -mpopcnt -mf16c -maes -mpclmul -mlzcnt -mno-sse* -mno-avx* -mno-fma*"},
     Flags{Role::Toolchain, "-nostdinc -nostdinc++ -stdlib=* --sysroot=* --sysroot: -isysroot+ -B+ "
                            "--target=* -target: --gcc-toolchain=* -specs=* -cc=* -cxx=*"},
-    Flags{Role::OpenMP, "-fopenmp -fopenmp=*"},
+    Flags{Role::OpenMP, "-fopenmp -fopenmp=* -fno-openmp -fopenmp-version=*"},
     Flags{Role::Warning, "-W* -pedantic*"},
     Flags{Role::Dependencies, "-MD -MMD -MP -MG -MF+ -MT+ -MQ+ -MJ+ -Wp,-MD,* -Wp,-MMD,*"},
     Flags{Role::SideFile, "-save-temps* -gsplit-dwarf* -fdump-* -fstack-usage -ftime-trace* "
@@ -56,7 +56,7 @@ constexpr std::array table{
                          "-shared-libgcc"},
     Flags{Role::Library, "-l+"},
     Flags{Role::LibraryFolder, "-L+"},
-    Flags{Role::Exporting, "-shared --shared -rdynamic -Wl,-E -Wl,--export-dynamic*"},
+    Flags{Role::Exporting, "-shared --shared -rdynamic -export-dynamic"},
     Flags{Role::PlainLink, "-static --static -static-pie -nostdlib -nostartfiles -nodefaultlibs "
                            "-Wl,--wrap* -Wl,-wrap* -Wl,--defsym*"},
     Flags{Role::Other, "-mfpmath=sse -Wa,* -Xassembler: -Xclang: -mllvm: --param: -J+ -A+ "

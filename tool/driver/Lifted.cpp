@@ -12,9 +12,10 @@
 namespace looplift::driver {
 namespace {
 
-Fields keyOf(const Settings &settings, const LinkInputs &inputs, bool open) {
+Fields keyOf(const Settings &settings, const LinkInputs &inputs) {
   Fields key;
-  key.addFlag("open", open).addAll("option", settings.optionWords);
+  key.addFlag("open", inputs.open).addAll("option", settings.optionWords);
+  key.addAll("import", {inputs.importedSymbols.begin(), inputs.importedSymbols.end()});
   for (const std::string &file : settings.effectsFiles)
     key.add("effects", readFile(file));
   for (const Part &part : inputs.parts)
@@ -51,9 +52,10 @@ Lifted unpack(const Fields &fields) {
 }
 
 Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sources,
-                      const std::vector<Reading> &readings,
-                      const std::vector<ir::UnseenInput> &unseen, bool open) {
-  Lifted lifted{.translation = translateAgreed(settings, sources, readings, unseen, open),
+                      const std::vector<Reading> &readings, const LinkInputs &inputs) {
+  const Request outside{
+      .unseen = inputs.unseen, .open = inputs.open, .importedSymbols = inputs.importedSymbols};
+  Lifted lifted{.translation = translateAgreed(settings, sources, readings, outside),
                 .fast = arithmeticOf(settings, sources) == plan::Arithmetic::Fast};
   if (!settings.reportFile.empty())
     lifted.report = reportForFile(settings, sources, lifted.translation.findings);
@@ -63,8 +65,8 @@ Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sou
 
 } // namespace
 
-Lifted lift(const Settings &settings, const LinkInputs &inputs, bool open) {
-  return unpack(Fields::parse(cache::findOrMake(keyOf(settings, inputs, open), [&] {
+Lifted lift(const Settings &settings, const LinkInputs &inputs) {
+  return unpack(Fields::parse(cache::findOrMake(keyOf(settings, inputs), [&] {
     std::vector<Snapshot> snapshots;
     snapshots.reserve(inputs.parts.size());
     for (const Part &part : inputs.parts)
@@ -75,8 +77,8 @@ Lifted lift(const Settings &settings, const LinkInputs &inputs, bool open) {
       printNote(doing);
     showProgress(doing);
     const std::vector<Reading> readings = chooseReadings(snapshots);
-    const Outcome outcome = isolate(
-        [&] { return pack(translateParts(settings, snapshots, readings, inputs.unseen, open)); });
+    const Outcome outcome =
+        isolate([&] { return pack(translateParts(settings, snapshots, readings, inputs)); });
     if (outcome.status != 0)
       throw Failure("the translator failed: {}", outcome.errors);
     for (const Snapshot &snapshot : snapshots)

@@ -18,7 +18,6 @@ struct Lifted {
   Words warnings;
 };
 
-/// `open` as in Request.
-Lifted lift(const Settings &settings, const LinkInputs &inputs, bool open);
+Lifted lift(const Settings &settings, const LinkInputs &inputs);
 
 } // namespace looplift::driver

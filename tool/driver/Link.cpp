@@ -31,7 +31,7 @@ public:
   Words warnings;
   std::optional<std::string> report;
 
-  /// False if there is nothing to run on a device.
+  /// False if nothing was translated.
   bool link() {
     inputs = gatherInputs(invocation);
     for (const ir::UnseenInput &input : inputs.surprises)
@@ -43,12 +43,12 @@ public:
         return false;
       backEnd = chooseBackEnd();
     }
-    const Lifted lifted = lift(settings, inputs, invocation.has(Role::Exporting));
+    const Lifted lifted = lift(settings, inputs);
     llvm::append_range(warnings, lifted.warnings);
     abridge(warnings);
     if (!settings.reportFile.empty())
       report = lifted.report;
-    if (lifted.translation.kernelSources.empty())
+    if (lifted.translation.files.empty())
       return false;
     linkTranslation(backEnd ? *backEnd : chooseBackEnd(), lifted);
     return true;

@@ -1,10 +1,10 @@
 #include "driver/LinkInputs.h"
 
 #include "driver/Archive.h"
+#include "driver/Imports.h"
 #include "driver/Installation.h"
 #include "driver/Messages.h"
 #include "driver/Record.h"
-#include "ir/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -17,12 +17,6 @@ namespace looplift::driver {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool isSystemLibrary(const Path &path) {
-  const Path real = fs::weakly_canonical(path);
-  return llvm::any_of(std::array{"/lib", "/lib64", "/usr/lib", "/usr/lib64"},
-                      [&](const char *folder) { return ir::isInside(real, folder); });
-}
 
 /// The file that `-l` names, if it lies in a folder that the user gave.
 std::optional<Path> findLibrary(const Invocation &invocation, std::size_t index) {
@@ -76,6 +70,9 @@ public:
           addFile(*library, index);
     }
     snapshotSources(units);
+    inputs.open = exportsSymbols(invocation);
+    if (!inputs.parts.empty())
+      inputs.importedSymbols = importedSymbols(invocation, inputs.unseen);
     return std::move(inputs);
   }
 

@@ -9,6 +9,8 @@
 
 #include <map>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 namespace looplift::driver {
@@ -28,6 +30,9 @@ struct LinkInputs {
   std::vector<ir::UnseenInput> unseen;
   /// Those of `unseen` that the user would expect to be translated.
   std::vector<ir::UnseenInput> surprises;
+  /// These two are as in Request.
+  bool open = false;
+  std::set<std::string> importedSymbols;
 };
 
 LinkInputs gatherInputs(const Invocation &invocation);

@@ -38,13 +38,10 @@ plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapsh
 }
 
 Translation translateAgreed(const Settings &settings, const std::vector<Snapshot> &sources,
-                            const std::vector<Reading> &readings,
-                            std::vector<ir::UnseenInput> unseen, bool open) {
-  Request request{.options = settings.options,
-                  .effectsFiles = settings.effectsFiles,
-                  .unseen = std::move(unseen),
-                  .open = open,
-                  .dump = settings.dump};
+                            const std::vector<Reading> &readings, Request request) {
+  request.options = settings.options;
+  request.effectsFiles = settings.effectsFiles;
+  request.dump = settings.dump;
   request.options.arithmetic = arithmeticOf(settings, sources);
   std::vector<std::size_t> agreed;
   for (const auto &[index, source, reading] : llvm::enumerate(sources, readings)) {

@@ -25,10 +25,10 @@ std::optional<std::string> unhonouredFlag(const Unit &unit);
 plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources);
 
 /// Translates the sources whose reading has no obstacle, and takes the others for unseen code.
+/// `request` comes with what is known of the code outside the sources.
 /// The result's `errors` and `hostSources` have an entry for each of both kinds.
 Translation translateAgreed(const Settings &settings, const std::vector<Snapshot> &sources,
-                            const std::vector<Reading> &readings,
-                            std::vector<ir::UnseenInput> unseen, bool open);
+                            const std::vector<Reading> &readings, Request request);
 
 /// One for each source that could not be translated.
 Words warningsOf(const std::vector<Snapshot> &sources, const std::vector<Reading> &readings,

@@ -94,14 +94,14 @@ Objects compileTranslation(const Settings &settings, const BackEnd &backEnd,
     if (source.empty())
       continue;
     const Snapshot &snapshot = parts[index].snapshot;
-    const Path home = (snapshot.unit.directory / snapshot.unit.source).parent_path();
+    Words flags = snapshot.unit.translationFlags();
+    llvm::append_values(flags, "-c", "-I", include);
     const Path object = scratch.fresh(Path(source).stem().string() + ".o");
     objects.hosts[index] = object;
     jobs.push_back(
         {fmt::format("the translation of '{}'", snapshot.unit.source),
          withHeaders(translation, source).add("host", snapshot.digest()).add("runtime", headers),
-         snapshot.unit.command({"-w", "-c", "-I", include, "-iquote", home}, folder / source),
-         object});
+         snapshot.unit.command(flags, folder / source), object});
   }
   const Words compiler = backEnd.kernelCompiler(lifted.fast);
   for (const std::string &source : translation.kernelSources) {

@@ -6,6 +6,7 @@
 #include "ir/Verdict.h"
 #include "plan/Options.h"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,12 @@ struct Request {
   std::vector<std::string> effectsFiles;
   /// Objects and static archives that are linked in but have no usable record.
   std::vector<ir::UnseenInput> unseen;
-  /// Code outside the sources may call any external function: a shared library, or no `main`.
+  /// Code outside the sources may reach any external function or variable by its name: the link
+  /// makes a shared library, or exports its symbols as under -rdynamic.
   bool open = false;
+  /// What the link's libraries, the system's too, and its unseen objects may reach by name, as the
+  /// linker spells it. An unseen input that has no symbol table, such as a source, adds nothing.
+  std::set<std::string> importedSymbols;
   /// A stage to print on standard output (--dump=STAGE), or empty.
   std::string dump;
 };

@@ -141,8 +141,7 @@ private:
       flags.push_back(
           fmt::format("-fmacro-prefix-map={}/{}={}", here, source.string(), unit.source));
     else
-      llvm::append_values(flags, "-w",
-                          "-iquote" + located(unit, unit.source).parent_path().string());
+      llvm::append_range(flags, unit.translationFlags());
     sources.push_back(source);
     const std::string file = quote(source);
     if (languageOf(source, {}) != unit.language)

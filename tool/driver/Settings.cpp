@@ -62,6 +62,8 @@ constexpr std::array options{
            [](Settings &s, StringRef value) { s.buildFolder = value; }},
     Option{"--emulate", "", "build translate", "run kernels on the CPU emulator; needs no CUDA",
            [](Settings &s, StringRef) { s.emulate = true; }},
+    Option{"--audit", "", "build", "with --emulate: stop at a missing guard or a race in a kernel",
+           [](Settings &s, StringRef) { s.audit = true; }},
     Option{"--arch", "sm_90[,...]", "build translate",
            "GPUs to compile for (default: the one in sight)", addArchitectures},
     Option{"--fp", "exact|default|fast", translating, "how far results may differ from the host's",
@@ -142,6 +144,8 @@ Settings parseSettings(std::string_view command, const Words &words) {
       settings.operands.push_back(left.consume_front());
     }
   }
+  if (settings.audit && !settings.emulate)
+    throw Failure("'--audit' needs '--emulate'");
   return settings;
 }
 

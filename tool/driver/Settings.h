@@ -21,6 +21,7 @@ struct Settings {
 
   bool help = false;
   bool emulate = false;
+  bool audit = false;
   bool verbose = false;
   bool fortranModule = false;
   /// Unset: as the compiler's flags say.

@@ -1,6 +1,7 @@
 #include "driver/Sources.h"
 
 #include "driver/Agreement.h"
+#include "driver/Imports.h"
 #include "driver/Meaning.h"
 #include "driver/Messages.h"
 
@@ -139,13 +140,14 @@ Named namedSources(const Settings &settings) {
 }
 
 Translation translateNamed(const Settings &settings, const Named &named) {
-  std::vector<ir::UnseenInput> unseen;
-  unseen.reserve(named.fortran.size());
+  const Invocation link{named.sources.front().unit.compiler, fs::current_path(),
+                        classify(settings.flags)};
+  Request outside{.open = exportsSymbols(link), .importedSymbols = importedSymbols(link, {})};
   for (const Path &file : named.fortran)
-    unseen.push_back({fs::proximate(file), "it is Fortran"});
+    outside.unseen.push_back({fs::proximate(file), "it is Fortran"});
   showProgress("translating");
   const std::vector<Reading> readings = chooseReadings(named.sources);
-  Translation translation = translateAgreed(settings, named.sources, readings, unseen, false);
+  Translation translation = translateAgreed(settings, named.sources, readings, outside);
   showProgress({});
   for (const std::string &errors : translation.errors)
     llvm::errs() << errors;

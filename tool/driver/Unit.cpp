@@ -34,6 +34,13 @@ Command Unit::command(const Words &more, const Path &file) const {
   return {words, directory};
 }
 
+Words Unit::translationFlags() const {
+  Words words{"-w", "-iquote" + (directory / source).lexically_normal().parent_path().string()};
+  if (language == Language::C)
+    words.emplace_back("-fexceptions");
+  return words;
+}
+
 Fields Unit::fields() const {
   Fields fields;
   fields.addAll("compiler", compiler).add("directory", directory.string()).add("source", source);

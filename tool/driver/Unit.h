@@ -30,6 +30,10 @@ struct Unit {
   /// The compiler with these flags and then `more`, on `file` or else on the source.
   [[nodiscard]] Command command(const Words &more, const Path &file = {}) const;
 
+  /// What its translation is compiled with, beyond `flags`. Guards close in cleanups, which C runs
+  /// for an exception or `pthread_exit` only if it is asked to.
+  [[nodiscard]] Words translationFlags() const;
+
   [[nodiscard]] Fields fields() const;
   static Unit from(const Fields &fields);
 };

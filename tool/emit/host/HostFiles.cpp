@@ -223,7 +223,7 @@ private:
 
 HostFiles emitHost(const ir::HostProgram &program, const plan::SiteTexts &sites,
                    const plan::Guards &guards) {
-  if (guards.failure || !sites.anyLaunches())
+  if (guards.failure || (!sites.anyLaunches() && guards.guards.empty()))
     return {.sources = std::vector<std::string>(program.units.size())};
   return Writer(program, sites, guards).run();
 }

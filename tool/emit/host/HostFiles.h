@@ -21,7 +21,7 @@ struct HostFiles {
   std::vector<std::string> sources;
 };
 
-/// Changes nothing if no site launches, or the guards have failed.
+/// Changes nothing if there is neither a launch nor a guard, or if the guards have failed.
 HostFiles emitHost(const ir::HostProgram &program, const plan::SiteTexts &sites,
                    const plan::Guards &guards);
 
