@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Expansion {
   std::vector<std::string> tokens;
   /// Whether the tokens, written in place of the invocation, mean the same to any compiler.
   bool faithful = true;
+  /// The offsets of the arguments' tokens that it repeats, quotes or pastes.
+  std::set<unsigned> fixed;
 };
 
 /// An #include that brings in another of the user's files.
@@ -30,6 +33,8 @@ struct UserFile {
   std::string path; ///< Absolute, with no links.
   std::string bytes;
   std::map<unsigned, Expansion> expansions; ///< By the offset of the macro's name.
+  /// The number of the line that begins at an offset, where a `#line` may have changed it.
+  std::map<unsigned, unsigned> lineNumbers;
 };
 
 /// One source, with all that it includes.
@@ -39,6 +44,9 @@ struct UnitText {
   unsigned mainFile = 0;
   std::string name; ///< The value of __FILE__ in the source.
   std::vector<Inclusion> inclusions;
+  bool usesCounter = false;
+  /// The user's macros that are defined before its first line, by -D or -include.
+  std::set<std::string> givenMacros;
 };
 
 } // namespace looplift::ir
