@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from host import in_some_steps, probe
 from inventory import Inventory, make, show, with_local
-from program import Function, Node, block, marked, needed
-from storage import Axis, Layout, calloc
+from memory import HEAP
+from program import Function, Node, block, call, marked, needed
+from storage import Axis, Layout
 
 MOST_PRODUCTS = 80_000
 MOST_ROWS = 300
@@ -54,7 +55,7 @@ class DenseProduct:
         arguments = dict(zip("abc", "abc"))
         if self.is_square:
             arguments["b"] = dice.weighted((4, "b"), (2, "a"), (inventory.ordered_sums, "c"))
-        steps = [Node("", callee=product, arguments=arguments), Node(show("c", self.layouts["c"]))]
+        steps = [call(product, arguments), Node(show("c", self.layouts["c"]))]
         steps.append(self.each_cell("c", f"{self.cell('c')} = {settled(inventory, self.cell('c'))};"))
         changed = dice.choice("ab")
         steps.append(Node(f"{self.layouts[changed].cell(changed, ['step', '3'])} = step;"))
@@ -142,10 +143,10 @@ class SparseProduct:
         length = dice.choice([f"{longest}", f"(i * 7 + t) % {longest + 1}", f"i % 29 == t ? {longest} : i % 3"])
         column = dice.choice([f"(i + q + t) % {n}", f"(i * 13 + q * q * 5) % {n}"])
         value = f"({dice.choice(['q + t', 'i * 5 + q + t'])}) % {dice.choice([2, 17])} * {unit_of(self.inventory)} - 1"
-        room = f"{n} * {longest} + 1"
+        indices, values = (HEAP.take(element, f"{n} * {longest} + 1") for element in (self.index, self.element))
         return [
-            needed(f"{self.index} *starts = {calloc(self.index, n + ' + 1')}, *columns = {calloc(self.index, room)};"),
-            needed(f"{self.element} *values = {calloc(self.element, room)}, *others = {calloc(self.element, room)};"),
+            needed(f"{self.index} *starts = {HEAP.take(self.index, n + ' + 1')}, *columns = {indices};"),
+            needed(f"{self.element} *values = {values}, *others = {values};"),
             needed(f"int entries = 0;\nstarts[0] = {base};"),
             needed(
                 f"{counting(self.rows)} {{\n  for (int q = 0; q < ({length}); q++) {{\n"

@@ -4,53 +4,17 @@ A subscript is chosen by the range of its counter, which the generator knows. St
 reduced to a few digits, so no sum of them overflows, and a real is clamped before it is truncated.
 """
 
-import random
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
+from dice import Dice
+from features import Feature
+from helpers import LOOKUP, NOISE
 from storage import Array, Axis, operand
-
-T = TypeVar("T")
+from terms import Index, compound, constant, extent, fitted, operands
 
 # `pick` is an array of PICKS indices, each below SHORTEST_AXIS.
 PICKS = 12
 SHORTEST_AXIS = 5
-
-
-class Dice(random.Random):
-    def chance(self, probability: float) -> bool:
-        return self.random() < probability
-
-    def weighted(self, *choices: tuple[float, T]) -> T:
-        return self.choices([choice for _, choice in choices], [weight for weight, _ in choices])[0]
-
-    def some(self, choices: Sequence[T], fewest: int, most: int) -> list[T]:
-        return self.sample(choices, min(len(choices), self.randint(fewest, most)))
-
-
-@dataclass(frozen=True)
-class Index:
-    """An integer expression with bounds on its value."""
-
-    text: str
-    low: int
-    high: int
-
-    def plus(self, distance: int) -> "Index":
-        text = f"{self.text} {'+' if distance > 0 else '-'} {abs(distance)}" if distance else self.text
-        return Index(text, self.low + distance, self.high + distance)
-
-    def fits(self, axis: Axis) -> bool:
-        return self.low >= 0 and self.high < axis.value
-
-
-def constant(value: int) -> Index:
-    return Index(str(value), value, value)
-
-
-def extent(axis: Axis) -> Index:
-    return Index(axis.text, axis.value, axis.value)
 
 
 @dataclass(frozen=True)
@@ -58,6 +22,7 @@ class Scope:
     """What a statement may mention."""
 
     dice: Dice
+    features: Feature
     arrays: list[Array]
     reals: list[str]
     integers: list[str]
@@ -67,6 +32,9 @@ class Scope:
     # Arrays that are read at the current cell only, but for a share of `daring`.
     written: frozenset[str] = frozenset()
     daring: float = 0.03
+
+    def has(self, feature: Feature) -> bool:
+        return feature in self.features
 
     def within(self, axis: Axis | None, counter: Index) -> "Scope":
         position = {**self.position, axis: counter} if axis else self.position
@@ -90,7 +58,34 @@ class Scope:
         near = [own.plus(distance) for distance in (-2, -1, -1, 0, 1, 1, 2)]
         return self.dice.choice([index.text for index in near if index.fits(axis)])
 
+    def leaf(self, kinds: Dice) -> Index:
+        dice = self.dice
+        counter = dice.choice(self.counters or [constant(3)])
+        counter = replace(counter, text=f"(int){operand(counter.text)}")
+        cells = [array for array in self.arrays if not array.is_real and array.name not in self.written]
+        byte = Index(f"noise[{fitted(dice, counter, NOISE)}]", 0, 255)
+        if cells and dice.chance(0.5):
+            array = dice.choice(cells)
+            byte = Index("(unsigned char)" * (array.element != "unsigned char") + self.own_cell(array), 0, 255)
+        scalar = Index(f"({dice.choice(self.integers)} % 8)", -7, 7)
+        return kinds.weighted((4, counter), (4, byte), (1, scalar), (1, Index(self.picked(), 0, SHORTEST_AXIS - 1)))
+
+    def arbitrary(self, axis: Axis) -> str:
+        return fitted(self.dice, compound(self.dice, self.leaf, self.dice.weighted((3, 1), (3, 2), (1, 3))), axis)
+
+    def comparison(self) -> str:
+        a, b = operands(self.dice, self.leaf, self.dice.randint(0, 2))
+        return f"{a.text} {self.dice.choice(['<', '<=', '>', '>=', '!=', '=='])} {b.text}"
+
+    def impossible(self) -> str:
+        """A condition that never holds, if only just."""
+        index = compound(self.dice, self.leaf, self.dice.randint(0, 2))
+        tests = [f"{index.text} > {index.high}", f"{index.text} < {index.low}"]
+        return self.dice.choice([*tests, " || ".join(tests)])
+
     def distant(self, axis: Axis) -> str:
+        if self.has(Feature.TERMS) and self.dice.chance(0.7):
+            return self.arbitrary(axis)
         own = self.own(axis)
         i, n = operand(own.text), axis.text
         other = self.dice.choice([own, *self.counters])
@@ -116,7 +111,8 @@ class Scope:
     def other_cell(self, array: Array) -> str:
         subscripts = [self.own(axis).text for axis in array.layout.axes]
         for at, axis in self.dice.some(list(enumerate(array.layout.axes)), 1, 2):
-            subscripts[at] = self.neighbour(axis) if self.dice.chance(0.7) else self.distant(axis)
+            is_near = self.dice.chance(0.5 if self.has(Feature.TERMS) else 0.7)
+            subscripts[at] = self.neighbour(axis) if is_near else self.distant(axis)
         return array.cell(subscripts)
 
     def covers(self, array: Array) -> bool:
@@ -159,6 +155,8 @@ class Scope:
         return self.dice.choice([*forms, f"({self.condition()} ? {a} : {b})"])
 
     def term(self) -> str:
+        if self.has(Feature.TERMS) and self.dice.chance(0.2):
+            return f"lookup[{self.arbitrary(LOOKUP)}]"
         a = self.load(True)
         return self.dice.weighted(
             (12, a),
@@ -181,7 +179,9 @@ class Scope:
     def condition(self) -> str:
         dice, i, j = self.dice, self.counter(), self.counter()
         order = dice.choice(["<", "<=", ">", ">=", "!=", "=="])
-        kind = dice.weighted((3, "place"), (3, "data"), (1, "uniform"), (1, "both"))
+        kind = dice.weighted((3, "place"), (3, "data"), (1, "uniform"), (1, "both"), (4 * self.has(Feature.TERMS), ""))
+        if not kind:
+            return self.comparison()
         if kind == "place":
             tests = [f"{i} {order} {dice.randrange(5)}", f"{i} {order} {j}", f"({i} + {j}) % 2 == {dice.randrange(2)}"]
             return dice.choice([*tests, f"{i} + {j} {order} nx", f"{i} - 2u < 3", f"{i} % 3 != 1"])

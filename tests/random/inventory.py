@@ -1,57 +1,52 @@
 """What a program has at file scope: extents, kinds of array with their functions, and helpers."""
 
 import math
+from dataclasses import replace
 
+import classes
+import memory
 import storage
-from expressions import PICKS, SHORTEST_AXIS, Dice, Scope
-from program import Function, Node, needed
-from storage import Axis, Layout, arrays_in
+from dice import Dice
+from expressions import PICKS, SHORTEST_AXIS, Scope
+from features import OF_CXX, Feature
+from helpers import HELPERS, SETUPS
+from program import Definition, Function, Node, needed, routine, variable
+from project import HEADER, choose_files, is_cxx
+from storage import Axis, Layout, arrays_in, host_views
 
 # The translator leaves nests on the host that it knows to have fewer iterations.
 FEWEST_KNOWN_CELLS = 4624
-
-HELPERS = {
-    "hash": "static unsigned long hash;",
-    "mix": """static void mix(double value) {
-  unsigned long bits = 1;
-  if (value == value) memcpy(&bits, &value, sizeof bits);
-  hash = (hash ^ bits ^ (bits >> 32)) * 1099511628211ul;
-}""",
-    "clamp": "static double clamp(double x) { return x > 50 ? 50 : x > -50 ? x : -50; }",
-    "blend": "static double blend(double x, double y) { if (x < y) return x; x -= y; return 0.5 * x; }",
-    "shift": "static const int shift[3] = {-1, 0, 1};",
-    "zero": "int zero;",
-    "gain": "double gain = 0.625;",
-    "mode": "int mode = 3;",
-    "tallied": "long tallied;",
-    "tally": "long *tally = &tallied;",
-    "spare": "static double spare[5];",
-    "change": "static double change;",
-}
+FILLING = "int seed, int period, double unit"
 
 
 class Inventory:
-    def __init__(self, dice: Dice) -> None:
-        self.dice = dice
-        self.is_cxx = dice.chance(0.25)
-        self.has_vectors = self.is_cxx and dice.chance(0.25)
+    def __init__(self, dice: Dice, features: Feature) -> None:
+        self.dice, self.features = dice, features
+        self.files = choose_files(dice, features)
+        # Whether the functions that are being written are C++.
+        self.in_cxx = is_cxx(self.files[0])
         # Whether sums of reals keep their order. If not, their terms must add up without rounding.
         self.ordered_sums = dice.chance(0.5)
         picks = ", ".join(str(dice.randrange(SHORTEST_AXIS)) for _ in range(PICKS))
-        self.definitions = HELPERS | {"pick": f"int pick[{PICKS}] = {{{picks}}};"}
+        self.definitions = HELPERS | memory.DEFINITIONS | {"pick": variable(f"int pick[{PICKS}]", f"{{{picks}}}")}
         self.functions: list[Function] = []
+        self.recycled = dice.choice(memory.RECYCLED if self.has(Feature.ARENAS) else memory.RECYCLED[:1])
         # The first statements of `main`.
-        self.setup = [needed("zero = argc - 1;")]
+        self.setup = [needed("zero = argc - 1;"), needed(self.recycled.setup)]
+        self.setup += [needed(text, name) for name, text in SETUPS.items()]
         self.kinds = 0
+
+    def has(self, feature: Feature) -> bool:
+        return feature in self.features
 
     def axes(self, prefix: str, lengths: list[int], extent_type: str) -> tuple[Axis, ...]:
         """The type "macro" makes the extents known to the translator."""
         axes = tuple(Axis(prefix + name, length, counter) for name, length, counter in zip("xyz", lengths, "ijk"))
         for axis in axes:
             if extent_type == "macro":
-                self.definitions[axis.text] = f"#define {axis.text} {axis.value}"
+                self.definitions[axis.text] = Definition(f"#define {axis.text} {axis.value}")
             else:
-                self.definitions[axis.text] = f"{extent_type} {axis.text};"
+                self.definitions[axis.text] = variable(f"{extent_type} {axis.text}")
                 self.setup.append(needed(f"{axis.text} = {axis.value} + zero;"))
         return axes
 
@@ -66,56 +61,111 @@ class Inventory:
                 return self.axes(prefix, lengths, dice.weighted((6, "int"), (1, "long"), (known, "macro")))
 
     def layout(self, element: str, axes: tuple[Axis, ...], structs: float = 1) -> Layout:
-        kind: type[Layout] = self.dice.weighted(
+        dice, has = self.dice, self.has
+        cxx, library = all(map(is_cxx, self.files)), has(Feature.LIBRARY)
+        kind: type[Layout] = dice.weighted(
             (5, storage.Flat),
             (4, storage.Rows),
             (3, storage.Declared),
             (2, storage.TableOverBlock),
             (1, storage.Shifted),
             (1.5, storage.Described),
-            (1.2 * structs, storage.Records),
+            (1.2 * structs * (1 + 8 * library), storage.Records),
             (0.8 * structs, storage.Populations),
             (0.5 * structs, storage.Pointers),
-            (4 * self.is_cxx, storage.Accessor),
-            (20 * self.has_vectors, storage.Vectors),
+            (30 * structs * has(Feature.MEMBERS), storage.Visited),
+            (0.5 + 12 * (has(Feature.MEMBERS) + has(Feature.THREADS)), storage.Boxed),
+            (60 * (element == "unsigned char") * has(Feature.POINTERS), storage.Overlaid),
+            (3 * cxx, classes.Accessor),
+            (60 * has(Feature.MOVES), classes.Owner),
+            (20 * has(Feature.CONTAINERS), classes.Vector),
+            (10 * has(Feature.CONTAINERS), classes.Vectors),
+            (20 * library, classes.Polymorphic),
+            (6 * library, classes.Valarray),
+            (6 * library, classes.Unique),
+            (500 * (element == "wchar_t"), classes.WideString),
         )
-        layout = kind(f"Kind{self.kinds}", element, axes)
-        self.kinds += 1
-        self.definitions[layout.name] = layout.definition()
-        self.define_fill_and_show(layout)
-        return layout
+        in_pieces = kind in (storage.Rows, storage.Pointers, classes.Vectors)
+        source = dice.weighted(
+            (3, memory.HEAP),
+            (2 * cxx * (not issubclass(kind, classes.Vector)), memory.NEW),
+            (6 * has(Feature.ARENAS), dice.choice(memory.OWN + memory.MAPPED * (not in_pieces))),
+        )
+        is_returned = kind.is_value and dice.chance(0.8 if has(Feature.MOVES) else 0.3)
+        return self.add_kind(kind("", element, axes, source, is_returned))
 
-    def define_fill_and_show(self, layout: Layout) -> None:
+    def scratch(self, like: Layout) -> Layout:
+        """For an array that ends with its function."""
+        if like.host_element or like.is_returned:
+            return like
+        layout = replace(like, memory=self.recycled)
+        return self.add_kind(layout) if isinstance(layout, classes.Value) else layout
+
+    def add_kind(self, layout: Layout) -> Layout:
+        layout = replace(layout, name=f"Kind{self.kinds}")
+        self.kinds += 1
+        name, parameter = layout.name, layout.parameter("a")
         counters = [axis.counter for axis in layout.axes]
         loops = " ".join(f"for (int {a.counter} = 0; {a.counter} < {a.text}; {a.counter}++)" for a in layout.axes)
         arrays = arrays_in("a", layout)
         mixed = " + ".join(f"{prime} * {counter}" for prime, counter in zip((37, 11, 5), counters))
+        # A call keeps the loop on the host, which saves compiling a kernel.
+        mixed += " + rand() % 1" * self.dice.chance(0.3 if layout.is_returned else 0.8)
         fills = " ".join(
             f"{array.cell(counters)} = ({mixed} + seed + {at}) * (seed + 3) % period{' * unit - 2' * array.is_real};"
             for at, array in enumerate(arrays)
         )
-        mixes = " ".join(f"mix({array.cell(counters)});" for array in arrays)
-        name, parameter = layout.name, layout.parameter("a")
-        self.definitions["fill" + name] = (
-            f"static void fill{name}({parameter}, int seed, int period, double unit) {{\n  {loops} {{ {fills} }}\n}}"
+        mixes = " ".join(f"mix({array.cell(counters)});" for array in arrays + host_views("a", layout))
+        self.definitions[name] = Definition(layout.definition())
+        if layout.is_returned:
+            self.define_factory(layout, f"{loops} {{ {fills} }}")
+        else:
+            self.definitions["fill" + name] = routine(
+                f"void fill{name}({parameter}, {FILLING})", f"{loops} {{ {fills} }}"
+            )
+        self.definitions["show" + name] = routine(
+            f"void show{name}({parameter}, const char *label)",
+            f'{loops} {{ {mixes} }}\n  printf("%s %lx\\n", label, hash);',
         )
-        self.definitions["show" + name] = (
-            f"static void show{name}({parameter}, const char *name) {{\n  hash = 0;\n  {loops} {{ {mixes} }}\n"
-            '  printf("%s %lx\\n", name, hash);\n}'
+        return layout
+
+    def define_factory(self, layout: Layout, filling: str) -> None:
+        """It returns a local by name, with the array as one of its members."""
+        name = layout.name
+        label, start = "int label", " = {3}"
+        if self.has(Feature.CONTAINERS):
+            label, start = "std::vector<double> label", "{{0.5, 2}}"
+        constant = "const " * self.dice.chance(0.5)
+        self.definitions["Made" + name] = Definition(
+            f"typedef struct {{ {constant}{label}; {name} made; }} Made{name};"
         )
+        steps = [f"Made{name} result{start};", f"{layout.parameter('a')} = {layout.refer_to('result.made')};"]
+        steps += [
+            layout.allocate("a"),
+            filling,
+            self.dice.choice(["return result;", "if (zero) return result;\n  return (result);"]),
+        ]
+        self.definitions["make" + name] = routine(f"Made{name} make{name}({FILLING})", "\n  ".join(steps))
 
     def scope(self, layouts: dict[str, Layout]) -> Scope:
         arrays = [array for name, layout in layouts.items() for array in arrays_in(name, layout)]
-        return Scope(self.dice, arrays, ["gain", "1.5"], ["mode", "zero"])
+        features = self.features | Feature.CXX if self.in_cxx else self.features & ~OF_CXX
+        return Scope(self.dice, features, arrays, ["gain", "1.5"], ["mode", "zero"])
 
-    def define(self, name: str, parameters: dict[str, str], body: list[Node]) -> Function:
-        prefix = self.dice.choice(["void", "static void", "static inline void"])
-        self.functions.append(Function(name, prefix, parameters, body))
+    def define(self, name: str, parameters: dict[str, str], body: list[Node], result: str = "void") -> Function:
+        dice = self.dice
+        file = dice.choice([each for each in self.files if is_cxx(each) == self.in_cxx])
+        linkage = "" if self.files[1:] else dice.choice(["", "static ", "static inline "])
+        if self.files[1:] and all(is_cxx(each) >= self.in_cxx for each in self.files) and dice.chance(0.25):
+            file, linkage = HEADER, "static inline "
+        self.functions.append(Function(name, linkage + result, parameters, body, file))
         return self.functions[-1]
 
 
 def make(name: str, layout: Layout, seed: str, period: int = 41, unit: float = 0.1) -> str:
     """Allocates the array, and fills it with at most `period` distinct values that are `unit` apart."""
+    if layout.is_returned:
+        return f"{layout.value_of(name)} = make{layout.name}({seed}, {period}, {unit}).made;"
     return f"{layout.allocate(name)}\nfill{layout.name}({name}, {seed}, {period}, {unit});".strip()
 
 
@@ -125,5 +175,4 @@ def show(name: str, layout: Layout) -> str:
 
 def with_local(name: str, layout: Layout, making: str, body: list[Node]) -> list[Node]:
     """The statements, within the life of an array."""
-    first = Node(f"{layout.declare(name)};\n{making}", optional=False, owner=name)
-    return [first, *body, Node(layout.release(name), optional=False, owner=name)]
+    return [needed(f"{layout.declare(name)};\n{making}", name), *body, needed(layout.release(name), name)]

@@ -2,18 +2,20 @@
 
 import json
 import os
-import random
-import shlex
 import shutil
+import signal
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from dice import Dice
+from helpers import STOPPED
 from program import nest_lines
+from project import Sources
 
 BUILD_SECONDS = 600
-RUN_SECONDS = 120
+RUN_SECONDS = 60
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 
 
@@ -26,57 +28,79 @@ class Failure(Exception):
 
 
 def execute(kind: str, command: list[str], folder: Path, seconds: int, **settings: str) -> tuple[str, str]:
-    """The command's output and error output, if it succeeds."""
-    try:
-        done = subprocess.run(
-            command, cwd=folder, env=os.environ | settings, capture_output=True, errors="replace", timeout=seconds
-        )
-    except subprocess.TimeoutExpired:
-        raise Failure(kind, f"timed out after {seconds} s") from None
-    if done.returncode:
-        raise Failure(kind, f"status {done.returncode}: {done.stderr}")
-    return done.stdout, done.stderr
+    """The command's output with its status, and its error output. It fails unless it ends as a program may.
+
+    It has a session of its own, so that an interrupt from the terminal does not look like its failure.
+    """
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=os.environ | settings,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            output, errors = process.communicate(timeout=seconds)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise Failure(kind, f"timed out after {seconds} s") from None
+    if process.returncode not in (0, STOPPED):
+        raise Failure(kind, f"status {process.returncode}: {errors}")
+    return f"{output}status {process.returncode}", errors
 
 
-def quick_kernel_compiler(folder: Path) -> str:
-    """A PATH on which `c++`, the compiler of the emulator's kernels, does not optimise: it takes a quarter as long."""
-    compiler = shutil.which("clang++-22") or shutil.which("c++") or "g++"
-    (folder / "c++").write_text(f'#!/bin/sh\nexec {shlex.quote(compiler)} "$@" -O0\n')
-    (folder / "c++").chmod(0o700)
-    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+def save(sources: Sources, folder: Path) -> None:
+    """Makes the folder hold the files and nothing else."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name, text in sources.files.items():
+        (folder / name).write_bytes(text.encode())
 
 
 @dataclass(frozen=True)
 class Builder:
     command: list[str]
     environment: dict[str, str]
+    link_flags: list[str]
     sanitize: bool
 
-    def build(self, source: Path, arithmetic: str) -> str:
-        """Leaves `lifted` and `report.json` beside the source, and returns the plain build's output."""
-        folder = source.parent
-        compiler = ["g++" if source.suffix == ".cpp" else "gcc", "-w", source.name, "-lm"]
-        execute("invalid", [*compiler, *SANITIZERS * self.sanitize, "-o", "plain"], folder, BUILD_SECONDS)
-        expected, _ = execute("invalid", ["./plain"], folder, RUN_SECONDS)
-        command = [*self.command, f"--fp={arithmetic}", "--report=report.json", *compiler, "-o", "lifted"]
-        _, messages = execute("build", command, folder, BUILD_SECONDS, **self.environment)
-        if "looplift: warning" in messages:
-            raise Failure("build", messages)
-        return expected
+    def commands(self, sources: Sources, output: str, before: list[str], after: list[str]) -> list[list[str]]:
+        """Those that build the program, with more words round each command of a compiler."""
+        commands = [each if each[0] == "ar" else [*before, *each, *after] for each in sources.commands]
+        return [*commands[:-1], [*commands[-1], *self.link_flags, "-o", output]]
+
+    def lifting(self, sources: Sources) -> list[list[str]]:
+        looplift = [*self.command, f"--fp={sources.arithmetic}", "--report=report.json"]
+        return self.commands(sources, "lifted", looplift, [])
+
+    def run_plain(self, sources: Sources, folder: Path) -> str:
+        for command in self.commands(sources, "plain", [], SANITIZERS * self.sanitize):
+            execute("invalid", command, folder, BUILD_SECONDS)
+        return execute("invalid", ["./plain"], folder, RUN_SECONDS, ASAN_OPTIONS="detect_leaks=0")[0]
+
+    def lift(self, sources: Sources, folder: Path) -> None:
+        """Leaves `lifted` and `report.json` in the folder."""
+        for command in self.lifting(sources):
+            _, messages = execute("build", command, folder, BUILD_SECONDS, **self.environment)
+            if "looplift: warning" in messages:
+                raise Failure("build", messages)
 
 
 def settings_for(seed: int) -> list[dict[str, str]]:
-    dice = random.Random(seed)
+    """One run with every nest on the device, and one that is disturbed."""
+    dice = Dice(seed)
     always = {"LOOPLIFT_OFFLOAD": "always"}
     disturbed = [
-        {"LOOPLIFT_SWITCH_AFTER": str(dice.randint(3, 30))},
-        always | {"LOOPLIFT_MEMORY": dice.choice(["6K", "24K", "100K", "300K"])},
+        {"LOOPLIFT_SWITCH_AFTER": str(dice.randint(1, 12))},
+        always | {"LOOPLIFT_MEMORY": dice.choice(["2K", "6K", "24K", "100K", "300K"])},
         {"LOOPLIFT_CHECK": "1"},
     ]
+    eager = dice.sample("01", 2)
     return [
-        always | {"LOOPLIFT_STATS": "statistics.json"},
-        always | {"LOOPLIFT_EAGER": "1"},
-        *(settings | {"LOOPLIFT_EAGER": dice.choice("011")} for settings in disturbed),
+        always | {"LOOPLIFT_EAGER": eager[0], "LOOPLIFT_STATS": "statistics.json"},
+        dice.choice([always, *disturbed]) | {"LOOPLIFT_EAGER": eager[1]},
     ]
 
 
@@ -90,17 +114,23 @@ def compare(folder: Path, expected: str, seed: int) -> None:
             raise Failure(f"wrong under {under}", f"expected '{wanted}', found '{got}'")
 
 
-def count_nests(source: Path) -> Counter[str]:
-    """How many nests there are, how many ran on the device, and how many of those share a kernel with another."""
-    statistics = source.with_name("statistics.json")
+def count_nests(sources: Sources, folder: Path) -> Counter[str]:
+    """The nests, those that ran on the device, those of them that share a kernel, and whether any kernel ran."""
+    statistics = folder / "statistics.json"
     runs = json.loads(statistics.read_text())["nests"] if statistics.exists() else []
-    verdicts = json.loads(source.with_name("report.json").read_text())["nests"]
-    nests = nest_lines(source.read_text())
-    moved = [nest for nest in nests if any(run["device_runs"] and run["line"] in nest for run in runs)]
+    verdicts = json.loads((folder / "report.json").read_text())["nests"]
+    nests = [{(name, line) for line in lines} for name, text in sources.files.items() for lines in nest_lines(text)]
+    ran = {(Path(run["file"]).name, run["line"]) for run in runs if run["device_runs"]}
+    moved = [nest for nest in nests if nest & ran]
     kernels = [
-        {name for each in verdicts if each["line"] in nest for name in each.get("kernels", [])} for nest in moved
+        {
+            name
+            for each in verdicts
+            if (Path(each["file"]).name, each["line"]) in nest
+            for name in each.get("kernels", [])
+        }
+        for nest in moved
     ]
     users = Counter(name for own in kernels for name in own)
-    return Counter(
-        nests=len(nests), moved=len(moved), fused=sum(any(users[name] > 1 for name in own) for own in kernels)
-    )
+    fused = sum(any(users[name] > 1 for name in own) for own in kernels)
+    return Counter(nests=len(nests), moved=len(moved), fused=fused, launched=int(bool(ran)))

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from expressions import Dice, Index, Scope, constant, extent
+from dice import Dice
+from expressions import Scope
+from features import Feature
 from program import Node, block
 from storage import Axis
+from terms import Index, constant, extent
 
 # Each function declares these, and prints them at its end.
 SHARED_COUNTERS = {"i": "si", "j": "sj", "k": "sk", "c": "sc"}
@@ -90,7 +93,22 @@ class Style:
     @staticmethod
     def random(dice: Dice) -> "Style":
         types = [(10, "int"), (2, "long"), (2, "size_t"), (2, "unsigned"), (0.5, "short")]
-        return Style(dice.weighted(*types), dice.chance(0.2), dice.chance(0.8))
+        return Style(dice.weighted(*types), dice.chance(0.2), dice.chance(0.6))
+
+
+def real_limits(dice: Dice, side: Side, first: str, i: str, advance: str) -> Node:
+    """A loop whose counter is an integer, and whose limits are not. `half` is 0.5."""
+    assert side.end
+    start, end = f"({side.start.text})", f"({side.end.text})"
+    below = [f"(double){end}", f"(float){end}", f"{end} - half", f"{end} - 0.75f", f"{end} * half / half"]
+    tests = [f"{i} < {dice.choice(below)}", f"{i} <= {end} - {dice.choice(['1.0', 'half', '1e-3'])}"]
+    tests += [f"{dice.choice(below)} > {i}", f"{i} + half < {end}", f"{i} * half < {end} * 0.5"]
+    begin = dice.choice([start, f"{start} + half", f"(double){start}", f"{start} + 0.9f"])
+    forwards = f"for ({first} = {begin}; {dice.choice(tests)}; {advance})"
+    above = dice.choice([f"> {start} - half", f">= (double){start}", f">= {start} - 0.25"])
+    signed = i if first == i else f"int {i}"
+    backwards = f"for ({signed} = {end} - half; {i} {above}; {i} -= {side.step})"
+    return block(dice.weighted((4, forwards), (side.end.low > 0, backwards)), [])
 
 
 def open_loop(scope: Scope, side: Side, style: Style, name: str) -> tuple[Node, Index]:
@@ -102,6 +120,8 @@ def open_loop(scope: Scope, side: Side, style: Style, name: str) -> tuple[Node, 
     advance = f"{i} += {step}" if step > 1 else dice.choice([f"{i}++", f"++{i}"])
     counter = Index(i, min(side.start.low, side.axis.value - 1), max(side.end.high - 1, side.start.low))
     counter = replace(counter, high=min(counter.high, side.axis.value - 1))
+    if scope.has(Feature.LIMITS) and dice.chance(0.6):
+        return real_limits(dice, side, first, i, advance), counter
     forms = [block(f"for ({first} = {start}; {i} < {end}; {advance})", [])]
     if dice.chance(style.variety):
         forms = [

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from expressions import Index, Scope, constant, extent
+from expressions import Scope
+from features import Feature
+from helpers import STOPPED
 from loops import Box, Side, Style, fill_loops, open_loop, open_loops
 from program import Node, block, marked, needed
 from storage import Array, Axis, Flat
+from terms import Index, constant, extent
 
 # What nests leave their results in, by type. Each function declares them, and prints them at its end.
 RESULTS = {
@@ -33,12 +36,17 @@ class NestWriter:
     ordered_sums: bool
 
     def write(self) -> Node:
+        has = self.scope.has
+        usual = 100 if self.style.regular else 6
         kind: Callable[[], list[Node]] = self.scope.dice.weighted(
-            (200 if self.style.regular else 6, self.elementwise),
+            (usual, self.elementwise),
+            (0.5 + usual * has(Feature.HALVES), self.halves),
+            (usual * 0.3 * has(Feature.LAMBDAS), self.in_lambda),
+            (usual * 0.3 * has(Feature.POINTERS), self.bytewise),
             (3, self.reduction),
             (1.5, self.recurrence),
             (1.5, self.line_sums),
-            (1, self.imperfect),
+            (1 + usual * 0.4 * has(Feature.HALVES), self.imperfect),
             (1, self.work_array),
             (1.5, self.scatter),
             (1, self.repeated),
@@ -83,6 +91,8 @@ class NestWriter:
                 body.append(block(f"if ({scope.condition()})", [self.store(scope)]))
             else:
                 body.append(Node(f"if ({scope.condition()}) {self.store(scope).head}\nelse {self.store(scope).head}"))
+        if scope.has(Feature.CHECKS) and dice.chance(0.6):
+            body.insert(dice.choice([0, len(body)]), check(replace(scope, reals=["gain"], integers=["mode"])))
         return body
 
     def elementwise(self) -> list[Node]:
@@ -165,6 +175,57 @@ class NestWriter:
 
         return self.loops(fill, self.box[:-1])
 
+    def halves(self) -> list[Node]:
+        """Inner loops that write different arrays, by either counter or both. Cut apart, they differ in threads."""
+        dice = self.scope.dice
+        outer = dice.choice(self.target().layout.axes)
+        inner = dice.choice([outer, dice.choice(self.target().layout.axes)])
+        names = dice.some(sorted({array.name for array in self.scope.arrays}), 2, 3)
+        others = [array for array in self.scope.arrays if array.name not in names]
+        scope = replace(self.scope, arrays=others, written=frozenset(names))
+        nest, row = open_loop(scope, Side(outer, constant(0), extent(outer)), self.style, "i")
+        for name in names:
+            array = dice.choice([array for array in self.scope.arrays if array.name == name])
+            loop, column = open_loop(scope, Side(inner, constant(0), extent(inner)), self.style, "j")
+            inside = scope.within(None, row).within(None, column)
+            counters = dice.weighted((2, [row]), (2, [column]), (1, [row, column]), (1, [column, row]))
+            subscripts = [inside.fixed(axis).text for axis in array.layout.axes]
+            for counter, (at, axis) in zip(counters, dice.sample(list(enumerate(array.layout.axes)), len(subscripts))):
+                subscripts[at] = counter.text if counter.fits(axis) else subscripts[at]
+            cell, value = array.cell(subscripts), self.addend(inside) if array.is_real else inside.small()
+            updates = [f"{cell} += {value};", f"if ({inside.condition()}) {cell} = {value} + {inside.counter()};"]
+            loop.body.append(Node(dice.choice(updates)))
+            nest.body.append(loop)
+        return [nest]
+
+    def in_lambda(self) -> list[Node]:
+        """The outermost loop is in a template, which takes the rest as a lambda."""
+        side, *others = self.box
+        if not side.end:
+            return self.elementwise()
+        counter = Index("r", 0, side.axis.value - 1)
+        body = self.loops(self.statements, others, self.scope.within(side.axis, counter))
+        parameter = self.scope.dice.choice(["int", "long", "auto"])
+        return [Node(f"for_range({side.start.text}, {side.end.text}, [&]({parameter} r) {{", body, "});")]
+
+    def bytewise(self) -> list[Node]:
+        """Changes the lowest byte of each cell in a row."""
+        array, scope = self.target(), self.scope
+        if array.member:
+            return self.elementwise()
+        *others, last = array.layout.axes
+        first = "&" + array.cell([*(scope.fixed(axis).text for axis in others), "0"])
+        pointer = scope.dice.choice(
+            [
+                f"unsigned char *raw = (unsigned char *){first};",
+                f"union {{ {array.element} *cells; unsigned char *raw; }} both = {{{first}}};\n"
+                "unsigned char *raw = both.raw;",
+            ]
+        )
+        loop, counter = open_loop(scope, Side(last, constant(0), extent(last)), self.style, "c")
+        loop.body.append(Node(f"raw[{counter.text} * sizeof({array.element})] ^= {counter.text} % 3 + 1;"))
+        return [needed(pointer), marked([loop])]
+
     def work_array(self) -> list[Node]:
         """Fills `work`, maybe not all of it, then reads it."""
 
@@ -227,6 +288,20 @@ class NestWriter:
             return [self.store(scope), *[Node(f"if ({scope.condition()}) break;")] * bool(scope.counters)]
 
         return self.loops(fill)
+
+
+def check(scope: Scope) -> Node:
+    """Stops the program: never, or in its last step, or now and then at once."""
+    dice = scope.dice
+    comparison = scope.comparison()
+    test = dice.weighted(
+        (3, scope.impossible()), (3, f"late && {comparison}"), (1, comparison), (1, f"late && {scope.condition()}")
+    )
+    return Node(
+        dice.choice(
+            [f'if ({test}) {{ puts("stop"); exit({STOPPED}); }}', f"if ({test}) fail();", f"REQUIRE(!({test}));"]
+        )
+    )
 
 
 def all_are_for_loops(nodes: list[Node]) -> bool:

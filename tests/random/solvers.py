@@ -9,12 +9,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import storage
-from expressions import Scope, constant, extent
+from expressions import Scope
 from host import host_statement, in_some_steps, probe, rearrangement
 from inventory import Inventory, make, show, with_local
 from loops import Box, Side, Style, fill_loops, related_box
-from program import Function, Node, block, marked, needed
+from program import Function, Node, block, call, marked, needed
 from storage import Array, arrays_in
+from terms import constant, extent
 
 MOST_CELLS = 9000
 MOST_STEPS = 18
@@ -47,7 +48,7 @@ class Solver:
             steps.insert(dice.randint(0, len(steps)), in_some_steps(dice, interlude) if dice.chance(0.6) else interlude)
         body = [
             *[needed("double change = 0;")] * (not self.in_functions),
-            Node(f"double trace[{MOST_STEPS}] = {{0}};", optional=False, owner="trace"),
+            needed(f"double trace[{MOST_STEPS}] = {{0}};", "trace"),
             *self.time_loop(steps),
             Node(f'for (int s = 0; s < {MOST_STEPS}; s++) mix(trace[s]);\nprintf("%lx\\n", hash);', owner="trace"),
         ]
@@ -111,7 +112,7 @@ class Solver:
         arguments = {name: name for name in parameters}
         if self.layouts["c"] == self.layout and self.dice.chance(0.2):
             arguments["c"] = self.dice.choice("uv")
-        return Node("", callee=callee, arguments=arguments)
+        return call(callee, arguments)
 
     def offsets(self) -> list[tuple[int, ...]]:
         every = list(itertools.product(range(-self.radius, self.radius + 1), repeat=len(self.axes)))

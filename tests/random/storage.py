@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import ClassVar
 
+from memory import HEAP, Memory
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -19,8 +21,15 @@ class Layout:
     name: str
     element: str
     axes: tuple[Axis, ...]
+    memory: Memory = HEAP
+    # A function makes it, and returns it by value.
+    is_returned: bool = False
 
     swappable = True
+    # Whether a variable of the kind holds the cells, so that a copy of it has cells of its own.
+    is_value = False
+    # The type of what `host_cell` gives.
+    host_element = ""
     # Each member of a struct stands for an array of its own.
     members: ClassVar[tuple[str, ...]] = ("",)
 
@@ -41,6 +50,17 @@ class Layout:
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         return name + "".join(f"[{subscript}]" for subscript in subscripts)
+
+    def host_cell(self, name: str, subscripts: list[str]) -> str:
+        """A place at or beside the cell, of a type that no nest uses."""
+        raise NotImplementedError
+
+    def value_of(self, name: str) -> str:
+        """If `is_value`, the object that a parameter stands for."""
+        return name
+
+    def refer_to(self, value: str) -> str:
+        return value
 
     def swap(self, name: str, other: str) -> str:
         return f"{{ {self.declare('old')} = {name}; {name} = {other}; {other} = old; }}"
@@ -63,10 +83,6 @@ def operand(text: str) -> str:
     return text if text.isalnum() else f"({text})"
 
 
-def calloc(element: str, count: str) -> str:
-    return f"({element} *)calloc({count}, sizeof({element}))"
-
-
 class Declared(Layout):
     """double a[7][5], static or on the stack."""
 
@@ -79,6 +95,42 @@ class Declared(Layout):
         return f"memcpy({name}, {source}, sizeof {name});"
 
 
+class Boxed(Layout):
+    """A struct that holds a declared array."""
+
+    swappable = False
+    is_value = True
+    host_element = "unsigned short"
+
+    def definition(self) -> str:
+        cells = Declared("", self.element, self.axes).declare("cells")
+        return f"typedef struct {{ unsigned short visits; {cells}; }} {self.name};"
+
+    def declare(self, name: str) -> str:
+        return f"{self.name} {name}[1]"
+
+    def parameter(self, name: str) -> str:
+        return f"{self.name} *{name}"
+
+    def allocate(self, name: str) -> str:
+        return f"{name}->visits = 0;"
+
+    def cell(self, name: str, subscripts: list[str]) -> str:
+        return super().cell(f"{name}->cells", subscripts)
+
+    def host_cell(self, name: str, subscripts: list[str]) -> str:
+        return f"{name}->visits"
+
+    def value_of(self, name: str) -> str:
+        return f"*{name}"
+
+    def refer_to(self, value: str) -> str:
+        return f"&{value}"
+
+    def copy(self, name: str, source: str) -> str:
+        return f"*{name} = *{source};"
+
+
 class Block(Layout):
     """One allocation with computed subscripts. There is room to pass `a + 1` or `a + 2`."""
 
@@ -89,10 +141,10 @@ class Block(Layout):
         return f"{self.cell_type()} *{name}"
 
     def allocate(self, name: str) -> str:
-        return f"{name} = {calloc(self.cell_type(), self.cells() + ' + 2')};"
+        return f"{name} = {self.memory.take(self.cell_type(), self.cells() + ' + 2')};"
 
     def release(self, name: str) -> str:
-        return f"free({name});"
+        return self.memory.give(name)
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         return f"{name}[{self.offset(subscripts)}]"
@@ -118,10 +170,10 @@ class Shifted(Layout):
 
     def allocate(self, name: str) -> str:
         count = " * ".join(f"({axis.text} + 1)" for axis in self.axes)
-        return f"{name} = {calloc(self.element, count)} + 3;"
+        return f"{name} = {self.memory.take(self.element, count)} + 3;"
 
     def release(self, name: str) -> str:
-        return f"free({name} - 3);"
+        return self.memory.give(f"{name} - 3")
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         return f"{name}[(long)({self.offset(subscripts, ' + 1')}) - 3]"
@@ -140,13 +192,14 @@ class Rows(Layout):
         return f"for (int r{depth} = 0; r{depth} < {self.axes[depth].text}; r{depth}++) {{ {statements} }}"
 
     def allocate(self, name: str, depth: int = 0) -> str:
-        text = f"{name} = {calloc(self.below(depth), self.axes[depth].text)};"
+        text = f"{name} = {self.memory.take(self.below(depth), self.axes[depth].text)};"
         last = depth + 1 == len(self.axes)
         return text if last else f"{text} {self.each(depth, self.allocate(f'{name}[r{depth}]', depth + 1))}"
 
     def release(self, name: str, depth: int = 0) -> str:
         last = depth + 1 == len(self.axes)
-        return ("" if last else self.each(depth, self.release(f"{name}[r{depth}]", depth + 1))) + f"free({name});"
+        rows = "" if last else self.each(depth, self.release(f"{name}[r{depth}]", depth + 1))
+        return rows + self.memory.give(name)
 
 
 class TableOverBlock(Layout):
@@ -158,13 +211,13 @@ class TableOverBlock(Layout):
     def allocate(self, name: str) -> str:
         rows = self.axes[0].text
         return (
-            f"{name} = {calloc(self.element + '*', rows + ' + 1')};\n"
-            f"{name}[{rows}] = {calloc(self.element, self.cells())};\n"
+            f"{name} = {self.memory.take(self.element + '*', rows + ' + 1')};\n"
+            f"{name}[{rows}] = {self.memory.take(self.element, self.cells())};\n"
             f"for (int r = 0; r < {rows}; r++) {name}[r] = {name}[{rows}] + r * ({self.cells()} / {rows});"
         )
 
     def release(self, name: str) -> str:
-        return f"free({name}[{self.axes[0].text}]); free({name});"
+        return self.memory.give(f"{name}[{self.axes[0].text}]") + self.memory.give(name)
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         row = Flat(self.name, self.element, self.axes[1:])
@@ -182,16 +235,40 @@ class Described(Layout):
 
     def allocate(self, name: str) -> str:
         return (
-            f"{name} = {calloc(self.name, '1')};\n{name}->stride = {self.axes[-1].text} + 1;\n"
-            f"{name}->cells = {calloc(self.element, '2 * ' + self.cells())};"
+            f"{name} = {self.memory.take(self.name, '1')};\n{name}->stride = {self.axes[-1].text} + 1;\n"
+            f"{name}->cells = {self.memory.take(self.element, '2 * ' + self.cells())};"
         )
 
     def release(self, name: str) -> str:
-        return f"free({name}->cells); free({name});"
+        return self.memory.give(f"{name}->cells") + self.memory.give(name)
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         row = f"{operand(self.offset(subscripts[:-1]))} * {name}->stride + " if subscripts[1:] else ""
         return f"{name}->cells[{row}{operand(subscripts[-1])}]"
+
+
+class Overlaid(Layout):
+    """Bytes behind a union of pointers. The host also takes them as wider numbers."""
+
+    host_element = "unsigned short"
+
+    def definition(self) -> str:
+        return f"typedef struct {{ int tag; union {{ {self.element} *cells; unsigned short *wide; }}; }} {self.name};"
+
+    def declare(self, name: str) -> str:
+        return f"{self.name} {name}"
+
+    def allocate(self, name: str) -> str:
+        return f"{name}.tag = 1; {name}.cells = {self.memory.take(self.element, self.cells() + ' + 1')};"
+
+    def release(self, name: str) -> str:
+        return self.memory.give(f"{name}.cells")
+
+    def cell(self, name: str, subscripts: list[str]) -> str:
+        return f"{name}.cells[{self.offset(subscripts)}]"
+
+    def host_cell(self, name: str, subscripts: list[str]) -> str:
+        return f"{name}.wide[({self.offset(subscripts)}) / 2]"
 
 
 class Records(Block):
@@ -204,6 +281,19 @@ class Records(Block):
 
     def cell_type(self) -> str:
         return self.name
+
+
+class Visited(Records):
+    """An array of structs with a member that only the host uses."""
+
+    members = (".x", ".y", ".z")
+    host_element = "unsigned short"
+
+    def definition(self) -> str:
+        return f"typedef struct {{ {self.element} x, y; unsigned short visits; {self.element} z; }} {self.name};"
+
+    def host_cell(self, name: str, subscripts: list[str]) -> str:
+        return self.cell(name, subscripts) + ".visits"
 
 
 class Populations(Records):
@@ -230,68 +320,14 @@ class Pointers(Layout):
         return f"for (int r = 0; r < {self.cells()}; r++) {statement}"
 
     def allocate(self, name: str) -> str:
-        table = calloc(self.name + "*", self.cells())
-        return f"{name} = {table};\n" + self.each(f"{name}[r] = {calloc(self.name, '1')};")
+        table = self.memory.take(self.name + "*", self.cells())
+        return f"{name} = {table};\n" + self.each(f"{name}[r] = {self.memory.take(self.name, '1')};")
 
     def release(self, name: str) -> str:
-        return self.each(f"free({name}[r]);") + f"\nfree({name});"
+        return self.each(self.memory.give(f"{name}[r]")) + "\n" + self.memory.give(name)
 
     def cell(self, name: str, subscripts: list[str]) -> str:
         return f"(*{name}[{self.offset(subscripts)}])"
-
-
-class Vectors(Layout):
-    """Nested std::vector."""
-
-    def type(self, depth: int = 0) -> str:
-        return self.element if depth == len(self.axes) else f"std::vector<{self.type(depth + 1)}>"
-
-    def value(self, depth: int = 0) -> str:
-        return (
-            "0" if depth == len(self.axes) else f"{self.type(depth)}({self.axes[depth].text}, {self.value(depth + 1)})"
-        )
-
-    def declare(self, name: str) -> str:
-        return f"{self.type()} {name}"
-
-    def parameter(self, name: str) -> str:
-        return f"{self.type()} &{name}"
-
-    def allocate(self, name: str) -> str:
-        return f"{name} = {self.value()};"
-
-    def release(self, name: str) -> str:
-        return f"{name}.clear();"
-
-    def swap(self, name: str, other: str) -> str:
-        return f"{name}.swap({other});"
-
-    def copy(self, name: str, source: str) -> str:
-        return f"{name} = {source};"
-
-
-class Accessor(Layout):
-    """A class with operator(), passed by value, whose cells come from new[]."""
-
-    def definition(self) -> str:
-        counters = [axis.counter for axis in self.axes]
-        return (
-            f"struct {self.name} {{\n  {self.element} *cells;\n"
-            f"  {self.element} &operator()({', '.join('long ' + counter for counter in counters)}) const "
-            f"{{ return cells[{self.offset(counters)}]; }}\n}};"
-        )
-
-    def declare(self, name: str) -> str:
-        return f"{self.name} {name}"
-
-    def allocate(self, name: str) -> str:
-        return f"{name}.cells = new {self.element}[{self.cells()}]();"
-
-    def release(self, name: str) -> str:
-        return f"delete[] {name}.cells;"
-
-    def cell(self, name: str, subscripts: list[str]) -> str:
-        return f"{name}({', '.join(subscripts)})"
 
 
 @dataclass(frozen=True)
@@ -310,6 +346,21 @@ class Array:
 
     def cell(self, subscripts: list[str]) -> str:
         return self.layout.cell(self.name, subscripts) + self.member
+
+
+class HostView(Array):
+    """The places of an array that only the host uses."""
+
+    @property
+    def element(self) -> str:
+        return self.layout.host_element
+
+    def cell(self, subscripts: list[str]) -> str:
+        return self.layout.host_cell(self.name, subscripts)
+
+
+def host_views(name: str, layout: Layout) -> list[Array]:
+    return [HostView(name, layout)] if layout.host_element else []
 
 
 def arrays_in(name: str, layout: Layout) -> list[Array]:
