@@ -18,11 +18,14 @@ add_library(looplift_runtime_core OBJECT
   src/backend/common.cpp
   src/cost/cost_model.cpp
   src/cost/foresight.cpp
+  src/host/allocator.cpp
   src/host/guards.cpp
+  src/host/mapping_hooks.cpp
+  src/host/ownership.cpp
   src/host/process.cpp
   src/host/scopes.cpp
+  src/host/signals.cpp
   src/host/stacks.cpp
-  src/host/wrappers.cpp
   src/launch/arrays.cpp
   src/launch/attempt.cpp
   src/launch/backlog.cpp
@@ -42,6 +45,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/coherence.cpp
   src/memory/heap.cpp
   src/memory/layout.cpp
+  src/memory/mappings.cpp
   src/memory/mirror.cpp
   src/memory/mirror_index.cpp
   src/memory/packing.cpp
@@ -54,6 +58,8 @@ add_library(looplift_runtime_core OBJECT
   src/observe/reports.cpp
   src/observe/statistics.cpp
   src/support/byte_set.cpp
+  src/support/entry.cpp
+  src/support/hooks.cpp
   src/support/ledger.cpp
   src/support/message.cpp
   src/support/parallel.cpp

@@ -20,6 +20,7 @@ add_executable(runtime_tests
   residency_test.cpp
   safety_test.cpp
   sharing_test.cpp
+  signal_test.cpp
   sites.cu)
 target_include_directories(runtime_tests PRIVATE ../../runtime/src)
 target_link_libraries(runtime_tests PRIVATE looplift_emulator GTest::gmock_main)

@@ -1,5 +1,6 @@
 #include "cost/cost_model.h"
 
+#include "support/floating_point.h"
 #include "support/settings.h"
 
 #include <algorithm>
@@ -149,10 +150,13 @@ bool isOneOfManyBriefRuns(const Work &work) {
 
 } // namespace looplift
 
+// A forecast may overflow, and under traps no nest launches anyway.
 void looplift_approach(int test, int tests, looplift_side side, double value) {
-  looplift::costModel.noteTest(test, tests, side, value);
+  if (looplift::enabledTraps() == 0)
+    looplift::costModel.noteTest(test, tests, side, value);
 }
 
 void looplift_foresee(int loop, double trips_left) {
-  looplift::costModel.noteTrip(loop, trips_left);
+  if (looplift::enabledTraps() == 0)
+    looplift::costModel.noteTrip(loop, trips_left);
 }

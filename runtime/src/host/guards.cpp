@@ -64,10 +64,17 @@ Span guard(ClearSpans &known, Span span, HostAccess access) {
   return clear != nullptr ? *clear : guardSlowly(known, span, access);
 }
 
+void guardProgram(ClearSpans &known, Span span, HostAccess access) {
+  if (!Entry::isInside())
+    guard(known, span, access);
+}
+
 /// A guard that serves several arrays in turn would otherwise move its window on every access.
 void guardVia(looplift_window &window, ClearSpans &known, Span span, HostAccess access) {
   constexpr unsigned missesBeforeMoving = 8;
   constinit thread_local unsigned misses = 0;
+  if (Entry::isInside())
+    return;
   guard(known, span, access);
   if (!launchesAlone() || (window.end != 0 && ++misses % missesBeforeMoving != 0))
     return;
@@ -88,6 +95,8 @@ void guardKept(const KeptBytes &kept) {
 
 Span looplift::guardRead(Span span) { return guard(clearToRead, span, HostAccess::Read); }
 
+void looplift::guardWrite(Span span) { guard(clearToWrite, span, HostAccess::Write); }
+
 void looplift::releaseBytes(Span span) {
   if (Sharing::mayEnd(span)) {
     const Entry entry;
@@ -102,15 +111,15 @@ void looplift::releaseBytes(Span span) {
 const ByteSet &looplift::bytesBeingReceived() { return instance<KeptBytes>().written; }
 
 void looplift_read(const volatile void *address, std::size_t size) {
-  guard(clearToRead, Span::of(address, size), HostAccess::Read);
+  guardProgram(clearToRead, Span::of(address, size), HostAccess::Read);
 }
 
 void looplift_write(const volatile void *address, std::size_t size) {
-  guard(clearToWrite, Span::of(address, size), HostAccess::Write);
+  guardProgram(clearToWrite, Span::of(address, size), HostAccess::Write);
 }
 
 void looplift_overwrite(const volatile void *address, std::size_t size) {
-  guard(clearToWrite, Span::of(address, size), HostAccess::Overwrite);
+  guardProgram(clearToWrite, Span::of(address, size), HostAccess::Overwrite);
 }
 
 void looplift_read_via(looplift_window *window, const volatile void *address, std::size_t size) {
@@ -140,7 +149,7 @@ void looplift_guard_kept(int complete) {
 }
 
 void looplift_share(const void *address, std::size_t size) {
-  if (address == nullptr || size == 0)
+  if (address == nullptr || size == 0 || Entry::isInside())
     return;
   const Entry entry;
   instance<Sharing>().declare(Span::of(address, size));
@@ -152,6 +161,8 @@ void looplift_begin_local(const volatile void *address, std::size_t size) {
 
 void looplift_end_local(const volatile void *address, std::size_t size, int read_afterwards) {
   retractLocal(Span::of(address, size));
+  if (Entry::isInside())
+    return;
   if (read_afterwards != 0)
     looplift_read(address, size);
   releaseBytes(Span::of(address, size));
@@ -159,7 +170,7 @@ void looplift_end_local(const volatile void *address, std::size_t size, int read
 
 void looplift_begin_result(const volatile void *address, std::size_t size) {
   const Span result = Span::of(address, size);
-  if (liesInOwnFrames(result))
+  if (liesInOwnFrames(result) || Entry::isInside())
     return;
   const Entry entry;
   displacedLocals() |= result;
@@ -168,7 +179,7 @@ void looplift_begin_result(const volatile void *address, std::size_t size) {
 
 void looplift_end_result(const volatile void *address, std::size_t size) {
   const Span result = Span::of(address, size);
-  if (liesInOwnFrames(result))
+  if (liesInOwnFrames(result) || Entry::isInside())
     return;
   const Entry entry;
   displacedLocals() = displacedLocals() - result;

@@ -1,5 +1,7 @@
 // What the host's own accesses do to the mirrors. Each thread remembers a few spans in which an
 // access needs nothing, so that most guards take no lock.
+// The runtime may itself run translated code, if the program has its own `malloc` or `operator
+// new`. The calls of host.h that such code makes move nothing.
 #ifndef LOOPLIFT_HOST_GUARDS_H
 #define LOOPLIFT_HOST_GUARDS_H
 
@@ -9,6 +11,8 @@ namespace looplift {
 
 /// As looplift_read(). Returns a span round the bytes in which the host is current.
 Span guardRead(Span span);
+/// As looplift_write().
+void guardWrite(Span span);
 
 /// The bytes' object has ended: they are forgotten and not written back.
 void releaseBytes(Span span);

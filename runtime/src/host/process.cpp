@@ -1,6 +1,8 @@
 #include "host/process.h"
 
+#include "host/ownership.h"
 #include "host/scopes.h"
+#include "host/signals.h"
 #include "host/stacks.h"
 #include "looplift/host.h"
 #include "memory/sharing.h"
@@ -30,6 +32,7 @@ struct Device {
   backend::Started started;
 
   void start(backend::Hurry hurry) {
+    const BlockedSignals blocked;
     started = backend::start(settings.device, settings.localRank, hurry);
     tried = true;
   }
@@ -62,6 +65,9 @@ void joinWhenThisThreadEnds() { thread_local const JoinAtExit join; }
 
 /// Registered after CUDA's own handlers, so it runs before them.
 void stopDevice() {
+  // A handler that could not wait has called `exit`, and the mirrors may be half changed.
+  if (Entry::isInside())
+    looplift_resident = 0;
   const Entry entry;
   returnAllToHost("the program's exit");
   stage = Stage::Gone;
@@ -74,9 +80,14 @@ void enterChild() {
   looplift_resident = 0;
 }
 
+/// The program's own constructors come after this one, and before startRuntime().
+__attribute__((constructor(101))) void precedeProgram() {
+  const Entry entry;
+  interceptSignalHandlers();
+}
+
 __attribute__((constructor)) void startRuntime() {
   const Entry entry;
-  // The program's constructors may have run already.
   const Settings early = std::exchange(settings, readSettings());
   settings.threaded = early.threaded;
   settings.allShared = early.allShared;
@@ -110,6 +121,7 @@ void startDeviceSoon() {
     return;
   stage = Stage::Starting;
   joinWhenThisThreadEnds();
+  followOwnership();
   instance<Device>().starter = startHelper([] { instance<Device>().start(backend::Hurry::None); });
 }
 
@@ -121,6 +133,7 @@ bool awaitDevice() {
     return stage == Stage::Ready;
   auto &device = instance<Device>();
   device.join();
+  followOwnership();
   if (!device.tried)
     device.start(backend::Hurry::Awaited);
   if (!device.started.usable) {
@@ -164,12 +177,7 @@ int launchingThread() {
 
 bool launchesAlone() { return threadNumber == 1 && !std::atomic_ref<bool>(settings.threaded); }
 
-} // namespace looplift
-
-void looplift_threads_ahead() { looplift::expectThreads(); }
-
-void looplift_share_all() {
-  using namespace looplift;
+void shareAll() {
   const std::atomic_ref<bool> allShared(settings.allShared);
   if (allShared)
     return;
@@ -177,4 +185,16 @@ void looplift_share_all() {
   returnAllToHost("sharing all memory with unseen code");
   Sharing::reconsider();
   allShared = true;
+}
+
+} // namespace looplift
+
+void looplift_threads_ahead() {
+  if (!looplift::Entry::isInside())
+    looplift::expectThreads();
+}
+
+void looplift_share_all() {
+  if (!looplift::Entry::isInside())
+    looplift::shareAll();
 }

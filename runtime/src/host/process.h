@@ -23,6 +23,8 @@ void expectThreads();
 int launchingThread();
 /// Whether this thread has made all launches, and no other is expected.
 bool launchesAlone();
+/// As looplift_share_all().
+void shareAll();
 
 } // namespace looplift
 

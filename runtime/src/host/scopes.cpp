@@ -29,6 +29,9 @@ void leave(const char *cause, Cause::Kind kind) {
   costModel.noteAllForgotten();
 }
 
+/// See guards.h for calls from inside the runtime.
+bool mayMove() { return anythingResident() && !Entry::isInside(); }
+
 void closeScope() {
   leaveFrame();
   looplift_scopes = std::max(looplift_scopes - 1, 0);
@@ -41,28 +44,30 @@ void looplift::returnAllToHost(const char *cause) { leave(cause, Cause::Seen); }
 void looplift_begin_scope() { looplift_begin_scope_in(__builtin_dwarf_cfa()); }
 
 void looplift_begin_scope_in(const void *frame) {
-  noteThread();
+  if (!Entry::isInside())
+    noteThread();
   enterFrame(frame);
   ++looplift_scopes;
 }
 
 void looplift_end_scope() {
   closeScope();
-  if (looplift_scopes == 0)
+  if (looplift_scopes == 0 && !Entry::isInside())
     returnAllToHost("the end of a scope");
 }
 
 void looplift_end_program() {
   closeScope();
-  if (looplift_scopes > 0 || !anythingResident())
+  if (looplift_scopes > 0 || !mayMove())
     return;
-  const Entry entry;
   looplift_wait();
+  const Entry entry;
   instance<Coherence>().forgetAll();
 }
 
 int looplift_begin_unseen(const char *cause) {
-  leave(cause, Cause::Unseen);
+  if (!Entry::isInside())
+    leave(cause, Cause::Unseen);
   return std::exchange(looplift_scopes, 0);
 }
 
@@ -76,14 +81,14 @@ void looplift_abandon_scopes() {
 }
 
 void looplift_read_all(const char *cause) {
-  if (!anythingResident())
+  if (!mayMove())
     return;
   const Entry entry;
   writeBackAll(cause, Cause::Unseen);
 }
 
 void looplift_wait() {
-  if (!anythingResident())
+  if (!mayMove())
     return;
   const Entry entry;
   if (startedDevice() != nullptr)

@@ -1,5 +1,6 @@
 #include "host/stacks.h"
 
+#include "memory/sharing.h"
 #include "support/entry.h"
 
 #include <array>
@@ -11,12 +12,15 @@ namespace {
 
 /// A stack without a limit is said to reach down to the heap, which then grows into it.
 constexpr std::size_t maxStackSize = std::size_t{1} << 38;
+/// In a caller's frame, fewer bytes than this may be an argument or a temporary, without guards.
+constexpr std::size_t fewestCallersBytes = 256;
 
 struct Stacks : ByteSet {};
 struct DisplacedLocals : ByteSet {};
 
 pthread_t mainThread;
 bool mainStackIsDue = false;
+thread_local bool isFirstThread = false;
 thread_local bool threadIsNoted = false;
 
 /// Locals beyond these count as unannounced.
@@ -40,11 +44,19 @@ Span stackOf(pthread_t thread) {
   return {top - std::min(size, maxStackSize), top};
 }
 
+Span ownStack() {
+  thread_local const Span own = stackOf(pthread_self());
+  return own;
+}
+
+Span innermostFrame() { return Span::of(__builtin_frame_address(0), 1); }
+
 struct ThreadStack {
   ThreadStack() {
     const Entry entry;
-    span = stackOf(pthread_self());
+    span = ownStack();
     instance<Stacks>() |= span;
+    Sharing::reconsider();
   }
   ThreadStack(const ThreadStack &) = delete;
   ThreadStack &operator=(const ThreadStack &) = delete;
@@ -52,6 +64,7 @@ struct ThreadStack {
     const Entry entry;
     if (span != allMemory)
       instance<Stacks>() = {instance<Stacks>() - span};
+    Sharing::reconsider();
   }
 
   Span span;
@@ -64,6 +77,7 @@ void noteFirstThread() {
     return;
   mainThread = pthread_self();
   mainStackIsDue = true;
+  isFirstThread = true;
   threadIsNoted = true;
 }
 
@@ -104,13 +118,18 @@ void retractAll() {
   framesEntered = 0;
 }
 
+bool runsOnKnownStack() { return ownStack().contains(innermostFrame()); }
+
 ByteSet unannounced(ByteSet onStack) {
-  thread_local const Span own = stackOf(pthread_self());
-  // A coroutine's frame may lie on another stack, and then says nothing of this one.
-  if (framesEntered > 0 && own != allMemory && own.begin < outermostFrame)
-    onStack = onStack - Span{outermostFrame, own.end};
+  // The callers on any other thread are a library's, and hold only arguments. A fiber's stack may
+  // itself be a local, or lie in a caller's frame.
+  const Span callers{outermostFrame, ownStack().end};
+  if (isFirstThread && framesEntered > 0 && ownStack() != allMemory &&
+      innermostFrame().end < callers.begin && (onStack & callers).bytes() >= fewestCallersBytes)
+    onStack = onStack - callers;
   for (const Span local : std::span(locals).first(localCount))
-    onStack = onStack - local;
+    if (!local.contains(innermostFrame()))
+      onStack = onStack - local;
   return onStack;
 }
 

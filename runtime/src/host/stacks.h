@@ -22,7 +22,9 @@ void enterFrame(const void *frame);
 void leaveFrame();
 /// After `longjmp`, no local and no frame is known to be live.
 void retractAll();
-/// Takes out what this thread knows to be live.
+/// False on a stack that the program has made, as for a fiber. Any memory may then be a local.
+bool runsOnKnownStack();
+/// Takes out of one array's bytes what this thread knows to be live, and to have guards.
 ByteSet unannounced(ByteSet onStack);
 /// Whether it lies on this thread's stack, within the frame of the outermost scope or below it.
 bool liesInOwnFrames(Span bytes);

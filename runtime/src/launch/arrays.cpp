@@ -239,6 +239,8 @@ Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> val
   if (footprint.failure != nullptr)
     return {footprint.failure, true, footprint.hasPossible};
   const Obstacle clash{reason::overlap, true, footprint.hasPossible};
+  if (operand.view != nullptr && operand.view->writesAlias)
+    return clash;
   for (const auto &[bytes, stored] : values)
     if (footprint.hull.overlaps(bytes) &&
         (stored ? footprint.all.overlaps(bytes) || footprint.tables.overlaps(bytes)
@@ -345,7 +347,7 @@ bool Arrays::sharesWrittenMirror() const {
 
 void Arrays::leave() const {
   auto &coherence = instance<Coherence>();
-  if (settings.allShared) {
+  if (settings.allShared || !runsOnKnownStack()) {
     coherence.writeBackAll();
     coherence.forgetAll();
     return;

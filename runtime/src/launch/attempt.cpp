@@ -1,5 +1,6 @@
 #include "launch/attempt.h"
 
+#include "host/ownership.h"
 #include "host/process.h"
 #include "host/scopes.h"
 #include "launch/backlog.h"
@@ -22,6 +23,9 @@ void noteHostRun(Site &site, const char *reason) {
 }
 
 void Attempt::begin(Launch &owner) {
+  // To load a library takes a call to unseen code, which leaves nothing resident.
+  if (!anythingResident())
+    followOwnership();
   launch = &owner;
   site = &SiteState::of(owner.site);
   const bool hostOnly = owner.site.kind == Site::HostOnly;

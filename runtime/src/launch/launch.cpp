@@ -8,7 +8,6 @@
 #include "support/probe.h"
 #include "support/settings.h"
 
-#include <cfenv>
 #include <climits>
 #include <cstring>
 
@@ -16,17 +15,6 @@ __thread int looplift_searches = 0;
 
 namespace looplift {
 namespace {
-
-/// The device always rounds to nearest, and keeps denormals.
-bool floatingPointIsDefault() {
-#ifdef __x86_64__
-  constexpr unsigned roundingAndFlushing = 0xE040;
-  return (__builtin_ia32_stmxcsr() & roundingAndFlushing) == 0;
-#else
-  const volatile float least = 0x1p-149F;
-  return std::fegetround() == FE_TONEAREST && least + least != 0;
-#endif
-}
 
 bool isBeforeSwitch(const Site &site) {
   std::atomic_ref<std::int64_t> left(settings.switchAfter);
@@ -44,7 +32,7 @@ const char *whyNotNow(const Site &site) {
     return reason::noDevice;
   if (looplift_scopes == 0)
     return reason::outsideScope;
-  if (site.tolerance >= 0 && !floatingPointIsDefault())
+  if (site.tolerance >= 0 && !roundsAsDevice())
     return reason::roundingMode;
   return nullptr;
 }
@@ -66,6 +54,8 @@ Side weighUnderAuto(const Site &site, const Work &work) {
 }
 
 Advice adviseOn(const Site &site, const Work &work) {
+  if (Entry::programTraps())
+    return {Side::Host, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps};
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))
     startDeviceSoon();
   const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
@@ -86,6 +76,9 @@ Advice adviseOn(const Site &site, const Work &work) {
     return {Side::Host, reason::noDevice};
   return advice;
 }
+
+/// The site lies in the program's own allocator, and the runtime has called that.
+bool isReentrant(const Attempt *attempt) { return attempt == nullptr && Entry::isInside(); }
 
 MirrorCells cellsOf(const Array &array, const CellBlock &cells) {
   return {static_cast<const Operand &>(array).placed().mirror, cells};
@@ -125,6 +118,8 @@ void Launch::note(const void *address, std::size_t size, bool stored) {
 }
 
 void Launch::makeCurrent(const void *address, std::size_t size) {
+  if (isReentrant(attempt))
+    return;
   const Span current = guardRead(Span::of(address, size));
   // Without the lock, another thread's launch could end that at any time.
   if (attempt != nullptr) {
@@ -150,11 +145,13 @@ bool Launch::isReadable(const void *address, std::size_t size) {
 
 void Launch::willStore(void *address, std::size_t size) {
   note(address, size, true);
-  if (anythingResident())
-    looplift_write(address, size);
+  if (anythingResident() && !isReentrant(attempt))
+    guardWrite(Span::of(address, size));
 }
 
 bool Launch::weigh(const Work &work) {
+  if (isReentrant(attempt))
+    return false;
   // A signal handler comes this way, so nothing may lock or allocate.
   if (looplift_lull == looplift_plain_lull && attempt == nullptr && !anythingResident())
     return false;

@@ -62,6 +62,7 @@ void View::classify() {
   onStack |= footprint.tables & stacks;
   shared = instance<Sharing>().partOf(footprint.all);
   shared |= instance<Sharing>().partOf(footprint.tables);
+  writesAlias = footprint.written.overlaps(instance<Sharing>().mappings().aliased);
 }
 
 View *ViewCache::find(const Request &request) {

@@ -14,7 +14,7 @@ struct View {
     return !spoiled && holds(tablesWatch) && holds(lifetimeWatch);
   }
   [[nodiscard]] bool isPlaced() const { return mirror && mirror->generation == generation; }
-  /// Brings `onStack` and `shared` up to date.
+  /// Brings `onStack`, `shared` and `writesAlias` up to date.
   void classify();
 
   Request request;
@@ -40,6 +40,8 @@ struct View {
   ByteSet onStack;
   /// Those that an unseen party can reach, as of that Sharing::epoch().
   ByteSet shared;
+  /// It writes bytes that are also mapped at another address.
+  bool writesAlias = false;
   std::uint64_t sharingEpoch = 0;
   /// Its written bytes that are only Possible.
   ByteSet doubtfulWrites;

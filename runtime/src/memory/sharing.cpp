@@ -6,27 +6,44 @@
 
 namespace looplift {
 
+void Sharing::noteMapping() {
+  mappingsAreKnown = false;
+  reconsider();
+}
+
+void Sharing::noteUnmapping(Span span) {
+  if (mappedHull.overlaps(span))
+    noteMapping();
+}
+
 void Sharing::declare(Span span) {
   if (declared.contains(span))
     return;
-  declared |= span;
-  noteChange();
+  declaredHull.cover(declared |= span);
+  reconsider();
   instance<Coherence>().withdraw(span);
 }
 
 void Sharing::end(Span span) {
   if (!declared.overlaps(span))
     return;
-  declared = declared - span;
-  noteChange();
+  declaredHull.cover(declared = declared - span);
+  reconsider();
 }
 
-ByteSet Sharing::partOf(const ByteSet &set) { return settings.allShared ? set : set & declared; }
+ByteSet Sharing::partOf(const ByteSet &set) {
+  if (settings.allShared)
+    return set;
+  ByteSet part = set & declared;
+  return part |= set & mappings().shared;
+}
 
-void Sharing::noteChange() {
-  declaredBegin = declared.hull().begin;
-  declaredEnd = declared.hull().end;
-  reconsider();
+const Mappings &Sharing::mappings() {
+  if (!mappingsAreKnown.exchange(true)) {
+    known = Mappings::read();
+    mappedHull.cover(known.shared);
+  }
+  return known;
 }
 
 } // namespace looplift

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <sched.h>
 #include <system_error>
 #include <vector>
@@ -18,22 +17,24 @@ unsigned availableThreads() {
   return static_cast<unsigned>(std::clamp<std::int64_t>(settings.mostThreads, 1, count));
 }
 
-std::thread startHelper(std::function<void()> work) {
+BlockedSignals::BlockedSignals() {
   sigset_t all;
-  sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread helper;
+}
+
+BlockedSignals::~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
+
+std::thread startHelper(std::function<void()> work) {
+  const BlockedSignals blocked;
   try {
-    helper = std::thread([work = std::move(work)] {
+    return std::thread([work = std::move(work)] {
       Entry::adoptHelper();
       work();
     });
   } catch (const std::system_error &) {
-    helper = {};
+    return {};
   }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return helper;
 }
 
 void forEachInParallel(std::size_t count, unsigned threads,

@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_SUPPORT_PARALLEL_H
 #define LOOPLIFT_SUPPORT_PARALLEL_H
 
+#include <csignal>
 #include <cstddef>
 #include <functional>
 #include <thread>
@@ -10,6 +11,18 @@ namespace looplift {
 
 /// The threads that this process may usefully run at once, within LOOPLIFT_THREADS.
 unsigned availableThreads();
+
+/// A thread that is started meanwhile takes none of the program's signals.
+class BlockedSignals {
+public:
+  BlockedSignals();
+  BlockedSignals(const BlockedSignals &) = delete;
+  BlockedSignals &operator=(const BlockedSignals &) = delete;
+  ~BlockedSignals();
+
+private:
+  sigset_t before;
+};
 
 /// A thread that takes none of the program's signals, and whose frees are the runtime's own.
 /// Not joinable if none could be started.

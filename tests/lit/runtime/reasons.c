@@ -5,8 +5,8 @@
 // DEFINE: %{host} = grep -q '"device_runs": 0.*"host_reason": "'$reason'"' %t.json
 // DEFINE: %{device} = grep -q '"device_runs": 1' %t.json && not grep host_reason %t.json
 
-// RUN: for reason in overlap rounding-mode data-on-host unknown-extent null-pointer outside-scope; do \
-// RUN:   %t $reason && %{host} && %t $reason remedy && %{device} || exit 1; done
+// RUN: for reason in overlap rounding-mode floating-point-traps data-on-host unknown-extent null-pointer \
+// RUN:   outside-scope; do %t $reason && %{host} && %t $reason remedy && %{device} || exit 1; done
 
 // RUN: reason=switched-off && env LOOPLIFT_OFFLOAD=never %t plain && %{host}
 // RUN: reason=no-device && env LOOPLIFT_DEVICE=7 %t plain && %{host}
@@ -17,6 +17,7 @@
 // `too-small` is among the translator's reasons too.
 // RUN: for reason in $(grep -oP '= "\K[a-z-]+' %root/runtime/src/launch/reasons.h); do \
 // RUN:   grep -qw -e $reason %s || exit 1; done
+#define _GNU_SOURCE
 #include <fenv.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -80,6 +81,8 @@ int main(int count, char **words) {
   } else {
     if (strcmp(cause, "rounding-mode") == 0 && !remedy)
       fesetround(FE_UPWARD);
+    if (strcmp(cause, "floating-point-traps") == 0 && !remedy)
+      feenableexcept(FE_DIVBYZERO);
     triple(a, b);
   }
 }

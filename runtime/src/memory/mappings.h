@@ -1,0 +1,24 @@
+// What the kernel says of the process's memory, whoever has mapped it.
+//   field = mmap(0, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+// A private mapping of a file counts as the process's own: POSIX does not say that it follows the
+// file.
+#ifndef LOOPLIFT_MEMORY_MAPPINGS_H
+#define LOOPLIFT_MEMORY_MAPPINGS_H
+
+#include "support/byte_set.h"
+
+namespace looplift {
+
+struct Mappings {
+  /// If the system will not say, all memory is taken to be shared.
+  static Mappings read();
+
+  /// Bytes that a file or another process can reach.
+  ByteSet shared;
+  /// Those that this process also has at another address.
+  ByteSet aliased;
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,212 @@
+#include "support/hooks.h"
+
+#include "support/entry.h"
+
+#include <atomic>
+#include <dlfcn.h>
+#include <link.h>
+#include <set>
+#include <string>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace looplift {
+namespace {
+
+#if defined(__x86_64__)
+constexpr unsigned callSlot = R_X86_64_JUMP_SLOT;
+constexpr unsigned addressSlot = R_X86_64_GLOB_DAT;
+#elif defined(__aarch64__)
+constexpr unsigned callSlot = R_AARCH64_JUMP_SLOT;
+constexpr unsigned addressSlot = R_AARCH64_GLOB_DAT;
+#else
+#error "CUDA's hosts are x86-64 and AArch64"
+#endif
+
+struct HookedSlots : std::set<const Address *> {};
+
+/// The executable or a shared library.
+struct LoadedObject {
+  explicit LoadedObject(const dl_phdr_info &info) : path(info.dlpi_name), base(info.dlpi_addr) {
+    const Address page = sysconf(_SC_PAGESIZE);
+    for (const Elf64_Phdr &header : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
+      const Span segment{base + header.p_vaddr, base + header.p_vaddr + header.p_memsz};
+      if (header.p_type == PT_LOAD)
+        extent = hullOf(extent, segment);
+      else if (header.p_type == PT_GNU_RELRO)
+        readOnly = {segment.begin & -page, segment.end & -page};
+      else if (header.p_type == PT_DYNAMIC)
+        dynamic = reinterpret_cast<const Elf64_Dyn *>(segment.begin);
+    }
+  }
+
+  [[nodiscard]] bool holds(Address address) const {
+    return extent.contains({address, address + 1});
+  }
+  [[nodiscard]] bool isOwn() const { return holds(reinterpret_cast<Address>(&installHooks)); }
+  [[nodiscard]] bool takesHooks() const {
+    const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+    return dynamic != nullptr && !holds(getauxval(AT_BASE)) && !name.starts_with("libcuda.") &&
+           !name.starts_with("libnvidia-");
+  }
+
+  [[nodiscard]] Address entry(Elf64_Sxword tag) const {
+    for (const Elf64_Dyn *each = dynamic; each->d_tag != DT_NULL; ++each)
+      if (each->d_tag == tag)
+        return each->d_un.d_val;
+    return 0;
+  }
+  /// The dynamic linker has added the base to most of these.
+  template <class T> [[nodiscard]] const T *table(Elf64_Sxword tag) const {
+    const Address address = entry(tag);
+    return reinterpret_cast<const T *>(holds(address) ? address : base + address);
+  }
+
+  std::string path;
+  Address base;
+  Span extent;
+  /// Pages that were protected once they had been relocated.
+  Span readOnly;
+  const Elf64_Dyn *dynamic = nullptr;
+};
+
+std::vector<LoadedObject> loadedObjects() {
+  std::vector<LoadedObject> objects;
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, std::size_t, void *list) {
+        static_cast<std::vector<LoadedObject> *>(list)->emplace_back(*info);
+        return 0;
+      },
+      &objects);
+  return objects;
+}
+
+class Patcher {
+public:
+  Patcher(const LoadedObject &object, void *handle, Hooked &result)
+      : object(object), handle(handle), result(result) {}
+
+  void install(std::span<const Hook> hooks) {
+    const auto *symbols = object.table<Elf64_Sym>(DT_SYMTAB);
+    const auto *names = object.table<char>(DT_STRTAB);
+    const Callers excluded = object.isOwn() ? Callers::Others : Callers::Own;
+    for (const auto relocations :
+         {relocationsAt(DT_JMPREL, DT_PLTRELSZ),
+          relocationsAt(DT_RELA, DT_RELASZ).subspan(object.entry(DT_RELACOUNT))})
+      for (const Elf64_Rela &relocation : relocations) {
+        const auto type = ELF64_R_TYPE(relocation.r_info);
+        if (type != callSlot && type != addressSlot)
+          continue;
+        const Elf64_Sym &symbol = symbols[ELF64_R_SYM(relocation.r_info)];
+        const char *name = names + symbol.st_name;
+        const auto hook = std::ranges::find(hooks, std::string_view(name), &Hook::symbol);
+        if (hook == hooks.end() || hook->callers == excluded)
+          continue;
+        auto *slot = reinterpret_cast<Address *>(object.base + relocation.r_offset);
+        redirect(slot, targetOf(*slot, symbol, name), *hook);
+      }
+  }
+
+private:
+  [[nodiscard]] std::span<const Elf64_Rela> relocationsAt(int tag, int sizeTag) const {
+    return {object.table<Elf64_Rela>(tag), object.entry(sizeTag) / sizeof(Elf64_Rela)};
+  }
+
+  /// A slot that has not been used yet points back into its object. Zero leaves the slot alone.
+  [[nodiscard]] Address targetOf(Address bound, const Elf64_Sym &symbol, const char *name) const {
+    if (!object.holds(bound))
+      return bound;
+    // An executable that is not position independent gives its stub as the function's address.
+    // Hooks of other objects then call through this slot.
+    if (symbol.st_shndx == SHN_UNDEF && symbol.st_value != 0)
+      return 0;
+    void *global = dlsym(RTLD_DEFAULT, name);
+    return reinterpret_cast<Address>(global != nullptr ? global : dlsym(handle, name));
+  }
+
+  void redirect(Address *slot, Address target, const Hook &hook) {
+    if (target == 0 || std::ranges::count(hook.thunks, *slot) > 0)
+      return;
+    auto *known = std::ranges::find(*hook.targets, target);
+    const bool wasHooked = !instance<HookedSlots>().insert(slot).second;
+    if (known == hook.targets->end()) {
+      // Another runtime has put its hook in front of this one's.
+      if (wasHooked)
+        return;
+      known = std::ranges::find(*hook.targets, 0UL);
+    }
+    const bool hasRoom = known != hook.targets->end();
+    if (hasRoom && *known == 0)
+      *known = target;
+    if (hasRoom && store(slot, hook.thunks[known - hook.targets->begin()]))
+      result.anyNew = true;
+    else
+      result.complete = false;
+  }
+
+  bool store(Address *slot, Address value) const {
+    const bool isProtected = object.readOnly.contains(Span::of(slot, sizeof *slot));
+    auto *pages = reinterpret_cast<void *>(object.readOnly.begin);
+    if (isProtected && mprotect(pages, object.readOnly.size(), PROT_READ | PROT_WRITE) != 0)
+      return false;
+    std::atomic_ref(*slot).store(value, std::memory_order_release);
+    if (isProtected)
+      mprotect(pages, object.readOnly.size(), PROT_READ);
+    return true;
+  }
+
+  const LoadedObject &object;
+  void *handle;
+  Hooked &result;
+};
+
+} // namespace
+
+Hooked installHooks(std::span<const Hook> hooks) {
+  const bool reachesOthers =
+      std::ranges::any_of(hooks, [](const Hook &each) { return each.callers != Callers::Own; });
+  Hooked result;
+  for (const LoadedObject &object : loadedObjects()) {
+    if (!object.takesHooks() || !(reachesOthers || object.isOwn()))
+      continue;
+    if (!reachesOthers) {
+      Patcher(object, RTLD_DEFAULT, result).install(hooks);
+      continue;
+    }
+    // This waits for a thread that is loading the object. The hooks' own must never be unloaded.
+    void *handle = dlopen(object.path.empty() ? nullptr : object.path.c_str(),
+                          RTLD_LAZY | RTLD_NOLOAD | (object.isOwn() ? RTLD_NODELETE : 0));
+    if (handle == nullptr)
+      continue;
+    Patcher(object, handle, result).install(hooks);
+    dlclose(handle);
+  }
+  // The program must not find an error that is not its own.
+  dlerror();
+  return result;
+}
+
+std::uint64_t objectsLoaded() {
+  std::uint64_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, std::size_t, void *out) {
+        *static_cast<std::uint64_t *>(out) = info->dlpi_adds;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
+std::string_view definerOf(const void *function, const char *symbol) {
+  Dl_info found{};
+  void *entry = nullptr;
+  if (dladdr1(function, &found, &entry, RTLD_DL_SYMENT) == 0)
+    return {};
+  const bool isStub = entry != nullptr && static_cast<Elf64_Sym *>(entry)->st_shndx == SHN_UNDEF;
+  if (isStub && dladdr(dlsym(RTLD_NEXT, symbol), &found) == 0)
+    return {};
+  return found.dli_fname;
+}
+
+} // namespace looplift
