@@ -14,9 +14,16 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/share/loopl
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tool/driver/shims ${PROJECT_BINARY_DIR}/share/looplift/shims
   SYMBOLIC)
 
-set(parts looplift looplift_emulator looplift_idle)
+# Only `looplift build` links the audit, so it is no part of the runtime's own project.
+add_subdirectory(runtime/audit)
+add_dependencies(looplift looplift_audit)
+
+set(parts looplift looplift_audit looplift_emulator looplift_idle)
 if(TARGET looplift_cuda)
   list(APPEND parts looplift_cuda)
+  get_directory_property(cuda_version DIRECTORY runtime DEFINITION CMAKE_CUDA_COMPILER_VERSION)
+  set(cuda_version_file ${PROJECT_BINARY_DIR}/lib/liblooplift_cuda.version)
+  file(CONFIGURE OUTPUT ${cuda_version_file} CONTENT "${cuda_version}\n")
 endif()
 add_custom_target(looplift_complete)
 add_dependencies(looplift_complete ${parts})
@@ -29,6 +36,7 @@ endif()
 
 set_target_properties(looplift PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+install(FILES ${cuda_version_file} DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${package_folder} DESTINATION lib/cmake)
 install(DIRECTORY runtime tool/driver/shims DESTINATION share/looplift)
 install(DIRECTORY samples DESTINATION share/looplift USE_SOURCE_PERMISSIONS)

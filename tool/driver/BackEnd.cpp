@@ -1,5 +1,6 @@
 #include "driver/BackEnd.h"
 
+#include "driver/Compiler.h"
 #include "driver/Installation.h"
 #include "driver/Messages.h"
 
@@ -43,6 +44,23 @@ Words codeFlags(const Words &architectures) {
   return flags;
 }
 
+/// Makes the compiler call runtime/audit/hooks.cpp before each load and store. ThreadSanitizer's
+/// own library is not linked. Unlike AddressSanitizer, it leaves out no store that follows a load.
+Words instrumentationFlags(bool isClang) {
+  Words flags{"-fsanitize=thread", "-U__SANITIZE_THREAD__"};
+  if (isClang)
+    llvm::append_values(flags, "-fno-sanitize-thread-func-entry-exit",
+                        "-fno-sanitize-thread-atomics", "-mllvm",
+                        "-tsan-instrument-read-before-write");
+  else
+    flags.emplace_back("--param=tsan-instrument-func-entry-exit=0");
+  return flags;
+}
+
+Words auditedFunctions() {
+  return linesOf(readFile(installation::runtimeSources() / "audit/wrapped_symbols.txt"));
+}
+
 } // namespace
 
 std::optional<Path> findNvcc() {
@@ -61,6 +79,23 @@ std::optional<Path> findCudaRuntime(const Path &nvcc) {
     if (Path library = toolkit / folder / "libcudart_static.a"; exists(library))
       return library;
   return std::nullopt;
+}
+
+std::string cudaVersionOf(const Path &nvcc) {
+  const std::string text = capture({{nvcc, "--version"}}).output;
+  return llvm::StringRef(text).split("release ").second.split(',').first.str();
+}
+
+std::optional<std::string> toolkitMismatch(const Path &nvcc) {
+  const auto majorOf = [](const std::string &version) {
+    return version.substr(0, version.find('.'));
+  };
+  const std::string ours = majorOf(installation::cudaVersion());
+  const std::string theirs = cudaVersionOf(nvcc);
+  if (majorOf(theirs) == ours)
+    return std::nullopt;
+  return fmt::format("this looplift's runtime was built with CUDA {}, but '{}' {}", ours,
+                     nvcc.string(), theirs.empty() ? "gives no version" : "is CUDA " + theirs);
 }
 
 Words queryGpus(const std::string &properties) {
@@ -100,8 +135,10 @@ Words wrapFlags(bool replacesDelete) {
 }
 
 BackEnd::BackEnd(const Settings &settings)
-    : architectures(settings.architectures),
+    : audit(settings.audit), architectures(settings.architectures),
       archives{installation::runtimeLibrary(settings.emulate ? "emulator" : "cuda")} {
+  if (audit)
+    archives.insert(archives.begin(), installation::runtimeLibrary("audit"));
   if (settings.emulate)
     return;
   nvcc = findNvcc();
@@ -110,24 +147,46 @@ BackEnd::BackEnd(const Settings &settings)
   if (!std::filesystem::exists(archives.front()))
     throw Failure("this looplift was built without the CUDA toolkit (build it again, now that "
                   "nvcc is there)");
+  if (const auto mismatch = toolkitMismatch(*nvcc))
+    throw Failure("{} ({})", *mismatch, howToMatchToolkit);
   const auto cudaRuntime = findCudaRuntime(*nvcc);
   if (!cudaRuntime)
     throw Failure("libcudart_static.a was not found beside '{}'", nvcc->string());
   archives.push_back(*cudaRuntime);
 }
 
-Words BackEnd::kernelCompiler(bool fast) const {
-  Words words{nvcc.value_or("c++")};
+Words BackEnd::kernelCompiler(bool fast, bool optimises) const {
+  Words words{nvcc.value_or(installation::clang())};
   if (nvcc) {
     llvm::append_range(words, cudaFlags(fast));
     llvm::append_range(
         words, codeFlags(architectures.empty() ? architecturesInSight(*nvcc) : architectures));
   } else {
     llvm::append_range(words, emulatorFlags());
+    if (!optimises)
+      words.emplace_back("-O0");
+    // Clang would turn pow(2, x) into exp2(x), which rounds differently.
+    llvm::append_values(words, "-fno-builtin-pow", "-fno-builtin-powf", "-fno-exceptions");
+    if (audit)
+      llvm::append_range(words, instrumentationFlags(true));
     llvm::append_values(words, "-x", "c++");
   }
   words.emplace_back("-c");
   return words;
+}
+
+Words BackEnd::hostFlags(const Unit &unit) const {
+  if (!audit)
+    return {};
+  const bool isClang = compilerOf(unit).isClang();
+  Words flags = instrumentationFlags(isClang);
+  llvm::append_values(flags, "-g1", "-fno-lto", "-U_FORTIFY_SOURCE");
+  for (const std::string &function : auditedFunctions())
+    flags.push_back("-fno-builtin-" + function);
+  // gcc would make loads that the program does not, before it instruments them.
+  if (!isClang)
+    llvm::append_values(flags, "-fno-hoist-adjacent-loads", "-fno-tree-loop-im");
+  return flags;
 }
 
 Words BackEnd::libraries() const {
@@ -135,7 +194,12 @@ Words BackEnd::libraries() const {
   // A program and a shared library each keep a runtime of their own, unseen by the other.
   for (const Path archive : archives)
     words.push_back("-Wl,--exclude-libs," + archive.filename().string());
-  llvm::append_values(words, "-lstdc++", "-lm", "-lpthread", "-ldl", "-lrt");
+  if (audit)
+    for (const std::string &function : auditedFunctions())
+      words.push_back("-Wl,--wrap=" + function);
+  // Clang reads the first as the program's own C++ library. If that is libc++, it must come before
+  // the runtime's, or its exceptions would be thrown by one library and caught by the other.
+  llvm::append_values(words, "-lstdc++", "-Wl,-lstdc++", "-lm", "-lpthread", "-ldl", "-lrt");
   return words;
 }
 

@@ -41,13 +41,9 @@ Path requireNvcc() {
   throw Failure("not found\n{}", howToGetNvcc);
 }
 
-std::string cudaVersionOf(const Path &nvcc) {
-  return firstMatch("release ([0-9.]+)", capture({{nvcc, "--version"}}).output);
-}
-
 std::string examineRuntime() {
-  for (const Path &part :
-       {installation::runtimeLibrary("emulator"), installation::runtimeSources()})
+  for (const Path &part : {installation::runtimeLibrary("emulator"),
+                           installation::runtimeLibrary("audit"), installation::runtimeSources()})
     if (!exists(part))
       throw Failure("'{}' is missing\ninstall looplift again", part.string());
   return installation::runtimeLibrary("emulator").parent_path();
@@ -55,10 +51,13 @@ std::string examineRuntime() {
 
 std::string examineNvcc() {
   const Path nvcc = requireNvcc();
+  if (exists(installation::runtimeLibrary("cuda")))
+    if (const auto mismatch = toolkitMismatch(nvcc))
+      throw Failure("{}\n{}", *mismatch, howToMatchToolkit);
   TemporaryFolder scratch;
   const Path source = scratch.fresh("trial.cu");
   writeFile(source, "__global__ void trial() {}\n");
-  Words words = BackEnd(Settings()).kernelCompiler(false);
+  Words words = BackEnd(Settings()).kernelCompiler(false, true);
   llvm::append_values(words, source, "-o", scratch.fresh("trial.o"));
   if (const Outcome outcome = capture({words}); outcome.status != 0)
     throw Failure("{}\ninstall a toolkit that supports this g++, or name another g++ in NVCC_CCBIN",

@@ -22,6 +22,11 @@ Path runtimeLibrary(std::string_view backEnd) {
   return prefix() / "lib" / fmt::format("liblooplift_{}.a", backEnd);
 }
 
+std::string cudaVersion() {
+  const std::string line = readFile(runtimeLibrary("cuda").replace_extension(".version"));
+  return line.substr(0, line.find('\n'));
+}
+
 Path shims() { return prefix() / "share/looplift/shims"; }
 
 Path clang() { return LOOPLIFT_CLANG; }

@@ -2,7 +2,9 @@
 
 #include "driver/Cache.h"
 #include "driver/Compiler.h"
+#include "driver/Flags.h"
 #include "driver/Installation.h"
+#include "driver/KernelHeader.h"
 #include "driver/Messages.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -49,6 +51,11 @@ Fields withHeaders(const Translation &translation, const std::string &path) {
   return fields;
 }
 
+bool isOptimised(const Part &part) {
+  const std::string level = lastOf(part.snapshot.unit.flags, {"-O"});
+  return !level.empty() && level != "-O0";
+}
+
 /// Fetches what the cache has, and returns the other jobs.
 std::vector<Job> skipCached(const Settings &settings, const std::vector<Job> &jobs) {
   std::vector<Job> left;
@@ -91,24 +98,31 @@ Objects compileTranslation(const Settings &settings, const BackEnd &backEnd,
   Objects objects;
   std::vector<Job> jobs;
   for (const auto &[index, source] : llvm::enumerate(translation.hostSources)) {
-    if (source.empty())
-      continue;
     const Snapshot &snapshot = parts[index].snapshot;
+    const Words needed = backEnd.hostFlags(snapshot.unit);
+    if (source.empty() && needed.empty())
+      continue;
     Words flags = snapshot.unit.translationFlags();
     llvm::append_values(flags, "-c", "-I", include);
-    const Path object = scratch.fresh(Path(source).stem().string() + ".o");
+    llvm::append_range(flags, needed);
+    const Path object = scratch.fresh(Path(snapshot.unit.source).stem().string() + ".o");
     objects.hosts[index] = object;
-    jobs.push_back(
-        {fmt::format("the translation of '{}'", snapshot.unit.source),
-         withHeaders(translation, source).add("host", snapshot.digest()).add("runtime", headers),
-         snapshot.unit.command(flags, folder / source), object});
+    Fields key = withHeaders(translation, source).addAll("flag", needed);
+    key.add("host", snapshot.digest()).add("runtime", headers);
+    jobs.push_back({fmt::format("the translation of '{}'", snapshot.unit.source), key,
+                    snapshot.unit.command(flags, source.empty() ? Path() : folder / source),
+                    object});
   }
-  const Words compiler = backEnd.kernelCompiler(lifted.fast);
+  const Words compiler = backEnd.kernelCompiler(lifted.fast, llvm::any_of(parts, isOptimised));
+  const Words precompiled = backEnd.emulates() && !translation.kernelSources.empty()
+                                ? precompileKernelHeader(compiler, include, headers, scratch)
+                                : Words();
   for (const std::string &source : translation.kernelSources) {
     // nvcc hands its paths to a shell, so it is shown none but plain ones.
     const Path input = Path(source).replace_filename(fmt::format("looplift-{}.cu", jobs.size()));
     create_hard_link(folder / source, folder / input);
     Command command{compiler, folder};
+    llvm::append_range(command.words, precompiled);
     llvm::append_values(command.words, "-I", include, input);
     Fields key = withHeaders(translation, source).addAll("kernel", compiler);
     key.add("compiler", identityOf({compiler.front()}).text()).add("runtime", headers);

@@ -18,6 +18,9 @@
 //   prefetch(cells)             Asks the L2 cache for a cell, which need not exist.
 //   LOOPLIFT_UNROLL             Before a loop with constant bounds.
 //   LOOPLIFT_ROLLED             Before a loop that the compiler is not to unroll.
+//   LOOPLIFT_SPECULATE(cell, needed)
+//                               The rest of the block may load what other threads store, but uses
+//                               only that cell, and only if it is needed. For the race check.
 //   combine(results, mine)      Every thread of the grid calls it once, as its last act. A block
 //                               has a multiple of 32 threads. The order of merging is fixed.
 //   isLastToEnd()               Every thread of a grid along x calls it once, as its last act. True

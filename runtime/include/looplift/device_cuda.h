@@ -3,6 +3,7 @@
 #define LOOPLIFT_DEVICE_CUDA_H
 
 #define LOOPLIFT_UNROLL _Pragma("unroll")
+#define LOOPLIFT_SPECULATE(cell, needed)
 #define LOOPLIFT_ROLLED _Pragma("unroll 1")
 
 namespace looplift {

@@ -14,12 +14,22 @@
 #define __shared__ static
 #define LOOPLIFT_UNROLL
 #define LOOPLIFT_ROLLED
+#define LOOPLIFT_SPECULATE(cell, needed)                                                           \
+  const looplift::detail::Speculation speculation(cell, needed)
 
 namespace looplift::emulator {
 
 LOOPLIFT_LOCAL extern Extent threadIdx, blockIdx, blockDim, gridDim;
 LOOPLIFT_LOCAL extern Address sharedBegin, sharedEnd;
 LOOPLIFT_LOCAL void __syncthreads();
+LOOPLIFT_LOCAL bool isLastToEnd();
+
+/// What a thread's accesses are to the race check.
+enum class Ordering : std::uint8_t { Plain, Atomic, Unchecked };
+LOOPLIFT_LOCAL void setOrdering(Ordering ordering);
+/// Counts as a load of the bytes.
+LOOPLIFT_LOCAL void noteLoad(Address begin, Address end);
+
 /// Ends the program as a fault of the device does.
 [[noreturn]] LOOPLIFT_LOCAL void fault(const char *what);
 
@@ -75,22 +85,29 @@ template <class U, class T> Cells<U> cellsAs(const Cells<T> &cells) {
 template <class T> void prefetch(const Cells<T> & /*cell*/) {}
 
 template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
+  emulator::setOrdering(emulator::Ordering::Atomic);
   if constexpr (static_cast<T>(0.5) != 0)
     cell += value;
   else
     __builtin_add_overflow(cell, value, &cell);
+  emulator::setOrdering(emulator::Ordering::Plain);
 }
 
 inline void awaitEarlierKernels() {}
 template <class T> T awaitEarlierKernels(T index) { return index; }
 
-LOOPLIFT_LOCAL inline bool isLastToEnd() {
-  static std::uint64_t ended = 0;
-  ended = (ended + 1) % (gridDim.volume() * blockDim.volume());
-  return ended == 0;
-}
+using emulator::isLastToEnd;
 
 namespace detail {
+
+struct LOOPLIFT_LOCAL Speculation {
+  template <class T> Speculation(const Cells<T> &cell, bool needed) {
+    if (needed)
+      emulator::noteLoad(cell.base, cell.base + sizeof(T));
+    emulator::setOrdering(emulator::Ordering::Unchecked);
+  }
+  ~Speculation() { emulator::setOrdering(emulator::Ordering::Plain); }
+};
 
 template <class T> Cells<T> makeCells(char *base, const char *begin, const char *end) {
   return {reinterpret_cast<Address>(base), reinterpret_cast<Address>(begin),
@@ -114,23 +131,29 @@ inline std::uint64_t position(const Extent &index, const Extent &size) {
   return (std::uint64_t{index.z} * size.y + index.y) * size.x + index.x;
 }
 
-} // namespace detail
-
-template <class R> LOOPLIFT_LOCAL void combine(const Results<R> &to, R mine) {
+template <class R> LOOPLIFT_LOCAL void arrive(const Results<R> &to, const R &mine) {
   const std::uint64_t threads = blockDim.volume();
   const std::uint64_t blocks = gridDim.volume();
   if (threads % 32 != 0)
     emulator::fault("a block that combines results needs a multiple of 32 threads");
   R *ofThread = to.partials + blocks; // There is room for one block's threads.
-  ofThread[detail::position(threadIdx, blockDim)] = mine;
+  ofThread[position(threadIdx, blockDim)] = mine;
   if (++to.arrivals[0] < threads)
     return;
   to.arrivals[0] = 0;
-  to.partials[detail::position(blockIdx, gridDim)] = detail::mergeTree(ofThread, threads);
+  to.partials[position(blockIdx, gridDim)] = mergeTree(ofThread, threads);
   if (++to.arrivals[1] < blocks)
     return;
   to.arrivals[1] = 0;
-  *to.total = *to.partials = detail::mergeTree(to.partials, blocks);
+  *to.total = *to.partials = mergeTree(to.partials, blocks);
+}
+
+} // namespace detail
+
+template <class R> LOOPLIFT_LOCAL void combine(const Results<R> &to, R mine) {
+  emulator::setOrdering(emulator::Ordering::Unchecked); // Its counters order its accesses.
+  detail::arrive(to, mine);
+  emulator::setOrdering(emulator::Ordering::Plain);
 }
 
 } // namespace looplift

@@ -96,6 +96,8 @@ public:
     Field<T, Kind> field;
     /// The box's ends along x, from the tile's first cell.
     int low, high;
+    /// Cells before this one are the neighbour's.
+    int firstOwn;
 
     [[nodiscard]] __device__ __forceinline__ Cells<T> at(int cell, Offset by) const {
       return first + ((((cell / Width) + by.z) * field.z) + (by.y * field.y)) +
@@ -105,6 +107,8 @@ public:
       // A cell outside the box may be a long stride outside the mirror.
       if (Kind == Spacing::Strided && (cell % Width < low || cell % Width > high))
         return T();
+      LOOPLIFT_SPECULATE(at(cell, by),
+                         cell >= firstOwn && cell % Width >= low && cell % Width <= high);
       if (Kind != Spacing::Dense)
         return *at(cell, by);
       const int lane = (cell + by.x) & (Width - 1);
@@ -126,7 +130,8 @@ public:
   template <class T, Spacing Kind>
   [[nodiscard]] __device__ __forceinline__ Around<T, Kind>
   around(const Field<T, Kind> &field) const {
-    return {field.cells + field.indexOf(z0, y0, x0), field, box.first[0] - x0, box.last[0] - x0};
+    return {field.cells + field.indexOf(z0, y0, x0), field, box.first[0] - x0, box.last[0] - x0,
+            (ownZ - z0) * Width};
   }
   /// For a kernel with so many registers that too few threads wait for memory at once.
   template <class... T>

@@ -48,6 +48,13 @@ void Watches::outdate(const ByteSet &changed) {
     stopJoining();
 }
 
+bool Watches::covers(const ByteSet &changed) const {
+  return std::ranges::any_of(watches, [&](const auto &weak) {
+    const auto watch = weak.lock();
+    return watch && watch->bytes.overlaps(changed);
+  });
+}
+
 /// The gaps are members that the program writes, one at a time.
 void Watches::stopJoining() {
   watched = {};

@@ -20,6 +20,8 @@ public:
   void outdateAll();
   /// May hold more: small gaps, and bytes of watches that have ended.
   [[nodiscard]] const Ledger &bytes() const { return watched; }
+  /// Whether a change to the bytes would outdate a watch.
+  [[nodiscard]] bool covers(const ByteSet &changed) const;
 
 private:
   void stopJoining();

@@ -2,6 +2,7 @@
 #include "backend/backend.h"
 #include "backend/common.h"
 #include "backend/emulator/emulator.h"
+#include "backend/emulator/observer.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -18,6 +19,7 @@ namespace looplift::backend {
 namespace {
 
 using emulator::controls;
+using emulator::Observer;
 
 char *allocateAligned(std::size_t size) {
   const std::int64_t left = controls.allocationsBeforeFailure;
@@ -58,20 +60,27 @@ void release(char *memory) {
   std::free(memory);
 }
 
-void markUninitialised(char *memory, std::size_t size) { emulator::poison(memory, size); }
+void markUninitialised(char *memory, std::size_t size) {
+  emulator::poison(memory, size);
+  tell(&Observer::replaced, memory, size);
+}
 
 char *allocateShared(std::size_t size) { return allocateAligned(size); }
 
 void upload(std::span<const Piece> pieces) {
   catchUp();
-  for (const Piece &piece : pieces)
+  for (const Piece &piece : pieces) {
     std::memcpy(piece.device, piece.host, piece.size);
+    tell(&Observer::replaced, piece.device, piece.size);
+  }
 }
 
 void download(std::span<const Piece> pieces) {
   catchUp();
-  for (const Piece &piece : pieces)
+  for (const Piece &piece : pieces) {
     storeIfDifferent(piece.host, piece.device, piece.size);
+    tell(&Observer::fetched, piece.device, piece.size);
+  }
 }
 
 void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance) {
@@ -92,13 +101,16 @@ void markStale(std::span<const Piece> pieces, std::size_t unit) {
 
 void copy(std::span<const Move> moves) {
   catchUp();
-  for (const Move &move : moves)
+  for (const Move &move : moves) {
     std::memcpy(move.to, move.from, move.size);
+    tell(&Observer::replaced, move.to, move.size);
+  }
 }
 
 void zero(char *memory, std::size_t size) {
   catchUp();
   std::memset(memory, 0, size);
+  tell(&Observer::replaced, memory, size);
 }
 
 std::size_t scatterWorkspace(std::int64_t /*slots*/) { return 0; }

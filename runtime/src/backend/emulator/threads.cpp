@@ -3,12 +3,14 @@
 #include "backend/backend.h"
 #include "backend/common.h"
 #include "backend/emulator/emulator.h"
+#include "backend/emulator/observer.h"
 #include "looplift/device.h"
 #include "support/entry.h"
 
 #include <memory>
 #include <numeric>
 #include <ucontext.h>
+#include <utility>
 #include <vector>
 
 namespace looplift::emulator {
@@ -54,6 +56,11 @@ Extent indexAt(std::uint64_t position, const Extent &size) {
           static_cast<unsigned>(position / size.x / size.y)};
 }
 
+void synchronise() {
+  if (observer != nullptr)
+    observer->synchronised();
+}
+
 struct Fiber {
   ucontext_t context{};
   std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(fiberStackSize);
@@ -64,30 +71,38 @@ class Block {
 public:
   void prepare(const KernelCall &given) {
     call = given;
+    turn = {};
+    ended = 0;
     indices.resize(blockDim.volume());
     for (std::size_t thread = 0; thread < indices.size(); ++thread)
       indices[thread] = indexAt(thread, blockDim);
   }
 
   void runStraight(const Shuffle &order) {
+    turn.firstOfBlock = turn.firstOfRound = turn.number + 1;
     order.forEach([&](std::size_t thread) {
-      threadIdx = indices[thread];
+      beginTurn(thread, __builtin_frame_address(0));
       call.emulate(call.kernel, call.arguments);
+      currentTurn = nullptr;
     });
   }
 
   /// Each round takes every thread that has not finished to its next barrier.
   void runAsFibers() {
     makeFibers();
-    for (std::size_t running = indices.size(); running > 0;)
+    turn.firstOfBlock = turn.number + 1;
+    for (std::size_t running = indices.size(); running > 0;) {
+      turn.firstOfRound = turn.number + 1;
       Shuffle(indices.size()).forEach([&](std::size_t thread) {
         current = &fibers[thread];
         if (current->finished)
           return;
-        threadIdx = indices[thread];
+        beginTurn(thread, current->stack.get() + fiberStackSize);
         swapcontext(&scheduler, &current->context);
+        currentTurn = nullptr;
         running -= current->finished ? 1 : 0;
       });
+    }
     current = nullptr;
   }
 
@@ -97,7 +112,17 @@ public:
     swapcontext(&current->context, &scheduler);
   }
 
+  /// Counts a thread of the grid as ended. True for the last.
+  bool endThread() { return ++ended == gridDim.volume() * blockDim.volume(); }
+
 private:
+  void beginTurn(std::size_t thread, const void *stackTop) {
+    threadIdx = indices[thread];
+    ++turn.number;
+    turn.stackTop = reinterpret_cast<Address>(stackTop);
+    currentTurn = &turn;
+  }
+
   static void runFiber() {
     auto &block = instance<Block>();
     block.call.emulate(block.call.kernel, block.call.arguments);
@@ -119,6 +144,8 @@ private:
   }
 
   KernelCall call{};
+  Turn turn;
+  std::uint64_t ended = 0;
   std::vector<Extent> indices;
   std::vector<Fiber> fibers;
   Fiber *current = nullptr;
@@ -152,13 +179,33 @@ void run(const KernelCall &call) {
     else
       block.runStraight(threadOrder);
   });
+  synchronise();
 }
 
 } // namespace
 
 void __syncthreads() { instance<Block>().yield(); }
 
-void fault(const char *what) { backend::fault(what); }
+bool isLastToEnd() {
+  if (!instance<Block>().endThread())
+    return false;
+  Turn *const turn = std::exchange(currentTurn, nullptr);
+  synchronise();
+  currentTurn = turn;
+  return true;
+}
+
+void setOrdering(Ordering ordering) { currentTurn->ordering = ordering; }
+
+void noteLoad(Address begin, Address end) {
+  if (observer != nullptr)
+    observer->loaded({begin, end});
+}
+
+void fault(const char *what) {
+  currentTurn = nullptr;
+  backend::fault(what);
+}
 
 } // namespace looplift::emulator
 
