@@ -233,12 +233,12 @@ class NestWriter:
             dice = scope.dice
             name = dice.choice(["work", "spare", "own"])
             test = f"if ({scope.condition()}) " if dice.chance(0.15) else ""
-            value = scope.within(None, Index("w", 0, 3)).real()
+            value = scope.within(None, Index("slot", 0, 3)).real()
             array = self.target()
             use = f"{name}[{dice.choice(['0', '3', scope.counter() + ' % 4', '4'])}] - {name}[{dice.randrange(4)}]"
             return [
                 *[needed("double own[5] = {1};")] * (name == "own"),
-                Node(f"for (int w = 0; w < 4; w++) {test}{name}[w] = {value};"),
+                Node(f"for (int slot = 0; slot < 4; slot++) {test}{name}[slot] = {value};"),
                 Node(f"{scope.own_cell(array)} = {use if array.is_real else f'(int)clamp({use})'};"),
             ]
 
