@@ -74,6 +74,13 @@ Words disguiseAs(const Compiler &compiler, Language language) {
   return words;
 }
 
+frontend::CompilerFamily familyOf(const Compiler &compiler) {
+  using enum frontend::CompilerFamily;
+  if (compiler.isClang())
+    return Clang;
+  return compiler.number("__GNUC__") == 0 || compiler.macros.contains("__EDG__") ? Other : Gcc;
+}
+
 } // namespace
 
 long Compiler::number(const std::string &macro) const {
@@ -140,7 +147,7 @@ frontend::Source sourceForClang(const Unit &unit, bool disguised) {
   }
   for (const Path &folder : compiler.builtinFolders)
     llvm::append_values(words, "-idirafter", folder);
-  return {unit.source, unit.directory, words};
+  return {unit.source, unit.directory, words, familyOf(compiler), unit.flags};
 }
 
 } // namespace looplift::driver

@@ -51,6 +51,7 @@ Translation translateAgreed(const Settings &settings, const std::vector<Snapshot
     }
     agreed.push_back(index);
     request.sources.push_back(sourceForClang(source.unit, reading.disguised));
+    request.sources.back().fastArithmetic = request.options.arithmetic == plan::Arithmetic::Fast;
     request.options.strictAliasing &= keepsStrictAliasing(source.unit);
   }
   Translation translation = translate(request);

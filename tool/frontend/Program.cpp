@@ -38,11 +38,20 @@ public:
   bool VisitVarDecl(VarDecl *variable) override {
     if (variable->hasGlobalStorage() && !variable->isTemplated())
       variables.insert(variable);
+    if (isa<ParmVarDecl>(variable) && variable->hasInit())
+      defaults.push_back(variable->getInit());
+    return true;
+  }
+
+  bool VisitFieldDecl(FieldDecl *field) override {
+    if (const Expr *initial = field->getInClassInitializer())
+      defaults.push_back(initial);
     return true;
   }
 
   llvm::SetVector<const FunctionDecl *> functions;
   llvm::SetVector<const VarDecl *> variables;
+  std::vector<const Expr *> defaults;
 
 private:
   const Program &program;
@@ -131,6 +140,7 @@ void Program::link() {
     collector.TraverseAST(*context);
   bodies.assign(collector.functions.begin(), collector.functions.end());
   globals.assign(collector.variables.begin(), collector.variables.end());
+  defaults = std::move(collector.defaults);
   for (const FunctionDecl *function : bodies)
     offer(functionsByName, linkageName(function), function);
   for (const VarDecl *variable : globals)
@@ -142,7 +152,9 @@ void Program::link() {
 const std::vector<const FunctionDecl *> &Program::userFunctions() const { return functions; }
 const std::vector<const FunctionDecl *> &Program::userBodies() const { return bodies; }
 const std::vector<const VarDecl *> &Program::userGlobals() const { return globals; }
+const std::vector<const Expr *> &Program::userDefaults() const { return defaults; }
 const std::vector<ir::UserFile> &Program::userFiles() const { return files; }
+bool Program::defines(StringRef symbol) const { return functionsByName.contains(symbol); }
 
 std::string Program::linkageName(const NamedDecl *declaration) const {
   if (!declaration->isExternallyVisible() || declaration->isTemplated())
@@ -182,6 +194,10 @@ unsigned Program::unitOf(const ASTContext &context) const { return indexOfContex
 
 const Tokens &Program::tokensOf(const ASTContext &context) const {
   return members[unitOf(context)].unit->tokens();
+}
+
+const CodeOptions &Program::optionsOf(const ASTContext &context) const {
+  return members[unitOf(context)].unit->options();
 }
 
 bool Program::isUserCode(const Decl *declaration) const {

@@ -25,6 +25,7 @@ class ASTNameGenerator;
 
 namespace looplift::frontend {
 
+class CodeOptions;
 class Tokens;
 class Unit;
 
@@ -41,6 +42,10 @@ public:
   [[nodiscard]] const std::vector<const clang::FunctionDecl *> &userBodies() const;
   /// The user's variables with static or thread storage, each declaration of them.
   [[nodiscard]] const std::vector<const clang::VarDecl *> &userGlobals() const;
+  /// The user's default arguments and default member initialisers, which library code may run.
+  [[nodiscard]] const std::vector<const clang::Expr *> &userDefaults() const;
+  /// Whether the user's code defines the function with this linkage name.
+  [[nodiscard]] bool defines(llvm::StringRef symbol) const;
   /// The body that a call runs, from any unit, or null. For a user's function, its entry above.
   [[nodiscard]] const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *function) const;
   /// One declaration for all those of a variable in every unit: its definition, if that is seen.
@@ -63,6 +68,7 @@ public:
   [[nodiscard]] std::optional<ir::Span> spanOfTokens(const clang::ASTContext &context,
                                                      clang::SourceRange range) const;
   [[nodiscard]] const Tokens &tokensOf(const clang::ASTContext &context) const;
+  [[nodiscard]] const CodeOptions &optionsOf(const clang::ASTContext &context) const;
   /// What anchors refer to.
   [[nodiscard]] const std::vector<ir::UserFile> &userFiles() const;
   /// One a source.
@@ -83,6 +89,7 @@ private:
   std::vector<const clang::FunctionDecl *> bodies;
   std::vector<const clang::FunctionDecl *> functions;
   std::vector<const clang::VarDecl *> globals;
+  std::vector<const clang::Expr *> defaults;
   llvm::StringMap<const clang::FunctionDecl *> functionsByName;
   mutable llvm::StringMap<const clang::VarDecl *> variablesByName;
   mutable llvm::DenseMap<const clang::FunctionDecl *, const clang::FunctionDecl *> resolved;

@@ -64,6 +64,17 @@ const Expr *unwrapped(const Expr *expr) {
   }
 }
 
+const Expr *enclosingObject(const Expr *lvalue) {
+  lvalue = lvalue->IgnoreParens();
+  if (const auto *access = dyn_cast<MemberExpr>(lvalue); access != nullptr && !access->isArrow())
+    return enclosingObject(access->getBase());
+  const auto *element = dyn_cast<ArraySubscriptExpr>(lvalue);
+  const auto *decay = element != nullptr ? dyn_cast<ImplicitCastExpr>(element->getBase()) : nullptr;
+  return decay != nullptr && decay->getCastKind() == CK_ArrayToPointerDecay
+             ? enclosingObject(decay->getSubExpr())
+             : lvalue;
+}
+
 const Stmt *afterLabel(const Stmt *statement) {
   if (const auto *label = dyn_cast<LabelStmt>(statement))
     return label->getSubStmt();

@@ -27,6 +27,8 @@ bool runsOnce(const clang::ASTContext &context, const clang::Stmt *statement);
 
 /// Without parentheses and the nodes that only record how the compiler came by an expression.
 const clang::Expr *unwrapped(const clang::Expr *expr);
+/// `cells` in `cells[i].weight[j]`.
+const clang::Expr *enclosingObject(const clang::Expr *lvalue);
 
 /// What a label, a case or a default is attached to, or null for any other statement.
 const clang::Stmt *afterLabel(const clang::Stmt *statement);

@@ -53,6 +53,7 @@ llvm::Expected<std::unique_ptr<Unit>> Unit::parse(const Source &source,
     return llvm::createStringError(messages);
 
   unit->recorded = std::make_unique<Tokens>(compiler.getPreprocessor(), files);
+  unit->codeOptions = std::make_unique<CodeOptions>(source, compiler.getPreprocessor());
   llvm::Error failure = unit->action->Execute();
   compiler.getDiagnostics().setClient(new IgnoringDiagConsumer, true);
   if (failure)

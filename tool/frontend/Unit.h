@@ -1,6 +1,7 @@
 // One parsed source. Clang's compiler instance is left unfinished, which keeps its AST alive.
 #pragma once
 
+#include "frontend/CodeOptions.h"
 #include "frontend/Parse.h"
 #include "frontend/Tokens.h"
 
@@ -25,9 +26,11 @@ public:
 
   [[nodiscard]] clang::ASTContext &context() const;
   [[nodiscard]] const Tokens &tokens() const { return *recorded; }
+  [[nodiscard]] const CodeOptions &options() const { return *codeOptions; }
 
 private:
   std::unique_ptr<Tokens> recorded;
+  std::unique_ptr<CodeOptions> codeOptions;
   std::unique_ptr<clang::CompilerInstance> compiler;
   std::unique_ptr<clang::FrontendAction> action;
 };

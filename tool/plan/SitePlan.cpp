@@ -20,14 +20,17 @@ using analysis::Access;
 using analysis::Array;
 using analysis::Result;
 
-std::optional<Refusal> findRoundedCall(const Part &part) {
+std::optional<Refusal> findCall(const Part &part, Accuracy accuracy) {
   std::optional<Refusal> found;
   forEachStmt(part.body, [&](const Stmt &stmt) {
     for (const Expr operand : operandsOf(stmt))
       explore(operand, [&](Expr call) {
-        if (!found && call->op == Op::Call && mathFunction(call->name) == Accuracy::Rounded)
+        if (!found && call->op == Op::Call && mathFunction(call->name) == accuracy)
           found = {Reason::ExactArithmetic, stmt.where,
-                   fmt::format("the device's '{}' may round differently", call->name)};
+                   fmt::format("the device's '{}' may {}", libraryName(call->name),
+                               accuracy == Accuracy::Loose
+                                   ? "be many ulps off, which only --fp=fast allows"
+                                   : "round differently")};
         return true;
       });
   });
@@ -211,7 +214,10 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
     return *refusal;
   SitePlan plan{std::get<Division>(std::move(divided))};
   for (const Part &part : plan.division.parts) {
-    const std::optional<Refusal> rounded = findRoundedCall(part);
+    const std::optional<Refusal> loose = findCall(part, Accuracy::Loose);
+    if (loose && options.arithmetic != Arithmetic::Fast)
+      return *loose;
+    const std::optional<Refusal> rounded = findCall(part, Accuracy::Rounded);
     if (rounded && options.arithmetic == Arithmetic::Exact)
       return *rounded;
     OrRefusal<Pieces> distributed = distribute(part, plan.division, options);
@@ -220,7 +226,7 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
     auto &pieces = std::get<Pieces>(distributed);
     std::ranges::move(pieces.running, std::back_inserter(plan.pieces));
     std::ranges::move(pieces.cut, std::back_inserter(plan.cut));
-    plan.rounds = plan.rounds || rounded;
+    plan.rounds = plan.rounds || rounded || loose;
   }
   if (!plan.division.keptSums.empty() &&
       (options.disabled.contains("kept-sums") || !areSums(plan.division, plan.pieces)))

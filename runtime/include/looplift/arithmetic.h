@@ -32,6 +32,21 @@ template <class T> LOOPLIFT_ARITHMETIC bool isNaN(T x) { return !(x <= T(0) || x
 template <class T> LOOPLIFT_ARITHMETIC T maximum(T x, T y) { return x > y || isNaN(y) ? x : y; }
 template <class T> LOOPLIFT_ARITHMETIC T minimum(T x, T y) { return x < y || isNaN(y) ? x : y; }
 
+/// pow(x, 2) or pow(x, -1), where the user's compiler probably multiplies or divides.
+template <class T> LOOPLIFT_ARITHMETIC T powFolded(T x, T exponent) {
+  return exponent == 2 ? x * x : 1 / x;
+}
+
+/// The same where it calls libm, whose result is nearer to these than to that of CUDA's pow.
+template <class T> LOOPLIFT_ARITHMETIC T powCalled(T x, T exponent) {
+#ifdef __CUDA_ARCH__
+  return powFolded(x, exponent);
+#else
+  const volatile T unfolded = exponent;
+  return pow(x, unfolded);
+#endif
+}
+
 /// The two results of frexp.
 template <class T> LOOPLIFT_ARITHMETIC T fractionOf(T x) {
   int exponent = 0;
@@ -149,17 +164,6 @@ LOOPLIFT_ARITHMETIC Complex<double> quotient(double a, double b, double c, doubl
   return isLost(plain) ? recoverQuotient(plain, a, b, c, d) : plain;
 }
 
-template <class T> LOOPLIFT_ARITHMETIC Complex<T> root(T a, T b) {
-  if (isInfinite(b))
-    return {T(INFINITY), b};
-  if (b == 0 && !isNaN(a))
-    return a < 0 ? Complex<T>{0, copysign(sqrt(-a), b)} : Complex<T>{fabs(sqrt(a)), b};
-  const T larger = sqrt(hypot(a, b) / 2 + fabs(a) / 2);
-  const T smaller = fabs(b) / larger / 2;
-  return a > 0 ? Complex<T>{larger, copysign(smaller, b)}
-               : Complex<T>{smaller, copysign(larger, b)};
-}
-
 } // namespace arithmetic
 
 /// (a + bi) * (c + di)
@@ -176,14 +180,6 @@ template <class T> LOOPLIFT_ARITHMETIC T complexQuotientReal(T a, T b, T c, T d)
 }
 template <class T> LOOPLIFT_ARITHMETIC T complexQuotientImaginary(T a, T b, T c, T d) {
   return arithmetic::quotient(a, b, c, d).imaginary;
-}
-
-/// The principal square root of a + bi, to within rounding.
-template <class T> LOOPLIFT_ARITHMETIC T complexRootReal(T a, T b) {
-  return arithmetic::root(a, b).real;
-}
-template <class T> LOOPLIFT_ARITHMETIC T complexRootImaginary(T a, T b) {
-  return arithmetic::root(a, b).imaginary;
 }
 
 } // namespace looplift

@@ -4,6 +4,7 @@
 
 #include "looplift/arithmetic.h"
 #include "looplift/boxes.h"
+#include "looplift/complex_functions.h"
 #include "looplift/launch.h"
 #include "looplift/palette.h"
 #include "looplift/passes.h"

@@ -25,13 +25,7 @@ template <class T> bool agrees(T a, T b) {
   // Through pointers, so that the compiler cannot swap the arguments.
   T (*volatile larger)(T, T) = std::fmax;
   T (*volatile smaller)(T, T) = std::fmin;
-  const std::complex<T> root = std::sqrt(std::complex<T>(a, b));
-  const std::complex<T> mine(looplift::complexRootReal(a, b), looplift::complexRootImaginary(a, b));
-  const T size = std::hypot(a, b);
-  const bool ordinary = size > T(1e-30) && size < T(1e30);
-  return (!ordinary ||
-          std::abs(root - mine) <= 4 * std::numeric_limits<T>::epsilon() * std::abs(root)) &&
-         same(larger(a, b), looplift::maximum(a, b)) &&
+  return same(larger(a, b), looplift::maximum(a, b)) &&
          same(smaller(a, b), looplift::minimum(a, b));
 }
 

@@ -1,5 +1,5 @@
 // C's conversions are explicit, and libm keeps the host's overloads and gcc's folds.
-// RUN: %looplift report --dump=lowered %s -- | FileCheck %s
+// RUN: %looplift report --dump=lowered %s -- -O2 | FileCheck %s
 #include <complex.h>
 #include <float.h>
 #include <math.h>

@@ -66,10 +66,10 @@ bool Lowering::neverCompletes(const Stmt *node, unsigned callsDeep) {
   const FunctionDecl *callee = invocation != nullptr ? invocation->getDirectCallee() : nullptr;
   if (callee == nullptr)
     return isa<CXXThrowExpr>(expr);
-  if (callee->isNoReturn() ||
-      (callee->getIdentifier() != nullptr && callee->getName() == "MPI_Abort"))
-    return true;
   const FunctionDecl *definition = knowledge.program.definitionOf(callee);
+  if (callee->isNoReturn() || (definition == nullptr && callee->getIdentifier() != nullptr &&
+                               callee->getName() == "MPI_Abort"))
+    return true;
   if (definition == nullptr || callsDeep == maxCallsToExit)
     return false;
   for (const Stmt *each : statementsOf(definition->getBody())) {

@@ -104,7 +104,10 @@ void Lowering::copyBytes(const Call &call, bool mayOverlap) {
   const bool mayShareObject = to.object == from.object || to.kind == Place::Kind::Choice ||
                               from.kind == Place::Kind::Choice;
   // std::copy promises that copying upwards is right.
-  if (mayOverlap && mayShareObject && llvm::none_of(frames, isCopy)) {
+  const auto caller = llvm::find_if(llvm::reverse(frames), [](const Frame &each) {
+    return each.isUserCode || !isFromSystemHeader(each.function);
+  });
+  if (mayOverlap && mayShareObject && std::none_of(frames.rbegin(), caller, isCopy)) {
     const ir::Expr ahead = pointers.distance(to, from, count(1));
     code.assume(ir::binary(Op::Or, ir::binary(Op::LessEqual, ahead, count(0)),
                            ir::binary(Op::GreaterEqual, ahead, ir::convert(Type::I64, bytes))));

@@ -56,9 +56,8 @@ bool isBulkCall(const ASTContext &context, const Expr *statement) {
     return isBulkMethod(context, method);
   if (callee == nullptr || callee->getIdentifier() == nullptr)
     return false;
-  llvm::StringRef name = callee->getName();
-  name.consume_front("__builtin_");
-  if (llvm::is_contained({"memcpy", "memmove", "memset"}, name) && call->getNumArgs() == 3) {
+  if (llvm::is_contained({"memcpy", "memmove", "memset"}, libraryNameOf(callee)) &&
+      call->getNumArgs() == 3) {
     const ir::Expr bytes = constantNumber(context, call->getArg(2));
     return !bytes || ir::asInteger(bytes) >= minBulkBytes;
   }
@@ -67,7 +66,7 @@ bool isBulkCall(const ASTContext &context, const Expr *statement) {
                              "for_each_n", "generate", "generate_n", "replace", "replace_if",
                              "swap_ranges", "reverse_copy", "accumulate", "inner_product", "count",
                              "count_if"},
-                            name);
+                            callee->getName());
 }
 
 Callees::Callees(const Program &program) : program(program) {

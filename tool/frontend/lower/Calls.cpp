@@ -3,6 +3,7 @@
 #include "frontend/lower/Lowering.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
 #include <fmt/format.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -64,7 +65,7 @@ bool isPassedAlike(const ASTContext &here, QualType mine, const ASTContext &ther
 Value Lowering::call(const CallExpr *expr, const Place &result) {
   const FunctionDecl *callee = expr->getDirectCallee();
   if (callee != nullptr && (callee->isConstexpr() || callee->getBuiltinID() != 0) &&
-      expr->isPRValue())
+      expr->isPRValue() && !knowledge.program.defines(libraryNameOf(callee)))
     if (const ir::Expr constant = constantNumber(context(), expr))
       return constant;
   if (isa<CXXPseudoDestructorExpr>(expr->getCallee()->IgnoreParens()))
@@ -88,7 +89,7 @@ Value Lowering::call(const CallExpr *expr, const Place &result) {
     operands.insert(operands.begin(), memberCall->getImplicitObjectArgument());
   else if (callee == nullptr)
     operands.insert(operands.begin(), expr->getCallee());
-  details.arguments = unsequenced(operands);
+  details.arguments = operandsOf(expr, operands);
   if (callee == nullptr || memberCall != nullptr ||
       (method != nullptr && isa<CXXOperatorCallExpr>(expr))) {
     details.self = details.arguments.front().place;
@@ -135,15 +136,19 @@ Value Lowering::invoke(const Call &call) {
       !method->getParent()->isGenericLambda())
     callee = method->getParent()->getLambdaCallOperator();
   const FunctionDecl *definition = knowledge.program.definitionOf(callee);
-  if (definition == nullptr || !knowledge.program.isUserCode(definition))
-    if (auto value = libraryCall(call))
-      return std::move(*value);
+  if (definition != nullptr && knowledge.program.isUserCode(definition))
+    checkOwnBuiltin(call);
+  else if (auto value = libraryCall(call))
+    return std::move(*value);
   if (definition == nullptr || !definition->hasBody() || callee->isNoReturn() ||
       definition->isVariadic() || definition->getNumParams() != call.arguments.size() ||
       isa<CXXDestructorDecl>(definition) ||
       !isPassedAlike(callee->getASTContext(), callee->getReturnType(), definition->getASTContext(),
                      definition->getReturnType()))
     refuseCall(call);
+  if (definition->hasAttr<WeakAttr>())
+    refuse(call.syntax, ir::Reason::UnseenCall,
+           fmt::format("calls '{}', which is weak and may be replaced", callee->getNameAsString()));
   if (llvm::any_of(frames, [&](const Frame &each) { return each.function == definition; }))
     refuse(call.syntax, ir::Reason::Recursion,
            fmt::format("calls '{}' recursively", callee->getNameAsString()));
@@ -166,8 +171,10 @@ Value Lowering::inlineBody(const Call &call, const FunctionDecl *definition) {
   ++code.callDepth;
   frames.push_back({.function = definition,
                     .isUserCode = knowledge.program.isUserCode(definition),
+                    .call = call.syntax,
                     .self = snapshot(code, call.self).place,
                     .result = call.result});
+  checkOptions();
   for (const auto [parameter, argument] : llvm::zip(definition->parameters(), call.arguments))
     bindParameter(parameter, argument);
   for (const ParmVarDecl *parameter : definition->parameters())

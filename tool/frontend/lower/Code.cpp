@@ -147,27 +147,42 @@ Code::Time Code::startOfIteration() const {
   return loop == bodies.rend() ? beforeRegion : loop->began;
 }
 
-Code::Mark Code::mark() { return {bodies.back().body.size(), writes.size(), tick()}; }
+Code::Mark Code::mark() { return {bodies.back().body.size(), reads.size(), writes.size(), tick()}; }
 
 bool Code::wroteSince(Mark start) const {
   return llvm::any_of(llvm::drop_begin(writes, start.write),
                       [&](const Write &write) { return write.born < start.time; });
 }
 
-bool Code::conflicts(Mark start, Mark begin, Mark end, llvm::ArrayRef<Expr> others) const {
-  const llvm::ArrayRef<ir::Stmt> body = bodies.back().body;
-  const auto before = body.slice(start.statement, begin.statement - start.statement);
-  const auto after = body.drop_front(end.statement);
+Code::Conflict Code::conflict(Mark start, Mark begin, Mark end, llvm::ArrayRef<Expr> others,
+                              bool ofOperator) const {
+  const auto anyOther = [&](const auto &log, std::size_t Mark::*position, auto test) {
+    return std::any_of(log.begin() + start.*position, log.begin() + begin.*position, test) ||
+           std::any_of(log.begin() + end.*position, log.end(), test);
+  };
+  Conflict found = Conflict::None;
   for (const Write &write : llvm::ArrayRef(writes).slice(begin.write, end.write - begin.write)) {
-    // Outside a call, a store that another operand can see is undefined.
-    if (write.born >= start.time || (write.target->op == Op::Load && write.callDepth == callDepth))
+    const bool isOutsideCalls = write.callDepth == callDepth;
+    if (write.born >= start.time || (ofOperator && isOutsideCalls && write.target->op == Op::Load))
       continue;
-    const auto touches = [&](const ir::Stmt &other) { return mayTouch(other, write.target); };
-    if (llvm::any_of(others, [&](Expr other) { return mayRead(other, write.target); }) ||
-        llvm::any_of(before, touches) || llvm::any_of(after, touches))
-      return true;
+    const auto sees = [&](Expr other) { return mayRead(other, write.target); };
+    if (llvm::none_of(others, sees) &&
+        !anyOther(reads, &Mark::read, [&](const Read &other) { return sees(other.scalar); }) &&
+        !anyOther(bodies.back().body, &Mark::statement,
+                  [&](const ir::Stmt &other) { return mayTouch(other, write.target); }))
+      continue;
+    if (isOutsideCalls || anyOther(reads, &Mark::read, [&](const Read &other) {
+          return other.callDepth == callDepth && sees(other.scalar);
+        }))
+      return Conflict::OutsideCalls;
+    found = Conflict::WithinCalls;
   }
-  return false;
+  return found;
+}
+
+void Code::insert(Mark at, ir::Body body) {
+  ir::Body &open = bodies.back().body;
+  open.insert(open.begin() + at.statement, body.begin(), body.end());
 }
 
 ir::Body Code::finish() { return std::move(bodies.front().body); }

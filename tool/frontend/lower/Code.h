@@ -1,6 +1,6 @@
 // The statements that a lowering has emitted so far, with the bodies that are still open.
 //   y = a[i] + next(&seed);     the call's statements come first; the sum stays one expression
-// Expressions are evaluated when their statement runs, so Code also logs every write: operands
+// Expressions are evaluated when their statement runs, so Code also logs reads and writes: operands
 // whose order the language leaves open can then be checked for conflicts. Knows nothing of Clang.
 #pragma once
 
@@ -26,9 +26,13 @@ public:
   /// Where an operand's statements and writes begin.
   struct Mark {
     std::size_t statement;
+    std::size_t read;
     std::size_t write;
     Time time;
   };
+
+  /// How one operand's writes meet what the others use.
+  enum class Conflict : std::uint8_t { None, WithinCalls, OutsideCalls };
 
   Code();
 
@@ -39,6 +43,7 @@ public:
   void splice(ir::Body body);
   /// `born` is when the target's object began to exist.
   void assign(ir::Expr target, ir::Expr value, Time born);
+  void noteRead(ir::Expr scalar) { reads.push_back({scalar, callDepth}); }
   void assume(ir::Expr condition);
   void branch(ir::Expr condition, ir::Body then, ir::Body otherwise = {});
   /// The value as it is now, in a variable that never changes.
@@ -73,9 +78,12 @@ public:
   /// Whether anything that existed at the mark has been written since.
   [[nodiscard]] bool wroteSince(Mark start) const;
   /// Whether the writes between `begin` and `end` touch what the other operands since `start` use:
-  /// their statements, or the expressions `others`.
-  [[nodiscard]] bool conflicts(Mark start, Mark begin, Mark end,
-                               llvm::ArrayRef<ir::Expr> others) const;
+  /// their statements, or the expressions `others`. Among the operands of a built-in operator, a
+  /// store outside a call that another can see is undefined, and so does not count.
+  [[nodiscard]] Conflict conflict(Mark start, Mark begin, Mark end, llvm::ArrayRef<ir::Expr> others,
+                                  bool ofOperator) const;
+  /// Spoils later marks.
+  void insert(Mark at, ir::Body body);
 
   ir::Body finish();
 
@@ -90,6 +98,10 @@ private:
     Role role;
     Time began;
   };
+  struct Read {
+    ir::Expr scalar;
+    unsigned callDepth;
+  };
   struct Write {
     ir::Expr target;
     Time born;
@@ -99,6 +111,7 @@ private:
   ir::Body open(Role role, llvm::function_ref<void()> lower);
 
   std::deque<Open> bodies;
+  std::vector<Read> reads;
   std::vector<Write> writes;
   ir::ExprSet frozen;
   Time clock = beforeRegion;

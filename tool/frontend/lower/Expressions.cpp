@@ -50,8 +50,10 @@ Value Lowering::evaluateOther(const Expr *expr) {
     if (auto letters = constantObject(context(), text))
       return storage.create(std::move(*letters), Code::beforeRegion);
   if (const auto *list = dyn_cast<InitListExpr>(expr)) {
-    if (list->getNumInits() == 2)
-      return {number(list->getInit(0)), number(list->getInit(1))};
+    if (list->getNumInits() == 2) {
+      const Values parts = operandsOf(list, list->inits());
+      return {parts[0].number, parts[1].number};
+    }
     return list->getNumInits() == 0 ? zeroOf(type) : evaluate(list->getInit(0));
   }
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, CXXNullPtrLiteralExpr>(expr))
@@ -131,23 +133,37 @@ Value Lowering::zeroOf(QualType type) {
   return typeOf(type) == ir::Type::Pointer ? Value(nullPlace()) : Value(ir::zero(typeOf(type)));
 }
 
-Lowering::Values Lowering::unsequenced(llvm::ArrayRef<const Expr *> operands) {
-  Values values;
+Lowering::Values Lowering::operandsOf(const Expr *whole, llvm::ArrayRef<const Expr *> operands) {
+  const Order order = orderOf(whole, context(), options(), whole == allocated);
+  const llvm::SmallVector<std::size_t> turns = turnsOf(order, operands.size());
+  Values values(operands.size());
   llvm::SmallVector<Code::Mark, 4> marks{code.mark()};
-  for (const Expr *operand : operands) {
-    values.push_back(evaluate(operand));
+  for (const std::size_t index : turns) {
+    values[index] = evaluate(operands[index]);
     marks.push_back(code.mark());
   }
   if (operands.size() < 2 || !code.wroteSince(marks.front()))
     return values;
-  for (std::size_t writer = 0; writer < operands.size(); ++writer) {
+  bool orderMatters = false;
+  for (const auto [turn, writer] : llvm::enumerate(turns)) {
     std::vector<ir::Expr> others;
     for (Value &other : values)
       if (&other != &values[writer])
         forEachExpr(other, [&](const ir::Expr &part) { others.push_back(part); });
-    if (code.conflicts(marks.front(), marks[writer], marks[writer + 1], others))
+    const Code::Conflict conflict =
+        code.conflict(marks.front(), marks[turn], marks[turn + 1], others,
+                      isa<BinaryOperator, ArraySubscriptExpr>(whole));
+    if (conflict == Code::Conflict::None)
+      continue;
+    // Compilers keep calls in their order, but put off a plain read as they see fit.
+    if (order == Order::Unknown || conflict == Code::Conflict::OutsideCalls)
       refuse(operands[writer], ir::Reason::UnsupportedConstruct,
              "changes what another operand uses, in an order that the compiler chooses");
+    orderMatters = true;
+  }
+  for (std::size_t turn = turns.size() - 1; orderMatters && turn > 0; --turn) {
+    Value &earlier = values[turns[turn - 1]];
+    code.insert(marks[turn], code.part([&] { earlier = snapshot(code, earlier); }));
   }
   return values;
 }
@@ -171,7 +187,7 @@ Value Lowering::memberAccess(const MemberExpr *expr) {
 }
 
 Value Lowering::subscript(const ArraySubscriptExpr *expr) {
-  const Values operands = unsequenced({expr->getBase(), expr->getIdx()});
+  const Values operands = operandsOf(expr, {expr->getBase(), expr->getIdx()});
   if (!operands[0].place || !operands[1].number)
     refuseType(expr, expr->getBase()->getType());
   if (!expr->getBase()->getType()->isVectorType())

@@ -16,18 +16,6 @@ std::string spellingOf(QualType function) {
   return result.getCanonicalType().getUnqualifiedType().getAsString() + signatureOf(function);
 }
 
-/// `cells` in `cells[i].weight[j]`.
-const Expr *enclosingObject(const Expr *lvalue) {
-  lvalue = lvalue->IgnoreParens();
-  if (const auto *access = dyn_cast<MemberExpr>(lvalue); access != nullptr && !access->isArrow())
-    return enclosingObject(access->getBase());
-  const auto *element = dyn_cast<ArraySubscriptExpr>(lvalue);
-  const auto *decay = element != nullptr ? dyn_cast<ImplicitCastExpr>(element->getBase()) : nullptr;
-  return decay != nullptr && decay->getCastKind() == CK_ArrayToPointerDecay
-             ? enclosingObject(decay->getSubExpr())
-             : lvalue;
-}
-
 } // namespace
 
 const Liveness &Knowledge::livenessIn(const FunctionDecl *function) {
@@ -79,6 +67,8 @@ void Knowledge::survey(const Stmt *root) {
     else if (const auto *read = dyn_cast<CastExpr>(node);
              read != nullptr && read->getCastKind() == CK_LValueToRValue)
       harmless.insert(enclosingObject(read->getSubExpr()));
+    if (name != nullptr && name->getDecl()->getIdentifier() != nullptr)
+      namesSignOfGamma = namesSignOfGamma || name->getDecl()->getName() == "signgam";
     if (name == nullptr || harmless.contains(name) || name->isNonOdrUse() == NOUR_Unevaluated)
       return true;
     if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
@@ -97,6 +87,49 @@ void Knowledge::survey() {
       survey(root);
   for (const VarDecl *global : program.userGlobals())
     survey(global->getInit());
+  for (const Expr *initial : program.userDefaults())
+    survey(initial);
+}
+
+bool Knowledge::usesSignOfGamma() {
+  survey();
+  return namesSignOfGamma;
+}
+
+void Knowledge::passRoundingToCallees(const FunctionDecl *caller) {
+  const std::string rounding = options.at(caller).rounding;
+  llvm::SetVector<const FunctionDecl *> reached;
+  reached.insert(caller);
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (const Stmt *root : codeOf(reached[next]))
+      explore(root, [&](const Stmt *node) {
+        const auto *call = dyn_cast<CallExpr>(node);
+        const auto *construction = dyn_cast<CXXConstructExpr>(node);
+        const FunctionDecl *callee = call != nullptr           ? call->getDirectCallee()
+                                     : construction != nullptr ? construction->getConstructor()
+                                                               : nullptr;
+        const auto known = options.find(callee != nullptr ? callee->getDefinition() : nullptr);
+        if (known != options.end() && known->second.rounding.empty()) {
+          known->second.rounding = rounding;
+          reached.insert(known->first);
+        }
+        return true;
+      });
+}
+
+const FunctionOptions &Knowledge::optionsOf(const FunctionDecl *function) {
+  const auto add = [&](const FunctionDecl *each) {
+    return options.emplace(each, program.optionsOf(each->getASTContext()).of(each)).first;
+  };
+  if (options.empty()) {
+    for (const FunctionDecl *each : program.userBodies())
+      add(each);
+    for (const FunctionDecl *each : program.userBodies())
+      if (!options.at(each).rounding.empty())
+        passRoundingToCallees(each);
+  }
+  const auto known = options.find(function);
+  return (known != options.end() ? known : add(function))->second;
 }
 
 llvm::ArrayRef<const CXXRecordDecl *> Knowledge::concreteClasses() {

@@ -2,6 +2,7 @@
 //   models[2] = saturating;     a call through `models[m]` may run `saturating`
 #pragma once
 
+#include "frontend/CodeOptions.h"
 #include "frontend/Program.h"
 #include "frontend/lower/Liveness.h"
 #include "frontend/lower/Slots.h"
@@ -25,6 +26,11 @@ public:
   /// The functions of this type whose address the user's code takes.
   llvm::ArrayRef<const clang::FunctionDecl *> addressTaken(clang::QualType type);
 
+  /// With those of its callers, into which the user's compiler may inline it.
+  const FunctionOptions &optionsOf(const clang::FunctionDecl *function);
+  /// Whether the user's code names `signgam`, which lgamma sets.
+  bool usesSignOfGamma();
+
   /// The user's classes with virtual functions of their own, of which objects can be made.
   llvm::ArrayRef<const clang::CXXRecordDecl *> concreteClasses();
 
@@ -36,12 +42,15 @@ private:
   /// Looks through the whole program, once, for what it writes and whose address it takes.
   void survey();
   void survey(const clang::Stmt *root);
+  void passRoundingToCallees(const clang::FunctionDecl *caller);
   void noteAddressTaken(const clang::FunctionDecl *function);
 
   std::map<const clang::FunctionDecl *, Liveness> liveness;
   std::map<const clang::VarDecl *, std::optional<Object>> constants;
   llvm::SetVector<const clang::CXXRecordDecl *> classes;
+  std::map<const clang::FunctionDecl *, FunctionOptions> options;
   bool isSurveyed = false;
+  bool namesSignOfGamma = false;
   llvm::DenseSet<const clang::Decl *> written;
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> addressesBySignature;
 };

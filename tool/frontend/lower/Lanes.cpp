@@ -56,7 +56,7 @@ void Lowering::combineLanes(const Place &result, const BinaryOperator *expr,
 void Lowering::callOnLanes(const Place &result, const CallExpr *expr) {
   const llvm::StringRef name = expr->getDirectCallee()->getName();
   const auto *type = expr->getType()->castAs<VectorType>();
-  const Values operands = unsequenced({expr->getArgs(), expr->getNumArgs()});
+  const Values operands = operandsOf(expr, {expr->getArgs(), expr->getNumArgs()});
   const auto mask = !operands.empty() && operands.back().number
                         ? ir::asInteger(operands.back().number)
                         : std::nullopt;
@@ -86,15 +86,15 @@ bool Lowering::constructLanes(const Place &result, const Expr *expr) {
     });
   } else if (infix != nullptr && !infix->isAssignmentOp() && !infix->isCommaOp() &&
              infix->getLHS()->getType()->isVectorType()) {
-    combineLanes(result, infix, unsequenced({infix->getLHS(), infix->getRHS()}));
+    combineLanes(result, infix, operandsOf(infix, {infix->getLHS(), infix->getRHS()}));
   } else if (prefix != nullptr && prefix->getOpcode() == UO_Minus) {
-    const Values operand = unsequenced(prefix->getSubExpr());
+    const Values operand = operandsOf(expr, prefix->getSubExpr());
     setLanes(result, type, [&](std::int64_t lane) {
       return ir::unary(ir::Op::Negate, promoted(laneOf(operand, type, lane)));
     });
   } else if (const auto *shuffle = dyn_cast<ShuffleVectorExpr>(expr);
              shuffle != nullptr && shuffle->getNumSubExprs() > 2) {
-    const Values operands = unsequenced({shuffle->getExpr(0), shuffle->getExpr(1)});
+    const Values operands = operandsOf(expr, {shuffle->getExpr(0), shuffle->getExpr(1)});
     setLanes(result, type, [&](std::int64_t lane) {
       return laneOf(operands, shuffle->getExpr(0)->getType()->castAs<VectorType>(),
                     std::max<std::int64_t>(shuffle->getShuffleMaskIdx(lane).getExtValue(), 0));

@@ -1,6 +1,10 @@
 // Library functions that have no body to inline, or whose body says too much.
+#include "frontend/lower/Constants.h"
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/Numbers.h"
+#include "ir/Math.h"
+
+#include <clang/Basic/Builtins.h>
 
 namespace looplift::frontend::lower {
 
@@ -11,6 +15,17 @@ namespace {
 /// Whether a copy does all that a move is seen to do: in `u[i] = flux(v[i])` the source dies.
 bool isCopyEnough(const Place &to, const Place &from) {
   return to.kind == Place::Kind::Memory && from.object != nullptr && from.object->isTemporary;
+}
+
+/// Whether the compiler never puts code of its own in place of a call of this function of libm.
+bool isAlwaysCalled(llvm::StringRef name, CompilerFamily compiler) {
+  if (!ir::mathFunction(name))
+    return false;
+  if (name != "erf")
+    name.consume_back("f");
+  if (ir::mathFunction(name) == ir::Accuracy::Exact)
+    return compiler == CompilerFamily::Gcc && llvm::is_contained({"round", "fmin", "fmax"}, name);
+  return !llvm::is_contained({"pow", "sin", "cos", "exp2"}, name);
 }
 
 } // namespace
@@ -40,6 +55,41 @@ std::optional<Value> Lowering::callWithResults(llvm::StringRef name, const Call 
   return std::nullopt;
 }
 
+void Lowering::refuseOwnBuiltin(const Call &call, llvm::StringRef name) {
+  refuse(call.syntax, ir::Reason::UnsupportedConstruct,
+         "calls the program's own '" + name.str() +
+             "', which the compiler may take for the C library's");
+}
+
+void Lowering::checkOwnBuiltin(const Call &call) {
+  if (call.callee->getBuiltinID() == 0)
+    return;
+  const llvm::StringRef name = libraryNameOf(call.callee);
+  const bool mayBeFolded = llvm::all_of(call.arguments, [](const Value &each) {
+    return each.number && each.number->op == ir::Op::Constant;
+  });
+  if (mayBeFolded || !isAlwaysCalled(name, options().compiler))
+    refuseOwnBuiltin(call, name);
+}
+
+Folding Lowering::foldingOfPower(const Call &call) {
+  const Expr *written = call.syntax;
+  auto caller = frames.rbegin();
+  for (; !caller->isUserCode && caller->function->isInStdNamespace() &&
+         caller->function->getIdentifier() != nullptr && caller->function->getName() == "pow";
+       ++caller)
+    written = caller->call;
+  const auto optimized = knowledge.optionsOf(caller->function).optimized;
+  if (optimized == FunctionOptions::Optimized::No)
+    return Folding::Never;
+  // An exponent that comes through a parameter is a constant only if the compiler inlines too.
+  const auto *invocation = llvm::cast<CallExpr>(written);
+  return optimized == FunctionOptions::Optimized::Yes && invocation->getDirectCallee() != nullptr &&
+                 constantNumber(caller->function->getASTContext(), invocation->getArg(1))
+             ? Folding::Always
+             : Folding::Perhaps;
+}
+
 std::optional<Value> Lowering::libraryCall(const Call &call) {
   const FunctionDecl *callee = call.callee;
   if (const auto *method = dyn_cast<CXXMethodDecl>(callee);
@@ -54,11 +104,15 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
     return value;
   if (returnsItsArgument(callee))
     return call.arguments.front();
-  if (callee->getIdentifier() == nullptr ||
-      (callee->getBuiltinID() == 0 && !(callee->isExternC() && isFromSystemHeader(callee))))
+  const llvm::StringRef name = libraryNameOf(callee);
+  if (name.empty())
     return std::nullopt;
-  llvm::StringRef name = callee->getName();
-  name.consume_front("__builtin_");
+  // std::sin(float) calls __builtin_sinf, which calls whatever the linker finds.
+  if (name != callee->getName() && knowledge.program.defines(name) &&
+      callee->getASTContext().BuiltinInfo.isLibFunction(callee->getBuiltinID()))
+    refuseOwnBuiltin(call, name);
+  if (name.starts_with("lgamma") && knowledge.usesSignOfGamma())
+    refuse(call.syntax, ir::Reason::CallWithEffects, "calls 'lgamma', which sets 'signgam'");
   if (name == "prefetch" || name == "assume" ||
       (name == "free" && call.arguments.size() == 1 && isScratch(call.arguments[0].place)))
     return Value();
@@ -77,7 +131,10 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
   const QualType type = call.syntax->getType();
   const auto result =
       type->isComplexType() ? complexPartType(context(), type) : scalarType(context(), type);
-  return result ? mathCall(code, name, *result, call.arguments) : std::nullopt;
+  if (!result)
+    return std::nullopt;
+  return mathCall(code, name, *result, call.arguments,
+                  name == "pow" || name == "powf" ? foldingOfPower(call) : Folding::Never);
 }
 
 } // namespace looplift::frontend::lower

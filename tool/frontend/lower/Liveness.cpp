@@ -3,6 +3,7 @@
 #include "frontend/Syntax.h"
 #include "frontend/lower/Uses.h"
 
+#include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -76,6 +77,9 @@ Liveness::Set Liveness::mentionedIn(const Stmt *root) {
   explore(root, [&](const Stmt *node) {
     if (const VarDecl *variable = namedVariable(node))
       insert(mentioned, indexOf(variable));
+    // Clang moves the expression of an OpenMP clause into a variable of its own.
+    if (const auto *captured = dyn_cast_or_null<OMPCapturedExprDecl>(namedVariable(node)))
+      mentioned |= mentionedIn(captured->getInit());
     if (const auto *cast = dyn_cast<ExplicitCastExpr>(node))
       for (const VariableArrayType *array : variableArraysIn(cast->getTypeAsWritten()))
         mentioned |= mentionedIn(array->getSizeExpr());

@@ -8,7 +8,21 @@ namespace looplift::frontend::lower {
 using namespace clang;
 
 namespace {
+
 constexpr unsigned maxDepth = 600;
+
+bool computesInFloatingPoint(const ir::Body &body) {
+  const auto computes = [](ir::Expr part) {
+    return llvm::any_of(part->operands, [](ir::Expr each) { return ir::isFloat(each->type); });
+  };
+  bool found = false;
+  ir::forEachStmt(body, [&](const ir::Stmt &each) {
+    for (const ir::Expr operand : ir::operandsOf(each))
+      found = found || ir::anyOf(operand, computes);
+  });
+  return found;
+}
+
 } // namespace
 
 ir::Lowered lowerSite(Knowledge &knowledge, const Site &site) {
@@ -34,6 +48,7 @@ Lowering::Deeper::Deeper(Lowering &lowering) : depth(lowering.depth) {
 
 ir::Region Lowering::run() {
   moveTo(site.statements.front());
+  checkOptions();
   sequence(site.statements);
   checkEntrances();
   checkDeclarations();
@@ -44,7 +59,25 @@ ir::Region Lowering::run() {
       if (ir::mentionsAny(condition, assigned))
         throw ir::Refusal(refusal);
   }
-  return inputs.finish(std::move(body));
+  if (unhonouredRounding && computesInFloatingPoint(body))
+    throw ir::Refusal(*unhonouredRounding);
+  ir::Region region = inputs.finish(std::move(body));
+  region.anyOrder = std::move(anyOrder);
+  return region;
+}
+
+void Lowering::checkOptions() {
+  if (!frame().isUserCode)
+    return;
+  const FunctionOptions &own = knowledge.optionsOf(frame().function);
+  if (!own.unknown.empty())
+    refuse(nullptr, ir::Reason::UnsupportedConstruct,
+           fmt::format("is compiled with '{}', which a kernel would not honour", own.unknown));
+  if (!own.rounding.empty() && !options().fastArithmetic && !unhonouredRounding)
+    unhonouredRounding = {
+        ir::Reason::ExactArithmetic, code.where,
+        fmt::format("{} is compiled with '{}', so only --fp=fast lets a kernel round otherwise",
+                    subject(), own.rounding)};
 }
 
 void Lowering::checkEntrances() {

@@ -8,7 +8,10 @@
 #include "frontend/Declarations.h"
 #include "frontend/Syntax.h"
 #include "frontend/lower/Inputs.h"
+#include "frontend/lower/Numbers.h"
+#include "frontend/lower/Order.h"
 #include "frontend/lower/Snapshots.h"
+#include "frontend/lower/TeamSize.h"
 #include "frontend/lower/Types.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -17,7 +20,9 @@
 #include <deque>
 
 namespace clang {
+class OMPDeclareReductionDecl;
 class OMPExecutableDirective;
+class OMPReductionClause;
 } // namespace clang
 
 namespace looplift::frontend::lower {
@@ -37,6 +42,7 @@ private:
   struct Frame {
     const clang::FunctionDecl *function;
     bool isUserCode;
+    const clang::Expr *call = nullptr; ///< In the caller.
     llvm::DenseMap<const clang::ValueDecl *, Place> variables{};
     llvm::DenseMap<const clang::Expr *, ir::Expr> bounds{}; ///< Of variable-length arrays.
     llvm::DenseMap<const clang::LabelDecl *, unsigned> labelsAhead{};
@@ -91,6 +97,8 @@ private:
   // Lowering.cpp
   Frame &frame() { return frames.back(); }
   clang::ASTContext &context() { return frame().function->getASTContext(); }
+  const CodeOptions &options() { return knowledge.program.optionsOf(context()); }
+  void checkOptions();
   void checkEntrances();
   void checkDeclarations();
   void moveTo(const clang::Stmt *node);
@@ -110,8 +118,25 @@ private:
   void branch(const clang::IfStmt *node);
   void loop(const clang::Stmt *node);
   void jump(const clang::Stmt *node, unsigned label, const std::string &keyword);
+
+  // OpenMP.cpp
+  /// A variable of a `reduction` clause, and a thread's copy of it.
+  struct Reduction {
+    Place shared;
+    Place own;
+    clang::QualType type;
+    ir::Op op;
+    const clang::OMPDeclareReductionDecl *declared; ///< Instead of `op`, or null.
+  };
   void directive(const clang::OMPExecutableDirective *node);
-  void privatize(const clang::Expr *name, bool keepsValue);
+  void teamwork(const clang::OMPExecutableDirective *node);
+  /// Keeps what `lower` emits together, for the check of the current team.
+  void inConstruct(Construct construct, llvm::function_ref<void()> lower);
+  Place privatize(const clang::Expr *name, bool keepsValue);
+  void privatizeAll(const clang::OMPExecutableDirective *node);
+  std::vector<Reduction> beginReductions(const clang::OMPExecutableDirective *node);
+  void initializeOwn(const Reduction &reduction);
+  void combine(const Reduction &reduction);
 
   // Switch.cpp
   struct Case {
@@ -158,8 +183,9 @@ private:
   ir::Expr truth(const Value &value);
   ir::Type typeOf(clang::QualType type);
   Value zeroOf(clang::QualType type);
-  /// Evaluates operands whose order is unspecified. Refuses if the order matters.
-  Values unsequenced(llvm::ArrayRef<const clang::Expr *> operands);
+  /// Evaluates the operands of `whole` in the order of the user's compiler. Refuses if that order
+  /// matters and is not known.
+  Values operandsOf(const clang::Expr *whole, llvm::ArrayRef<const clang::Expr *> operands);
   Value name(const clang::DeclRefExpr *expr);
   Value memberAccess(const clang::MemberExpr *expr);
   Value subscript(const clang::ArraySubscriptExpr *expr);
@@ -238,6 +264,10 @@ private:
 
   // Library.cpp
   std::optional<Value> libraryCall(const Call &call);
+  /// For a function that the program defines under the name and the type of a builtin.
+  void checkOwnBuiltin(const Call &call);
+  [[noreturn]] void refuseOwnBuiltin(const Call &call, llvm::StringRef name);
+  Folding foldingOfPower(const Call &call);
   std::optional<Value> callWithResults(llvm::StringRef name, const Call &call);
 
   // Bulk.cpp
@@ -259,6 +289,15 @@ private:
   llvm::DenseSet<unsigned> labelsLeft;
   /// Branches that were assumed away, since the region seemed not to change their condition.
   std::vector<std::pair<ir::Expr, ir::Refusal>> assumedSteady;
+  /// Why the region must not compute in floating point, if so.
+  std::optional<ir::Refusal> unhonouredRounding;
+  /// Of the innermost team that is being lowered, or null.
+  Constructs *constructs = nullptr;
+  /// The loop whose iterations that team shares.
+  const clang::Stmt *sharedLoop = nullptr;
+  ir::ExprSet anyOrder;
+  /// The initialiser of the innermost `new`.
+  const clang::Expr *allocated = nullptr;
   bool inParallel = false;
   unsigned depth = 0;
   unsigned callsInlined = 0;

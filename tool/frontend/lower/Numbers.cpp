@@ -29,18 +29,6 @@ Value runtimePair(const std::string &name, const std::vector<Expr> &parts) {
           ir::call("looplift::" + name + "Imaginary", parts[0]->type, parts)};
 }
 
-Value exponential(Code &code, const Value &z) {
-  const Expr size = code.snapshot(realCall("exp", {z.number}));
-  const Expr isReal = binary(Op::Equal, z.imaginary, ir::zero(size->type));
-  return {times(size, realCall("cos", {z.imaginary})),
-          ir::select(isReal, z.imaginary, times(size, realCall("sin", {z.imaginary})))};
-}
-
-Value logarithm(const Value &z) {
-  return {realCall("log", {realCall("hypot", {z.number, z.imaginary})}),
-          realCall("atan2", {z.imaginary, z.number})};
-}
-
 /// By the name of the function for double.
 std::optional<Value> complexCall(Code &code, llvm::StringRef name,
                                  llvm::ArrayRef<Value> arguments) {
@@ -49,30 +37,16 @@ std::optional<Value> complexCall(Code &code, llvm::StringRef name,
   if (name == "conj")
     return Value(arguments[0].number, negated(arguments[0].imaginary));
   const Value z = settled(code, arguments[0]);
-  const auto product = [&](const char *ofReal, const char *ofImaginary) {
-    return times(realCall(ofReal, {z.number}), realCall(ofImaginary, {z.imaginary}));
-  };
   if (name == "cabs")
     return realCall("hypot", {z.number, z.imaginary});
   if (name == "carg")
-    return logarithm(z).imaginary;
-  if (name == "cexp")
-    return exponential(code, z);
-  if (name == "clog")
-    return logarithm(z);
-  if (name == "csqrt")
-    return runtimePair("complexRoot", {z.number, z.imaginary});
-  if (name == "csin")
-    return Value(product("sin", "cosh"), product("cos", "sinh"));
-  if (name == "ccos")
-    return Value(product("cos", "cosh"), negated(product("sin", "sinh")));
-  if (name == "csinh")
-    return Value(product("sinh", "cos"), product("cosh", "sin"));
-  if (name == "ccosh")
-    return Value(product("cosh", "cos"), product("sinh", "sin"));
-  if (name == "cpow" && arguments.size() == 2)
-    return exponential(
-        code, settled(code, complexOperation(code, Op::Multiply, arguments[1], logarithm(z))));
+    return realCall("atan2", {z.imaginary, z.number});
+  if (llvm::is_contained({"cexp", "clog", "csqrt", "csin", "ccos", "csinh", "ccosh"}, name))
+    return runtimePair(name.str(), {z.number, z.imaginary});
+  if (name == "cpow" && arguments.size() == 2) {
+    const Value w = settled(code, arguments[1]);
+    return runtimePair("cpow", {z.number, z.imaginary, w.number, w.imaginary});
+  }
   return std::nullopt;
 }
 
@@ -96,20 +70,34 @@ Expr classification(llvm::StringRef name, Expr x) {
   return {};
 }
 
-/// The powers that gcc computes without a call, or null.
-Expr foldedPower(Code &code, Expr base, Expr exponent) {
+/// The powers that a compiler computes without a call, or null.
+Expr foldedPower(Code &code, Expr base, Expr exponent, Folding folding) {
   if (exponent->op != Op::Constant)
     return {};
   const Expr one = ir::real(base->type, 1);
-  if (exponent->real == 2) {
-    const Expr once = code.snapshot(base);
-    return times(once, once);
-  }
+  if (exponent->real == 0 || exponent->real == 1)
+    return exponent->real == 0 ? one : base;
+  if (exponent->real != 2 && exponent->real != -1)
+    return {};
+  // libm's result is now and then an ulp from the product or the quotient.
+  if (folding != Folding::Always)
+    return ir::call(folding == Folding::Never ? "looplift::powCalled" : "looplift::powFolded",
+                    base->type, {base, exponent});
   if (exponent->real == -1)
     return binary(Op::Divide, one, base);
-  if (exponent->real == 1)
-    return base;
-  return exponent->real == 0 ? one : Expr();
+  const Expr once = code.snapshot(base);
+  return times(once, once);
+}
+
+/// jn or yn. CUDA's take no negative order.
+Expr besselCall(Code &code, llvm::StringRef name, Expr order, Expr x) {
+  order = code.snapshot(order);
+  const Expr zero = ir::zero(order->type);
+  const Expr value =
+      code.snapshot(ir::call(name.str(), x->type, {binary(Op::Max, order, negated(order)), x}));
+  const Expr isOdd =
+      binary(Op::NotEqual, binary(Op::BitAnd, order, ir::integer(order->type, 1)), zero);
+  return ir::select(binary(Op::And, binary(Op::Less, order, zero), isOdd), negated(value), value);
 }
 
 Expr integerCall(llvm::StringRef name, Expr x) {
@@ -130,8 +118,11 @@ Expr integerCall(llvm::StringRef name, Expr x) {
 }
 
 /// What is not passed on to the device's function of the same name, or null.
-Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> numbers) {
+Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> numbers,
+                   Folding folding) {
   const Expr x = numbers[0];
+  if (llvm::is_contained({"jn", "jnf", "yn", "ynf"}, name))
+    return besselCall(code, name, x, numbers[1]);
   if (!ir::isFloat(x->type))
     return integerCall(name, x);
   if (x->type == Type::F32 && name != "isinf")
@@ -145,7 +136,7 @@ Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> number
   if (name == "fmax" || name == "fmin")
     return ir::call(name == "fmax" ? "looplift::maximum" : "looplift::minimum", x->type,
                     numbers.vec());
-  return name == "pow" ? foldedPower(code, x, numbers[1]) : Expr();
+  return name == "pow" ? foldedPower(code, x, numbers[1], folding) : Expr();
 }
 
 } // namespace
@@ -198,7 +189,7 @@ Value complexOperation(Code &code, Op op, Value left, Value right) {
 }
 
 std::optional<Value> mathCall(Code &code, llvm::StringRef name, Type result,
-                              llvm::ArrayRef<Value> arguments) {
+                              llvm::ArrayRef<Value> arguments, Folding folding) {
   if (arguments.empty() || llvm::any_of(arguments, [](const Value &each) { return !each.number; }))
     return std::nullopt;
   if (arguments[0].imaginary) {
@@ -210,7 +201,7 @@ std::optional<Value> mathCall(Code &code, llvm::StringRef name, Type result,
     numbers.push_back(each.number);
   if (name == "complex" && numbers.size() == 2)
     return Value(numbers[0], numbers[1]);
-  if (const Expr rewritten = rewrittenCall(code, name, numbers))
+  if (const Expr rewritten = rewrittenCall(code, name, numbers, folding))
     return ir::convert(result, rewritten);
   if (ir::mathFunction(name))
     return ir::call(name.str(), result, std::move(numbers));

@@ -263,7 +263,8 @@ void Lowering::runConstructor(const Place &object, const CXXConstructExpr *expr,
   else if (constructor->isTrivial())
     copy(object, place(expr->getArg(0)), type);
   else
-    invoke({expr, constructor, object, unsequenced({expr->getArgs(), expr->getNumArgs()}), {}});
+    invoke(
+        {expr, constructor, object, operandsOf(expr, {expr->getArgs(), expr->getNumArgs()}), {}});
 }
 
 } // namespace looplift::frontend::lower

@@ -118,9 +118,10 @@ Value Lowering::arithmetic(const BinaryOperator *expr, Value left, Value right) 
       refuseType(expr, expr->getType());
     for (Value *operand : {&left, &right})
       forEachExpr(*operand, [&](ir::Expr &each) { each = ir::convert(part, each); });
-    if (isWidenedReal(expr->getRHS()))
+    const bool keepsReal = options().compiler != CompilerFamily::Clang;
+    if (keepsReal && isWidenedReal(expr->getRHS()))
       right.imaginary = {};
-    else if (isWidenedReal(expr->getLHS()))
+    else if (keepsReal && isWidenedReal(expr->getLHS()))
       left.imaginary = {};
     return complexOperation(code, *op, left, right);
   }
@@ -131,7 +132,7 @@ Value Lowering::arithmetic(const BinaryOperator *expr, Value left, Value right) 
 
 Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
   const QualType type = expr->getLHS()->getType();
-  Values operands = unsequenced({expr->getRHS(), expr->getLHS()});
+  Values operands = operandsOf(expr, {expr->getRHS(), expr->getLHS()});
   Value &value = operands[0];
   const Place target = isUsed ? snapshot(code, operands[1]).place : operands[1].place;
   if (isAggregate(type)) {
@@ -173,7 +174,7 @@ Value Lowering::binary(const BinaryOperator *expr, bool isUsed) {
                          : conditional(first, {settled}, {second}),
                    expr->getType());
   }
-  const Values operands = unsequenced({expr->getLHS(), expr->getRHS()});
+  const Values operands = operandsOf(expr, {expr->getLHS(), expr->getRHS()});
   return convert(arithmetic(expr, operands[0], operands[1]), expr->getType());
 }
 

@@ -54,15 +54,18 @@ bool isRunTimeLambda(const FunctionDecl *function) {
 
 /// What a constant expression runs may not call the runtime.
 bool mayHoldSites(const FunctionDecl *function) {
-  return !function->isDefaulted() && !isa<CoroutineBodyStmt>(function->getBody()) &&
-         (!function->isConstexpr() || isRunTimeLambda(function));
+  return !function->isDefaulted() && (!function->isConstexpr() || isRunTimeLambda(function));
 }
 
 /// The OpenMP construct that keeps the statements from being a site, or null.
-const Stmt *constructInTheWay(llvm::ArrayRef<const Stmt *> run, const Setting &setting) {
+const Stmt *constructInTheWay(Knowledge &knowledge, const FunctionDecl *function,
+                              llvm::ArrayRef<const Stmt *> run, const Setting &setting) {
+  const auto isLent = [&](const Stmt *each) {
+    return isSharedLoop(each) && canBeLent(knowledge, function, setting.enclosingDirective, each);
+  };
   if (setting.enclosingDirective != nullptr)
-    return setting.inLendingTeam && llvm::all_of(run, isSharedLoop) ? nullptr
-                                                                    : setting.enclosingDirective;
+    return setting.inLendingTeam && llvm::all_of(run, isLent) ? nullptr
+                                                              : setting.enclosingDirective;
   const auto *orphan = llvm::find_if(run, isSharedLoop);
   return orphan == run.end() ? nullptr : *orphan;
 }
@@ -119,10 +122,12 @@ public:
     Setting setting;
     for (const ParmVarDecl *parameter : function->parameters())
       reveal(parameter, setting);
+    const auto *coroutine = dyn_cast<CoroutineBodyStmt>(function->getBody());
     return {.name = isLambdaCallOperator(function) ? "lambda" : function->getNameAsString(),
             .unit = program.unitOf(context),
             .isCxx = context.getLangOpts().CPlusPlus != 0,
-            .body = sequence(function->getBody(), setting)};
+            .body = sequence(coroutine != nullptr ? coroutine->getBody() : function->getBody(),
+                             setting)};
   }
 
 private:
@@ -163,7 +168,7 @@ private:
                     setting](std::size_t first, std::size_t count) -> ir::Lowered {
       const llvm::ArrayRef<const Stmt *> all = nodes;
       const llvm::ArrayRef<const Stmt *> run = all.slice(first, count);
-      if (const Stmt *construct = constructInTheWay(run, setting))
+      if (const Stmt *construct = constructInTheWay(shared->knowledge, function, run, setting))
         return ir::Refusal{
             ir::Reason::ParallelRegion,
             shared->knowledge.program.locate(function->getASTContext(), construct->getBeginLoc()),

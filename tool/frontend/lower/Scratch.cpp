@@ -6,13 +6,22 @@
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/Builtins.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace looplift::frontend::lower {
 
 using namespace clang;
 
 namespace {
+
 constexpr std::int64_t assumedLength = 128;
+
+/// Whether the user's own malloc, operator new or operator delete would notice an allocation.
+bool replacesAllocation(const Program &program) {
+  return llvm::any_of(std::array{"malloc", "calloc", "free", "_Znwm", "_Znam", "_ZdlPv", "_ZdlPvm"},
+                      [&](const char *symbol) { return program.defines(symbol); });
+}
+
 } // namespace
 
 Place Lowering::scratch(QualType element, ir::Expr length, bool isAllocated, std::string name) {
@@ -20,7 +29,7 @@ Place Lowering::scratch(QualType element, ir::Expr length, bool isAllocated, std
   // Outside a loop it is the host's to allocate: such arrays are large, and last.
   if (code.startOfIteration() == Code::beforeRegion || capacity < 0 || capacity > maxObjectBytes ||
       !constantSize(context(), element) || !element.isTriviallyCopyableType(context()) ||
-      element->isPointerType())
+      element->isPointerType() || (isAllocated && replacesAllocation(knowledge.program)))
     refuse(nullptr, ir::Reason::CallWithEffects, "allocates memory");
   const llvm::APInt bound(64, std::max<std::int64_t>(capacity, 1));
   Object array = objectOf(
@@ -56,6 +65,7 @@ Place Lowering::newExpression(const CXXNewExpr *expr) {
                                : scratch(element, length, true);
   if (initial == nullptr)
     return first;
+  const llvm::SaveAndRestore innermost(allocated, unwrapped(initial));
   if (!expr->isArray()) {
     initialize(first, element, initial);
     return first;
@@ -82,7 +92,7 @@ Place Lowering::allocation(const CastExpr *expr) {
     return {};
   const QualType element = expr->getType()->getPointeeType();
   ir::Expr bytes = count(1);
-  for (const Value &factor : unsequenced({request->getArgs(), request->getNumArgs()}))
+  for (const Value &factor : operandsOf(request, {request->getArgs(), request->getNumArgs()}))
     bytes = ir::binary(ir::Op::Multiply, bytes, convert(factor, context().LongTy).number);
   const std::int64_t size = constantSize(context(), element).value_or(0);
   const ir::Expr length = size > 0 ? dividedExactly(bytes, size) : ir::Expr();

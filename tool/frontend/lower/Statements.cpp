@@ -1,8 +1,6 @@
-// Sequences, loops, jumps and OpenMP constructs.
+// Sequences, loops and jumps.
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Teams.h"
 
-#include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -137,55 +135,14 @@ void Lowering::loop(const Stmt *node) {
     };
     if (!parts.testsLast)
       lowerTest();
-    lowerBody(label);
+    if (node == sharedLoop)
+      inConstruct(Construct::Iteration, [&] { lowerBody(label); });
+    else
+      lowerBody(label);
     statement(parts.increment);
     if (parts.testsLast)
       lowerTest();
   });
-}
-
-void Lowering::privatize(const Expr *name, bool keepsValue) {
-  const auto *reference = dyn_cast<DeclRefExpr>(name->IgnoreParenImpCasts());
-  if (reference == nullptr || isa<OMPCapturedExprDecl>(reference->getDecl()))
-    refuse(name, ir::Reason::ParallelRegion, "makes a member private");
-  const QualType type = reference->getType();
-  if (!(keepsValue ? type.isTriviallyCopyableType(context()) : type.isTrivialType(context())))
-    refuseType(name, type);
-  const Place own = temporary(type, nameOf(reference->getDecl()));
-  if (keepsValue)
-    copy(own, placeOf(reference->getDecl()), type);
-  frame().variables[reference->getDecl()] = own;
-}
-
-void Lowering::directive(const OMPExecutableDirective *node) {
-  const bool isTeamwork =
-      isa<OMPForDirective, OMPForSimdDirective, OMPBarrierDirective, OMPSingleDirective,
-          OMPMasterDirective, OMPCriticalDirective, OMPAtomicDirective, OMPOrderedDirective>(node);
-  const bool isLent = isSharedLoop(node) && llvm::is_contained(site.statements, node);
-  if (!isSelfContainedParallelLoop(node) && !isLent && !(isTeamwork && inParallel))
-    refuse(node, ir::Reason::ParallelRegion, "holds an OpenMP construct that depends on its team");
-  const llvm::SaveAndRestore team(inParallel, inParallel || !isa<OMPSimdDirective>(node));
-  const llvm::SaveAndRestore shared(frame().variables);
-  llvm::DenseSet<const Decl *> lasting;
-  for (const auto *clause : node->getClausesOfKind<OMPLastprivateClause>())
-    for (const Expr *name : clause->varlist())
-      lasting.insert(name->getReferencedDeclOfCallee());
-  const auto makePrivate = [&](const auto &names, bool keepsValue) {
-    for (const Expr *name : names)
-      if (!lasting.contains(name->getReferencedDeclOfCallee()))
-        privatize(name, keepsValue);
-  };
-  for (const auto *clause : node->getClausesOfKind<OMPPrivateClause>())
-    makePrivate(clause->varlist(), false);
-  for (const auto *clause : node->getClausesOfKind<OMPFirstprivateClause>())
-    makePrivate(clause->varlist(), true);
-  // The counters of `simd` get their last values.
-  if (isa<OMPParallelForDirective, OMPForDirective>(node))
-    makePrivate(
-        llvm::make_filter_range(llvm::cast<OMPLoopDirective>(node)->counters(),
-                                [](const Expr *name) { return name->getType()->isScalarType(); }),
-        false);
-  statement(directedStatement(node));
 }
 
 } // namespace looplift::frontend::lower

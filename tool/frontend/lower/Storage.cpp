@@ -61,6 +61,13 @@ Expr Storage::scalarOf(Object &object, Cell cell) {
   return storage->op == Op::Array ? ir::element(storage, cell.index) : storage;
 }
 
+void Storage::noteRead(Slot &slot) {
+  if (slot.storage)
+    code.noteRead(slot.storage);
+  for (Place &target : slot.targets)
+    forEachExpr(target, [&](const Expr &part) { code.noteRead(part); });
+}
+
 Place Storage::enumerate(const Place &place, Type type) {
   Object &object = *place.object;
   std::int64_t stride = 0;
@@ -87,6 +94,7 @@ Place Storage::enumerate(const Place &place, Type type) {
 Expr Storage::loadBytes(Object &object, std::int64_t offset, Type type) {
   Expr bits;
   for (const auto [slot, index, start] : overlapsOf(object, offset, type)) {
+    noteRead(*slot);
     const Expr part = shiftedByBytes(bitsOf(scalarOf(object, {slot, count(index)})), start);
     bits = bits ? ir::binary(Op::BitOr, bits, part) : part;
   }
@@ -116,6 +124,7 @@ void Storage::storeBytes(Object &object, std::int64_t offset, Expr value) {
 
 Value Storage::load(const Place &place, Type type) {
   const auto asValue = [&](Expr scalar) {
+    code.noteRead(scalar);
     return type == Type::Pointer ? Value(memoryAt(scalar)) : Value(ir::bitCast(type, scalar));
   };
   if (place.kind == Kind::Choice) {
@@ -126,6 +135,7 @@ Value Storage::load(const Place &place, Type type) {
     return asValue(ir::load(type, pointers.address(place)));
   Object &object = *place.object;
   if (const auto cell = cellAt(place, type)) {
+    noteRead(*cell->slot);
     if (const Slot &slot = *cell->slot;
         slot.known && slot.type == type && slot.knownSince > code.startOfIteration())
       return *slot.known;

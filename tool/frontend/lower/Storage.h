@@ -24,6 +24,8 @@ public:
 
 private:
   ir::Expr scalarOf(Object &object, Cell cell);
+  /// Also where its value is known, and so leaves no trace in the code.
+  void noteRead(Slot &slot);
   /// A place with a run-time offset, as a choice among the constant ones that it may have.
   Place enumerate(const Place &place, ir::Type type);
   ir::Expr loadBytes(Object &object, std::int64_t offset, ir::Type type);

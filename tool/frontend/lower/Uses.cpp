@@ -5,6 +5,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 
 namespace looplift::frontend::lower {
@@ -14,6 +15,15 @@ using namespace clang;
 namespace {
 
 constexpr unsigned maxCallsFollowed = 24;
+
+bool usesThis(const Expr *expr) {
+  bool found = false;
+  explore(expr, [&](const Stmt *node) {
+    found = found || isa<CXXThisExpr>(node);
+    return !found;
+  });
+  return found;
+}
 
 /// Passes down each expression how far its result gets: for an lvalue its address, and for a
 /// pointer its value.
@@ -32,6 +42,21 @@ public:
     }
   }
 
+  /// Whether an initialiser may keep the address of what it initialises: `Grid() : now(first) {}`
+  bool keepsItsObject(const Expr *initial) {
+    bool keeps = false;
+    explore(initial, [&](const Stmt *node) {
+      if (const auto *construct = dyn_cast<CXXConstructExpr>(node))
+        keeps = keeps ||
+                analysis.ofArgument(construct->getConstructor(), std::nullopt) == Reach::Anywhere;
+      else if (const auto *byDefault = dyn_cast<CXXDefaultInitExpr>(node))
+        keeps = keeps || (!byDefault->getType()->isArithmeticType() && usesThis(byDefault));
+      keeps = keeps || isa<CXXInheritedCtorInitExpr>(node);
+      return !keeps && !isa<CallExpr>(node);
+    });
+    return keeps;
+  }
+
 private:
   void add(const Stmt *node, Reach reach) {
     if (node != nullptr)
@@ -46,6 +71,13 @@ private:
   void visitStatement(const Stmt *node) {
     if (const auto *jump = dyn_cast<GotoStmt>(node))
       ++uses.jumps[jump->getLabel()];
+    if (const auto *declarations = dyn_cast<DeclStmt>(node))
+      for (const Decl *each : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(each);
+            variable != nullptr && !variable->getType()->isScalarType() &&
+            variable->getType().isTriviallyCopyableType(variable->getASTContext()) &&
+            keepsItsObject(variable->getInit()))
+          uses.address[variable] = Reach::Anywhere;
     uses.hasSwitch = uses.hasSwitch || isa<SwitchStmt>(node);
     uses.hasHiddenFlow = uses.hasHiddenFlow || isa<IndirectGotoStmt, AsmStmt>(node);
     if (isa<OMPExecutableDirective>(node))
@@ -163,10 +195,11 @@ private:
 
 /// The C library's readers and writers keep none of the pointers that they are given.
 bool keepsNoPointer(const FunctionDecl *function) {
-  const llvm::StringRef name = function->getIdentifier() != nullptr ? function->getName() : "";
-  return function->isExternC() && (function->getBuiltinID() != 0 || isFromSystemHeader(function)) &&
-         (name.ends_with("printf") || name.ends_with("scanf") || name.starts_with("mem") ||
-          llvm::is_contained({"fread", "fwrite", "frexp", "modf", "sincos"}, name));
+  return llvm::is_contained({"printf", "fprintf", "sprintf", "snprintf", "scanf",   "fscanf",
+                             "sscanf", "fread",   "fwrite",  "memcpy",   "memmove", "mempcpy",
+                             "memset", "memcmp",  "memchr",  "frexp",    "frexpf",  "modf",
+                             "modff",  "sincos",  "sincosf"},
+                            libraryNameOf(function));
 }
 
 } // namespace
@@ -181,8 +214,15 @@ const Uses &UseAnalysis::of(const FunctionDecl *function) {
     return entry->second;
   inProgress.insert(function);
   UseFinder finder(*this, entry->second);
-  for (const Stmt *root : codeOf(function))
+  for (const Stmt *root : codeOf(function)) {
     finder.run(root, Reach::Anywhere);
+    if (finder.keepsItsObject(dyn_cast_or_null<Expr>(root)))
+      entry->second.referent[nullptr] = Reach::Anywhere;
+  }
+  // The promise's constructor is given the parameters.
+  if (isa_and_nonnull<CoroutineBodyStmt>(function->getBody()))
+    for (const ParmVarDecl *parameter : function->parameters())
+      entry->second.address[parameter] = Reach::Anywhere;
   inProgress.erase(function);
   return entry->second;
 }
@@ -196,8 +236,11 @@ Reach UseAnalysis::ofArgument(const FunctionDecl *callee, std::optional<unsigned
   const FunctionDecl *definition = program.definitionOf(callee);
   if (definition == nullptr)
     return keepsNoPointer(callee) ? Reach::Caller : Reach::Anywhere;
-  if ((method != nullptr && method->isVirtual()) || inProgress.contains(definition) ||
-      inProgress.size() > maxCallsFollowed || (argument && *argument >= definition->getNumParams()))
+  // A coroutine outlives the call that starts it.
+  if ((method != nullptr && method->isVirtual()) ||
+      isa_and_nonnull<CoroutineBodyStmt>(definition->getBody()) ||
+      inProgress.contains(definition) || inProgress.size() > maxCallsFollowed ||
+      (argument && *argument >= definition->getNumParams()))
     return Reach::Anywhere;
   return of(definition).referent.lookup(argument ? definition->getParamDecl(*argument) : nullptr);
 }

@@ -78,7 +78,11 @@ bool Lowering::isRecomputable(const VarDecl *variable) {
                (knowledge.constantValueOf(other) ||
                 (other->isStaticLocal() && other != variable && frame().variables.contains(other)));
     else if (const auto *function = dyn_cast_or_null<FunctionDecl>(used))
-      isPure = isPure && (function->getBuiltinID() != 0 || isFromSystemHeader(function));
+      isPure = isPure &&
+               (!libraryNameOf(function).empty() || function->isInStdNamespace() ||
+                isStandard(dyn_cast<RecordDecl>(function->getParent()), "complex") ||
+                isStandard(dyn_cast<RecordDecl>(function->getParent()), "numeric_limits")) &&
+               !knowledge.program.defines(libraryNameOf(function));
     else if (const auto *construction = dyn_cast<CXXConstructExpr>(node))
       isPure = isPure && isStandard(construction->getConstructor()->getParent(), "complex");
     isPure = isPure && !isa<CXXThisExpr, LambdaExpr>(node);
@@ -187,6 +191,9 @@ Place Lowering::placeOf(const ValueDecl *declaration) {
     return inputs.variable(declaration);
   if (const auto &constant = knowledge.constantValueOf(variable))
     return dissolved[declaration] = storage.create(*constant, Code::beforeRegion);
+  if (inParallel && variable->getTLSKind() != VarDecl::TLS_None)
+    code.refuse(ir::Reason::ParallelRegion,
+                fmt::format("each thread has its own '{}'", variable->getNameAsString()));
   if (Place closure = outsideClosure(variable))
     return closure;
   if (inputs.isTemporary(variable))
