@@ -136,7 +136,6 @@ private:
 Tokens::Tokens(Preprocessor &preprocessor, std::vector<ir::UserFile> &files)
     : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), files(files) {
   preprocessor.addPPCallbacks(std::make_unique<Listener>(*this));
-  preprocessor.setTokenWatcher([this](const Token &token) { see(token); });
 }
 
 void Tokens::see(const Token &token) {
@@ -186,7 +185,6 @@ void Tokens::seePragma(SourceLocation place) {
 }
 
 void Tokens::publish() {
-  preprocessor.setTokenWatcher(nullptr);
   for (auto &[start, expansion] : expansions) {
     const std::optional<ir::Anchor> anchor = inFile(start);
     if (!anchor || expansion.tokens.empty())

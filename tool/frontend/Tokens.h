@@ -25,6 +25,8 @@ class Tokens {
 public:
   /// Starts to listen. `files` is shared by all units.
   Tokens(clang::Preprocessor &preprocessor, std::vector<ir::UserFile> &files);
+  /// For each token that the parser gets.
+  void see(const clang::Token &token);
   /// After a parse without errors: adds this unit's expansions to the files.
   void publish();
 
@@ -53,7 +55,6 @@ private:
     clang::SourceLocation firstPragma; ///< For a loop's keyword.
   };
 
-  void see(const clang::Token &token);
   void seePragma(clang::SourceLocation place);
   int addToExpansion(const clang::Token &token);
   [[nodiscard]] bool isFaithful(clang::SourceLocation token) const;

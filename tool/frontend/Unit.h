@@ -29,6 +29,11 @@ public:
   [[nodiscard]] const CodeOptions &options() const { return *codeOptions; }
 
 private:
+  struct Leniency;
+
+  static llvm::Expected<std::unique_ptr<Unit>>
+  parse(const Source &source, std::vector<ir::UserFile> &files, Leniency &leniency);
+
   std::unique_ptr<Tokens> recorded;
   std::unique_ptr<CodeOptions> codeOptions;
   std::unique_ptr<clang::CompilerInstance> compiler;
