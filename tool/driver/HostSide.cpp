@@ -45,7 +45,8 @@ void noteUnseen(const std::string &input, plan::GuardOptions &options) {
 plan::GuardOptions optionsOf(const Request &request, const Translation &translation,
                              const ir::HostProgram &program) {
   plan::GuardOptions options{.open = request.open,
-                             .strictAliasing = request.options.strictAliasing};
+                             .strictAliasing = request.options.strictAliasing,
+                             .everywhere = request.options.guardsEverywhere()};
 
   for (const ir::UnseenInput &input : request.unseen)
     noteUnseen(input.file, options);
@@ -56,6 +57,15 @@ plan::GuardOptions optionsOf(const Request &request, const Translation &translat
                   llvm::none_of(program.functions, [](const ir::HostFunction &function) {
                     return function.isUsers && function.name == "main";
                   });
+  const auto isImported = [&](const auto &named) {
+    return named.isUsers && named.symbol != "main" &&
+           request.importedSymbols.contains(named.symbol);
+  };
+  options.unseenObjects |=
+      llvm::any_of(program.variables, isImported) ||
+      llvm::any_of(program.functions, [&](const ir::HostFunction &function) {
+        return !function.isWeak && !function.hooksLibrary && isImported(function);
+      });
   // An object may hold only the variant of a constructor or destructor that serves a base class.
   const llvm::Regex baseVariant("([CD])2([EI])");
   for (const std::string &symbol : std::set(options.unseenSymbols))
@@ -71,7 +81,7 @@ std::optional<ir::Refusal> translateHost(const Request &request, frontend::Progr
   if (!effects)
     throw Failure("{}", llvm::toString(effects.takeError()));
   translation.hostSources.assign(request.sources.size(), {});
-  if (request.dump != "host" && !sites.anyLaunches())
+  if (request.dump != "host" && !sites.anyLaunches() && !request.options.guardsEverywhere())
     return std::nullopt;
 
   const ir::HostProgram host = frontend::surveyHost(program);

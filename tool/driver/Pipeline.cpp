@@ -69,10 +69,12 @@ Translation translate(const Request &request) {
   translation.interface = frontend::interfaceOf(*parsed.program, sites.verdicts);
   if (request.dump == "plan")
     fmt::print("{}", plan::print(sites));
-  if (sites.all.empty())
+  const bool isForced = request.options.guardsEverywhere();
+  if (sites.all.empty() && !isForced)
     return translation;
 
-  std::optional<ir::Refusal> refusal = plan::findNothingToGain(sites, request.options);
+  std::optional<ir::Refusal> refusal =
+      isForced ? std::nullopt : plan::findNothingToGain(sites, request.options);
   if (!refusal)
     refusal = translateHost(request, *parsed.program, writeHostTexts(sites, *parsed.program),
                             translation);

@@ -39,6 +39,10 @@ std::string print(const HostCall &call, const HostProgram &program) {
     return "copies each element";
   case HostCall::Kind::Atomic:
     return "runs an atomic operation";
+  case HostCall::Kind::Volatile:
+    return "uses a volatile integer";
+  case HostCall::Kind::Unknown:
+    return "runs a construct that is not understood";
   case HostCall::Kind::Assembly:
     return "runs assembly";
   case HostCall::Kind::OpenMP:
@@ -58,7 +62,13 @@ TypeSet::TypeSet(Type type) {
   }
 }
 
-TypeSet TypeSet::all() { return withBits((1U << distinctTypes.size()) - 1); }
+TypeSet TypeSet::all() { return withBits((2U << distinctTypes.size()) - 1); }
+
+TypeSet TypeSet::numbers() {
+  return withBits(all().bits & ~(TypeSet(Type::Pointer) | others()).bits);
+}
+
+TypeSet TypeSet::others() { return withBits(1U << distinctTypes.size()); }
 
 TypeSet TypeSet::withBits(unsigned bits) {
   TypeSet types;

@@ -21,6 +21,10 @@ public:
   TypeSet() = default;
   explicit TypeSet(Type type);
   static TypeSet all();
+  /// Those that a kernel can store.
+  static TypeSet numbers();
+  /// The scalars that no kernel has, such as `long double`.
+  static TypeSet others();
 
   explicit operator bool() const { return bits != 0; }
   bool operator==(const TypeSet &) const = default;
@@ -52,18 +56,20 @@ struct Origin {
 
 struct HostVariable {
   std::string name;
+  std::string symbol; ///< Empty if other units cannot name it.
   TypeSet types;
   bool isUsers = false;
   bool global = false; ///< Or static, or a thread's.
   bool external = false;
   bool scalar = false;
+  bool isFlag = false; ///< A volatile or atomic scalar, which no kernel may use.
   bool addressTaken = false;
   /// For a local: just after its declaration, a place that all instantiations share.
   std::optional<Anchor> declared;
   /// Whether a declaration may be added there that announces it to the runtime.
   bool announceable = false;
-  /// The compiler may build it where the caller wants the result, which need not be on a stack.
-  bool returned = false;
+  /// It is returned, or is a parameter. Its place is the caller's choice, and may be on no stack.
+  bool isCallers = false;
   bool holdsArray = false;
   bool hasDestructor = false;
   std::size_t function = 0;
@@ -95,6 +101,8 @@ struct Reach {
   TypeSet own;      ///< In the object itself.
   TypeSet contents; ///< In the elements of a vector, string or valarray, nested ones too.
   TypeSet beyond;   ///< By any other way.
+  /// It only points to characters, which may be the bytes of anything.
+  bool viewsBytes = false;
 };
 
 struct HostArgument {
@@ -106,7 +114,16 @@ struct HostArgument {
     Cursor,    ///< A pointer, or an iterator over contiguous elements.
   };
 
+  /// How the C++ library tells the extent of a Cursor's elements.
+  enum class Role : std::uint8_t {
+    Unknown,
+    FirstOfPair, ///< The next argument is their end.
+    Counted,     ///< The next argument is their number.
+    Terminated,  ///< Characters go on to a null.
+  };
+
   Kind kind = Kind::Value;
+  Role role = Role::Unknown;
   std::optional<Handle> handle;
   /// These describe what a Reference or a Cursor denotes.
   Origin origin;
@@ -114,9 +131,12 @@ struct HostArgument {
   bool isConst = false;
   bool bytewise = false; ///< A Cursor to void or to characters.
   bool isString = false; ///< A Cursor that the callee takes as one to characters.
+  bool isNull = false;   ///< A Cursor that is written as a number, or as `nullptr`.
   /// For a Cursor into a variable that it names: that name.
   std::optional<Span> variable;
   std::optional<std::string> literal;
+  /// The function whose address it is, if it names one.
+  std::optional<std::size_t> function;
 };
 
 struct HostCall {
@@ -126,8 +146,10 @@ struct HostCall {
     Indirect,
     Elements, ///< A range-for's copy of each element of its one argument.
     Atomic,   ///< One of the compiler's own atomic operations.
+    Volatile, ///< A load or a store of its one argument, by which threads may meet.
     Assembly,
-    OpenMP, ///< The statement is a construct or a directive.
+    Unknown, ///< A construct that is not understood.
+    OpenMP,  ///< The statement is a construct or a directive.
   };
 
   Kind kind = Kind::Direct;
@@ -159,6 +181,13 @@ struct HostStatement {
   std::optional<Span> span;
 };
 
+/// Whose declaration it is. The table of effects speaks only of the standard libraries.
+enum class Library : std::uint8_t {
+  Other,
+  C,   ///< The C library, POSIX, OpenMP and MPI.
+  Cxx, ///< With the compiler's own. These keep no pointer, unless it is stored in an argument.
+};
+
 struct HostFunction {
   std::string name;   ///< "std::vector::push_back": no template arguments, no inline namespaces.
   std::string symbol; ///< Of a user's function that other units can name.
@@ -166,6 +195,7 @@ struct HostFunction {
   std::size_t parameters = 0;
   /// For a user's function: the copy that calls name, if several units define it.
   std::size_t chosen = 0;
+  Library library = Library::Other;
   bool hasBody = false;
   bool isUsers = false;    ///< Its body is the user's text.
   bool fromSystem = false; ///< A system header or the compiler declares it.
@@ -180,11 +210,20 @@ struct HostFunction {
   bool anyArguments = false; ///< Variadic, or defined without a prototype.
   /// Its caller may get a function pointer or a polymorphic object from it.
   bool handsOutCode = false;
+  bool returnsAddress = false; ///< Or an object that may hold one.
+  bool givesRequest = false;   ///< An MPI_Request, whose buffers it may go on using.
+  /// An allocator that may hand out memory which is still mirrored.
+  bool recyclesMemory = false;
+  /// A library's body that names the members of the user's classes, or is handed their pointers.
+  bool followsUsersPointers = false;
+  bool isCoroutine = false;
+  bool handlesSignals = false;
   bool addressTaken = false;
   /// Libraries call it unasked: an overrider of their virtual functions, or a new allocator.
   bool hooksLibrary = false;
   bool runsAtExit = false;
-  /// The initialisers and destructors of global variables, which are no function's text.
+  /// The initialisers and destructors of global variables, which are no function's text. Those of
+  /// threads' variables stand apart, and each use of such a variable calls them.
   bool isStartup = false;
   /// Between the braces, where a declaration may be added first.
   std::optional<Span> body;
@@ -193,9 +232,9 @@ struct HostFunction {
   std::vector<HostCall> calls;
 };
 
-/// A cast between pointers, after which memory of one type may be used as another.
+/// Memory of one type may be used as another.
 struct Pun {
-  TypeSet from;
+  std::optional<TypeSet> from; ///< Empty if the pointer had no type.
   TypeSet to;
   bool writable = false;
 
@@ -208,8 +247,12 @@ struct HostProgram {
   std::vector<HostFunction> functions;
   std::vector<HostVariable> variables;
   std::vector<Pun> puns;
-  /// What the program makes of `void *`. One block may hold each of these types in turn.
-  TypeSet madeFromVoid;
+  /// The types behind the pointers that the user's code turns into integers or pointers to void.
+  TypeSet erased;
+  /// The user's code turns an address into an integer, or uses a variable of some library's.
+  bool sharesAddresses = false;
+  /// Some signal handler is installed through a pointer.
+  bool hasUnnamedHandlers = false;
   bool replacesDelete = false;
 };
 

@@ -24,6 +24,8 @@ struct Options {
   std::set<std::string> disabled;
   /// False under -fno-strict-aliasing.
   bool strictAliasing = true;
+
+  [[nodiscard]] bool guardsEverywhere() const { return disabled.contains("guard-elision"); }
 };
 
 } // namespace looplift::plan

@@ -24,7 +24,8 @@ enum looplift_mode {
   looplift_mode_WRITE,
   looplift_mode_OVERWRITE,
   looplift_mode_KEEP_READING,
-  looplift_mode_KEEP_WRITING
+  looplift_mode_KEEP_WRITING,
+  looplift_mode_SHARE
 };
 
 /* Guards that run together should have different windows. Sharing one only costs time. */

@@ -44,6 +44,21 @@ LOOPLIFT_QUICK void looplift_close_scope(struct looplift_stretch *scope) {
   }
 }
 
+/* For a program whose host stays current. In a signal handler, the site is declined. */
+LOOPLIFT_INLINE struct looplift_stretch looplift_open_shared_scope(void *frame) {
+  const struct looplift_stretch none = {0, 0};
+  if (looplift_lull == looplift_plain_lull)
+    return none;
+  looplift_share_all();
+  return looplift_need_scope(0, frame);
+}
+
+LOOPLIFT_INLINE enum looplift_lull looplift_enter_handler(void) {
+  const enum looplift_lull outer = looplift_lull;
+  looplift_lull = looplift_plain_lull;
+  return outer;
+}
+
 LOOPLIFT_INLINE void looplift_close_main(struct looplift_stretch *scope) {
   (void)scope;
   looplift_end_program();
@@ -108,6 +123,16 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
 #define LOOPLIFT_MAIN_SCOPE(threads)                                                               \
   struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_main) =                 \
       looplift_open_scope(threads, __builtin_dwarf_cfa())
+/* A library may call this function with arrays of its own, and use them at once. */
+#define LOOPLIFT_CALLBACK_SCOPE(threads)                                                           \
+  LOOPLIFT_UNSEEN_BLOCK("a callback");                                                             \
+  LOOPLIFT_SCOPE(threads)
+#define LOOPLIFT_HANDLER()                                                                         \
+  enum looplift_lull looplift_interrupted LOOPLIFT_CLOSED_BY(looplift_end_lull) =                  \
+      looplift_enter_handler()
+#define LOOPLIFT_SHARED_SCOPE()                                                                    \
+  struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_scope) =                \
+      looplift_open_shared_scope(__builtin_dwarf_cfa())
 #define LOOPLIFT_SITE_SCOPE() LOOPLIFT_SCOPE(0)
 #define LOOPLIFT_UNSEEN_BLOCK(cause)                                                               \
   struct looplift_stretch looplift_unseen LOOPLIFT_CLOSED_BY(looplift_close_unseen) =              \
@@ -129,6 +154,7 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
 /* Round a call. */
 
 #define LOOPLIFT_READ_ALL(cause, ...) ((void)looplift_read_everything(cause), __VA_ARGS__)
+#define LOOPLIFT_SHARE_ALL(...) (looplift_share_all(), __VA_ARGS__)
 #define LOOPLIFT_WAIT(...) (looplift_wait(), __VA_ARGS__)
 #define LOOPLIFT_JUMP(...) (looplift_abandon_scopes(), looplift_holds = 0, __VA_ARGS__)
 

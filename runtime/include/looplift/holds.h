@@ -22,7 +22,10 @@ enum looplift_role {
   looplift_role_times,    /* a factor */
   looplift_role_first,    /* an address; bytes an element. With `last`, a factor. */
   looplift_role_last,     /* an address */
-  looplift_role_spacing,  /* bytes from one element to the next; bytes an element, from `offset` */
+  looplift_role_datatype, /* an MPI_Datatype */
+  looplift_role_ranks,    /* an MPI_Comm */
+  looplift_role_root,     /* a rank: elsewhere the range is empty */
+  looplift_role_member,   /* a root's rank: if it is not in the other group, the range is empty */
   looplift_role_contents, /* a container, for `guard` */
   looplift_role_string,  /* where the call leaves a string, whose length is known only afterwards */
   looplift_role_requests /* their address; bytes a request. `offset` is the null request. */
@@ -46,15 +49,22 @@ __attribute__((__weak__)) __thread struct looplift_hold *looplift_holds;
 /* Requests that a library has begun and not yet ended. */
 __attribute__((__weak__)) long looplift_requests;
 
+/* Defined by mpi_sizes.h, at the end of a source that knows MPI's names. */
+__attribute__((__weak__)) looplift_size looplift_mpi_ranks(looplift_size, const looplift_size *);
+__attribute__((__weak__)) void looplift_mpi_span(looplift_size, looplift_size, looplift_size *,
+                                                 looplift_size *);
+
 LOOPLIFT_INLINE void looplift_guard(const volatile void *address, looplift_size bytes,
                                     enum looplift_mode mode) {
-  if (looplift_resident && mode == looplift_mode_OVERWRITE)
+  if (mode == looplift_mode_SHARE)
+    looplift_share((const void *)address, bytes);
+  else if (looplift_resident && mode == looplift_mode_OVERWRITE)
     looplift_overwrite(address, bytes);
   else if (looplift_resident && (mode == looplift_mode_WRITE || mode == looplift_mode_KEEP_WRITING))
     looplift_write(address, bytes);
   else if (looplift_resident)
     looplift_read(address, bytes);
-  if (mode >= looplift_mode_KEEP_READING)
+  if (mode == looplift_mode_KEEP_READING || mode == looplift_mode_KEEP_WRITING)
     looplift_keep(address, bytes, mode == looplift_mode_KEEP_WRITING);
 }
 
@@ -66,11 +76,36 @@ LOOPLIFT_INLINE looplift_size looplift_active_requests(const struct looplift_hol
   return active;
 }
 
+/* Guards a range of `count` units. MPI is asked only about arguments that its call would use. */
+LOOPLIFT_INLINE void looplift_guard_parts(struct looplift_hold *const *role, looplift_size count) {
+  const struct looplift_hold *const from = role[looplift_role_from];
+  const struct looplift_hold *const root = role[looplift_role_root];
+  const struct looplift_hold *part;
+  looplift_size start = from->value, end;
+  if ((role[looplift_role_ranks] || role[looplift_role_datatype]) && !looplift_mpi_span) {
+    looplift_share_all();
+    return;
+  }
+  if ((part = role[looplift_role_first]) != 0)
+    count *= (role[looplift_role_last]->value - part->value) / part->extra;
+  if ((part = role[looplift_role_member]) != 0 && (int)part->value < 0)
+    return;
+  if ((part = role[looplift_role_ranks]) != 0)
+    count *= looplift_mpi_ranks(part->value, root ? &root->value : 0);
+  end = start ? start + count * from->extra : 0;
+  if ((part = role[looplift_role_until]) != 0)
+    end = part->value;
+  if ((part = role[looplift_role_datatype]) != 0)
+    looplift_mpi_span(part->value, count, &start, &end);
+  if (start < end)
+    looplift_guard((const volatile void *)start, end - start, from->mode);
+}
+
 /* Guards the range to which `newest` belongs, if all its parts are there. */
 LOOPLIFT_INLINE void looplift_apply(struct looplift_hold *newest, int again) {
   struct looplift_hold *role[looplift_role_requests + 1] = {0};
   struct looplift_hold *part, *from;
-  looplift_size count = 1, start, end;
+  looplift_size count = 1;
   int found = 0;
   for (part = newest; part && found < newest->parts; part = part->next)
     if (part->range == newest->range) {
@@ -87,20 +122,9 @@ LOOPLIFT_INLINE void looplift_apply(struct looplift_hold *newest, int again) {
     part->requests = count;
     part->active = looplift_active_requests(part);
   }
-  if ((from = role[looplift_role_from]) == 0 || !from->value)
-    return;
-  if ((part = role[looplift_role_first]) != 0)
-    count *= (role[looplift_role_last]->value - part->value) / part->extra;
-  start = from->value;
-  end = start + count * from->extra;
-  if ((part = role[looplift_role_until]) != 0)
-    end = part->value;
-  if ((part = role[looplift_role_spacing]) != 0 && count) {
-    start += part->offset;
-    end = start + (count - 1) * part->value + part->extra;
-  }
-  if (start < end && !(again && from->mode >= looplift_mode_KEEP_READING))
-    looplift_guard((const volatile void *)start, end - start, from->mode);
+  if ((from = role[looplift_role_from]) != 0 &&
+      (from->mode >= looplift_mode_KEEP_READING ? !again : looplift_resident))
+    looplift_guard_parts(role, count);
 }
 
 /* `offset` and `guard` are set beforehand, where the role has them. */
@@ -241,14 +265,18 @@ LOOPLIFT_INLINE void looplift_close_frame(struct looplift_frame *frame) {
     looplift_unlink(&frame->holds[--frame->used]);
 }
 
+LOOPLIFT_INLINE struct looplift_hold *looplift_next_hold(struct looplift_frame *frame) {
+  return &frame->holds[frame->used++];
+}
+
 #define LOOPLIFT_HOLD(...)                                                                         \
   (__extension__({                                                                                 \
-    struct looplift_hold looplift_own_holds[16];                                                   \
+    struct looplift_hold looplift_own_holds[24];                                                   \
     struct looplift_frame looplift_frame                                                           \
         __attribute__((__cleanup__(looplift_close_frame))) = {looplift_own_holds, 0};              \
     __VA_ARGS__;                                                                                   \
   }))
-#define LOOPLIFT_NEXT_HOLD (&looplift_frame.holds[looplift_frame.used++])
+#define LOOPLIFT_NEXT_HOLD looplift_next_hold(&looplift_frame)
 
 /* `value` and `extra` may name looplift_given. */
 #define LOOPLIFT_PART(range, parts, role, mode, value, extra, ...)                                 \
@@ -285,65 +313,29 @@ LOOPLIFT_INLINE void looplift_close_frame(struct looplift_frame *frame) {
 #define LOOPLIFT_NEW_STRING(...)                                                                   \
   LOOPLIFT_PLACE(0, 1, looplift_role_string, looplift_mode_OVERWRITE, 1, __VA_ARGS__)
 
-/* A value, and what a hold should say of it. MPI's names are known only where its macros are used,
- * so they measure in a statement expression, and take their hold outside it. */
-struct looplift_measure {
-  looplift_size given;
-  looplift_size value;
-  looplift_size extra;
-  looplift_size offset;
-};
-
-LOOPLIFT_INLINE looplift_size looplift_link_measure(struct looplift_hold *hold, int range,
-                                                    int parts, enum looplift_role role,
-                                                    struct looplift_measure measure) {
-  hold->offset = measure.offset;
-  looplift_link(hold, range, parts, role, looplift_mode_READ, measure.value, measure.extra);
-  return measure.given;
+/* MPI's handles are integers or pointers, whose types are known only where these are used. */
+LOOPLIFT_INLINE looplift_size looplift_link_handle(struct looplift_hold *hold, int range, int parts,
+                                                   enum looplift_role role, looplift_size handle,
+                                                   looplift_size bytes, looplift_size null) {
+  hold->offset = null;
+  looplift_link(hold, range, parts, role, looplift_mode_READ, handle, bytes);
+  return handle;
 }
 
-#define LOOPLIFT_MEASURED(range, parts, role, Type, steps, ...)                                    \
-  ((Type)looplift_link_measure(LOOPLIFT_NEXT_HOLD, range, parts, role, __extension__({             \
-                                 Type looplift_handle = (__VA_ARGS__);                             \
-                                 struct looplift_measure looplift_found = {                        \
-                                     (looplift_size)looplift_handle, 0, 0, 0};                     \
-                                 steps;                                                            \
-                                 looplift_found;                                                   \
-                               })))
-
+#define LOOPLIFT_HANDLE(range, parts, role, Type, bytes, null, ...)                                \
+  ((Type)looplift_link_handle(LOOPLIFT_NEXT_HOLD, range, parts, role,                              \
+                              (looplift_size)(Type)(__VA_ARGS__), bytes, (looplift_size)(null)))
 #define LOOPLIFT_MPI_TYPE(range, parts, ...)                                                       \
-  LOOPLIFT_MEASURED(                                                                               \
-      range, parts, looplift_role_spacing, MPI_Datatype,                                           \
-      if (looplift_handle != MPI_DATATYPE_NULL) {                                                  \
-        MPI_Aint looplift_start;                                                                   \
-        MPI_Aint looplift_extent;                                                                  \
-        MPI_Type_get_extent(looplift_handle, &looplift_start, &looplift_extent);                   \
-        looplift_found.value = looplift_extent;                                                    \
-        MPI_Type_get_true_extent(looplift_handle, &looplift_start, &looplift_extent);              \
-        looplift_found.extra = looplift_extent;                                                    \
-        looplift_found.offset = looplift_start;                                                    \
-      },                                                                                           \
-      __VA_ARGS__)
-
+  LOOPLIFT_HANDLE(range, parts, looplift_role_datatype, MPI_Datatype, 0, 0, __VA_ARGS__)
 #define LOOPLIFT_MPI_RANKS(range, parts, ...)                                                      \
-  LOOPLIFT_MEASURED(                                                                               \
-      range, parts, looplift_role_times, MPI_Comm,                                                 \
-      {                                                                                            \
-        int looplift_ranks;                                                                        \
-        MPI_Comm_size(looplift_handle, &looplift_ranks);                                           \
-        looplift_found.value = looplift_ranks;                                                     \
-      },                                                                                           \
-      __VA_ARGS__)
-
+  LOOPLIFT_HANDLE(range, parts, looplift_role_ranks, MPI_Comm, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_ROOT(range, parts, ...)                                                       \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_root, int, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_MEMBER(range, parts, ...)                                                     \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_member, int, 0, 0, __VA_ARGS__)
 #define LOOPLIFT_MPI_REQUESTS(range, parts, ...)                                                   \
-  LOOPLIFT_MEASURED(                                                                               \
-      range, parts, looplift_role_requests, MPI_Request *,                                         \
-      {                                                                                            \
-        looplift_found.value = looplift_found.given;                                               \
-        looplift_found.extra = sizeof(MPI_Request);                                                \
-        looplift_found.offset = (looplift_size)MPI_REQUEST_NULL;                                   \
-      },                                                                                           \
-      __VA_ARGS__)
+  LOOPLIFT_HANDLE(range, parts, looplift_role_requests, MPI_Request *, sizeof(MPI_Request),        \
+                  MPI_REQUEST_NULL, __VA_ARGS__)
 
 #define LOOPLIFT_START_REQUEST(...) ((void)__sync_add_and_fetch(&looplift_requests, 1), __VA_ARGS__)
 

@@ -79,7 +79,7 @@ Pointer LOOPLIFT_ANY looplift_held_at(looplift_mode mode, Pointer LOOPLIFT_ANY p
   return static_cast<Pointer LOOPLIFT_ANY>(pointer);
 }
 
-/* Guards the elements of vectors, strings and valarrays, nested ones too. */
+/* Guards the elements of vectors, strings, views of them and valarrays, nested ones too. */
 struct looplift_elements {
   template <class Object> static void guard(const volatile void *object, looplift_mode mode) {
     if (looplift_resident && object)
@@ -94,6 +94,12 @@ private:
                                 sizeof(*looplift_some<const Vector>().data())> *) {
     each(vector.data(), vector.size(),
          mode == looplift_mode_READ ? vector.size() : vector.capacity(), mode);
+  }
+
+  template <class View>
+  static void of(const View &view, looplift_mode mode,
+                 looplift_valid<sizeof(looplift_some<View>().remove_prefix(0), 0)> *) {
+    each(view.data(), view.size(), view.size(), mode);
   }
 
   template <class Valarray>

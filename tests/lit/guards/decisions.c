@@ -29,7 +29,7 @@ static void probe(int step) {
   printf("%d\n", log_book[step]);
   // CHECK: :[[#@LINE+1]]: WRITE() log_book[step]
   log_book[step]++;
-  // LOOSE: :[[#@LINE+1]]: WRITE() other[step]
+  // CHECK: :[[#@LINE+1]]: WRITE() other[step]
   other[step]++;
   // CHECK: :[[#@LINE+1]]: READ() ((unsigned char *)other)[step]
   putchar(((unsigned char *)other)[step]);

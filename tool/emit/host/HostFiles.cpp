@@ -34,12 +34,15 @@ Wrap wrapOf(const plan::Guard &guard, std::size_t number, std::string_view bytes
   switch (guard.kind) {
   case Kind::Scope:
   case Kind::MainScope:
+  case Kind::CallbackScope:
+  case Kind::Handler:
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
   case Kind::PlainCopy:
     return withPlainCopy(guard.span, "!looplift_resident", bytes);
   case Kind::Local:
   case Kind::Result:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
+  case Kind::SharedScope:
   case Kind::SiteScope:
   case Kind::UnseenBlock:
   case Kind::ReadAllBlock:
@@ -65,7 +68,10 @@ std::set<unsigned> filesOf(const ir::UnitText &unit) {
 class Writer {
 public:
   Writer(const ir::HostProgram &program, const plan::SiteTexts &sites, const plan::Guards &guards)
-      : program(program), sites(sites), wraps(program.files.size()) {
+      : program(program), sites(sites), wraps(program.files.size()),
+        measuresMessages(llvm::any_of(llvm::make_first_range(guards.guards), [](const auto &guard) {
+          return guard.kind == Kind::MpiType || guard.kind == Kind::MpiRanks;
+        })) {
     // Scopes go outside sites, and sites outside the other guards.
     addGuards(guards, true);
     for (const auto [index, site] : llvm::enumerate(sites.sites))
@@ -197,7 +203,7 @@ private:
   }
 
   [[nodiscard]] std::string epilogue(std::size_t index) const {
-    std::string text;
+    std::string text = measuresMessages ? "#include <looplift/mpi_sizes.h>\n" : "";
     for (const ir::Export &item : sites.exports)
       if (item.unit == index)
         text += withCLinkage(fmt::format("extern void *const {0}; void *const {0} = {1};",
@@ -216,6 +222,7 @@ private:
   const ir::HostProgram &program;
   const plan::SiteTexts &sites;
   std::vector<std::vector<Wrap>> wraps; ///< By file.
+  bool measuresMessages;
   fs::path root;
 };
 
@@ -223,7 +230,7 @@ private:
 
 HostFiles emitHost(const ir::HostProgram &program, const plan::SiteTexts &sites,
                    const plan::Guards &guards) {
-  if (guards.failure || (!sites.anyLaunches() && guards.guards.empty()))
+  if (guards.guards.empty())
     return {.sources = std::vector<std::string>(program.units.size())};
   return Writer(program, sites, guards).run();
 }

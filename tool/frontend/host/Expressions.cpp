@@ -1,9 +1,14 @@
 #include "frontend/host/Expressions.h"
 
 #include "frontend/Declarations.h"
+#include "frontend/Syntax.h"
+#include "frontend/host/Constructs.h"
+#include "frontend/host/Libraries.h"
+#include "frontend/host/Puns.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
-#include <clang/Basic/Builtins.h>
+#include <clang/AST/StmtCXX.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
@@ -49,34 +54,67 @@ const FunctionDecl *manipulatorIn(const CallExpr *call) {
                                                      : nullptr;
 }
 
-bool isAllocation(const Expr *pointer) {
-  const auto *call = dyn_cast<CallExpr>(pointer->IgnoreParenCasts());
-  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  return callee && (callee->hasAttr<AllocSizeAttr>() || callee->hasAttr<RestrictAttr>() ||
-                    callee->getBuiltinID() != 0 || callee->isReplaceableGlobalAllocationFunction());
+const FunctionDecl *functionNamedBy(const Expr *pointer) {
+  pointer = pointer->IgnoreParenCasts();
+  if (const auto *address = dyn_cast<UnaryOperator>(pointer))
+    pointer = address->getSubExpr()->IgnoreParenCasts();
+  const auto *name = dyn_cast<DeclRefExpr>(pointer);
+  return name ? dyn_cast<FunctionDecl>(name->getDecl()) : nullptr;
 }
 
 } // namespace
 
+bool startsWithThread(const VarDecl *variable) {
+  return variable->getTLSKind() == VarDecl::TLS_Dynamic && !variable->isStaticLocal();
+}
+
 Expressions::Expressions(Registry &registry, Origins &origins, const ASTContext &context,
-                         ir::HostFunction &function)
+                         ir::HostFunction &function, const FunctionDecl *declaration)
     : registry(registry), origins(origins), context(context), function(function),
-      operands(registry, origins, context) {
+      declaration(declaration), operands(registry, origins, context) {
   operands.textless = !function.isUsers;
+  origins.inLambda = isLambdaCallOperator(declaration);
 }
 
 void Expressions::walk(const Stmt *node) {
-  if (!node || isUnevaluated(node) || walkAccess(node) || walkCall(node) || walkHidden(node))
+  if (!node || isUnevaluated(node))
+    return;
+  const unsigned before = unnamedObjects;
+  if (function.isUsers)
+    registry.fragile.note(node, declaration, isTemplate);
+  if (function.isUsers && !function.isCxx &&
+      isa<CompoundLiteralExpr, MaterializeTemporaryExpr>(node))
+    ++unnamedObjects;
+  walkNode(node);
+  if (const auto *expression = dyn_cast<Expr>(node); expression && unnamedObjects > before)
+    registry.fragile.keepAsSpelled(expression, context);
+}
+
+void Expressions::walkNode(const Stmt *node) {
+  if (!isUnderstood(node))
+    addCall(HostCall::Kind::Unknown, node->getBeginLoc());
+  if (const Expr *handler = handlerIn(node))
+    noteHandler(handler);
+  if (const auto *expression = dyn_cast<Expr>(node)) {
+    notePun(expression);
+    noteUsersPointer(expression);
+  }
+  if (walkAccess(node) || walkCall(node) || walkHidden(node))
     return;
   if (const auto *name = dyn_cast<DeclRefExpr>(node))
-    takeAddress(name);
-  if (const auto *cast = dyn_cast<CastExpr>(node))
-    noteCast(cast);
-  if (const auto *member = dyn_cast<MemberExpr>(node))
-    if (const auto *variable = dyn_cast<VarDecl>(member->getMemberDecl()))
-      registry.variables[registry.variableIndex(variable)].addressTaken = true;
+    noteName(name->getDecl(), name->getLocation(), true);
+  if (const auto *member = dyn_cast<MemberExpr>(node);
+      member && isa<VarDecl>(member->getMemberDecl()))
+    noteName(member->getMemberDecl(), member->getMemberLoc(), true);
+  if (const auto *conversion = dyn_cast<ExplicitCastExpr>(node))
+    walkLengths(conversion->getTypeAsWritten());
   for (const Stmt *child : node->children())
     walk(child);
+}
+
+void Expressions::walkLengths(QualType type) {
+  for (const VariableArrayType *array : variableArraysIn(type))
+    walk(array->getSizeExpr());
 }
 
 void Expressions::walkTextless(const Stmt *node) {
@@ -91,12 +129,15 @@ bool Expressions::walkAccess(const Stmt *node) {
   if (load && (load->getCastKind() == CK_LValueToRValue ||
                load->getCastKind() == CK_LValueToRValueBitCast)) {
     use(load->getSubExpr(), Use::Read);
+    useVolatile(load->getSubExpr(), load);
   } else if (assignment && assignment->isAssignmentOp()) {
     walk(assignment->getRHS());
     use(assignment->getLHS(), assignment->isCompoundAssignmentOp() ? Use::Update : Use::Write,
         assignment);
+    useVolatile(assignment->getLHS(), assignment);
   } else if (step && step->isIncrementDecrementOp()) {
     use(step->getSubExpr(), Use::Update);
+    useVolatile(step->getSubExpr(), step);
   } else if (const auto *copy = dyn_cast<ArrayInitLoopExpr>(node)) {
     use(copy->getCommonExpr()->getSourceExpr(), Use::Read);
     if (!copy->getType().isTriviallyCopyableType(context))
@@ -127,10 +168,12 @@ void Expressions::use(const Expr *lvalue, Use use, const Expr *assignment) {
     this->use(binary->getRHS(), use, assignment);
     return;
   }
-  // Loading a variable or storing to it does not let its address escape.
   const auto *name = dyn_cast<DeclRefExpr>(lvalue);
-  if (!name)
-    walk(lvalue);
+  const auto *literal = dyn_cast<CompoundLiteralExpr>(lvalue);
+  if (name)
+    noteName(name->getDecl(), name->getLocation(), false);
+  else
+    walk(literal ? literal->getInitializer() : lvalue);
   if ((binary && binary->isAssignmentOp()) || (unary && unary->isIncrementDecrementOp()))
     return;
   const Origin origin = origins.ofObject(lvalue);
@@ -150,40 +193,84 @@ void Expressions::use(const Expr *lvalue, Use use, const Expr *assignment) {
   function.accesses.push_back(access);
 }
 
-void Expressions::takeAddress(const DeclRefExpr *name) {
-  if (const auto *variable = dyn_cast<VarDecl>(name->getDecl()))
-    registry.variables[registry.variableIndex(variable)].addressTaken = true;
-  else if (const auto *target = dyn_cast<FunctionDecl>(name->getDecl()))
-    registry.functions[registry.calleeIndex(target)].addressTaken = true;
+void Expressions::useVolatile(const Expr *lvalue, const Expr *whole) {
+  const Origin origin = origins.ofObject(lvalue);
+  const bool isOwn =
+      origin.kind == Origin::Kind::Private ||
+      (origin.kind == Origin::Kind::Variable && !registry.variables[origin.index].global &&
+       !registry.variables[origin.index].addressTaken);
+  if (isOwn || !lvalue->getType().isVolatileQualified() || !lvalue->getType()->isIntegerType())
+    return;
+  HostCall &added = addCall(HostCall::Kind::Volatile, lvalue->getExprLoc());
+  added.span = operands.spanOf(whole);
+  added.arguments.push_back({.origin = origin});
 }
 
-void Expressions::noteCast(const CastExpr *cast) {
-  const bool isPointer = cast->getCastKind() == CK_BitCast;
-  if (!isPointer && cast->getCastKind() != CK_LValueBitCast)
-    return;
-  const auto pointee = [&](const Expr *side) {
-    return isPointer ? cursorElement(side->getType()) : side->getType();
-  };
-  const QualType from = pointee(cast->getSubExpr());
-  const QualType to = pointee(cast);
-  if (from.isNull() || to.isNull() || to->isVoidType() || isAllocation(cast->getSubExpr()))
-    return;
-  const bool givesType = from->isVoidType() && !isBytewise(to);
-  const ir::Pun pun{registry.types.own(from), registry.types.own(to), !to.isConstQualified()};
-  if (function.isUsers || function.isStartup) {
-    if (givesType)
-      registry.madeFromVoid |= pun.to;
-    else
-      registry.notePun(pun);
-  } else if (!givesType && pun.from != pun.to) {
-    // What a library does through the result, it does to the type that its caller knows.
-    function.accesses.push_back(
-        {.statement = statement,
-         .reads = true,
-         .writes = pun.writable,
-         .types = pun.from,
-         .origin = isPointer ? origins.ofPointee(cast) : origins.ofObject(cast)});
+/// Loading a variable or storing to it does not let its address escape.
+void Expressions::noteName(const ValueDecl *named, SourceLocation place, bool escapes) {
+  if (const auto *variable = dyn_cast<VarDecl>(named)) {
+    if (escapes)
+      registry.variables[registry.variableIndex(variable)].addressTaken = true;
+    if (startsWithThread(variable) && !function.isStartup)
+      addCall(HostCall::Kind::Direct, place).callee = registry.threadStartup;
+  } else if (const auto *target = dyn_cast<FunctionDecl>(named)) {
+    registry.functions[registry.calleeIndex(target)].addressTaken = true;
   }
+}
+
+void Expressions::notePun(const Expr *expression) {
+  const auto *cast = dyn_cast<CastExpr>(expression);
+  const bool isUsers = function.isUsers || function.isStartup;
+  if (isUsers && cast && cast->getCastKind() == CK_PointerToIntegral)
+    registry.sharesAddresses = true;
+  if (isUsers && cast)
+    registry.erased |= erasedBy(cast, registry.types);
+  const std::optional<ir::Pun> pun = punIn(expression, registry.types, registry.allocations);
+  if (pun && isUsers)
+    registry.notePun(*pun);
+  if (!pun || isUsers || !cast || pun->from == pun->to ||
+      (!pun->from && pun->to != ir::TypeSet(ir::Type::I8) && function.library == ir::Library::Cxx))
+    return;
+  // What a library does through the result, it does to the type that its caller knows.
+  function.accesses.push_back(
+      {.statement = statement,
+       .reads = true,
+       .writes = pun->writable,
+       .types = pun->from.value_or(ir::TypeSet::all()),
+       .origin = cast->isPRValue() ? origins.ofPointee(cast) : origins.ofObject(cast)});
+}
+
+void Expressions::noteHandler(const Expr *handler) {
+  if (const FunctionDecl *named = functionNamedBy(handler))
+    registry.functions[registry.calleeIndex(named)].handlesSignals = true;
+  else if (!isa<IntegerLiteral, ImplicitValueInitExpr, GNUNullExpr, CXXNullPtrLiteralExpr>(
+               handler->IgnoreParenCasts()))
+    registry.hasUnnamedHandlers = true;
+}
+
+/// The pointers in the user's classes are out of a library's reach, unless it does one of these.
+void Expressions::noteUsersPointer(const Expr *expression) {
+  if (function.isUsers || !declaration || declaration->isImplicit() || declaration->isDefaulted())
+    return;
+  bool follows = false;
+  if (const auto *member = dyn_cast<MemberExpr>(expression)) {
+    follows = isa<FieldDecl>(member->getMemberDecl()) &&
+              registry.program.isUserCode(member->getMemberDecl());
+  } else if (const auto *binary = dyn_cast<BinaryOperator>(expression)) {
+    follows = binary->isPtrMemOp() && binary->isGLValue();
+  } else if (const auto *call = dyn_cast<CallExpr>(expression)) {
+    const FunctionDecl *callee = call->getDirectCallee();
+    const QualType result = call->getType();
+    if (callee && (!registry.program.isUserCode(callee) || registry.allocations.isFresh(call) ||
+                   registry.allocations.recycles(callee)))
+      return;
+    const bool isAddress = call->isGLValue() || result->isPointerType();
+    follows = isAddress
+                  ? (call->isGLValue() ? origins.ofObject(call) : origins.ofPointee(call)).kind ==
+                        Origin::Kind::HandedOut
+                  : static_cast<bool>(registry.types.reach(result).beyond);
+  }
+  function.followsUsersPointers = function.followsUsersPointers || follows;
 }
 
 bool Expressions::walkCall(const Stmt *node) {
@@ -225,11 +312,18 @@ bool Expressions::walkHidden(const Stmt *node) {
     walk(initial->getExpr());
   } else if (isa<GenericSelectionExpr, ChooseExpr>(node)) {
     walk(cast<Expr>(node)->IgnoreParens());
+  } else if (isa<CXXForRangeStmt>(node)) {
+    for (const Stmt *child : node->children())
+      walkTextless(child);
   } else {
     if (const auto *list = dyn_cast<InitListExpr>(node))
       walkTextless(list->getArrayFiller());
     else if (const auto *temporary = dyn_cast<CXXBindTemporaryExpr>(node))
       destroy(temporary->getType(), node->getBeginLoc(), {Origin::Kind::Private}, false);
+    else if (const auto *kept = dyn_cast<MaterializeTemporaryExpr>(node);
+             kept && kept->getExtendingDecl() &&
+             (kept->getStorageDuration() == SD_Automatic || function.isStartup))
+      destroy(kept->getType(), node->getBeginLoc(), {Origin::Kind::Private}, true);
     else if (isa<AsmStmt>(node))
       addCall(HostCall::Kind::Assembly, node->getBeginLoc());
     else if (const auto *atomic = dyn_cast<AtomicExpr>(node))
@@ -249,6 +343,8 @@ void Expressions::atomically(const AtomicExpr *atomic) {
 void Expressions::declare(const VarDecl *variable) {
   const llvm::SaveAndRestore textless(operands.textless,
                                       operands.textless || variable->isConstexpr());
+  if (variable->getType()->isPointerType())
+    walkLengths(variable->getType());
   walk(variable->getInit());
   const SourceLocation place = variable->getLocation();
   if (const auto *tuple = dyn_cast<DecompositionDecl>(variable))
@@ -292,6 +388,10 @@ const ir::HostArgument &Expressions::addArgument(HostCall &call, const FunctionD
                                                  const Expr *operand) {
   const std::size_t position = call.arguments.size() - 1;
   ir::HostArgument &added = call.arguments.emplace_back(operands.argument(operand));
+  if (callee && added.kind == ir::HostArgument::Kind::Cursor)
+    added.role = roleOf(callee, position);
+  if (const FunctionDecl *named = functionNamedBy(operand))
+    added.function = registry.calleeIndex(named);
   if (callee && position < callee->getNumParams() &&
       added.kind == ir::HostArgument::Kind::Reference)
     added.isConst =

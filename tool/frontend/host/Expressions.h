@@ -13,12 +13,14 @@ namespace looplift::frontend {
 class Expressions {
 public:
   Expressions(Registry &registry, Origins &origins, const clang::ASTContext &context,
-              ir::HostFunction &function);
+              ir::HostFunction &function, const clang::FunctionDecl *declaration = nullptr);
 
   /// Also takes the statements inside a statement expression.
   void walk(const clang::Stmt *node);
   /// For code that the compiler made up, whose locations point at other text.
   void walkTextless(const clang::Stmt *node);
+  /// The lengths of the variable-length arrays that it spells out.
+  void walkLengths(clang::QualType type);
   /// The initialiser and the end of life of a variable.
   void declare(const clang::VarDecl *variable);
   void destroy(clang::QualType type, clang::SourceLocation place, ir::Origin origin, bool deferred);
@@ -30,16 +32,22 @@ public:
   std::size_t statement = 0;
   /// Other instantiations share the text, and may give it another meaning.
   bool isTemplate = false;
+  /// In C: how many unnamed objects have been met that a block round them would end too early.
+  unsigned unnamedObjects = 0;
 
 private:
   enum class Use : std::uint8_t { Read, Write, Update };
 
+  void walkNode(const clang::Stmt *node);
   bool walkAccess(const clang::Stmt *node);
   bool walkCall(const clang::Stmt *node);
   bool walkHidden(const clang::Stmt *node);
   void use(const clang::Expr *lvalue, Use use, const clang::Expr *assignment = nullptr);
-  void takeAddress(const clang::DeclRefExpr *name);
-  void noteCast(const clang::CastExpr *cast);
+  void useVolatile(const clang::Expr *lvalue, const clang::Expr *whole);
+  void noteName(const clang::ValueDecl *named, clang::SourceLocation place, bool escapes);
+  void notePun(const clang::Expr *expression);
+  void noteHandler(const clang::Expr *handler);
+  void noteUsersPointer(const clang::Expr *expression);
   void call(const clang::CallExpr *call);
   void construct(const clang::CXXConstructExpr *construction);
   void allocate(const clang::CXXNewExpr *allocation);
@@ -54,7 +62,11 @@ private:
   Origins &origins;
   const clang::ASTContext &context;
   ir::HostFunction &function;
+  const clang::FunctionDecl *declaration;
   Operands operands;
 };
+
+/// Whether it is initialised when a thread first uses it, or any other such variable.
+bool startsWithThread(const clang::VarDecl *variable);
 
 } // namespace looplift::frontend

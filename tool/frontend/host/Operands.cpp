@@ -1,7 +1,5 @@
 #include "frontend/host/Operands.h"
 
-#include "frontend/Tokens.h"
-
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -54,14 +52,15 @@ QualType objectType(const Expr *operand) {
   return operand->isPRValue() && type->isPointerType() ? type->getPointeeType() : type;
 }
 
-/// Looks through the copy by which an iterator is passed.
+/// Looks through the copy by which an iterator or a view is passed.
 const Expr *asWritten(const Expr *operand) {
   operand = operand->IgnoreImplicit();
   if (const auto *given = dyn_cast<CXXDefaultArgExpr>(operand))
     return asWritten(given->getExpr());
   const auto *copy = dyn_cast<CXXConstructExpr>(operand);
   if (copy && copy->getParenOrBraceRange().isInvalid() && copy->getNumArgs() == 1 &&
-      !cursorElement(copy->getType()).isNull())
+      (!cursorElement(copy->getType()).isNull() ||
+       (isStringView(copy->getType()) && copy->getConstructor()->isTrivial())))
     return asWritten(copy->getArg(0));
   return operand;
 }
@@ -77,22 +76,18 @@ bool isImplied(const Expr *written) {
          (isa<CXXConstructExpr>(written) && !isa<CXXTemporaryObjectExpr>(written));
 }
 
-/// A container that was built for this call, and not moved from another.
+/// A container that was built for this call, and not moved from another, or a view of a literal.
 bool isFresh(const Expr *operand) {
   const auto *built = dyn_cast<CXXConstructExpr>(operand->IgnoreImplicit()->IgnoreParenCasts());
+  if (built && isStringView(built->getType()))
+    return built->getNumArgs() == 0 || isa<StringLiteral>(built->getArg(0)->IgnoreParenImpCasts());
   return built && !built->getConstructor()->isMoveConstructor();
 }
 
 } // namespace
 
 std::optional<ir::Span> Operands::spanOf(const Expr *expression) const {
-  if (textless)
-    return std::nullopt;
-  const SourceRange range = expression->getSourceRange();
-  const std::optional<ir::Span> span = registry.program.spanOfTokens(context, range);
-  if (span || range.isInvalid())
-    return span;
-  return registry.program.tokensOf(context).inArgument(range);
+  return textless ? std::nullopt : textOf(expression, registry.program, context);
 }
 
 std::optional<ir::Handle> Operands::handleOf(const Expr *operand, bool isPointer) const {
@@ -169,7 +164,8 @@ ir::HostArgument Operands::reference(const Expr *operand) {
                                    ? written->getType()->getPointeeType()
                                    : written->getType();
   // A class that derives from a container may hide its elements.
-  if (!argument.reach.contents || !containerElement(writtenType).isNull())
+  if (!argument.reach.contents || !containerElement(writtenType).isNull() ||
+      isStringView(writtenType))
     argument.handle = handleOf(operand, false);
   return argument;
 }
@@ -190,6 +186,9 @@ ir::HostArgument Operands::cursor(const Expr *operand) {
                             .isConst = taken.isConstQualified(),
                             .bytewise = isBytewise(element),
                             .isString = taken->isCharType(),
+                            .isNull = !operand->IgnoreParenImpCasts()->getType()->isPointerType() &&
+                                      isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(
+                                          operand->IgnoreParenImpCasts()),
                             .variable = variableOf(operand)};
   if (const auto *text = dyn_cast<StringLiteral>(operand->IgnoreParenImpCasts()))
     argument.literal = text->getBytes().str();

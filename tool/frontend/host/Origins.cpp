@@ -3,7 +3,9 @@
 #include "frontend/Declarations.h"
 #include "frontend/Syntax.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
 
@@ -57,12 +59,24 @@ bool mayChange(const Stmt *statement, const VarDecl *variable) {
                       [&](const Stmt *child) { return child && mayChange(child, variable); });
 }
 
+/// A global variable that is no reference, or a member of one.
+bool namesGlobal(const Expr *object) {
+  object = object->IgnoreParenImpCasts();
+  if (const auto *member = dyn_cast<MemberExpr>(object))
+    return !member->getMemberDecl()->getType()->isReferenceType() &&
+           member->getType()->isRecordType() && namesGlobal(member->getBase());
+  const auto *name = dyn_cast<DeclRefExpr>(object);
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return variable && variable->hasGlobalStorage() && variable->getType()->isRecordType();
+}
+
 bool isImmutable(const VarDecl *variable) {
   const QualType type = variable->getASTContext().getBaseElementType(variable->getType());
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  // A kernel may help to initialise a static local.
+  // A kernel may help to initialise a static local, or a thread's variable.
   const bool builtLate =
-      variable->isStaticLocal() && record && !variable->hasConstantInitialization();
+      (variable->isStaticLocal() || variable->getTLSKind() != VarDecl::TLS_None) && record &&
+      !variable->hasConstantInitialization();
   return type.isConstQualified() && !builtLate &&
          !(record && record->hasDefinition() && record->hasMutableFields());
 }
@@ -94,6 +108,9 @@ Origin Origins::ofObject(const Expr *lvalue) {
       return ofVariable(variable, false);
     if (member->getMemberDecl()->getType()->isReferenceType())
       return unknown;
+    if (isFlag(member->getMemberDecl()->getType()) && namesGlobal(member->getBase()))
+      return {Origin::Kind::Variable,
+              registry.variableIndex(cast<FieldDecl>(member->getMemberDecl()))};
     return member->isArrow() ? ofPointee(member->getBase()) : ofObject(member->getBase());
   }
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(lvalue))
@@ -110,7 +127,7 @@ Origin Origins::ofObject(const Expr *lvalue) {
 Origin Origins::ofPointee(const Expr *pointer) {
   pointer = sourceOf(pointer);
   if (isa<CXXThisExpr>(pointer))
-    return {Origin::Kind::Parameter, 0};
+    return inLambda ? unknown : Origin{Origin::Kind::Parameter, 0};
   if (const auto *unary = dyn_cast<UnaryOperator>(pointer))
     return unary->getOpcode() == UO_AddrOf ? ofObject(unary->getSubExpr()) : unknown;
   if (const auto *sum = dyn_cast<BinaryOperator>(pointer); sum && sum->isAdditiveOp())
@@ -224,6 +241,7 @@ Origin Origins::returnedBy(const FunctionDecl *function) {
   std::vector<const Expr *> values;
   if (definition && definition->getBody())
     collectReturns(definition->getBody(), values);
+  const llvm::SaveAndRestore within(inLambda, isLambdaCallOperator(function));
   Origin origin = values.empty() ? unknown : unmirrored;
   for (const Expr *value : values)
     origin = join(origin, value->isGLValue() ? ofObject(value) : ofPointee(value));

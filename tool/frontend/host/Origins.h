@@ -17,6 +17,9 @@ public:
   ir::Origin ofObject(const clang::Expr *lvalue);
   ir::Origin ofPointee(const clang::Expr *pointer);
 
+  /// Set while the expressions at hand are a lambda's, whose `this` is not its own object.
+  bool inLambda = false;
+
 private:
   ir::Origin ofVariable(const clang::VarDecl *variable, bool captured);
   ir::Origin ofCast(const clang::CastExpr *cast);

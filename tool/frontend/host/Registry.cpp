@@ -1,9 +1,11 @@
 #include "frontend/host/Registry.h"
 
 #include "frontend/Declarations.h"
+#include "frontend/host/Libraries.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 
@@ -49,8 +51,7 @@ bool handsOutCode(const FunctionDecl *function) {
   return leadsToCode(function->getReturnType()) || llvm::any_of(function->parameters(), isFilled) ||
          (method && method->isInstance() &&
           leadsToCode(method->getFunctionObjectParameterType())) ||
-         (function->getIdentifier() && function->getName().starts_with("dl") &&
-          function->getName().ends_with("sym"));
+         llvm::is_contained({"dlsym", "dlvsym"}, function->getNameAsString());
 }
 
 ir::HostFunction describe(const FunctionDecl *function, const Program &program) {
@@ -60,6 +61,7 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.name = nameOf(function);
   facts.signature = signatureOf(function->getType());
   facts.parameters = function->getNumParams();
+  facts.library = libraryOf(function, program);
   facts.hasBody = function->doesThisDeclarationHaveABody() || function->isDefaulted();
   facts.isUsers = facts.hasBody && program.isUserCode(function) && !function->isImplicit() &&
                   !function->isDefaulted();
@@ -73,6 +75,10 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.isDestructor = isa<CXXDestructorDecl>(function);
   facts.anyArguments = function->isVariadic() || !function->hasWrittenPrototype();
   facts.handsOutCode = !facts.hasBody && handsOutCode(function);
+  facts.returnsAddress =
+      !function->getReturnType()->isVoidType() && !function->getReturnType()->isArithmeticType();
+  facts.givesRequest = !facts.hasBody && givesRequest(function);
+  facts.isCoroutine = isa_and_nonnull<CoroutineBodyStmt>(function->getBody());
   facts.runsAtExit = function->hasAttr<DestructorAttr>();
   if (facts.isUsers) {
     facts.symbol = program.linkageName(function);
@@ -97,8 +103,15 @@ std::size_t Registry::bodyIndex(const FunctionDecl *function) {
   if (isNew) {
     declarations.push_back(function);
     functions.push_back(describe(function, program));
+    functions.back().recyclesMemory = allocations.recycles(function);
   }
   return entry->second;
+}
+
+std::size_t Registry::addStartup(const std::string &name) {
+  declarations.push_back(nullptr);
+  functions.push_back({.name = name, .hasBody = true, .isStartup = true, .statements = {{}}});
+  return functions.size() - 1;
 }
 
 unsigned Registry::variableIndex(const VarDecl *variable) {
@@ -106,16 +119,29 @@ unsigned Registry::variableIndex(const VarDecl *variable) {
   const auto [entry, isNew] = indices.try_emplace(variable, variables.size());
   if (isNew) {
     const QualType type = variable->getType();
-    variables.push_back({.name = variable->getNameAsString(),
-                         .types = types.own(type),
-                         .isUsers = program.isUserCode(variable),
-                         .global = variable->hasGlobalStorage(),
-                         .external = variable->isExternallyVisible(),
-                         .scalar = type->isScalarType(),
-                         .holdsArray = variable->hasLocalStorage() && holdsArray(type),
-                         .hasDestructor = type.isDestructedType() != QualType::DK_none ||
-                                          variable->hasAttr<CleanupAttr>()});
+    variables.push_back(
+        {.name = variable->getNameAsString(),
+         .symbol = variable->hasGlobalStorage() ? program.linkageName(variable) : "",
+         .types = types.own(type),
+         .isUsers = program.isUserCode(variable),
+         .global = variable->hasGlobalStorage(),
+         .external = variable->isExternallyVisible(),
+         .scalar = type->isScalarType(),
+         .isFlag = isFlag(type),
+         .holdsArray = variable->hasLocalStorage() && holdsArray(type),
+         .hasDestructor =
+             type.isDestructedType() != QualType::DK_none || variable->hasAttr<CleanupAttr>()});
+    if (variable->hasExternalStorage() && !variable->hasDefinition() &&
+        libraryOf(variable, program) == ir::Library::Other && !type.isConstQualified())
+      sharesAddresses = true;
   }
+  return entry->second;
+}
+
+unsigned Registry::variableIndex(const FieldDecl *flag) {
+  const auto [entry, isNew] = indices.try_emplace(flag, variables.size());
+  if (isNew)
+    variables.push_back({.name = flag->getNameAsString(), .global = true, .isFlag = true});
   return entry->second;
 }
 

@@ -5,6 +5,7 @@
 #include "frontend/Tokens.h"
 #include "frontend/host/Expressions.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -18,6 +19,20 @@ namespace {
 bool onlyOrdersThreads(const OMPExecutableDirective *directive) {
   return isa<OMPMasterDirective, OMPSingleDirective, OMPBarrierDirective>(directive) &&
          llvm::all_of(directive->clauses(), llvm::IsaPred<OMPNowaitClause>);
+}
+
+/// Its clauses make no copy of anything but a local scalar.
+bool onlyVectorises(const OMPExecutableDirective *directive) {
+  const auto isLocalScalar = [](const Stmt *operand) {
+    const auto *name = dyn_cast<DeclRefExpr>(cast<Expr>(operand)->IgnoreParenImpCasts());
+    const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    return variable && variable->hasLocalStorage() && variable->getType()->isScalarType();
+  };
+  return isa<OMPSimdDirective>(directive) &&
+         llvm::all_of(directive->clauses(), [&](const OMPClause *clause) {
+           return !isa<OMPReductionClause, OMPLastprivateClause, OMPLinearClause>(clause) ||
+                  llvm::all_of(clause->children(), isLocalScalar);
+         });
 }
 
 /// Whether it opens a loop, or code that several threads run in any order.
@@ -38,18 +53,21 @@ public:
   Walker(Registry &registry, Origins &origins, std::size_t index)
       : registry(registry), index(index), declaration(registry.declarations[index]),
         context(declaration->getASTContext()), tokens(registry.program.tokensOf(context)),
-        function(registry.functions[index]), expressions(registry, origins, context, function) {
+        function(registry.functions[index]),
+        expressions(registry, origins, context, function, declaration) {
     expressions.isTemplate = function.isUsers && isTemplateText(declaration);
   }
 
   void run() {
     open(declaration->getLocation());
     walkInitialisers();
-    if (const Stmt *body = declaration->getBody()) {
+    if (const Stmt *body = declaration->getBody(); body && !function.isCoroutine) {
       walk(body, std::nullopt);
       if (function.isUsers)
         finish(body);
     }
+    if (function.isCoroutine)
+      walk(cast<CoroutineBodyStmt>(declaration->getBody())->getBody(), std::nullopt);
     expressions.statement = 0;
     destroyParts();
   }
@@ -77,6 +95,9 @@ private:
   }
 
   void walkInitialisers() {
+    for (const ParmVarDecl *parameter : declaration->parameters())
+      for (const VariableArrayType *array : variableArraysIn(parameter->getType()))
+        expressions.walkTextless(array->getSizeExpr());
     const auto *method = dyn_cast<CXXMethodDecl>(declaration);
     if (method && method->isLambdaStaticInvoker())
       forwardToLambda(method);
@@ -142,7 +163,14 @@ private:
     if (!outermostLoop && repeats(statement))
       outermostLoop = self;
     expressions.statement = self;
+    const unsigned unnamedBefore = expressions.unnamedObjects;
     walkParts(statement, self);
+    // `start(&(struct job){1});` declares an object, which lives to the end of its block.
+    if (isa<Expr>(statement) && expressions.unnamedObjects > unnamedBefore) {
+      function.statements[self].isDeclaration = true;
+      if (!inBlock || labelled != statement)
+        function.statements[self].span.reset();
+    }
     last[self] = function.statements.size() - 1;
     function.statements[self].horizon = self;
     if (outermostLoop == self) {
@@ -157,7 +185,7 @@ private:
       walk(attributed->getSubStmt(), self);
     } else if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement)) {
       const llvm::SaveAndRestore inDirective(directives, directives + 1);
-      if (!isa<OMPSimdDirective, OMPSectionDirective>(directive) &&
+      if (!isa<OMPSectionDirective>(directive) && !onlyVectorises(directive) &&
           (directives <= 1 || !onlyOrdersThreads(directive)))
         expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc());
       if (!directive->isStandaloneDirective())
@@ -242,7 +270,6 @@ private:
     if (const auto *jump = dyn_cast<GotoStmt>(statement))
       gotos.emplace_back(self, jump->getLabel());
     jumpsAnywhere = jumpsAnywhere || isa<IndirectGotoStmt>(statement);
-    // Wrapping `return v` would copy v where it was moved.
     const auto *exit = dyn_cast<ReturnStmt>(statement);
     const Expr *value = exit ? exit->getRetValue() : nullptr;
     if (const auto *name =
@@ -264,8 +291,8 @@ private:
       for (const auto &[label, to] : labels)
         jumps.push_back({0, to});
     const bool returnsTwice = llvm::any_of(function.calls, [&](const ir::HostCall &call) {
-      return call.kind == ir::HostCall::Kind::Direct &&
-             StringRef(registry.functions[call.callee].name).contains("setjmp");
+      return call.kind == ir::HostCall::Kind::Direct && registry.declarations[call.callee] &&
+             registry.declarations[call.callee]->hasAttr<ReturnsTwiceAttr>();
     });
     for (auto [number, statement] : llvm::enumerate(function.statements)) {
       if (!labels.empty() || returnsTwice)
@@ -276,6 +303,8 @@ private:
     findBody(body);
     for (const Local &local : locals)
       describe(local);
+    for (const ParmVarDecl *parameter : declaration->parameters())
+      describe(parameter);
   }
 
   void findBody(const Stmt *body) {
@@ -303,7 +332,23 @@ private:
                          !variable->getType()->isReferenceType() &&
                          variable->getStorageClass() != SC_Register &&
                          !isEntered(local.statement, last[local.block]);
-    facts.returned = returned.contains(variable);
+    facts.isCallers = returned.contains(variable) && variable->getType()->isRecordType();
+  }
+
+  void describe(const ParmVarDecl *parameter) {
+    if (!holdsArray(parameter->getType()) || !parameter->getIdentifier())
+      return;
+    ir::HostVariable &facts = registry.variables[registry.variableIndex(parameter)];
+    facts.function = index;
+    facts.block = 1;
+    facts.isCallers = true;
+    facts.announceable = function.body && !parameter->isParameterPack() &&
+                         parameter->getStorageClass() != SC_Register &&
+                         llvm::count(llvm::map_range(declaration->parameters(),
+                                                     std::mem_fn(&ParmVarDecl::getIdentifier)),
+                                     parameter->getIdentifier()) == 1;
+    if (function.body)
+      facts.declared = function.body->begin;
   }
 
   Registry &registry;

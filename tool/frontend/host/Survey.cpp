@@ -8,13 +8,14 @@ using namespace clang;
 namespace looplift::frontend {
 namespace {
 
-ir::HostFunction surveyGlobals(Registry &registry, Origins &origins) {
-  ir::HostFunction startup{.name = "static initialisers", .hasBody = true, .isStartup = true};
-  startup.statements.emplace_back();
+void surveyGlobals(Registry &registry, Origins &origins) {
+  registry.threadStartup = registry.addStartup("the initialisers of threads' variables");
+  const std::size_t startup = registry.addStartup("static initialisers");
   for (const VarDecl *variable : registry.program.userGlobals())
     if (variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly)
-      Expressions(registry, origins, variable->getASTContext(), startup).declare(variable);
-  return startup;
+      Expressions(registry, origins, variable->getASTContext(),
+                  registry.functions[startsWithThread(variable) ? registry.threadStartup : startup])
+          .declare(variable);
 }
 
 bool isGlobalDelete(const FunctionDecl *function) {
@@ -30,14 +31,15 @@ ir::HostProgram surveyHost(Program &program) {
   Origins origins(registry);
   for (const FunctionDecl *function : program.userBodies())
     registry.bodyIndex(function);
-  ir::HostFunction startup = surveyGlobals(registry, origins);
+  surveyGlobals(registry, origins);
   for (std::size_t index = 0; index < registry.functions.size(); ++index)
-    if (registry.functions[index].hasBody)
+    if (registry.functions[index].hasBody && !registry.functions[index].isStartup)
       surveyBody(registry, origins, index);
   // Whichever copy of an inline function the linker keeps, a call to it is a call to that copy.
   for (const FunctionDecl *function : program.userBodies())
     registry.functions[registry.bodyIndex(function)].chosen = registry.calleeIndex(function);
-  registry.functions.push_back(std::move(startup));
+  for (ir::HostFunction &function : registry.functions)
+    registry.fragile.withholdFrom(function);
 
   return {.files = program.userFiles(),
           .units = program.unitTexts(),
@@ -45,7 +47,9 @@ ir::HostProgram surveyHost(Program &program) {
                         std::make_move_iterator(registry.functions.end())},
           .variables = std::move(registry.variables),
           .puns = std::move(registry.puns),
-          .madeFromVoid = registry.madeFromVoid,
+          .erased = registry.erased,
+          .sharesAddresses = registry.sharesAddresses,
+          .hasUnnamedHandlers = registry.hasUnnamedHandlers,
           .replacesDelete = llvm::any_of(program.userFunctions(), isGlobalDelete)};
 }
 

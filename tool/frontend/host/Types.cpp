@@ -97,7 +97,7 @@ TypeSet ownOfBuiltin(const BuiltinType &type) {
   case BuiltinType::Void:
     return TypeSet::all();
   default:
-    return {};
+    return TypeSet::others();
   }
 }
 
@@ -120,6 +120,8 @@ bool leadsToCode(QualType type) {
   llvm::SmallPtrSet<const RecordDecl *, 16> visited;
   return leadsToCode(type, visited);
 }
+
+bool isStringView(QualType type) { return isStandard(type, "basic_string_view"); }
 
 QualType containerElement(QualType type) {
   const bool isVector = isStandard(type, "vector");
@@ -144,6 +146,11 @@ bool isBytewise(QualType type) {
   return type->isVoidType() || type->isCharType() || type->isStdByteType();
 }
 
+bool isFlag(QualType type) {
+  return (type.isVolatileQualified() && type->isScalarType()) || type->isAtomicType() ||
+         isStandard(type, "atomic") || isStandard(type, "atomic_flag");
+}
+
 bool holdsArray(QualType type) {
   const RecordDecl *record = type->getAsRecordDecl();
   if (!record || !record->getDefinition())
@@ -165,7 +172,9 @@ TypeSet Types::own(QualType type) {
   if (const EnumDecl *enumeration = type->getAsEnumDecl(); enumeration && enumeration->isComplete())
     return own(enumeration->getIntegerType());
   const RecordDecl *record = type->getAsRecordDecl();
-  return record ? ownOfRecord(*record) : TypeSet();
+  if (!record)
+    return type->isFunctionType() ? TypeSet() : TypeSet::others();
+  return ownOfRecord(*record);
 }
 
 TypeSet Types::ownOfRecord(const RecordDecl &record) {
@@ -187,15 +196,19 @@ ir::Reach Types::reach(QualType type) {
   if (const auto known = reaches.find(key); known != reaches.end())
     return known->second;
   ir::Reach result{own(type)};
+  if (isStringView(type))
+    return reaches[key] = {result.own, TypeSet::numbers(), {}, true};
   QualType innermost = type;
   while (!containerElement(innermost).isNull()) {
     innermost = containerElement(innermost);
     result.contents |= own(innermost);
   }
-  // A container only copies the pointers among its elements.
-  llvm::SmallPtrSet<const clang::Type *, 16> visited;
-  if (innermost == type || !innermost->isPointerType())
-    result.beyond = outside(innermost, visited);
+  Visited visited;
+  result.beyond = outside(innermost, visited);
+  // Moving the pointers in a container is not taken for a change of those that they lead to.
+  if (innermost != type && innermost->isPointerType())
+    result.beyond = result.beyond & TypeSet::numbers();
+  result.viewsBytes = visited.bytes;
   return reaches[key] = result;
 }
 
@@ -203,10 +216,12 @@ TypeSet Types::whole(QualType type, Visited &visited) { return own(type) | outsi
 
 TypeSet Types::outside(QualType type, Visited &visited) {
   type = withoutArrays(type).getCanonicalType();
-  if (!visited.insert(type.getTypePtr()).second)
+  if (!visited.types.insert(type.getTypePtr()).second)
     return {};
-  if (type->isPointerOrReferenceType())
+  if (type->isPointerOrReferenceType()) {
+    visited.bytes = visited.bytes || isBytewise(type->getPointeeType());
     return whole(type->getPointeeType(), visited);
+  }
   if (const QualType element = containerElement(type); !element.isNull())
     return whole(element, visited);
   const RecordDecl *record = type->getAsRecordDecl();

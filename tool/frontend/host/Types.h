@@ -23,7 +23,10 @@ public:
   ir::Reach reach(clang::QualType type);
 
 private:
-  using Visited = llvm::SmallPtrSetImpl<const clang::Type *>;
+  struct Visited {
+    llvm::SmallPtrSet<const clang::Type *, 16> types;
+    bool bytes = false; ///< Some pointer led to characters.
+  };
 
   ir::TypeSet ownOfRecord(const clang::RecordDecl &record);
   /// All that a library can reach outside an object of this type.
@@ -36,11 +39,14 @@ private:
   llvm::DenseMap<const clang::Type *, ir::Reach> reaches;
 };
 
+bool isStringView(clang::QualType type);
 /// The element of a vector, string or valarray, or null.
 clang::QualType containerElement(clang::QualType type);
 /// What a pointer or a contiguous iterator points to, or null.
 clang::QualType cursorElement(clang::QualType type);
 bool isBytewise(clang::QualType type);
+/// A volatile or atomic scalar, which no kernel may use.
+bool isFlag(clang::QualType type);
 bool holdsArray(clang::QualType type);
 /// Whether a function pointer or a polymorphic object can be reached from it.
 bool leadsToCode(clang::QualType type);

@@ -15,7 +15,8 @@ using Kind = Guard::Kind;
 using Passing = HostArgument::Kind;
 
 std::string spell(Mode mode) {
-  constexpr std::array names{"READ", "WRITE", "OVERWRITE", "KEEP_READING", "KEEP_WRITING", "WAIT"};
+  constexpr std::array names{"READ",         "WRITE", "OVERWRITE", "KEEP_READING",
+                             "KEEP_WRITING", "SHARE", "WAIT"};
   return names[static_cast<std::size_t>(mode)];
 }
 
@@ -54,15 +55,19 @@ public:
     Summary summary = summaries.inferred(call);
     if (description && !follow(*description))
       summary = summaries.ignoringDescription(call);
-    result.traits = summary.traits;
+    result.traits |= summary.traits;
     result.culprit = summary.culprit;
+    if (description && description->has(Mode::Wait) && summaries.hidesRequests())
+      cover(Mode::Write);
     if (!setting.warm)
       return result;
     cover(context.need(summary.wild));
     // A library may hand arrays of its own to the code that launches, and use them afterwards.
-    if (setting.callsBack && llvm::any_of(summary.deep, [&](const Touch &touch) {
-          return context.need(touch.within(numberTypes())).has_value();
-        }))
+    const auto usesNumbers = [&](const Touch &touch) {
+      return context.need(touch.within(TypeSet::numbers())).has_value();
+    };
+    if (setting.callsBack &&
+        (has(summary.traits, Traits::CallsBack) || llvm::any_of(summary.deep, usesNumbers)))
       cover(Mode::Write);
     for (std::size_t index = 0; index < arguments.size(); ++index)
       if (!described[index])
@@ -108,7 +113,11 @@ private:
     for (const Range &range : description.ranges) {
       if (!applies(range)) {
         // A null constant in C, or an overload with fewer arguments, leaves nothing to guard.
-        fits = fits && (range.start >= arguments.size() || is(range.start, Passing::Integer));
+        if (range.start >= arguments.size() || is(range.start, Passing::Integer))
+          continue;
+        fits = false;
+        if (range.mode >= Mode::KeepReading)
+          result.traits |= Traits::SharesAll;
         continue;
       }
       described[range.start] = true;
@@ -127,7 +136,7 @@ private:
   void print(std::size_t format) {
     // With a va_list, the strings are out of sight.
     if (format >= arguments.size() && setting.warm)
-      cover(context.need({TypeSet(ir::Type::I8)}));
+      cover(context.need({context.textTypes()}));
     const auto mayHold = [&](llvm::StringRef letters, bool withPrecision) {
       const std::optional<std::string> &text = arguments[format].literal;
       return !text || hasConversion(*text, letters, withPrecision);
@@ -151,20 +160,26 @@ private:
              arguments[index].bytewise ? Range::Extent::String : Range::Extent::Object});
   }
 
-  /// `asBytes`: characters may be the bytes of something else.
+  /// `asBytes`: characters are not text, and may be the bytes of anything.
   void guard(const Range &range, bool asBytes = true) {
     const HostArgument &start = arguments[range.start];
+    // A datatype may name memory of any type, however far from the address that goes with it.
+    const bool hasDatatype =
+        std::ranges::count(range.factors, Factor::Kind::MpiType, &Factor::kind) > 0;
+    if (start.isNull || (start.origin.kind == ir::Origin::Kind::Private && !hasDatatype))
+      return;
     if (range.mode >= Mode::KeepReading) {
-      if (start.origin.kind != ir::Origin::Kind::Private && !addRange(range))
-        cover(Mode::Write);
+      if (!addRange(range))
+        result.traits |= Traits::SharesAll;
       return;
     }
     const bool isString = range.extent == Range::Extent::String;
-    const bool anyType = start.bytewise && asBytes && !isString;
-    const TypeSet types = anyType ? TypeSet::all() : start.reach.own;
+    TypeSet types = start.reach.own;
+    if (hasDatatype || start.bytewise)
+      types |= asBytes && !isString ? TypeSet::all() : context.textTypes();
     const std::optional<Mode> mode =
         context.need({types, range.mode == Mode::Read ? TypeSet() : types});
-    if (!mode || !setting.warm || !context.isMirrorable(start.origin))
+    if (!mode || !setting.warm || !(hasDatatype || context.isMirrorable(start.origin)))
       return;
     if (range.extent == Range::Extent::Object && (!start.bytewise || start.isString))
       addObject(start.handle, *mode);
@@ -199,8 +214,8 @@ private:
       parts.emplace_back(range.end, Kind::Until);
     if (range.extent == Range::Extent::Object && range.mode != Mode::Wait)
       parts.emplace_back(range.start, Kind::Element);
-    constexpr std::array roles{Kind::Times, Kind::Element, Kind::First, Kind::MpiType,
-                               Kind::MpiRanks};
+    constexpr std::array roles{Kind::Times,    Kind::Element, Kind::First,    Kind::MpiType,
+                               Kind::MpiRanks, Kind::MpiRoot, Kind::MpiMember};
     for (const Factor &factor : range.factors) {
       parts.emplace_back(factor.argument, roles[static_cast<std::size_t>(factor.kind)]);
       if (factor.kind == Factor::Kind::Distance)
@@ -240,21 +255,21 @@ private:
   void infer(std::size_t index, const Touch &shallow, const Touch &deep) {
     const HostArgument &argument = arguments[index];
     const ir::Reach &reach = argument.reach;
+    const bool isView = reach.viewsBytes && !reach.beyond;
     const Touch near = argument.isConst ? Touch{deep.read, {}} : deep;
-    cover(context.need(deep.within(reach.beyond)));
+    const Touch owned = isView ? Touch{deep.read, {}} : near;
+    cover(context.need(reached(deep, reach, reach.beyond)));
     if (argument.kind == Passing::Cursor) {
-      cover(context.need(near.within(reach.contents)));
+      cover(context.need(reached(owned, reach, reach.contents)));
       inferExtent(index, shallow, near);
       return;
     }
     const std::optional<Mode> outer = context.need((shallow | near).within(reach.own));
-    const std::optional<Mode> inner = context.need(near.within(reach.contents));
+    const std::optional<Mode> inner = context.need(reached(owned, reach, reach.contents));
     if (inner && argument.handle) {
-      // Elements that move take the pointers to them along.
-      const Mode mode = near.written & reach.contents ? Mode::Write : *inner;
       addHeld({argument.handle->span,
                argument.handle->isPointer ? Kind::ContentsAt : Kind::Contents,
-               {spell(mode)}});
+               {spell(*inner)}});
     } else {
       cover(inner);
     }
@@ -263,7 +278,7 @@ private:
   }
 
   /// The standard library takes elements as a pair of cursors, and characters as a string or with
-  /// a count.
+  /// a count. Of any other cursor, the extent is unknown.
   void inferExtent(std::size_t position, const Touch &shallow, const Touch &deep) {
     const auto index = static_cast<unsigned>(position);
     const HostArgument &argument = arguments[index];
@@ -275,34 +290,18 @@ private:
       return;
     }
     const Mode mode = touch.written ? Mode::Write : Mode::Read;
-    const bool isStandard = call.kind == HostCall::Kind::Direct &&
-                            context.program.functions[call.callee].name.starts_with("std::");
-    const bool isPair = index == 1 && is(index + 1, Passing::Cursor) && !argument.literal &&
-                        arguments[index + 1].reach.own == argument.reach.own && cursors() == 2;
-    if (isStandard && isPair && takesPair()) {
+    using Role = HostArgument::Role;
+    if (argument.role == Role::FirstOfPair && is(index + 1, Passing::Cursor)) {
       described[index + 1] = true;
       guard({mode, index, Range::Extent::Until, index + 1});
-    } else if (isStandard && argument.isString && is(index + 1, Passing::Integer) &&
-               !takesString()) {
+    } else if (argument.role == Role::Counted && argument.isString &&
+               is(index + 1, Passing::Integer)) {
       guard({mode, index, Range::Extent::Product, 0, 1, {{Factor::Kind::Argument, index + 1}}});
-    } else if (isStandard && argument.isString && cursors() == 1) {
+    } else if (argument.role == Role::Terminated && argument.isString && cursors() == 1) {
       guard({mode, index, Range::Extent::String});
     } else {
-      guard({mode, index, Range::Extent::Unknown}, isStandard || !argument.isString);
+      guard({mode, index, Range::Extent::Unknown}, !argument.isString);
     }
-  }
-
-  /// Where cursors mark the two ends of one range, and not two places.
-  [[nodiscard]] bool takesPair() const {
-    const llvm::StringRef name = context.program.functions[call.callee].name;
-    return !name.ends_with("_n") && !name.contains("char_traits") && !name.ends_with("iter_swap") &&
-           !name.contains("IterSwap");
-  }
-
-  /// Where a number after the characters is not their count.
-  [[nodiscard]] bool takesString() const {
-    const llvm::StringRef name = context.program.functions[call.callee].name;
-    return name.contains("find") || name.contains("fstream") || name.contains("filebuf");
   }
 
   const HostCall &call;

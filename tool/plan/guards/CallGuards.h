@@ -32,7 +32,7 @@ struct CallSetting {
   bool warm = false;
   /// A launch may come between an argument's guard and the call.
   bool launches = false;
-  /// Its statement makes no other call, which might read what this one leaves.
+  /// Its statement makes no later call, which might read what this one leaves.
   bool alone = true;
   /// The call itself may reach a launch.
   bool callsBack = false;

@@ -1,5 +1,8 @@
 #include "plan/guards/Context.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
 #include <algorithm>
 
 namespace looplift::plan {
@@ -30,6 +33,42 @@ void addPunsOf(const ir::HostCall &call, const ir::HostProgram &program,
   }
 }
 
+bool worksOnBytes(const ir::HostFunction &function) {
+  llvm::StringRef name = function.name;
+  name.consume_front("__builtin_");
+  return function.library != ir::Library::Other &&
+         llvm::is_contained({"memcpy", "memmove", "mempcpy", "memset", "bcopy", "bzero",
+                             "__memcpy_chk", "__memmove_chk", "__memset_chk"},
+                            name);
+}
+
+/// The types of the objects whose bytes a store of one of `written` may change.
+TypeSet withAliases(TypeSet written, const ir::HostProgram &program) {
+  const TypeSet bytes(ir::Type::I8);
+  std::vector<ir::Pun> puns = program.puns;
+  for (const ir::HostFunction &function : program.functions)
+    for (const ir::HostCall &call : function.calls)
+      if (function.isUsers && call.kind == ir::HostCall::Kind::Direct &&
+          worksOnBytes(program.functions[call.callee]))
+        addPunsOf(call, program, puns);
+
+  TypeSet types = written & bytes ? TypeSet::numbers() | TypeSet::others() : written;
+  for (TypeSet before; before != types;) {
+    before = types;
+    for (const ir::Pun &pun : puns) {
+      if (pun.from && pun.writable && (types & pun.to))
+        types |= *pun.from;
+      // The host's own bytewise accesses alias everything anyway.
+      if (pun.to != bytes && (types & pun.from.value_or(types)))
+        types |= pun.from ? pun.to : pun.to & TypeSet::numbers();
+      // The pointer that has lost its type may be one that a kernel stores through.
+      if (!pun.from && pun.writable && (written & pun.to))
+        types |= program.erased & TypeSet::numbers();
+    }
+  }
+  return types;
+}
+
 std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
   std::vector<std::size_t> pending;
   const auto addCallees = [&](const ir::HostFunction &caller, bool repeats) {
@@ -52,61 +91,34 @@ std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
 
 } // namespace
 
-TypeSet numberTypes() {
-  using enum ir::Type;
-  return setOf({Bool, I8, I16, I32, I64, F32, F64});
+Touch reached(const Touch &touch, const ir::Reach &reach, TypeSet part) {
+  const auto widen = [&](TypeSet types) {
+    return reach.viewsBytes && (types & TypeSet(ir::Type::I8)) ? types | TypeSet::numbers() : types;
+  };
+  return {widen(touch.read & part), widen(touch.written & part)};
 }
 
 Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
                  const GuardOptions &options)
     : program(program), sites(sites), options(options), calledInLoops(findCalledInLoops(program)),
-      kernels{setOf(sites.read), setOf(sites.written)} {
+      stale(withAliases(setOf(sites.written), program)),
+      used(stale | withAliases(setOf(sites.read), program)), text(ir::Type::I8) {
   for (const ir::HostFunction &function : program.functions) {
     const Description *found = function.isUsers ? nullptr : effects.find(function.name);
-    // An unseen object may define a `read` or a `time` of its own.
-    const bool namesake = found && found->builtIn && !function.fromSystem && options.unseenObjects;
+    const bool namesake = found && found->builtIn && function.library == ir::Library::Other;
     descriptions.push_back(namesake ? nullptr : found);
   }
-  findAliases();
-}
-
-void Context::findAliases() {
-  if (!options.strictAliasing) {
-    kernels = {TypeSet::all(), kernels.written ? TypeSet::all() : TypeSet()};
-    return;
-  }
-  const TypeSet bytes(ir::Type::I8);
-  std::vector<ir::Pun> puns = program.puns;
-  for (const ir::HostFunction &function : program.functions)
-    for (const ir::HostCall &call : function.calls)
-      if (function.isUsers && call.kind == ir::HostCall::Kind::Direct &&
-          program.functions[call.callee].name.find("mem") != std::string::npos &&
-          !program.functions[call.callee].isUsers)
-        addPunsOf(call, program, puns);
-
-  for (Touch before; before != kernels;) {
-    before = kernels;
-    if ((kernels.read | kernels.written) & program.madeFromVoid)
-      kernels.read |= program.madeFromVoid;
-    for (const ir::Pun &pun : puns) {
-      // The host's own bytewise accesses alias everything anyway.
-      const bool backwards = pun.to != bytes;
-      if (kernels.read & pun.to)
-        kernels.read |= pun.from;
-      if (pun.writable && (kernels.written & pun.to))
-        kernels.written |= pun.from;
-      if (backwards && pun.writable && (kernels.read & pun.from))
-        kernels.read |= pun.to;
-      if (backwards && (kernels.written & pun.from))
-        kernels.written |= pun.to;
-    }
-  }
+  if (options.everywhere || (!options.strictAliasing && stale))
+    stale = used = TypeSet::all();
+  for (const ir::Pun &pun : program.puns)
+    if (pun.to & TypeSet(ir::Type::I8))
+      text |= pun.from.value_or(TypeSet::numbers());
 }
 
 std::optional<Mode> Context::need(const Touch &touch) const {
-  if (touch.written & (kernels.read | kernels.written | TypeSet(ir::Type::Pointer)))
+  if (touch.written)
     return Mode::Write;
-  if (touch.read & kernels.written)
+  if (touch.read & stale)
     return Mode::Read;
   return std::nullopt;
 }
@@ -124,10 +136,12 @@ bool Context::isMirrorable(const ir::Origin &origin) const {
   if (origin.kind != ir::Origin::Kind::Variable)
     return origin.kind != ir::Origin::Kind::Private;
   const ir::HostVariable &variable = program.variables[origin.index];
+  if (variable.isFlag)
+    return false;
   if (!variable.global)
-    return isAnnounced(variable) && !variable.returned;
-  return !variable.scalar || variable.addressTaken || (variable.external && hasOutsiders()) ||
-         isExported(variable);
+    return isAnnounced(variable) && !variable.isCallers;
+  return !variable.scalar || variable.addressTaken || options.everywhere ||
+         (variable.external && hasOutsiders()) || isExported(variable);
 }
 
 bool Context::isExported(const ir::HostVariable &variable) const {
@@ -140,15 +154,26 @@ const Description *Context::descriptionOf(std::size_t function) const {
   return descriptions[function];
 }
 
-void Context::announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch) {
+const ir::HostVariable *
+Context::announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch) {
+  const auto matters = [&](const ir::HostVariable &variable) {
+    const bool isUsed = static_cast<bool>(variable.types & used);
+    return variable.addressTaken &&
+           (variable.isCallers ? variable.holdsArray || isUsed
+                               : variable.declared && variable.holdsArray && isUsed) &&
+           outlivesLaunch(variable);
+  };
   announced.clear();
   for (const ir::HostVariable &variable : program.variables)
-    if (variable.declared && variable.holdsArray && variable.addressTaken &&
-        outlivesLaunch(variable) && (variable.types & (kernels.read | kernels.written)))
+    if (variable.declared && matters(variable))
       announced.emplace(*variable.declared, variable.name);
   for (const ir::HostVariable &variable : program.variables)
     if (variable.declared && !variable.announceable)
       announced.erase({*variable.declared, variable.name});
+  const auto lost = llvm::find_if(program.variables, [&](const ir::HostVariable &variable) {
+    return variable.isCallers && variable.holdsArray && matters(variable) && !isAnnounced(variable);
+  });
+  return lost == program.variables.end() ? nullptr : &*lost;
 }
 
 bool Context::isAnnounced(const ir::HostVariable &variable) const {

@@ -1,6 +1,7 @@
 // What all the steps of planning guards share: the program, and which memory can be mirrored.
 //   kernels write float and read int:    printf("%d", n[i]) needs no guard, but n[i] = 0 does
-// Types are trusted only under strict aliasing, and not where the program casts one to another.
+// Only a read is excused by its type, under strict aliasing, and not where the program casts one
+// type to another. A store may reuse memory that has held anything.
 #pragma once
 
 #include "ir/HostProgram.h"
@@ -24,8 +25,9 @@ struct Touch {
   [[nodiscard]] Touch within(ir::TypeSet types) const { return {read & types, written & types}; }
 };
 
-/// All but pointers.
-ir::TypeSet numberTypes();
+/// What of `touch` lies in `part` of an argument's reach. Characters may be the bytes of any
+/// number.
+Touch reached(const Touch &touch, const ir::Reach &reach, ir::TypeSet part);
 
 class Context {
 public:
@@ -35,6 +37,8 @@ public:
   /// The guard that this needs: Write, Read or none.
   [[nodiscard]] std::optional<Mode> need(const Touch &touch) const;
   [[nodiscard]] Touch touchOf(const ir::HostAccess &access) const;
+  /// What a pointer to characters may lead to, when a library takes it for text.
+  [[nodiscard]] ir::TypeSet textTypes() const { return text; }
   /// Whether a kernel's data can lie there while the host runs.
   [[nodiscard]] bool isMirrorable(const ir::Origin &origin) const;
   /// Null for the user's own functions.
@@ -48,8 +52,10 @@ public:
   }
 
   /// Announces the arrays among the locals that outlive a launch, which makes them mirrorable.
-  /// One that is returned takes no guards, and is announced so that it never stays on the device.
-  void announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch);
+  /// One whose place the caller chose takes no guards, and is announced so that it never stays on
+  /// the device. Returns such a one that has no text for that, or null.
+  const ir::HostVariable *
+  announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch);
   [[nodiscard]] bool isAnnounced(const ir::HostVariable &variable) const;
 
   const ir::HostProgram &program;
@@ -57,12 +63,13 @@ public:
   const GuardOptions &options;
 
 private:
-  void findAliases();
   [[nodiscard]] bool isExported(const ir::HostVariable &variable) const;
 
   std::vector<const Description *> descriptions;
   std::set<std::size_t> calledInLoops;
-  Touch kernels;
+  ir::TypeSet stale; ///< The host may find old values of these.
+  ir::TypeSet used;  ///< Kernels may touch objects of these.
+  ir::TypeSet text;
   /// By the declaration's place and the name, which instantiations share.
   std::set<std::pair<ir::Anchor, std::string>> announced;
 };

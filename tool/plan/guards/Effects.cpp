@@ -25,6 +25,9 @@ std::optional<Traits> traitNamed(StringRef word) {
       .Case("jumps", Traits::Jumps)
       .Case("exits", Traits::Exits)
       .Case("starts-request", Traits::StartsRequest)
+      .Case("shares-all", Traits::SharesAll)
+      .Case("opens-pipe", Traits::OpensPipe)
+      .Case("keeps-callback", Traits::KeepsCallback)
       .Default(std::nullopt);
 }
 
@@ -35,6 +38,7 @@ std::optional<Mode> modeNamed(StringRef word) {
       .Case("overwrites", Mode::Overwrite)
       .Case("keeps-reading", Mode::KeepReading)
       .Case("keeps-writing", Mode::KeepWriting)
+      .Case("shares", Mode::Share)
       .Case("waits", Mode::Wait)
       .Default(std::nullopt);
 }
@@ -141,6 +145,11 @@ private:
       do
         factor(range);
       while (accept("*"));
+      const auto has = [&](Factor::Kind kind) {
+        return std::ranges::count(range.factors, kind, &Factor::kind) > 0;
+      };
+      if (has(Factor::Kind::MpiRoot) && !has(Factor::Kind::MpiRanks))
+        fail("'* mpi-ranks($N)' with 'mpi-root'");
     }
   }
 
@@ -153,6 +162,10 @@ private:
       range.factors.push_back({Kind::MpiType, enclosedArgument()});
     } else if (accept("mpi-ranks")) {
       range.factors.push_back({Kind::MpiRanks, enclosedArgument()});
+    } else if (accept("mpi-root")) {
+      range.factors.push_back({Kind::MpiRoot, enclosedArgument()});
+    } else if (accept("mpi-member")) {
+      range.factors.push_back({Kind::MpiMember, enclosedArgument()});
     } else if (!rest.consumeInteger(10, number)) {
       range.constant *= number;
     } else if (!rest.starts_with("$")) {

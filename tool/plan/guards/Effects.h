@@ -6,6 +6,7 @@
 #include <llvm/ADT/BitmaskEnum.h>
 #include <llvm/Support/Error.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -32,18 +33,32 @@ enum class Traits : std::uint16_t {
   Jumps = 1U << 7U,
   Exits = 1U << 8U,
   StartsRequest = 1U << 9U,
+  /// Afterwards a library may touch any of the program's memory at any time.
+  SharesAll = 1U << 10U,
+  /// Any later call to the library may call a function that this one is given.
+  KeepsCallback = 1U << 11U,
+  /// Afterwards any stream may be a pipe to a thread.
+  OpensPipe = 1U << 12U,
   /// Runs guarded code of the user's. Found by analysis, and never written in a table.
-  CallsUser = 1U << 10U,
+  CallsUser = 1U << 13U,
   LLVM_MARK_AS_BITMASK_ENUM(CallsUser),
 };
 
 inline bool has(Traits traits, Traits any) { return (traits & any) != Traits::None; }
 
-enum class Mode : std::uint8_t { Read, Write, Overwrite, KeepReading, KeepWriting, Wait };
+enum class Mode : std::uint8_t { Read, Write, Overwrite, KeepReading, KeepWriting, Share, Wait };
 
 /// Arguments count from 1; 0 is the object of a member function.
 struct Factor {
-  enum class Kind : std::uint8_t { Argument, Element, Distance, MpiType, MpiRanks };
+  enum class Kind : std::uint8_t {
+    Argument,
+    Element,
+    Distance,
+    MpiType,
+    MpiRanks,
+    MpiRoot,
+    MpiMember
+  };
 
   Kind kind = Kind::Argument;
   unsigned argument = 0;
@@ -75,6 +90,10 @@ struct Description {
   /// The same, but what they lead to is only read, as by a constructor.
   bool copies = false;
   bool builtIn = false;
+
+  [[nodiscard]] bool has(Mode mode) const {
+    return std::ranges::count(ranges, mode, &Range::mode) > 0;
+  }
 };
 
 class Effects {

@@ -2,11 +2,12 @@
 
 #include "plan/guards/Placement.h"
 #include "plan/guards/PlainCopies.h"
+#include "plan/guards/Scopes.h"
+#include "plan/guards/Sharing.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/Sequence.h>
 
 #include <array>
 
@@ -16,74 +17,34 @@ namespace {
 using ir::HostFunction;
 using Kind = Guard::Kind;
 
-bool isReadAtExit(const Context &context, const Summaries &summaries) {
-  const auto runsLate = [&](const HostFunction &function) {
-    return function.runsAtExit ||
-           (function.isStartup && llvm::any_of(function.calls, [&](const ir::HostCall &call) {
-              const Summary summary = summaries.of(call);
-              return call.deferred && (has(summary.traits, Traits::CallsUser | Traits::CallsBack) ||
-                                       summary.wild != Touch());
-            }));
-  };
-  const auto callsMain = [&](const HostFunction &function) {
-    return llvm::any_of(function.calls, [&](const ir::HostCall &call) {
-      return llvm::any_of(summaries.targetsOf(call), [&](std::size_t target) {
-        return context.program.functions[target].name == "main";
-      });
-    });
-  };
-  return context.hasOutsiders() || summaries.keepsPointers() ||
-         has(summaries.programTraits(), Traits::OutlivesMain | Traits::StartsThread) ||
-         llvm::any_of(context.program.functions, runsLate) ||
-         llvm::any_of(context.program.functions, callsMain);
-}
-
-/// Whether several threads may launch, or one while another works on the host.
-bool launchesAmongThreads(const Analyses &analyses) {
-  const auto runsThreads = [&](std::size_t index) {
-    const HostFunction &function = analyses.context.program.functions[index];
-    return llvm::any_of(function.calls, [&](const ir::HostCall &call) {
-      return call.kind == ir::HostCall::Kind::OpenMP &&
-             !analyses.reachability.isCovered(index, call.statement) &&
-             analyses.reachability.holdsLaunch(index, call.statement);
-    });
-  };
-  return has(analyses.summaries.programTraits(), Traits::StartsThread) ||
-         llvm::any_of(llvm::seq(analyses.context.program.functions.size()), runsThreads);
-}
-
-Guard announcementOf(const ir::HostVariable &local) {
-  const ir::Span place{*local.declared, *local.declared};
-  if (local.returned)
-    return {place, Kind::Result, {local.name}};
-  return {place, Kind::Local, {local.name, local.hasDestructor ? "1" : "0"}};
-}
-
 /// One attempt, given the functions whose own text is known not to take guards.
 class Attempt {
 public:
   Attempt(Context &context, const std::vector<bool> &dropped)
       : context(context), functions(context.program.functions), dropped(dropped),
         summaries(context, unguarded()), twice(chooseSitesToWriteTwice(context, summaries)),
-        reachability(context, summaries, twice),
-        analyses{context, summaries, reachability, isReadAtExit(context, summaries)} {}
+        reachability(context, summaries, twice), handlers(context, summaries),
+        analyses{context, summaries, reachability, handlers, isReadAtExit(context, summaries)} {}
 
   /// Returns the functions that turn out not to take theirs.
   std::vector<std::size_t> run() {
-    std::vector<bool> scoped(functions.size());
-    for (const auto [index, function] : llvm::enumerate(functions))
-      scoped[index] = function.body && reachability.launches(index) && !dropped[index];
-    context.announceLocals([&](const ir::HostVariable &local) {
-      return reachability.holdsLaunch(local.function, local.block) &&
+    const ir::HostVariable *const lost = context.announceLocals([&](const ir::HostVariable &local) {
+      return (reachability.holdsLaunch(local.function, local.block) ||
+              context.options.everywhere) &&
              !reachability.isCovered(local.function, local.block);
     });
+    guards.sharing = findSharing(analyses, lost);
 
     std::vector<std::size_t> failed;
     RangeNumbers numbers;
     for (const auto [index, function] : llvm::enumerate(functions))
       if (function.isUsers && !dropped[index] && !placeGuards(index, analyses, numbers, guards))
         failed.push_back(index);
-    openScopes(scoped);
+    if (guards.sharing) {
+      guards = shareEverything(analyses, *guards.sharing);
+      return {};
+    }
+    addScopes(analyses, dropped, guards);
     guards.twice = twice;
     // Another thread may launch at any moment.
     if (!launchesAmongThreads(analyses))
@@ -93,8 +54,9 @@ public:
 
   /// Whether its callers can guard in its place.
   [[nodiscard]] bool canDrop(std::size_t function) const {
-    return functions[function].name != "main" && !reachability.isEntry(function) &&
-           !reachability.launches(function);
+    return !context.sites.anyLaunches() ||
+           (functions[function].name != "main" && !reachability.isEntry(function) &&
+            !reachability.launches(function));
   }
 
   [[nodiscard]] bool placesEverySite() const {
@@ -117,27 +79,13 @@ private:
     return result;
   }
 
-  void openScopes(const std::vector<bool> &scoped) {
-    const std::string threads = launchesAmongThreads(analyses) ? "1" : "0";
-    for (const auto [index, function] : llvm::enumerate(functions))
-      if (scoped[index] && function.body) {
-        const bool isLast = function.name == "main" && !analyses.readAtExit;
-        guards.guards.try_emplace(
-            {*function.body, isLast ? Kind::MainScope : Kind::Scope, {threads}},
-            function.statements[1].where);
-      }
-    for (const ir::HostVariable &variable : context.program.variables)
-      if (variable.declared && context.isAnnounced(variable))
-        guards.guards.try_emplace(announcementOf(variable),
-                                  functions[variable.function].statements[1].where);
-  }
-
   Context &context;
   const std::vector<HostFunction> &functions;
   const std::vector<bool> &dropped;
   Summaries summaries;
   std::set<std::size_t> twice;
   Reachability reachability;
+  Handlers handlers;
   Analyses analyses;
 };
 
@@ -153,10 +101,6 @@ void tidy(Guards &guards) {
   std::ranges::sort(guards.copies, {}, key);
   const auto repeats = std::ranges::unique(guards.copies, {}, key);
   guards.copies.erase(repeats.begin(), repeats.end());
-}
-
-Guards refuse(const ir::Location &where, std::string cause) {
-  return {.failure = ir::Refusal{ir::Reason::Uneditable, where, std::move(cause)}};
 }
 
 unsigned lineOf(const ir::Anchor &anchor, const ir::HostProgram &program) {
@@ -175,27 +119,34 @@ std::string excerpt(const ir::Span &span, const ir::HostProgram &program) {
 
 } // namespace
 
+bool isLasting(const Guard &guard) {
+  return llvm::is_contained({Kind::ShareAll, Kind::Jump, Kind::StartRequest, Kind::MpiRequests},
+                            guard.kind) ||
+         llvm::any_of(guard.arguments, [](llvm::StringRef argument) {
+           return argument.starts_with("KEEP_") || argument == "SHARE";
+         });
+}
+
 Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
                   const GuardOptions &options) {
-  if (!sites.anyLaunches())
+  if (!sites.anyLaunches() && !options.everywhere)
     return {};
   Context context(program, sites, effects, options);
   std::vector<bool> dropped(program.functions.size());
   while (true) {
     Attempt attempt(context, dropped);
     if (!attempt.placesEverySite())
-      return refuse({}, "a site lies in text that is no statement of a function");
+      return {.failure = ir::Refusal{ir::Reason::Uneditable,
+                                     {},
+                                     "a site lies in text that is no statement of a function"}};
     const std::vector<std::size_t> failed = attempt.run();
     if (failed.empty()) {
       tidy(attempt.guards);
       return std::move(attempt.guards);
     }
     for (const std::size_t index : failed) {
-      const HostFunction &function = program.functions[index];
       if (!attempt.canDrop(index))
-        return refuse(
-            function.statements.front().where,
-            fmt::format("the text of '{}' cannot take the guards that it needs", function.name));
+        return refuseText(program.functions[index]);
       dropped[index] = true;
     }
   }
@@ -203,18 +154,20 @@ Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const 
 
 std::string_view macroOf(Guard::Kind kind) {
   constexpr std::array names{
-      "LOOPLIFT_SCOPE",         "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_SITE_SCOPE",
-      "LOOPLIFT_PLAIN_COPY",    "LOOPLIFT_UNSEEN_BLOCK",   "LOOPLIFT_READ_ALL_BLOCK",
-      "LOOPLIFT_SETTLE",        "LOOPLIFT_READ_ALL_FIRST", "LOOPLIFT_SETTLE_AT_END",
-      "LOOPLIFT_ANNOUNCE",      "LOOPLIFT_RESULT",         "LOOPLIFT_UNSEEN",
-      "LOOPLIFT_READ_ALL",      "LOOPLIFT_WAIT",           "LOOPLIFT_JUMP",
-      "LOOPLIFT_START_REQUEST", "LOOPLIFT_FROM",           "LOOPLIFT_UNTIL",
-      "LOOPLIFT_TIMES",         "LOOPLIFT_ELEMENT",        "LOOPLIFT_FIRST",
-      "LOOPLIFT_LAST",          "LOOPLIFT_MPI_TYPE",       "LOOPLIFT_MPI_RANKS",
-      "LOOPLIFT_MPI_REQUESTS",  "LOOPLIFT_CONTENTS",       "LOOPLIFT_CONTENTS_AT",
-      "LOOPLIFT_HELD",          "LOOPLIFT_HELD_AT",        "LOOPLIFT_NEW_STRING",
-      "LOOPLIFT_STRING",        "LOOPLIFT_WRITE_AT",       "LOOPLIFT_READ_AT",
-      "LOOPLIFT_OVERWRITE",     "LOOPLIFT_WRITE",          "LOOPLIFT_READ",
+      "LOOPLIFT_SCOPE",        "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_CALLBACK_SCOPE",
+      "LOOPLIFT_HANDLER",      "LOOPLIFT_SHARED_SCOPE",   "LOOPLIFT_SITE_SCOPE",
+      "LOOPLIFT_PLAIN_COPY",   "LOOPLIFT_UNSEEN_BLOCK",   "LOOPLIFT_READ_ALL_BLOCK",
+      "LOOPLIFT_SETTLE",       "LOOPLIFT_READ_ALL_FIRST", "LOOPLIFT_SETTLE_AT_END",
+      "LOOPLIFT_ANNOUNCE",     "LOOPLIFT_RESULT",         "LOOPLIFT_SHARE_ALL",
+      "LOOPLIFT_UNSEEN",       "LOOPLIFT_READ_ALL",       "LOOPLIFT_WAIT",
+      "LOOPLIFT_JUMP",         "LOOPLIFT_START_REQUEST",  "LOOPLIFT_FROM",
+      "LOOPLIFT_UNTIL",        "LOOPLIFT_TIMES",          "LOOPLIFT_ELEMENT",
+      "LOOPLIFT_FIRST",        "LOOPLIFT_LAST",           "LOOPLIFT_MPI_TYPE",
+      "LOOPLIFT_MPI_RANKS",    "LOOPLIFT_MPI_ROOT",       "LOOPLIFT_MPI_MEMBER",
+      "LOOPLIFT_MPI_REQUESTS", "LOOPLIFT_CONTENTS",       "LOOPLIFT_CONTENTS_AT",
+      "LOOPLIFT_HELD",         "LOOPLIFT_HELD_AT",        "LOOPLIFT_NEW_STRING",
+      "LOOPLIFT_STRING",       "LOOPLIFT_WRITE_AT",       "LOOPLIFT_READ_AT",
+      "LOOPLIFT_OVERWRITE",    "LOOPLIFT_WRITE",          "LOOPLIFT_READ",
       "LOOPLIFT_HOLD"};
   static_assert(names.size() == static_cast<std::size_t>(Kind::Hold) + 1);
   return names[static_cast<std::size_t>(kind)];

@@ -3,7 +3,8 @@
 //   for (t...) { step(u); printf("%g", u[i][j]); }     a scope round it all; a guard on u[i][j]
 // The steps: Context (which memory can matter) -> Summaries (what unguarded code does) ->
 // Reachability (what runs while data is resident) -> CallGuards (what one call needs) -> Placement
-// (which text takes it). Every doubt resolves to a guard, and then to a copy of everything.
+// (which text takes it) -> Scopes, or Sharing where guards cannot serve. Every doubt resolves to a
+// guard, and then to a copy of everything.
 #pragma once
 
 #include "ir/HostProgram.h"
@@ -29,6 +30,8 @@ struct GuardOptions {
   std::set<std::string> unseenSymbols;
   /// Some unseen code may define any.
   bool unknownSymbols = false;
+  /// No guard is left out, and no site is needed: a test that edits keep the program's meaning.
+  bool everywhere = false;
 };
 
 /// One use of a macro of looplift/guards.h.
@@ -38,7 +41,10 @@ struct Guard {
     // Declarations at the start of the span, which is a function's body.
     Scope,
     MainScope,
+    CallbackScope,
+    Handler,
     // Blocks round a statement.
+    SharedScope,
     SiteScope,
     PlainCopy, ///< Not a macro: see PlainCopies.h.
     UnseenBlock,
@@ -50,6 +56,7 @@ struct Guard {
     Local,
     Result,
     // Round an expression.
+    ShareAll,
     Unseen,
     ReadAll,
     Wait,
@@ -63,6 +70,8 @@ struct Guard {
     Last,
     MpiType,
     MpiRanks,
+    MpiRoot,
+    MpiMember,
     MpiRequests,
     Contents,
     ContentsAt,
@@ -86,12 +95,17 @@ struct Guard {
   auto operator<=>(const Guard &) const = default;
 };
 
+/// Whether it bears on what follows it, even while nothing is resident.
+bool isLasting(const Guard &guard);
+
 struct Guards {
   /// Each with the statement that it serves.
   std::map<Guard, ir::Location> guards;
   /// The sites whose text is written twice, by their index.
   std::set<std::size_t> twice;
   std::vector<ir::CopyPoint> copies;
+  /// If set, guards cannot keep up with the program, and the host stays current throughout.
+  std::optional<ir::CopyPoint> sharing;
   /// If set, the program cannot be guarded, and no site may be used.
   std::optional<ir::Refusal> failure;
 };

@@ -31,7 +31,7 @@ strtok = writes($1, string) reads($2, string)
 strtol strtoul strtoll strtoull strtod strtof strtold = reads($1, string) writes($2)
 qsort = writes($1, $2 * $3) calls-back
 bsearch = reads($1, ?) reads($2, $3 * $4) calls-back
-strerror toupper tolower isalpha isdigit isalnum isspace isupper islower ispunct isprint isxdigit
+strerror strsignal toupper tolower isalpha isdigit isalnum isspace isupper islower ispunct isprint isxdigit
     __ctype_b_loc __ctype_toupper_loc __ctype_tolower_loc __errno_location = none
 
 # Input and output
@@ -43,21 +43,41 @@ scanf = scans($1)
 fscanf = scans($2)
 sscanf = reads($1, string) scans($2)
 vprintf vfprintf = prints($9)
-vsprintf = writes($1, string) prints($9)
+vsprintf = overwrites($1, string) prints($9)
 vsnprintf = writes($1, $2) prints($9)
 fwrite fwrite_unlocked = reads($1, $2 * $3)
 fread fread_unlocked = writes($1, $2 * $3)
 fgets = writes($1, $2)
-fmemopen = keeps-writing($1, $2) reads($3, string)
-write pwrite pwrite64 send = reads($2, $3)
-read pread pread64 recv = writes($2, $3)
+# The other end of a descriptor may be a thread.
+write send = reads($2, $3) synchronises
+read recv = writes($2, $3) synchronises
+poll = writes($1, $2 * element) synchronises
+select = writes($2) writes($3) writes($4) writes($5) synchronises
+pwrite pwrite64 = reads($2, $3)
+pread pread64 = writes($2, $3)
 stat lstat = reads($1, string) writes($2)
 fstat = writes($2)
 getline getdelim getopt getopt_long getopt_long_only strtok_r strsep asprintf fgetpos fsetpos
     realpath basename dirname mkstemp uname getrlimit pipe = infer
 fclose fflush fputc putc putchar fgetc getc getchar ungetc fseek fseeko ftell ftello rewind feof
-    ferror clearerr fileno fdopen setbuf setvbuf tmpfile close lseek lseek64 fsync ftruncate isatty
+    ferror clearerr fileno tmpfile close lseek lseek64 fsync ftruncate isatty
     dup dup2 closedir readdir = none
+fdopen = reads($2, string) opens-pipe
+mkfifo = reads($1, string) opens-pipe
+
+# Streams whose buffer is the program's memory
+fmemopen = shares($1, $2) reads($3, string)
+setvbuf = shares($2, $4)
+setbuffer = shares($2, $3)
+setbuf = shares($2, 8192)
+std::basic_streambuf::setg = shares($1..$3) shallow($2)
+std::basic_streambuf::setp = shares($1..$2)
+std::basic_streambuf::pubsetbuf = shares($1, $2 * element)
+open_memstream open_wmemstream std::strstreambuf::* std::istrstream::* std::ostrstream::*
+    std::strstream::* std::basic_spanbuf::* std::basic_spanstream::* std::basic_ispanstream::*
+    std::basic_ospanstream::* std::basic_stringbuf::view std::basic_stringstream::view
+    std::basic_istringstream::view std::basic_ostringstream::view = shares-all
+fopencookie = shares-all
 
 # Numbers
 rand srand random srandom drand48 srand48 lrand48 mrand48 abs labs llabs div ldiv
@@ -85,10 +105,19 @@ exit quick_exit = exits
 abort _exit _Exit __assert_fail std::terminate std::__throw_* std::__glibcxx_assert_fail
     __builtin_trap __builtin_unreachable setjmp _setjmp sigsetjmp __sigsetjmp = none
 longjmp _longjmp siglongjmp pthread_exit thrd_exit = jumps
-atexit at_quick_exit on_exit signal sigaction std::set_terminate = outlives-main
-fork vfork daemon exec* makecontext swapcontext setcontext = unseen
+atexit at_quick_exit on_exit std::set_terminate = outlives-main
+fork vfork daemon exec* swapcontext setcontext = unseen
+makecontext = shares-all
 system popen = reads($1, string)
 pclose = none
+
+# Signals. Handlers.h says what a handler costs.
+signal sigset __sysv_signal raise kill alarm ualarm pause = none
+sigaction sigprocmask pthread_sigmask setitimer = reads($2) writes($3)
+sigemptyset sigfillset sigaddset sigdelset = writes($1)
+sigaltstack = reads($1) writes($2)
+backtrace = writes($1, $2 * element)
+backtrace_symbols backtrace_symbols_fd = reads($1, $2 * element)
 
 # The compiler's own
 __builtin_va_* __builtin_c23_va_start __builtin_prefetch __builtin_assume* __builtin_expect* = none
@@ -148,7 +177,25 @@ MPI_Isend MPI_Issend MPI_Ibsend MPI_Irsend MPI_Send_init MPI_Ssend_init
 MPI_Irecv MPI_Recv_init MPI_Ibcast = keeps-writing($1, $2 * mpi-type($3)) starts-request
 MPI_Iallreduce MPI_Ireduce
     = keeps-reading($1, $3 * mpi-type($4)) keeps-writing($2, $3 * mpi-type($4)) starts-request
-MPI_I* MPI_File_i* = unseen starts-request
+MPI_Igather = keeps-reading($1, $2 * mpi-type($3) * mpi-member($7))
+    keeps-writing($4, $5 * mpi-type($6) * mpi-root($7) * mpi-ranks($8)) starts-request
+MPI_Iscatter = keeps-reading($1, $2 * mpi-type($3) * mpi-root($7) * mpi-ranks($8))
+    keeps-writing($4, $5 * mpi-type($6) * mpi-member($7)) starts-request
+MPI_Iallgather = keeps-reading($1, $2 * mpi-type($3))
+    keeps-writing($4, $5 * mpi-type($6) * mpi-ranks($7)) starts-request
+MPI_Ialltoall = keeps-reading($1, $2 * mpi-type($3) * mpi-ranks($7))
+    keeps-writing($4, $5 * mpi-type($6) * mpi-ranks($7)) starts-request
+MPI_Ibarrier = starts-request
+MPI_Start MPI_Startall MPI_Request_free MPI_Cancel = unseen
+MPI_Win_create = shares($1, $2) writes($6)
+MPI_Win_attach = shares($2, $3)
+MPI_Buffer_attach = shares($1, $2)
+MPI_Win_allocate MPI_Win_allocate_shared = shares-all
+MPI_Op_create = writes($3) keeps-callback
+MPI_Op_free = writes($1)
+MPI_Get_address = writes($2)
+MPI_Comm_create_errhandler MPI_Comm_create_keyval MPI_Type_create_keyval MPI_Grequest_start
+    MPI_File_create_errhandler MPI_Register_datarep = unseen keeps-callback
 MPI_Wait = waits($1) writes($2)
 MPI_Test = waits($1) writes($2) writes($3)
 MPI_Waitall = waits($2, $1) writes($3, $1 * element)
@@ -159,8 +206,10 @@ MPI_Waitsome MPI_Testsome = waits($2, $1) writes($3) writes($4, $1 * element) wr
 MPI_Bcast = writes($1, $2 * mpi-type($3))
 MPI_Reduce MPI_Allreduce MPI_Scan MPI_Exscan
     = reads($1, $3 * mpi-type($4)) writes($2, $3 * mpi-type($4))
-MPI_Gather = reads($1, $2 * mpi-type($3)) writes($4, $5 * mpi-type($6) * mpi-ranks($8))
-MPI_Scatter = reads($1, $2 * mpi-type($3) * mpi-ranks($8)) writes($4, $5 * mpi-type($6))
+MPI_Gather = reads($1, $2 * mpi-type($3) * mpi-member($7))
+    writes($4, $5 * mpi-type($6) * mpi-root($7) * mpi-ranks($8))
+MPI_Scatter = reads($1, $2 * mpi-type($3) * mpi-root($7) * mpi-ranks($8))
+    writes($4, $5 * mpi-type($6) * mpi-member($7))
 MPI_Allgather = reads($1, $2 * mpi-type($3)) writes($4, $5 * mpi-type($6) * mpi-ranks($7))
 MPI_Alltoall = reads($1, $2 * mpi-type($3) * mpi-ranks($7))
     writes($4, $5 * mpi-type($6) * mpi-ranks($7))

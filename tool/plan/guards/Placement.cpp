@@ -1,8 +1,7 @@
 #include "plan/guards/Placement.h"
 
-#include "ir/Literal.h"
+#include "plan/guards/Causes.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace looplift::plan {
@@ -13,33 +12,7 @@ using ir::HostStatement;
 using Kind = Guard::Kind;
 
 /// The frames that LOOPLIFT_HOLD has in C.
-constexpr unsigned heldLimit = 16;
-
-/// Why everything is made current at some place.
-struct Cause {
-  ir::Location where;
-  std::string name;
-  std::string explanation; ///< Empty if there is nothing to report.
-  std::string remedy;
-
-  [[nodiscard]] std::string literal() const {
-    return ir::literal(fmt::format("{}:{}: {}", where.file, where.line, name));
-  }
-};
-
-/// With an example that fits the call's arguments.
-std::string askForDescription(const std::string &function, const HostCall &call) {
-  std::string example = fmt::format("'{} = none' if it touches none of the arrays", function);
-  const auto array = llvm::find_if(call.arguments, [](const ir::HostArgument &argument) {
-    return argument.kind == ir::HostArgument::Kind::Cursor && !argument.isString &&
-           (argument.bytewise || argument.reach.own != ir::TypeSet::all());
-  });
-  if (array != call.arguments.end())
-    example =
-        fmt::format("'{} = {}(${}, {})'", function, array->isConst ? "reads" : "writes",
-                    array - call.arguments.begin(), array->bytewise ? "BYTES" : "COUNT * element");
-  return "describe it in a file for --effects, such as " + example;
-}
+constexpr unsigned heldLimit = 24;
 
 class Placer {
 public:
@@ -50,12 +23,13 @@ public:
 
   bool run() {
     for (const HostCall &call : function.calls)
-      ++callsIn[call.statement];
+      callsIn[call.statement].push_back(&call);
     // A construct comes before the calls inside it, which may then need nothing.
     for (const HostCall &call : function.calls)
-      if (!isSettled(call.statement))
-        placeCall(call);
-    std::map<std::size_t, unsigned> needy = callsIn;
+      placeCall(call);
+    std::map<std::size_t, std::size_t> needy;
+    for (const auto &[statement, calls] : callsIn)
+      needy[statement] = calls.size();
     for (const ir::HostAccess &access : function.accesses)
       needy[access.statement] += needOf(access) ? 1 : 0;
     for (const ir::HostAccess &access : function.accesses)
@@ -114,17 +88,21 @@ private:
   void placeCall(const HostCall &call) {
     if (reachability.isCovered(index, call.statement) || isLendingTeam(call))
       return;
-    const CallSetting setting{reachability.isWarm(index, call),
-                              reachability.callsLaunch(index, call.statement),
-                              callsIn.at(call.statement) == 1, reachability.launches(call)};
+    const CallSetting setting{reachability.isWarm(index, call) &&
+                                  (call.deferred || !isSettled(call.statement)),
+                              reachability.callsLaunch(index, call.statement), comesLast(call),
+                              reachability.launches(call)};
     CallGuards needs = guardCall(call, setting, context, analyses.summaries, numbers);
     if (!canHold(call, needs)) {
+      if (llvm::any_of(needs.guards, isLasting))
+        needs.traits |= Traits::SharesAll;
       needs.guards.clear();
       needs.blanket = Blanket::Unseen;
     }
-    const Blanket blanket = setting.warm ? blanketOf(needs, setting) : Blanket::None;
+    const Blanket blanket = setting.warm ? blanketOf(call, needs, setting) : Blanket::None;
     if (blanket != Blanket::None)
-      coverCall(call, blanket, causeOf(call, needs));
+      coverCall(call, blanket,
+                causeOf(call, needs, meetsThreads(call, needs.traits), context.program));
     if (needs.held > 0 && !needs.guards.empty() && !function.isCxx && call.span)
       add({*call.span, Kind::Hold}, call.statement);
     for (Guard &guard : needs.guards)
@@ -150,13 +128,25 @@ private:
             !reachability.holdsLaunch(index, call.statement));
   }
 
-  [[nodiscard]] Blanket blanketOf(const CallGuards &needs, CallSetting setting) const {
-    Traits unseen = Traits::Unseen;
-    if (reachability.mayHaveThreads())
-      unseen |= Traits::Synchronises;
-    if (analyses.readAtExit)
-      unseen |= Traits::Exits;
-    if (has(needs.traits, unseen))
+  /// Whether every other call of its statement is among its arguments.
+  [[nodiscard]] bool comesLast(const HostCall &call) const {
+    return llvm::all_of(callsIn.at(call.statement), [&](const HostCall *other) {
+      return other == &call || (call.span && other->span && *call.span != *other->span &&
+                                encloses(*call.span, *other->span));
+    });
+  }
+
+  [[nodiscard]] bool meetsThreads(const HostCall &call, Traits traits) const {
+    const bool onlySignals = analyses.handlers.isHandler(index) ||
+                             (analyses.handlers.usesFlag(call) &&
+                              !has(analyses.summaries.programTraits(), Traits::StartsThread));
+    return has(traits, Traits::Synchronises) && reachability.mayHaveThreads() && !onlySignals;
+  }
+
+  [[nodiscard]] Blanket blanketOf(const HostCall &call, const CallGuards &needs,
+                                  CallSetting setting) const {
+    if (has(needs.traits, Traits::Unseen) || meetsThreads(call, needs.traits) ||
+        (has(needs.traits, Traits::Exits) && analyses.readAtExit))
       return Blanket::Unseen;
     const Blanket blanket = has(needs.traits, Traits::ReadsAll)
                                 ? std::max(needs.blanket, Blanket::ReadAll)
@@ -165,45 +155,25 @@ private:
   }
 
   void markCall(const HostCall &call, Traits traits, bool warm) {
-    const auto mark = [&](Traits trait, Kind kind) {
-      if (has(traits, trait) && call.span && !function.isConstexpr)
+    const auto mark = [&](Kind kind) {
+      const bool hasText = call.span && !function.isConstexpr;
+      if (hasText)
         add({*call.span, kind}, call.statement);
-      else if (has(traits, trait) && kind == Kind::Jump)
-        complete = false;
+      return hasText;
     };
-    mark(warm ? Traits::ReadsClock : Traits::None, Kind::Wait);
-    mark(Traits::Jumps, Kind::Jump);
-    mark(Traits::StartsRequest, Kind::StartRequest);
-  }
-
-  [[nodiscard]] Cause causeOf(const HostCall &call, const CallGuards &needs) const {
-    const bool named = call.kind == HostCall::Kind::Direct || call.kind == HostCall::Kind::Virtual;
-    const std::string name = named ? context.program.functions[call.callee].name : needs.culprit;
-    if (call.kind == HostCall::Kind::OpenMP)
-      return {call.where, name, "this OpenMP construct runs on the host",
-              "make its loops fit for the device, or move it out of the time loop"};
-    if (call.kind == HostCall::Kind::Elements)
-      return {call.where, "for", "this loop copies its elements between launches",
-              "take the elements by reference"};
-    if (!needs.culprit.empty() && !named)
-      return {call.where, name, fmt::format("{} may run unseen code", name),
-              "move it out of the time loop"};
-    if (!needs.culprit.empty())
-      return {call.where, name,
-              name == needs.culprit
-                  ? fmt::format("'{}' is unseen code", name)
-                  : fmt::format("'{}' reaches unseen code: {}", name, needs.culprit),
-              askForDescription(name, call)};
-    if (has(needs.traits, Traits::Synchronises) && reachability.mayHaveThreads())
-      return {call.where, named ? name : "an atomic operation", "threads meet here",
-              "synchronise less often"};
-    if (has(needs.traits, Traits::Exits))
-      return {call.where, name};
-    return {call.where, named ? name : "a function pointer",
-            named
-                ? fmt::format("the arguments of '{}' do not show how much memory it touches", name)
-                : "a function pointer may lead to a library",
-            named ? askForDescription(name, call) : "call the function directly"};
+    if (has(traits, Traits::ReadsClock) && warm && !analyses.handlers.isHandler(index))
+      mark(Kind::Wait);
+    if (has(traits, Traits::Jumps) && !mark(Kind::Jump))
+      complete = false;
+    if (has(traits, Traits::StartsRequest) && !mark(Kind::StartRequest))
+      complete = false;
+    // A stream does not show when it wakes the thread at its other end.
+    const bool shares = has(traits, Traits::SharesAll) ||
+                        (has(traits, Traits::OpensPipe) && analyses.summaries.keepsPointers());
+    if (shares && mark(Kind::ShareAll))
+      out.copies.push_back(sharingBy(call, context.program));
+    else if (shares)
+      out.sharing = sharingBy(call, context.program);
   }
 
   void report(std::size_t statement, Blanket blanket, const Cause &cause) {
@@ -280,13 +250,19 @@ private:
   RangeNumbers &numbers;
   Guards &out;
 
-  std::map<std::size_t, unsigned> callsIn; ///< By statement.
+  std::map<std::size_t, std::vector<const HostCall *>> callsIn; ///< By statement.
   std::vector<ir::Span> suspended;
   std::vector<std::size_t> settled;
   bool complete = true;
 };
 
 } // namespace
+
+Guards refuseText(const ir::HostFunction &function) {
+  return {.failure = ir::Refusal{ir::Reason::Uneditable, function.statements.front().where,
+                                 "the text of '" + function.name +
+                                     "' cannot take the guards that it needs"}};
+}
 
 bool placeGuards(std::size_t function, const Analyses &analyses, RangeNumbers &numbers,
                  Guards &guards) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "plan/guards/CallGuards.h"
+#include "plan/guards/Handlers.h"
 #include "plan/guards/Reachability.h"
 
 namespace looplift::plan {
@@ -13,6 +14,7 @@ struct Analyses {
   const Context &context;
   const Summaries &summaries;
   const Reachability &reachability;
+  const Handlers &handlers;
   /// Whether anything may read the arrays once `main` has returned or `exit` is called.
   bool readAtExit = true;
 };
@@ -20,5 +22,8 @@ struct Analyses {
 /// Adds to `guards`. False if the text cannot take all that it needs; it must then be dropped.
 bool placeGuards(std::size_t function, const Analyses &analyses, RangeNumbers &numbers,
                  Guards &guards);
+
+/// The plan that says that this function's text cannot take its guards.
+Guards refuseText(const ir::HostFunction &function);
 
 } // namespace looplift::plan

@@ -10,15 +10,6 @@ namespace {
 
 using Kind = Guard::Kind;
 
-/// Whether it does nothing while nothing is resident or can launch.
-bool isIdle(const Guard &guard) {
-  const bool keeps = guard.kind == Kind::StartRequest || guard.kind == Kind::MpiRequests ||
-                     llvm::any_of(guard.arguments, [](llvm::StringRef argument) {
-                       return argument.starts_with("KEEP_");
-                     });
-  return !keeps && guard.kind != Kind::Jump;
-}
-
 bool isRepeatable(const ir::Span &span, const ir::UserFile &file) {
   static const llvm::Regex unique(
       "(static|thread|thread_local|_Pragma|asm|asm__)([^_a-zA-Z0-9]|$)");
@@ -143,7 +134,7 @@ void addPlainCopies(const Context &context, const Reachability &reachability, Gu
   std::set<ir::Anchor> obstacles = uniqueTextOf(context);
   std::set<ir::Anchor> gains;
   for (const auto &[guard, where] : guards.guards)
-    (isIdle(guard) ? gains : obstacles).insert(guard.span.begin);
+    (isLasting(guard) ? obstacles : gains).insert(guard.span.begin);
   for (const auto [index, site] : llvm::enumerate(context.sites.sites))
     if (site.twoCopies && !site.coversText && canCopy(site.span, obstacles, context))
       guards.twice.insert(index);

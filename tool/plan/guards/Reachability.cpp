@@ -91,7 +91,8 @@ void Reachability::findLaunches() {
 
 void Reachability::findWarmth() {
   // A library may call its hooks at any time, from calls that show no sign of it.
-  const bool always = has(summaries.programTraits(), Traits::StartsThread) ||
+  const bool always = context.options.everywhere ||
+                      has(summaries.programTraits(), Traits::StartsThread) ||
                       llvm::any_of(llvm::seq(functions.size()), [&](std::size_t index) {
                         return functions[index].hooksLibrary && flows[index].launches;
                       });
@@ -102,7 +103,9 @@ void Reachability::findWarmth() {
         pending.push_back(copy);
   };
   for (const auto [index, function] : llvm::enumerate(functions)) {
-    if (always || function.addressTaken || (isEntry(index) && function.name != "main"))
+    // An exception runs destructors that no call names.
+    if (always || function.addressTaken || function.isDestructor ||
+        (isEntry(index) && function.name != "main"))
       warm(index);
     if (flows[index].launches)
       pending.push_back(index);

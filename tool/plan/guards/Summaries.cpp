@@ -12,11 +12,7 @@ using ir::HostFunction;
 using ir::TypeSet;
 
 /// Their functions keep no pointer to the caller's data, unless it is stored in an argument.
-bool isWellBehaved(const HostFunction &function) {
-  const llvm::StringRef name = function.name;
-  return function.fromSystem && (name.starts_with("std::") || name.starts_with("__gnu_cxx::") ||
-                                 name.starts_with("__cxa") || name.starts_with("__builtin_"));
-}
+bool isWellBehaved(const HostFunction &function) { return function.library == ir::Library::Cxx; }
 
 bool takesOnlyNumbers(const HostCall &call) {
   return !call.arguments.front().reach.own &&
@@ -30,35 +26,11 @@ llvm::StringRef lastComponent(llvm::StringRef name) { return name.substr(name.rf
 
 Touch touching(TypeSet types, bool writes) { return {types, writes ? types : TypeSet()}; }
 
-/// Whether it gets its memory from the system, and from no pointer that it has kept.
-bool allocatesAfresh(const HostFunction &function, const ir::HostProgram &program, int depth = 0) {
-  constexpr int MostWrappers = 4;
-  const auto readsKeptPointer = [&](const ir::HostAccess &access) {
-    const bool local = access.origin.kind == ir::Origin::Kind::Variable &&
-                       !program.variables[access.origin.index].global;
-    return access.reads && (access.types & TypeSet(ir::Type::Pointer)) && !local;
-  };
-  const auto allocates = [&](const HostCall &call) {
-    if (call.kind != HostCall::Kind::Direct)
-      return false;
-    const HostFunction &callee = program.functions[call.callee];
-    const llvm::StringRef name = callee.name;
-    return callee.isUsers ? depth < MostWrappers && allocatesAfresh(callee, program, depth + 1)
-                          : name.contains("alloc") || name.contains("memalign") ||
-                                name.contains("new") || name.starts_with("mmap");
-  };
-  return llvm::none_of(function.accesses, readsKeptPointer) &&
-         llvm::any_of(function.calls, allocates);
-}
-
-/// Whether it is an allocator of the user's that may hand out memory which is still mirrored, for a
-/// constructor or a library to fill without guards.
-bool recyclesMemory(const HostFunction &function, const HostCall &call,
-                    const ir::HostProgram &program) {
-  const llvm::StringRef name = lastComponent(function.name);
+/// Whether it is an allocator that may hand out memory which is still mirrored, for a constructor
+/// or a library to fill without guards. What the user's own code does with it takes guards.
+bool recyclesMemory(const HostFunction &function, const HostCall &call) {
   const bool byLibrary = call.where.file.empty();
-  return (name.starts_with("operator new") || (name == "allocate" && byLibrary)) &&
-         !allocatesAfresh(function, program);
+  return function.recyclesMemory && (byLibrary || lastComponent(function.name) != "allocate");
 }
 
 /// Whether it uses a global that holds pointers, in which an earlier call may have left any.
@@ -94,8 +66,17 @@ void markUnseen(Summary &summary, const std::string &culprit) {
 void addRanges(const HostCall &call, const Description &description, Summary &summary) {
   const std::size_t count = call.arguments.size();
   for (const Range &range : description.ranges) {
+    if (range.mode == Mode::Share) {
+      if (range.start < count &&
+          call.arguments[range.start].origin.kind != ir::Origin::Kind::Private)
+        summary.traits |= Traits::SharesAll;
+      continue;
+    }
     if (range.mode >= Mode::KeepReading)
       summary.traits |= Traits::Unseen;
+    // A datatype may name any memory.
+    if (std::ranges::count(range.factors, Factor::Kind::MpiType, &Factor::kind) > 0)
+      summary.wild |= touching(TypeSet::numbers(), range.mode != Mode::Read);
     if (range.start < count)
       (range.extent == Range::Extent::Object ? summary.shallow : summary.deep)[range.start] |=
           touching(call.arguments[range.start].reach.own, range.mode != Mode::Read);
@@ -134,24 +115,37 @@ bool Summaries::isUndescribed(std::size_t index) const {
 
 void Summaries::findUnseenCalls() {
   const GuardOptions &options = context.options;
-  givesPointers = context.hasOutsiders();
+  givesPointers = context.hasOutsiders() || context.program.sharesAddresses;
   // Fortran and C have no virtual functions, and no std::function.
   getsCode = options.open || options.unknownSymbols ||
              llvm::any_of(options.unseenSymbols,
                           [](llvm::StringRef symbol) { return symbol.starts_with("_Z"); });
-  for (const HostFunction &function : functions)
-    for (const HostCall &call : function.calls)
-      if (call.kind == HostCall::Kind::Direct && isUndescribed(call.callee)) {
-        givesPointers = givesPointers || !takesOnlyNumbers(call);
-        getsCode = getsCode || functions[call.callee].handsOutCode;
+  for (const auto [index, function] : llvm::enumerate(functions))
+    for (const HostCall &call : function.calls) {
+      const bool isDirect = call.kind == HostCall::Kind::Direct;
+      if (isDirect && isUndescribed(call.callee)) {
+        const HostFunction &callee = functions[call.callee];
+        givesPointers = givesPointers || !takesOnlyNumbers(call) || callee.returnsAddress;
+        getsCode = getsCode || callee.handsOutCode;
+        hasUnseenRequests = hasUnseenRequests || callee.givesRequest;
       }
+      if (!isDirect || !function.isUsers || unguarded[index])
+        hasUnseenRequests =
+            hasUnseenRequests || llvm::any_of(targetsOf(call), [&](std::size_t target) {
+              const Description *description = context.descriptionOf(target);
+              return description &&
+                     (description->has(Mode::KeepReading) || description->has(Mode::KeepWriting));
+            });
+    }
 }
 
 bool Summaries::mayRun(const HostCall &call, const HostFunction &target) const {
   if (call.kind == HostCall::Kind::Indirect) {
-    // The user's C may cast one function type to another.
+    // The user's C may cast one function type to another, and pass more than it takes.
+    const std::size_t given = call.arguments.size() - 1;
     const bool fits = target.isUsers || !target.hasBody
-                          ? target.anyArguments || target.parameters + 1 == call.arguments.size()
+                          ? target.anyArguments || target.parameters == given ||
+                                (!target.isCxx && target.parameters < given)
                           : target.signature == call.signature;
     // A pointer to a virtual member runs its overriders.
     return fits && (target.addressTaken || (target.isVirtual && call.arguments.front().reach.own));
@@ -197,6 +191,10 @@ Summary Summaries::inferred(const HostCall &call) const {
     markUnseen(summary, "asm");
   if (call.kind == HostCall::Kind::OpenMP)
     markUnseen(summary, "OpenMP");
+  if (call.kind == HostCall::Kind::Unknown)
+    markUnseen(summary, "a construct that looplift does not know");
+  if (call.kind == HostCall::Kind::Volatile)
+    summary.traits |= Traits::Synchronises;
   if (mayBeForeign(call))
     markUnseen(summary, call.kind == HostCall::Kind::Virtual ? functions[call.callee].name
                                                              : "a function pointer");
@@ -216,7 +214,8 @@ Summary Summaries::of(const HostCall &call) const {
   Summary summary = inferred(call);
   const Description *description =
       call.kind == HostCall::Kind::Direct ? context.descriptionOf(call.callee) : nullptr;
-  if (description && !description->ranges.empty() && functions[call.callee].hasBody)
+  if (description && !description->ranges.empty() && functions[call.callee].hasBody &&
+      !sharesRange(call))
     addInferred(call, call.callee, summary);
   if (description)
     addRanges(call, *description, summary);
@@ -253,14 +252,15 @@ void Summaries::addTarget(const HostCall &call, std::size_t target, Summary &sum
 
 void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &summary) const {
   const HostFunction &function = functions[target];
+  if (recyclesMemory(function, call))
+    markUnseen(summary, function.name);
   if (function.isUsers && !unguarded[target]) {
     summary.traits |= Traits::CallsUser;
-    if (recyclesMemory(function, call, context.program))
-      markUnseen(summary, function.name);
     return;
   }
   const Summary &body = bodies[target];
   summary.wild |= body.wild;
+  summary.followsUsersPointers = summary.followsUsersPointers || body.followsUsersPointers;
   // A description says itself whether threads meet: reference counts do not order the arrays' use.
   const Description *description = context.descriptionOf(target);
   summary.traits |= description ? body.traits & ~Traits::Synchronises : body.traits;
@@ -271,7 +271,7 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
     markUnseen(summary, function.name);
   // A destructor may flush an array, and an overrider has members that its base does not show.
   if (!isWellBehaved(function) && (function.isDestructor || call.kind == HostCall::Kind::Virtual))
-    summary.wild |= body.deep.front().within(numberTypes());
+    summary.wild |= body.deep.front().within(TypeSet::numbers());
   if (function.isDestructor || function.isPure)
     return;
   const bool constructs = function.isConstructor && function.hasBody;
@@ -290,11 +290,19 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   }
 }
 
+bool Summaries::sharesRange(const HostCall &call) const {
+  const Description *description =
+      call.kind == HostCall::Kind::Direct ? context.descriptionOf(call.callee) : nullptr;
+  return description && description->has(Mode::Share);
+}
+
 Summary Summaries::summarise(std::size_t index) const {
   const HostFunction &function = functions[index];
   Summary summary{std::vector<Touch>(function.parameters + 1), std::vector<Touch>(1)};
   // The user's code follows pointers that no library would know of.
-  Touch &deep = function.isUsers ? summary.wild : summary.deep.front();
+  const bool isUsers = function.isUsers || function.isStartup;
+  Touch &deep = isUsers ? summary.wild : summary.deep.front();
+  summary.followsUsersPointers = function.followsUsersPointers;
   const auto add = [&](const ir::Origin &origin, const Touch &touch) {
     if (origin.kind == ir::Origin::Kind::Parameter && origin.index < summary.shallow.size() &&
         !function.isUsers)
@@ -306,13 +314,17 @@ Summary Summaries::summarise(std::size_t index) const {
       summary.wild |= touch;
   };
   for (const ir::HostAccess &access : function.accesses)
-    add(access.origin, function.isUsers ? context.touchOf(access)
-                                        : Touch{access.reads ? access.types : TypeSet(),
-                                                access.writes ? access.types : TypeSet()});
+    add(access.origin, isUsers ? context.touchOf(access)
+                               : Touch{access.reads ? access.types : TypeSet(),
+                                       access.writes ? access.types : TypeSet()});
   for (const HostCall &call : function.calls) {
     const Summary called = of(call);
     summary.wild |= called.wild;
-    summary.traits |= called.traits;
+    // The standard streams hand their own buffers to each other.
+    summary.traits |= isWellBehaved(function) && sharesRange(call)
+                          ? called.traits & ~Traits::SharesAll
+                          : called.traits;
+    summary.followsUsersPointers = summary.followsUsersPointers || called.followsUsersPointers;
     if (summary.culprit.empty())
       summary.culprit = called.culprit;
     for (const auto [position, argument] : llvm::enumerate(call.arguments)) {
@@ -324,11 +336,14 @@ Summary Summaries::summarise(std::size_t index) const {
               ? ir::Origin()
               : argument.origin,
           further.within(reach.own));
-      deep |= further.within(reach.contents | reach.beyond);
+      const TypeSet part = reach.contents | reach.beyond;
+      deep |= isUsers ? reached(further, reach, part) : further.within(part);
     }
   }
   if (!isWellBehaved(function) && followsGlobal(function, context.program))
     summary.wild |= deep;
+  if (summary.followsUsersPointers)
+    summary.wild |= deep.within(TypeSet::numbers());
   if (!bodies[index].culprit.empty())
     summary.culprit = bodies[index].culprit;
   return summary;

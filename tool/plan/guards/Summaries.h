@@ -20,6 +20,8 @@ struct Summary {
   /// Anywhere at all.
   Touch wild;
   Traits traits = Traits::None;
+  /// It may get past the pointers in the user's classes, which its arguments' types do not show.
+  bool followsUsersPointers = false;
   /// The function that makes it Unseen.
   std::string culprit;
 
@@ -41,6 +43,8 @@ public:
   [[nodiscard]] Summary ignoringDescription(const ir::HostCall &call) const;
   /// Whether unseen code is given a pointer anywhere in the program, which it may keep.
   [[nodiscard]] bool keepsPointers() const { return givesPointers; }
+  /// Whether a library may keep a buffer for a request, with no guard that says so.
+  [[nodiscard]] bool hidesRequests() const { return hasUnseenRequests; }
   /// Of every call in the program.
   [[nodiscard]] Traits programTraits() const { return everywhere; }
 
@@ -51,6 +55,7 @@ private:
   [[nodiscard]] bool mayRun(const ir::HostCall &call, const ir::HostFunction &target) const;
   void addTarget(const ir::HostCall &call, std::size_t target, Summary &summary) const;
   void addInferred(const ir::HostCall &call, std::size_t target, Summary &summary) const;
+  [[nodiscard]] bool sharesRange(const ir::HostCall &call) const;
   [[nodiscard]] Summary summarise(std::size_t index) const;
 
   const Context &context;
@@ -64,6 +69,7 @@ private:
   /// Unseen code is given pointers, or hands out code, somewhere in the program.
   bool givesPointers = false;
   bool getsCode = false;
+  bool hasUnseenRequests = false;
   Traits everywhere = Traits::None;
 };
 
