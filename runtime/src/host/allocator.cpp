@@ -78,8 +78,12 @@ void *reallocate(void *(*real)(void *, std::size_t), void *block, std::size_t si
   return moved;
 }
 
+/// While a wrapped `operator delete` runs: its block, which the `free` within need not look up
+/// again.
+constinit thread_local void *beingDeleted = nullptr;
+
 void onFree(void (*real)(void *), void *block) {
-  if (hookMatters())
+  if (hookMatters() && block != beingDeleted)
     releaseWhole(block);
   real(block);
 }
@@ -88,12 +92,20 @@ void *onRealloc(void *(*real)(void *, std::size_t), void *block, std::size_t siz
   return hookMatters() ? reallocate(real, block, size) : real(block, size);
 }
 
+constinit thread_local void *lastAllocated = nullptr;
+
 /// A Possible box may have mirrored these bytes while they were free, and a library has no guards.
 template <class... Sizes> void *onAllocation(void *(*real)(Sizes...), Sizes... sizes) {
   void *block = real(sizes...);
   if (hookMatters())
-    releaseWhole(block);
+    releaseWhole(lastAllocated = block);
   return block;
+}
+
+/// Whether the `malloc` within a wrapped `operator new` has done its work.
+bool mallocHookSaw(const void *block) {
+  return hookMatters() && block == std::exchange(lastAllocated, nullptr) &&
+         allocator().deleteCallsFree;
 }
 
 template <class... Alignment>
@@ -147,8 +159,12 @@ std::vector<Hook> looplift::allocatorHooks() {
 #define WRAP_DELETE(symbol, parameters, arguments, forget)                                         \
   void __real_##symbol parameters;                                                                 \
   void __wrap_##symbol parameters {                                                                \
+    if (!concernsMirrors(block))                                                                   \
+      return __real_##symbol arguments;                                                            \
     forget;                                                                                        \
+    beingDeleted = block;                                                                          \
     __real_##symbol arguments;                                                                     \
+    beingDeleted = nullptr;                                                                        \
   }
 
 #define WRAP_DELETES(prefix)                                                                       \
@@ -166,7 +182,8 @@ std::vector<Hook> looplift::allocatorHooks() {
   void *__real_##symbol parameters;                                                                \
   void *__wrap_##symbol parameters {                                                               \
     void *block = __real_##symbol arguments;                                                       \
-    release(block, size);                                                                          \
+    if (!mallocHookSaw(block))                                                                     \
+      release(block, size);                                                                        \
     return block;                                                                                  \
   }
 

@@ -91,12 +91,11 @@ void interceptSignalHandlers() {
   if (setAction == nullptr)
     return;
   realSigaction = reinterpret_cast<SetAction>(setAction);
-  std::vector hooks{hook<onSigaction>("sigaction", Callers::Own),
-                    hook<onSignal>("__sysv_signal", Callers::Own)};
+  installOwnHooks(std::array{hook<onSigaction>("sigaction", Callers::All),
+                             hook<onSignal>("__sysv_signal", Callers::All)});
   // A library of numerical code may well have a `signal` of its own.
   if (definerOf(dlsym(RTLD_NEXT, "signal"), "signal") == definerOf(setAction, "sigaction"))
-    hooks.push_back(hook<onSignal>("signal", Callers::Own));
-  installHooks(hooks);
+    installOwnHooks(std::array{hook<onSignal>("signal", Callers::All)});
 }
 
 } // namespace looplift

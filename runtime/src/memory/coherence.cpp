@@ -92,11 +92,7 @@ void Coherence::applyReleases() {
 
 Span Coherence::release(Span span) {
   if (releasesInARow >= releasesBeforeBatching) {
-    // `operator delete` reports a block, and then `free` does.
-    if (!released.empty() && released.back().begin == span.begin)
-      released.back() = hullOf(released.back(), span);
-    else
-      released.push_back(span);
+    released.push_back(span);
     if (released.size() == maxBatch)
       applyReleases();
     return {};

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <dlfcn.h>
 #include <link.h>
+#include <optional>
 #include <set>
 #include <string>
 #include <sys/auxv.h>
@@ -28,7 +29,7 @@ struct HookedSlots : std::set<const Address *> {};
 
 /// The executable or a shared library.
 struct LoadedObject {
-  explicit LoadedObject(const dl_phdr_info &info) : path(info.dlpi_name), base(info.dlpi_addr) {
+  explicit LoadedObject(const dl_phdr_info &info) : base(info.dlpi_addr) {
     const Address page = sysconf(_SC_PAGESIZE);
     for (const Elf64_Phdr &header : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
       const Span segment{base + header.p_vaddr, base + header.p_vaddr + header.p_memsz};
@@ -45,11 +46,6 @@ struct LoadedObject {
     return extent.contains({address, address + 1});
   }
   [[nodiscard]] bool isOwn() const { return holds(reinterpret_cast<Address>(&installHooks)); }
-  [[nodiscard]] bool takesHooks() const {
-    const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
-    return dynamic != nullptr && !holds(getauxval(AT_BASE)) && !name.starts_with("libcuda.") &&
-           !name.starts_with("libnvidia-");
-  }
 
   [[nodiscard]] Address entry(Elf64_Sxword tag) const {
     for (const Elf64_Dyn *each = dynamic; each->d_tag != DT_NULL; ++each)
@@ -63,7 +59,6 @@ struct LoadedObject {
     return reinterpret_cast<const T *>(holds(address) ? address : base + address);
   }
 
-  std::string path;
   Address base;
   Span extent;
   /// Pages that were protected once they had been relocated.
@@ -71,26 +66,35 @@ struct LoadedObject {
   const Elf64_Dyn *dynamic = nullptr;
 };
 
-std::vector<LoadedObject> loadedObjects() {
-  std::vector<LoadedObject> objects;
+/// `visit` must not call the dynamic linker.
+template <class Visit> void forEachObject(Visit visit) {
   dl_iterate_phdr(
-      [](dl_phdr_info *info, std::size_t, void *list) {
-        static_cast<std::vector<LoadedObject> *>(list)->emplace_back(*info);
+      [](dl_phdr_info *info, std::size_t, void *given) {
+        (*static_cast<Visit *>(given))(LoadedObject(*info), info->dlpi_name);
         return 0;
       },
-      &objects);
-  return objects;
+      &visit);
+}
+
+bool takesHooks(const LoadedObject &object, std::string_view path) {
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+#ifdef __SANITIZE_THREAD__
+  // These make calls on threads that the sanitizer has not yet set up, or has torn down.
+  if (name.starts_with("libc.") || name.starts_with("libtsan."))
+    return false;
+#endif
+  return object.dynamic != nullptr && !object.holds(getauxval(AT_BASE)) &&
+         !name.starts_with("libcuda.") && !name.starts_with("libnvidia-");
 }
 
 class Patcher {
 public:
-  Patcher(const LoadedObject &object, void *handle, Hooked &result)
-      : object(object), handle(handle), result(result) {}
+  Patcher(const LoadedObject &object, void *handle, HookedSlots *earlier, Hooked &result)
+      : object(object), handle(handle), earlier(earlier), result(result) {}
 
   void install(std::span<const Hook> hooks) {
     const auto *symbols = object.table<Elf64_Sym>(DT_SYMTAB);
     const auto *names = object.table<char>(DT_STRTAB);
-    const Callers excluded = object.isOwn() ? Callers::Others : Callers::Own;
     for (const auto relocations :
          {relocationsAt(DT_JMPREL, DT_PLTRELSZ),
           relocationsAt(DT_RELA, DT_RELASZ).subspan(object.entry(DT_RELACOUNT))})
@@ -101,7 +105,7 @@ public:
         const Elf64_Sym &symbol = symbols[ELF64_R_SYM(relocation.r_info)];
         const char *name = names + symbol.st_name;
         const auto hook = std::ranges::find(hooks, std::string_view(name), &Hook::symbol);
-        if (hook == hooks.end() || hook->callers == excluded)
+        if (hook == hooks.end() || (hook->callers == Callers::Others && object.isOwn()))
           continue;
         auto *slot = reinterpret_cast<Address *>(object.base + relocation.r_offset);
         redirect(slot, targetOf(*slot, symbol, name), *hook);
@@ -129,7 +133,7 @@ private:
     if (target == 0 || std::ranges::count(hook.thunks, *slot) > 0)
       return;
     auto *known = std::ranges::find(*hook.targets, target);
-    const bool wasHooked = !instance<HookedSlots>().insert(slot).second;
+    const bool wasHooked = earlier != nullptr && !earlier->insert(slot).second;
     if (known == hook.targets->end()) {
       // Another runtime has put its hook in front of this one's.
       if (wasHooked)
@@ -158,33 +162,42 @@ private:
 
   const LoadedObject &object;
   void *handle;
+  /// Null if these hooks are never installed again.
+  HookedSlots *earlier;
   Hooked &result;
 };
 
 } // namespace
 
 Hooked installHooks(std::span<const Hook> hooks) {
-  const bool reachesOthers =
-      std::ranges::any_of(hooks, [](const Hook &each) { return each.callers != Callers::Own; });
+  std::vector<std::pair<LoadedObject, std::string>> objects;
+  forEachObject([&](const LoadedObject &object, const char *path) {
+    if (takesHooks(object, path))
+      objects.emplace_back(object, path);
+  });
   Hooked result;
-  for (const LoadedObject &object : loadedObjects()) {
-    if (!object.takesHooks() || !(reachesOthers || object.isOwn()))
-      continue;
-    if (!reachesOthers) {
-      Patcher(object, RTLD_DEFAULT, result).install(hooks);
-      continue;
-    }
+  for (const auto &[object, path] : objects) {
     // This waits for a thread that is loading the object. The hooks' own must never be unloaded.
-    void *handle = dlopen(object.path.empty() ? nullptr : object.path.c_str(),
+    void *handle = dlopen(path.empty() ? nullptr : path.c_str(),
                           RTLD_LAZY | RTLD_NOLOAD | (object.isOwn() ? RTLD_NODELETE : 0));
     if (handle == nullptr)
       continue;
-    Patcher(object, handle, result).install(hooks);
+    Patcher(object, handle, &instance<HookedSlots>(), result).install(hooks);
     dlclose(handle);
   }
   // The program must not find an error that is not its own.
   dlerror();
   return result;
+}
+
+void installOwnHooks(std::span<const Hook> hooks) {
+  std::optional<LoadedObject> own;
+  forEachObject([&](const LoadedObject &object, const char * /*path*/) {
+    if (object.isOwn() && object.dynamic != nullptr)
+      own = object;
+  });
+  if (Hooked ignored; own)
+    Patcher(*own, RTLD_DEFAULT, nullptr, ignored).install(hooks);
 }
 
 std::uint64_t objectsLoaded() {

@@ -16,8 +16,7 @@ namespace looplift {
 
 /// Loaded objects: the executable and the shared libraries.
 enum class Callers : std::uint8_t {
-  /// The one that this runtime is linked into.
-  Own,
+  /// All but the one that this runtime is linked into.
   Others,
   All,
 };
@@ -63,6 +62,9 @@ struct Hooked {
 /// Leaves out the dynamic linker, the GPU's driver, and calls that are hooked already. Needs the
 /// runtime's lock.
 Hooked installHooks(std::span<const Hook> hooks);
+/// Only in the object that this runtime is linked into. It allocates nothing, since
+/// the program's own `operator new` may not be ready.
+void installOwnHooks(std::span<const Hook> hooks);
 /// Grows whenever an object is loaded.
 std::uint64_t objectsLoaded();
 /// The path of the object that defines a function, given its address and its symbol.
