@@ -32,6 +32,14 @@ bool hasNegativeTerm(const Polynomial &polynomial) {
   return std::ranges::any_of(polynomial.terms(), [](const auto &term) { return term.second < 0; });
 }
 
+/// No subscript has such a factor, but a hash does.
+bool hasHugeTerm(const Polynomial &polynomial) {
+  constexpr std::int64_t Huge = std::int64_t{1} << 40;
+  return std::ranges::any_of(polynomial.terms(), [](const auto &term) {
+    return !term.first.empty() && (term.second > Huge || term.second < -Huge);
+  });
+}
+
 class Collector {
 public:
   explicit Collector(Accesses &into) : into(into) {}
@@ -98,7 +106,7 @@ private:
       const auto wraps = [&](const Polynomial &side) {
         return into.varies(side) && hasNegativeTerm(side);
       };
-      if (!signless || (!wraps(left) && !wraps(right))) {
+      if (!hasHugeTerm(left - right) && (!signless || (!wraps(left) && !wraps(right)))) {
         if (signless)
           oblige(
               binary(Op::And, fitsIn(Type::U64, left.toExpr()), fitsIn(Type::U64, right.toExpr())),
@@ -189,7 +197,7 @@ Accesses::Accesses(const Body &body) : assigned(effectsOf(body).assigned) {
     if (stmt.kind == Kind::For)
       counters.insert(stmt.target);
   });
-  Collector(*this).collect(body, {});
+  Collector(*this).collect(body, {.exact = true});
   for (const Access &access : all)
     if (access.writes && !strides.contains(access.array))
       strides[access.array] = delinearize(*this, access.array);
@@ -235,6 +243,11 @@ Expr Accesses::soleCounter(const Polynomial &polynomial) const {
     return {};
   const Monomial &monomial = part.terms().begin()->first;
   return monomial.size() == 1 && isCounter(monomial[0]) ? monomial[0] : Expr();
+}
+
+bool mayShiftOut(Expr expr) {
+  return expr->type == Type::I32 &&
+         anyOf(expr, [](Expr part) { return part->op == Op::ShiftLeft; });
 }
 
 bool mayConflict(const Access &a, const Access &b) {

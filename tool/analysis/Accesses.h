@@ -36,7 +36,7 @@ struct Context {
   /// What holds there. Each is invariant, or made of I64 comparisons that use no data.
   std::vector<ir::Expr> conditions;
   /// Whether it does happen in every iteration where they hold.
-  bool exact = true;
+  bool exact = false;
 
   bool operator==(const Context &) const = default;
   [[nodiscard]] bool isInside(const ir::Stmt &loop) const;
@@ -100,6 +100,10 @@ private:
   ir::ExprSet assigned;
   ir::ExprSet counters;
 };
+
+/// Whether it holds a left shift of an int, whose polynomial knows nothing of the bits that reach
+/// the sign: `(i << 20) >> 20` is not `i`.
+bool mayShiftOut(ir::Expr expr);
 
 /// Whether they may name one cell, going by the subscripts that are plain numbers.
 bool mayConflict(const Access &a, const Access &b);

@@ -212,7 +212,8 @@ private:
   std::string define(Expr atom) {
     const std::int64_t by = atom->operands.size() == 2 ? asInteger(atom[1]).value_or(0) : 0;
     // A U64 is read as signed, which keeps its low bits but not its order.
-    const bool ordered = atom->type != Type::U64;
+    const bool ordered =
+        atom->type != Type::U64 && std::ranges::none_of(atom->operands, mayShiftOut);
     switch (atom->op) {
     case Op::Divide:
     case Op::Remainder:

@@ -9,10 +9,6 @@ namespace {
 
 using namespace ir;
 
-Expr between(std::int64_t first, std::int64_t last) {
-  return rangeCall("Range", {constant(first), constant(last)});
-}
-
 /// Polynomials of which none is negative exactly when the comparison holds.
 std::vector<Polynomial> nonNegative(Op op, const Polynomial &difference) {
   switch (op) {
@@ -29,14 +25,16 @@ std::vector<Polynomial> nonNegative(Op op, const Polynomial &difference) {
   }
 }
 
+Interval only(const Polynomial &number) { return Interval::only(number.toExpr()); }
+
+Interval plusMultiple(const Interval &sum, const Interval &term, const Polynomial &factor) {
+  return factor == -1 ? sum - term : sum + term * only(factor);
+}
+
 bool isSignedComparison(Expr test) { return isComparison(test->op) && isSigned(test[0]->type); }
 Polynomial differenceIn(Expr test) { return polynomialOf(test[0]) - polynomialOf(test[1]); }
 
 } // namespace
-
-Expr rangeCall(std::string function, std::vector<Expr> arguments) {
-  return call(std::move(function), Type::I64, std::move(arguments));
-}
 
 Ranges::Ranges(const Accesses &accesses, const Context &context)
     : accesses(&accesses), box(context.exact) {
@@ -84,11 +82,11 @@ void Ranges::addLoop(const Stmt &loop) {
   const Bound limit = bound(loop.limit);
   const Bound &low = loop.step > 0 ? start : limit;
   const Bound &high = loop.step > 0 ? limit : start;
-  const Bound swept = refined(
-      {rangeCall("sweep", {start.range, limit.range, constant(loop.step)}), low.below, high.above},
-      Polynomial::atom(loop.target));
-  const Expr name = variable(loop.target->name, Type::I64);
-  ranges.emplace_back(name, swept.range);
+  const Bound swept =
+      refined({Interval::sweep(start.range, limit.range, loop.step), low.below, high.above},
+              Polynomial::atom(loop.target));
+  const Interval name = Interval::variable(loop.target->name);
+  ranges.push_back({name, swept.range});
   counterBounds[loop.target] = {name, swept.below, swept.above};
   if (accesses->isRectangular(loop))
     return;
@@ -110,11 +108,12 @@ Ranges::Bound Ranges::refined(Bound bound, const Polynomial &value) const {
     const Polynomial floor = value - fact.value;
     const Polynomial ceiling = value + fact.value;
     if (!accesses->varies(floor)) {
-      bound.range = rangeCall(fact.excludes ? "without" : "atLeast", {bound.range, floor.toExpr()});
+      bound.range =
+          fact.excludes ? bound.range.without(floor.toExpr()) : bound.range.atLeast(floor.toExpr());
       bound.below = bound.below || !fact.excludes;
     } else if (!accesses->varies(ceiling)) {
-      bound.range =
-          rangeCall(fact.excludes ? "without" : "atMost", {bound.range, ceiling.toExpr()});
+      bound.range = fact.excludes ? bound.range.without(ceiling.toExpr())
+                                  : bound.range.atMost(ceiling.toExpr());
       bound.above = bound.above || !fact.excludes;
     }
   }
@@ -128,30 +127,28 @@ Ranges::Bound Ranges::bound(const Polynomial &value) const {
   const Polynomial rest = multipliers[{}];
   multipliers.erase(Monomial());
   if (multipliers.empty())
-    return {rest.toExpr()};
+    return Bound::whole(only(rest));
   // Facts are about subscripts, and the value may be in bytes.
   if (const std::int64_t scale = (value - rest.coefficient({})).content();
       scale > 1 && !facts.empty()) {
     const std::int64_t spare = rest.coefficient({}) % scale;
     Bound unit = bound((value - spare).dividedBy(scale));
-    unit.range =
-        binary(Op::Add, binary(Op::Multiply, unit.range, constant(scale)), constant(spare));
+    unit.range = unit.range * only(scale) + only(spare);
     return unit;
   }
-  Bound sum{constant(0)};
+  Bound sum = Bound::whole(only(0));
   for (const auto &[varying, multiplier] : multipliers) {
-    Bound term{constant(1)};
+    Bound term = Bound::whole(only(1));
     for (const Expr atom : varying) {
       const Bound factor = refined(boundAtom(atom), Polynomial::atom(atom));
-      term = {binary(Op::Multiply, term.range, factor.range), term.below && factor.below,
-              term.above && factor.above};
+      term = {term.range * factor.range, term.below && factor.below, term.above && factor.above};
     }
     const bool keepsOrder = varying.size() == 1 && multiplier.asConstant().value_or(0) > 0;
-    sum = {binary(Op::Add, sum.range, binary(Op::Multiply, term.range, multiplier.toExpr())),
+    sum = {plusMultiple(sum.range, term.range, multiplier),
            sum.below && term.below && (keepsOrder || term.above),
            sum.above && term.above && (keepsOrder || term.below)};
   }
-  sum.range = binary(Op::Add, sum.range, rest.toExpr());
+  sum.range = sum.range + only(rest);
   return value.terms().size() > 1 ? refined(sum, value) : sum;
 }
 
@@ -161,66 +158,64 @@ Ranges::Bound Ranges::boundAtom(Expr atom) const {
   if (atom->op == Op::Select) {
     const Bound a = assuming(atom[0]).bound(atom[1]);
     const Bound b = assuming(unary(Op::Not, atom[0])).bound(atom[2]);
-    return {rangeCall("hull", {a.range, b.range}), a.below && b.below, a.above && b.above};
+    return {a.range.hull(b.range), a.below && b.below, a.above && b.above};
   }
   if (llvm::is_contained({Op::Min, Op::Max, Op::Remainder, Op::Divide, Op::ShiftRight}, atom->op))
     return boundOrdered(atom);
   if (atom->op == Op::BitAnd && (!accesses->varies(atom[1]) || !accesses->varies(atom[0])))
-    return {rangeCall("masked", {bound(atom[accesses->varies(atom[1]) ? 0 : 1]).range})};
+    return Bound::whole(bound(atom[accesses->varies(atom[1]) ? 0 : 1]).range.asMask());
   if (atom->op == Op::Element && !atom[0]->operands.empty()) {
     const auto [low, high] =
         std::ranges::minmax(atom[0]->operands, {}, [](Expr value) { return value->integer; });
-    return {between(low->integer, high->integer)};
+    return Bound::whole(Interval::between(constant(low->integer), constant(high->integer)));
   }
   return boundByType(atom);
 }
 
 Ranges::Bound Ranges::boundOrdered(Expr atom) const {
   // A U64 is read as signed, but here a negative one is a huge one.
+  const bool signless = atom->type == Type::U64;
   const auto operand = [&](std::size_t at) {
-    const Bound value = bound(atom[at]);
-    return atom->type == Type::U64
-               ? Bound{rangeCall("asUnsigned", {value.range}), true, value.isWhole()}
-               : value;
+    Bound value = bound(atom[at]);
+    if (signless)
+      return Bound{value.range.asUnsigned(), true, value.isWhole()};
+    if (mayShiftOut(atom[at]))
+      value.range = value.range.wrappedInto(Type::I32);
+    return value;
   };
   const Bound a = operand(0);
   const Bound b = operand(1);
-  const auto range = [&](const char *function) { return rangeCall(function, {a.range, b.range}); };
+  const Interval value = Interval::apply(atom->op, a.range, b.range);
+  const Interval range = signless ? value.asSigned() : value;
   switch (atom->op) {
   case Op::Min:
-    return {range("least"), a.below && b.below, a.above || b.above};
+    return {range, a.below && b.below, a.above || b.above};
   case Op::Max:
-    return {range("greatest"), a.below || b.below, a.above && b.above};
+    return {range, signless ? a.above && b.above : a.below || b.below, a.above && b.above};
   case Op::Remainder:
-    return {range("remainderOf"), b.isWhole(), b.isWhole()};
+    return {range, b.isWhole(), b.isWhole()};
   default:
-    return {range(atom->op == Op::Divide ? "quotientOf" : "shiftedRight"), a.isWhole(),
-            a.isWhole()};
+    return {range, a.isWhole(), a.isWhole()};
   }
 }
 
 Ranges::Bound Ranges::boundByType(Expr atom) const {
-  if (atom->type == Type::Bool)
-    return {between(0, 1)};
   if (sizeOf(atom->type) == 8)
-    return {rangeCall("anything", {}), false, false};
-  const std::int64_t count = std::int64_t{1} << (8 * sizeOf(atom->type));
-  const Expr whole =
-      isSigned(atom->type) ? between(-count / 2, count / 2 - 1) : between(0, count - 1);
+    return {};
   bool expanded = false;
   const Polynomial unwrapped = polynomialOf(atom, [&](Expr part, const Polynomial &) {
     expanded = expanded || part == atom;
     return part == atom;
   });
   if (!expanded)
-    return {whole, sizeOf(atom->type) == 1, sizeOf(atom->type) == 1};
+    return {Interval::ofType(atom->type), sizeOf(atom->type) == 1, sizeOf(atom->type) == 1};
   const Bound inner = bound(unwrapped);
-  return {rangeCall("wrappedInto", {inner.range, whole}), inner.isWhole(), inner.isWhole()};
+  return {inner.range.wrappedInto(atom->type), inner.isWhole(), inner.isWhole()};
 }
 
-Expr Ranges::of(const Polynomial &value) const {
+std::optional<Interval> Ranges::of(const Polynomial &value) const {
   const Bound found = bound(value);
-  return found.isWhole() ? found.range : Expr();
+  return found.isWhole() ? std::optional(found.range) : std::nullopt;
 }
 
 Expr Ranges::always(Expr condition) const {
@@ -238,18 +233,16 @@ Expr Ranges::always(Expr condition) const {
   }
   if (!isSignedComparison(condition))
     return {};
-  const auto test = [&](const char *function, const Polynomial &value) {
-    const Expr range = of(value);
-    return range ? call(function, Type::Bool, {range}) : Expr();
-  };
-  if (condition->op == Op::NotEqual)
-    return test("neverZero", differenceIn(condition));
+  if (condition->op == Op::NotEqual) {
+    const std::optional<Interval> range = of(differenceIn(condition));
+    return range ? range->neverZero() : Expr();
+  }
   Expr all = boolean(true);
   for (const Polynomial &value : nonNegative(condition->op, differenceIn(condition))) {
-    const Expr holds = test("neverNegative", value);
-    if (!holds)
+    const std::optional<Interval> range = of(value);
+    if (!range)
       return {};
-    all = binary(Op::And, all, holds);
+    all = binary(Op::And, all, range->neverNegative());
   }
   return all;
 }

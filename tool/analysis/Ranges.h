@@ -1,38 +1,43 @@
-// Bounds on what varies in a nest, as expressions in the runtime's interval arithmetic.
+// Bounds on what varies in a nest, as intervals.
 //   for (i = 0; i < n; i++) if (i > 0) a[(i + 1) % n]
 //   i = atLeast(sweep(0, n, 1), 1);      the subscript lies in remainderOf(i + 1, n)
-// In such an expression a counter stands for its range. It is evaluated at launch, so nothing
-// need be known of the parameters here.
+// They are evaluated at launch, so nothing need be known of the parameters here.
 #pragma once
 
 #include "analysis/Accesses.h"
+#include "analysis/Interval.h"
 
 namespace looplift::analysis {
+
+/// A variable of the launch code, and a range that it is given or must include.
+struct NamedInterval {
+  Interval name;
+  Interval value;
+};
 
 class Ranges {
 public:
   Ranges(const Accesses &accesses, const Context &context);
 
-  /// A variable and its range for each loop of the context, outermost first.
-  [[nodiscard]] const std::vector<std::pair<ir::Expr, ir::Expr>> &counters() const {
-    return ranges;
-  }
+  /// For each loop of the context, outermost first.
+  [[nodiscard]] const std::vector<NamedInterval> &counters() const { return ranges; }
   /// The context's conditions that do not vary.
   [[nodiscard]] const std::vector<ir::Expr> &invariants() const { return fixed; }
   /// Whether every combination of the counters' ranges occurs, but for those a stride skips.
   [[nodiscard]] bool isBox() const { return box; }
 
-  /// Null if data decides it.
-  [[nodiscard]] ir::Expr of(const ir::Polynomial &value) const;
+  /// Nothing if data decides it.
+  [[nodiscard]] std::optional<Interval> of(const ir::Polynomial &value) const;
   /// A launch condition that implies the condition in every iteration, or null.
   [[nodiscard]] ir::Expr always(ir::Expr condition) const;
 
 private:
   struct Bound {
-    ir::Expr range;
-    bool below = true; ///< Bounded below.
-    bool above = true;
+    Interval range;
+    bool below = false; ///< Bounded below, by more than the size of a type.
+    bool above = false;
 
+    static Bound whole(Interval range) { return {range, true, true}; }
     [[nodiscard]] bool isWhole() const { return below && above; }
   };
   /// `value` is never negative, or with `excludes`, never zero.
@@ -57,12 +62,9 @@ private:
   const Accesses *accesses;
   std::vector<Fact> facts;
   std::map<ir::Expr, Bound> counterBounds;
-  std::vector<std::pair<ir::Expr, ir::Expr>> ranges;
+  std::vector<NamedInterval> ranges;
   std::vector<ir::Expr> fixed;
   bool box;
 };
-
-/// A call of a function of looplift/range.h.
-ir::Expr rangeCall(std::string function, std::vector<ir::Expr> arguments);
 
 } // namespace looplift::analysis

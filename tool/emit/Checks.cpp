@@ -23,16 +23,22 @@ std::string listOf(CodePrinter &printer, const std::vector<Expr> &values) {
   return fmt::format("{}", fmt::join(texts, ", "));
 }
 
+std::vector<Expr> codeOf(const std::vector<analysis::Interval> &intervals) {
+  std::vector<Expr> codes(intervals.size());
+  std::ranges::transform(intervals, codes.begin(), &analysis::Interval::code);
+  return codes;
+}
+
 ExprSet parametersOf(const plan::Zone &zone, const plan::CellBox &touch) {
   ExprSet values;
-  addStorage(touch.bytes, values);
-  for (const auto *list : {&touch.rows, &zone.conditions})
-    for (const Expr part : *list)
+  addStorage(touch.bytes.code(), values);
+  for (const std::vector<Expr> &list : {codeOf(touch.rows), zone.conditions})
+    for (const Expr part : list)
       addStorage(part, values);
   for (const auto &[counter, range] : zone.counters)
-    addStorage(range, values);
+    addStorage(range.code(), values);
   for (const auto &[counter, range] : zone.counters)
-    values.erase(counter);
+    values.erase(counter.code());
   return values;
 }
 
@@ -41,8 +47,8 @@ std::string touchLine(CodePrinter &printer, const plan::CellBox &touch) {
   if (touch.fills)
     use = printer.print(touch.fills) + " ? Overwrite : Write";
   return fmt::format("{}.touch({}, {}, {{{}}}, {});\n", printer.nameOf(touch.array), use,
-                     touch.certain ? "Certain" : "Possible", listOf(printer, touch.rows),
-                     printer.print(touch.bytes));
+                     touch.certain ? "Certain" : "Possible", listOf(printer, codeOf(touch.rows)),
+                     printer.print(touch.bytes.code()));
 }
 
 /// Lines under the heads of blocks, in the order in which they came and without repeats.
@@ -102,7 +108,7 @@ public:
     if (mayRetry(plan))
       text += "launch.canSurvey();\nconst bool surveying = launch.boxesTooCoarse();\n";
     for (const plan::Checks *checks : all)
-      for (const Expr slot : checks->footprint.slots)
+      for (const Expr slot : codeOf(checks->footprint.slots))
         text += fmt::format("Range {};\n", printer.nameOf(slot));
     const std::string zones = writeZones();
     const bool checks = surveys || zones.find("holds = ") != std::string::npos ||
@@ -186,8 +192,8 @@ private:
           else if (mayRetry(plan))
             lines.insert("if (!surveying) {\n" + touchLine(printer, touch) + "}\n");
         for (const auto &[slot, range] : zone.widenings)
-          lines.insert(
-              fmt::format("{0} = hull({0}, {1});\n", printer.nameOf(slot), printer.print(range)));
+          lines.insert(fmt::format("{0} = hull({0}, {1});\n", printer.nameOf(slot.code()),
+                                   printer.print(range.code())));
         for (const Expr check : zone.checks)
           if (check != boolean(true))
             lines.insert(holdsLine(printer, check));
@@ -223,14 +229,15 @@ private:
     std::vector<std::string> ranges;
     std::vector<std::string> tests;
     std::map<std::string, std::size_t> seen;
-    for (const auto &[counter, range] : zone.counters) {
+    for (const auto &[variable, range] : zone.counters) {
+      const Expr counter = variable.code();
       // Each zone's counters are its own, so zones can share their names.
       std::string &name = counterNames[{counter->name, seen[counter->name]++}];
       name = name.empty()
                  ? printer.claim(counter->name.empty() ? "counter" : counter->name + "_range")
                  : name;
       printer.spellAs(counter, name);
-      ranges.push_back(name + " = " + printer.print(range));
+      ranges.push_back(name + " = " + printer.print(range.code()));
       tests.push_back("!" + name + ".empty()");
     }
     for (const Expr condition : zone.conditions)
@@ -257,15 +264,16 @@ private:
         steering += fmt::format("{}.steersSurvey();\n", printer.nameOf(array));
       const Effects effects = effectsOf(survey.body);
       std::ranges::set_difference(effects.read, effects.assigned, std::inserter(key, key.end()));
-      ExprSet outer(survey.slots.begin(), survey.slots.end());
-      for (const Expr slot : checks->footprint.slots)
+      const std::vector<Expr> own = codeOf(survey.slots);
+      ExprSet outer(own.begin(), own.end());
+      for (const Expr slot : codeOf(checks->footprint.slots))
         if (effects.assigned.contains(slot))
           outer.insert(slot);
       for (const Expr slot : outer) {
         const std::string name = printer.nameOf(slot);
         fresh += fmt::format("Range {};\n", name);
         kept += fmt::format("launch.surveyed({}) = {};\n", count, name);
-        restored += fmt::format(fmt::runtime(std::ranges::count(survey.slots, slot)
+        restored += fmt::format(fmt::runtime(std::ranges::count(own, slot)
                                                  ? "const Range {0} = launch.surveyed({1});\n"
                                                  : "{0} = hull({0}, launch.surveyed({1}));\n"),
                                 name, count++);

@@ -36,7 +36,8 @@ constexpr llvm::StringLiteral ReservedWords =
     "atLeast atMost without sweep bytes asUnsigned wrappedInto space ProductTile ProductTiles "
     "TileSpace SquareTiles LineTiles Lies tileOperand alongX alongY RowBlock RowBlocks RowSpace "
     "expect expectNothing Agreement quotientOf remainderOf shiftedRight masked areNested "
-    "blockThreads rider aboard LastKey isLastToEnd Stride";
+    "blockThreads rider aboard LastKey isLastToEnd Stride asSigned entryOf "
+    "beforeStoreThrough char8_t co_await co_return co_yield";
 
 /// Whether generated code may make this name from another: `u_s0` is a stride of `u`.
 bool looksDerived(llvm::StringRef name) {
@@ -52,8 +53,8 @@ bool isReserved(llvm::StringRef name) {
     return llvm::StringSet<>(llvm::from_range, list);
   }();
   return words.contains(name) || mathFunction(name) || looksDerived(name) ||
-         name.starts_with("M_") || name.starts_with("FP_") || name.ends_with("_MAX") ||
-         name.ends_with("_MIN");
+         name.starts_with("LOOPLIFT_") || name.starts_with("M_") || name.starts_with("FP_") ||
+         name.ends_with("_MAX") || name.ends_with("_MIN");
 }
 
 ExprSet storageIn(Effects effects) {

@@ -70,8 +70,9 @@ private:
           piece.accesses.isRectangular(*loop)
               ? fmt::format("{{{}, {}, {}}}", printer.print(loop->value),
                             printer.print(loop->limit), loop->step)
-              : fmt::format("{{0, {}.last, 1}}",
-                            printer.print(plan.checks.at(&piece).footprint.extents.at(loop))));
+              : fmt::format(
+                    "{{0, {}.last, 1}}",
+                    printer.print(plan.checks.at(&piece).footprint.extents.at(loop).code())));
     std::string rest = plan::isPlainSum(group) ? ", true" : "";
     if (piece.part.guard != boolean(true) || !rest.empty())
       rest.insert(0, ", " + printer.print(piece.part.guard));
@@ -193,7 +194,7 @@ private:
       return own + ", " + additionsEach(piece, argument.array);
     case Argument::Kind::Scratch: {
       const std::string used =
-          printer.print(plan.checks.at(&piece).footprint.privateBytes.at(argument.array));
+          printer.print(plan.checks.at(&piece).footprint.privateBytes.at(argument.array).code());
       const Type type = piece.firstWriteTo(argument.array).load->type;
       code.preparation +=
           fmt::format("const auto {} = launch.scratch<{}>({}[0].cells() * ({}.size() / {} + 1));\n",

@@ -34,6 +34,14 @@ Operator operatorOf(Op op) {
   return table.at(op);
 }
 
+/// The operator that a call is named after, as those of intervals are.
+std::optional<Op> overloadedBy(Expr call) {
+  for (const Op op : {Op::Add, Op::Subtract, Op::Multiply})
+    if (call->name == operatorOf(op).symbol)
+      return op;
+  return std::nullopt;
+}
+
 std::string spellReal(Type type, double value) {
   const auto narrow = static_cast<float>(value);
   if (!std::isfinite(value))
@@ -225,6 +233,11 @@ Printer::Text Printer::render(Expr expr) {
   case Op::Min:
   case Op::Max:
   case Op::Call: {
+    if (const std::optional<Op> op = overloadedBy(expr)) {
+      const auto [symbol, precedence] = operatorOf(*op);
+      const std::string left = within(expr[0], precedence);
+      return {fmt::format("{} {} {}", left, symbol, within(expr[1], precedence + 1)), precedence};
+    }
     std::vector<std::string> arguments;
     arguments.reserve(expr->operands.size());
     for (const Expr argument : expr->operands)

@@ -1,6 +1,5 @@
 #include "plan/Footprints.h"
 
-#include "analysis/Ranges.h"
 #include "plan/Tiles.h"
 
 #include <algorithm>
@@ -12,13 +11,8 @@ namespace {
 using namespace ir;
 using analysis::Access;
 using analysis::Array;
-using analysis::rangeCall;
+using analysis::Interval;
 using analysis::Ranges;
-
-/// From the start of the first of these cells to the end of the last.
-Expr withWidth(Expr starts, std::int64_t width) {
-  return width == 1 ? starts : rangeCall("bytes", {starts, constant(width)});
-}
 
 /// For accesses that differ by constants, and span that many bytes.
 bool leaveNoGap(const std::vector<const Access *> &together, std::int64_t width) {
@@ -73,7 +67,7 @@ public:
     for (const auto &[array, copy] : piece.privates) {
       if (copy.localBytes)
         continue;
-      const Expr slot = footprint.privateBytes[array] = newSlot(array.root->name + "_used");
+      const Interval slot = footprint.privateBytes[array] = newSlot(array.root->name + "_used");
       for (const Access &access : accesses.all)
         if (access.array == array && access.writes)
           widen(slot, access, access.byte);
@@ -100,14 +94,14 @@ private:
     return contexts.size() - 1;
   }
 
-  Expr newSlot(const std::string &name) {
-    return footprint.slots.emplace_back(variable(name, Type::I64));
+  Interval newSlot(const std::string &name) {
+    return footprint.slots.emplace_back(Interval::variable(name));
   }
 
-  void widen(Expr slot, const analysis::Occurrence &at, const Polynomial &value) {
+  void widen(const Interval &slot, const analysis::Occurrence &at, const Polynomial &value) {
     const std::size_t zone = zoneOf(at.context);
-    if (const Expr range = ranges[zone].of(value))
-      footprint.zones[zone].widenings.emplace_back(slot, range);
+    if (const std::optional<Interval> range = ranges[zone].of(value))
+      footprint.zones[zone].widenings.push_back({slot, *range});
     else
       footprint.probes.push_back({.at = &at, .slot = slot, .value = value.toExpr()});
   }
@@ -139,7 +133,7 @@ private:
 
   /// Distinct threads write distinct cells, so as many threads as cells leave no gap.
   [[nodiscard]] Expr fills(const Access &write, std::int64_t width, const ExprSet &inRow,
-                           Expr bytes, const Ranges &range) const {
+                           const Interval &bytes, const Ranges &range) const {
     Expr count = constant(width);
     for (std::size_t at = 0; at < write.context.loops.size(); ++at) {
       const Stmt &loop = *write.context.loops[at];
@@ -147,9 +141,9 @@ private:
         continue;
       if (!piece.isThread(loop) || std::abs(loop.step) != 1)
         return {};
-      count = binary(Op::Multiply, count, rangeCall("sizeOf", {range.counters()[at].first}));
+      count = binary(Op::Multiply, count, range.counters()[at].name.size());
     }
-    return binary(Op::Equal, count, rangeCall("sizeOf", {bytes}));
+    return binary(Op::Equal, count, bytes.size());
   }
 
   /// Null if it is not known. All of a vector is too much for a few cells that a survey can find.
@@ -173,20 +167,24 @@ private:
     const Ranges &range = ranges[zone];
     const std::optional<ExprSet> inRow = range.isBox() ? countersIfExact(first) : std::nullopt;
     CellBox touch{first.array, first.writes, inRow.has_value()};
-    for (const Polynomial &row : first.rows)
-      touch.rows.push_back(range.of(row));
-    const Expr starts = range.of(first.byte);
-    touch.bytes = starts ? withWidth(starts, width) : Expr();
+    const std::optional<Interval> starts = range.of(first.byte);
+    bool bounded = starts.has_value();
+    touch.bytes = starts.value_or(Interval()).bytes(width);
+    for (const Polynomial &row : first.rows) {
+      const std::optional<Interval> indices = range.of(row);
+      bounded = bounded && indices;
+      touch.rows.push_back(indices.value_or(Interval()));
+    }
 
-    if (const Expr size = sizeOfObject(first, static_cast<bool>(starts)); size && !touch.certain) {
-      const Expr whole = rangeCall("Range", {constant(0), binary(Op::Subtract, size, constant(1))});
-      touch.bytes = starts ? rangeCall("overlap", {touch.bytes, whole}) : whole;
-      touch.certain = true;
+    if (const Expr size = sizeOfObject(first, bounded); size && !touch.certain) {
+      const Interval whole =
+          Interval::between(constant(0), binary(Op::Subtract, size, constant(1)));
+      touch.bytes = bounded ? touch.bytes.overlap(whole) : whole;
+      touch.certain = bounded = true;
     }
     if (inRow && touch.writes && leaveNoGap(together, width) && piece.isPlain() &&
         !read.contains(first.array))
       touch.fills = fills(first, width, *inRow, touch.bytes, range);
-    const bool bounded = touch.bytes && std::ranges::count(touch.rows, Expr()) == 0;
     touch.coarse = !touch.certain;
     if (touch.coarse)
       for (const Access *access : together)
@@ -207,21 +205,21 @@ private:
     });
     if (strides.size() == 1 || (strides.size() == 2 && membersFit))
       return;
-    std::vector<Expr> dimensions;
+    std::vector<analysis::Dimension> dimensions;
     for (std::size_t at = 0; at < strides.size(); ++at) {
       // Nothing lies outside the outermost subscript, so it need not be known.
       const bool open = at == 0 && std::ranges::any_of(all, [&](const Access *access) {
                           return !ranges[zoneOf(access->context)].of(access->subscripts[tables]);
                         });
-      const Expr slot = open ? rangeCall("anything", {}) : newSlot(array.root->name + "_span");
+      const Interval slot = open ? Interval() : newSlot(array.root->name + "_span");
       for (const Access *access : open ? std::vector<const Access *>() : all) {
         widen(slot, *access, access->subscripts[tables + at]);
         if (at + 1 == strides.size())
           widen(slot, *access, access->subscripts.back() + (access->width() - 1));
       }
-      dimensions.push_back(rangeCall("Dimension", {slot, strides[at].toExpr()}));
+      dimensions.push_back({slot, strides[at].toExpr()});
     }
-    footprint.conditions.push_back(call("areNested", Type::Bool, std::move(dimensions)));
+    footprint.conditions.push_back(analysis::areNested(dimensions));
   }
 
   const Piece &piece;

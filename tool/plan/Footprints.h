@@ -4,17 +4,17 @@
 // Ranges bound b, a and col. Only a survey, which runs the subscripts on the host, bounds x.
 #pragma once
 
+#include "analysis/Ranges.h"
 #include "plan/Piece.h"
 
 namespace looplift::plan {
 
-/// A box of cells. The expressions are ranges: see analysis/Ranges.h.
 struct CellBox {
   analysis::Array array;
   bool writes = false;
   bool certain = false;
-  std::vector<ir::Expr> rows;
-  ir::Expr bytes;
+  std::vector<analysis::Interval> rows;
+  analysis::Interval bytes;
   /// For a write of cells that nothing has read: whether it leaves no gap in the box.
   ir::Expr fills;
   /// Left out when the survey runs, which knows better.
@@ -23,11 +23,11 @@ struct CellBox {
 
 /// What happens in one set of loops and conditions, if none of the counters' ranges is empty.
 struct Zone {
-  std::vector<std::pair<ir::Expr, ir::Expr>> counters;
+  std::vector<analysis::NamedInterval> counters;
   std::vector<ir::Expr> conditions;
   std::vector<CellBox> touches;
   /// A slot, and a range that it must include.
-  std::vector<std::pair<ir::Expr, ir::Expr>> widenings;
+  std::vector<analysis::NamedInterval> widenings;
   /// What must hold for the footprints to be right.
   std::vector<ir::Expr> checks;
 };
@@ -37,7 +37,7 @@ struct Probe {
   const analysis::Occurrence *at;
   /// One of: a cell to note, a slot to widen by a value, or (with neither) a value that must hold.
   const analysis::Access *access = nullptr;
-  ir::Expr slot;
+  std::optional<analysis::Interval> slot;
   ir::Expr value;
   /// The site can do without it, for a coarser box.
   bool optional = false;
@@ -45,15 +45,15 @@ struct Probe {
 
 struct Footprint {
   /// Variables that hold a range, empty at first.
-  std::vector<ir::Expr> slots;
+  std::vector<analysis::Interval> slots;
   std::vector<Zone> zones;
   std::vector<Probe> probes;
   /// On the slots: that each subscript of a flat array stays within its stride.
   std::vector<ir::Expr> conditions;
   /// The slot with the iterations of each thread loop whose bounds vary.
-  std::map<const ir::Stmt *, ir::Expr> extents;
+  std::map<const ir::Stmt *, analysis::Interval> extents;
   /// The slot with the bytes of each private array in scratch memory.
-  std::map<analysis::Array, ir::Expr> privateBytes;
+  std::map<analysis::Array, analysis::Interval> privateBytes;
 };
 
 /// `read` are the arrays that it or an earlier piece reads. With `reordered`, the subscripts that

@@ -1,6 +1,6 @@
 #include "plan/Stretches.h"
 
-#include "analysis/Ranges.h"
+#include "analysis/Interval.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@ namespace {
 
 using namespace ir;
 using analysis::Access;
-using analysis::rangeCall;
+using analysis::Interval;
 
 /// The loop, with variables for its bounds.
 Stmt withNamedBounds(const Stmt &loop, const char *first, const char *limit) {
@@ -25,14 +25,14 @@ Stmt ifItRuns(const Stmt &loop, Body body) {
   return branch(withinLimit(loop, loop.value), std::move(body));
 }
 
-/// The values that an expression takes in a loop that runs, as a range; or null. They must be
-/// linear in the counter, or in the cells of one stretch of an array.
-Expr valuesIn(const Stmt &loop, Expr value, const analysis::Accesses &accesses) {
+/// The values that an expression takes in a loop that runs. They must be linear
+/// in the counter, or in the cells of one stretch of an array.
+std::optional<Interval> valuesIn(const Stmt &loop, Expr value, const analysis::Accesses &accesses) {
   const Polynomial whole = polynomialOf(value);
   const auto uses = [&](Expr atom) { return mentions(atom, loop.target); };
   const Polynomial moving = whole.termsWith(uses);
   if (moving.isZero())
-    return mentions(value, loop.target) ? Expr() : value;
+    return mentions(value, loop.target) ? std::nullopt : std::optional(Interval::only(value));
   const auto &[monomial, factor] = *moving.terms().begin();
   if (moving.terms().size() > 1 || monomial.size() > 1)
     return {};
@@ -40,17 +40,15 @@ Expr valuesIn(const Stmt &loop, Expr value, const analysis::Accesses &accesses) 
     return substitute(expr, {{loop.target, counter}});
   };
   if (monomial[0] == loop.target)
-    return rangeCall("hull", {at(value, loop.value), at(value, lastCounter(loop))});
+    return Interval::only(at(value, loop.value)).hull(Interval::only(at(value, lastCounter(loop))));
   const auto access = std::ranges::find(accesses.all, monomial[0], &Access::load);
   if (access == accesses.all.end() ||
       access->byte.termsWith(uses) != Polynomial({loop.target}, access->width()) ||
       std::ranges::any_of(access->rows, [&](const Polynomial &row) { return row.hasAtom(uses); }))
     return {};
-  const Expr cells =
-      rangeCall(fmt::format("launch.lookOver<{}>", spell(access->load->type)),
-                {rangeCall("pointer", {at(access->load[0], loop.value)}), tripBound(loop)});
-  return binary(Op::Add, binary(Op::Multiply, cells, integer(Type::I64, factor)),
-                (whole - moving).toExpr());
+  const Interval cells =
+      Interval::ofCells(access->load->type, at(access->load[0], loop.value), tripBound(loop));
+  return cells * Interval::only(constant(factor)) + Interval::only((whole - moving).toExpr());
 }
 
 bool isWidening(const Stmt &stmt) {
@@ -77,11 +75,12 @@ public:
     Body later;
     for (const Stmt &stmt : loop.body) {
       const bool waits = !mentionsAny(stmt.value[1], others);
-      const Expr values = valuesIn(waits ? joined : own, stmt.value[1], accesses);
+      const std::optional<Interval> values =
+          valuesIn(waits ? joined : own, stmt.value[1], accesses);
       if (!values)
         return;
       (waits ? later : now)
-          .push_back(assign(stmt.target, rangeCall("hull", {stmt.target, values})));
+          .push_back(assign(stmt.target, withOperands(stmt.value, {stmt.target, values->code()})));
     }
     if (!later.empty()) {
       for (const Expr bound : {joined.value, joined.limit})

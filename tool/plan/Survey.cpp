@@ -1,6 +1,5 @@
 #include "plan/Survey.h"
 
-#include "analysis/Ranges.h"
 #include "ir/Liveness.h"
 #include "ir/Print.h"
 #include "normalize/Normalize.h"
@@ -17,7 +16,7 @@ namespace {
 using namespace ir;
 using analysis::Access;
 using analysis::Array;
-using analysis::rangeCall;
+using analysis::Interval;
 using Kind = Stmt::Kind;
 
 bool testsFloats(Expr condition) {
@@ -50,8 +49,9 @@ public:
     survey.body.push_back(branch(piece.part.guard, slice(piece.part.body, true)));
     for (const Probe &probe : probes)
       if (probe.slot)
-        live.insert(probe.slot);
-    live.insert(survey.slots.begin(), survey.slots.end());
+        live.insert(probe.slot->code());
+    for (const Interval &slot : survey.slots)
+      live.insert(slot.code());
     for (const auto &[marker, access] : survey.visits)
       live.insert(marker);
     normalize::removeDeadCode(survey.body, live);
@@ -133,7 +133,7 @@ private:
         exact && std::ranges::none_of(probe.at->guards, [&](Expr guard) { return opens(guard); });
     Body body = probe.access
                     ? noteCell(*probe.access, exact)
-                    : Body{probe.slot ? widen(probe.slot, probe.value) : assume(probe.value)};
+                    : Body{probe.slot ? widen(*probe.slot, probe.value) : assume(probe.value)};
     for (const Stmt &stmt : body)
       if (isUnknown(stmt.value))
         return;
@@ -143,8 +143,8 @@ private:
     ++placed;
   }
 
-  static Stmt widen(Expr slot, Expr value) {
-    return assign(slot, rangeCall("hull", {slot, value}));
+  static Stmt widen(const Interval &slot, Expr value) {
+    return assign(slot.code(), slot.hull(Interval::only(value)).code());
   }
 
   /// Rows are noted one by one where that is exact, and everything else as a box.
@@ -156,19 +156,18 @@ private:
     if (exact && !access.rows.empty()) {
       const Expr marker = variable("", Type::I64);
       survey.visits[marker] = &access;
-      return {assign(marker, rangeCall("visit", indices))};
+      return {assign(marker, call("visit", Type::I64, indices))};
     }
-    std::vector<Expr> &slots = boxes[{access.array, access.writes, exact, access.width()}];
+    std::vector<Interval> &slots = boxes[{access.array, access.writes, exact, access.width()}];
     if (slots.empty()) {
       for (std::size_t at = 0; at < indices.size(); ++at)
         slots.push_back(
-            survey.slots.emplace_back(variable(access.array.root->name + "_seen", Type::I64)));
-      survey.touches.push_back(
-          {access.array,
-           access.writes,
-           exact,
-           {slots.begin(), slots.end() - 1},
-           rangeCall("bytes", {slots.back(), integer(Type::I64, access.width())})});
+            survey.slots.emplace_back(Interval::variable(access.array.root->name + "_seen")));
+      survey.touches.push_back({access.array,
+                                access.writes,
+                                exact,
+                                {slots.begin(), slots.end() - 1},
+                                slots.back().bytes(access.width())});
     }
     Body body;
     for (std::size_t at = 0; at < indices.size(); ++at)
@@ -206,7 +205,7 @@ private:
   /// Labels that an opened branch leaves.
   std::set<unsigned> openLabels;
   std::set<unsigned> openedBlocks;
-  std::map<std::tuple<Array, bool, bool, int>, std::vector<Expr>> boxes;
+  std::map<std::tuple<Array, bool, bool, int>, std::vector<Interval>> boxes;
   std::size_t placed = 0;
   /// It would load from an address that the program may never use.
   bool unsafe = false;

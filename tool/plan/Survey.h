@@ -14,7 +14,7 @@ struct Survey {
   ir::Body body;
   std::map<ir::Expr, const analysis::Access *> visits;
   /// Slots of its own, and the boxes that they make.
-  std::vector<ir::Expr> slots;
+  std::vector<analysis::Interval> slots;
   std::vector<CellBox> touches;
   /// The arrays whose values it reads.
   std::set<analysis::Array> steering;

@@ -1,6 +1,7 @@
 // Interval arithmetic, with which launch code bounds the cells that a nest may touch.
 //   for (i = 1; i < n - 1; i++) a[i + 1] = ...;      Range i{1, n - 2};  a.touch(..., i + 1)
-// Every result holds all values that the operation can give, and is empty if an operand is.
+// Every result holds all values that the operation can give, and is empty if an operand is. The
+// ends of the type stand for "no bound". Arithmetic that overflows may wrap, and gives anything().
 #ifndef LOOPLIFT_RANGE_H
 #define LOOPLIFT_RANGE_H
 
@@ -18,14 +19,16 @@ struct Range {
   constexpr Range(std::int64_t from, std::int64_t to) : first(from), last(to) {}
 
   [[nodiscard]] constexpr bool empty() const { return last < first; }
-  [[nodiscard]] constexpr std::int64_t size() const { return empty() ? 0 : last - first + 1; }
+  [[nodiscard]] constexpr std::int64_t size() const {
+    const __int128 count = static_cast<__int128>(last) - first + 1;
+    return empty() ? 0 : static_cast<std::int64_t>(count < INT64_MAX ? count : INT64_MAX);
+  }
 };
 
 namespace detail {
 constexpr std::int64_t highest = INT64_MAX;
 constexpr std::int64_t lowest = -INT64_MAX;
 
-/// Results stop at the ends of the type, which stand for "no bound".
 constexpr std::int64_t clamped(__int128 value) {
   return value > highest ? highest : static_cast<std::int64_t>(value < lowest ? lowest : value);
 }
@@ -40,6 +43,8 @@ constexpr std::int64_t larger(std::int64_t a, std::int64_t b) { return a < b ? b
 constexpr std::int64_t magnitude(Range range) {
   return larger(product(range.first, -1), range.last);
 }
+constexpr bool isEnd(std::int64_t value) { return value <= lowest || value == highest; }
+constexpr bool isBounded(Range range) { return !isEnd(range.first) && !isEnd(range.last); }
 } // namespace detail
 
 constexpr Range anything() { return {detail::lowest, detail::highest}; }
@@ -65,18 +70,27 @@ constexpr Range atMost(Range range, std::int64_t ceiling) {
 }
 
 constexpr Range without(Range range, std::int64_t value) {
+  if (detail::isEnd(value))
+    return range;
   return {range.first + (range.first == value ? 1 : 0), range.last - (range.last == value ? 1 : 0)};
 }
 
 constexpr Range operator+(Range a, Range b) {
-  return a.empty() || b.empty() ? Range()
-                                : Range(detail::sum(a.first, b.first), detail::sum(a.last, b.last));
+  if (a.empty() || b.empty())
+    return {};
+  const Range sums(detail::sum(a.first, b.first), detail::sum(a.last, b.last));
+  if (detail::isBounded(a) && detail::isBounded(b))
+    return detail::isBounded(sums) ? sums : anything();
+  return {detail::isEnd(a.first) || detail::isEnd(b.first) ? detail::lowest : sums.first,
+          detail::isEnd(a.last) || detail::isEnd(b.last) ? detail::highest : sums.last};
 }
 
 constexpr Range operator*(Range range, std::int64_t factor) {
-  return range.empty()
-             ? range
-             : hull(detail::product(range.first, factor), detail::product(range.last, factor));
+  if (range.empty())
+    return range;
+  const Range products =
+      hull(detail::product(range.first, factor), detail::product(range.last, factor));
+  return factor == 1 || factor == -1 || detail::isBounded(products) ? products : anything();
 }
 
 constexpr Range operator*(Range a, Range b) {
@@ -95,8 +109,10 @@ constexpr Range sweep(Range start, Range limit, std::int64_t step) {
     return sweep(start * -1, limit * -1, -step) * -1;
   if (start.empty() || limit.empty() || limit.last <= start.first)
     return {};
+  if (limit.last == detail::highest)
+    return {start.first, limit.last};
   const std::int64_t skipped =
-      start.first == start.last ? detail::sum(limit.last - 1, -start.first) % step : 0;
+      start.first == start.last ? (Range(start.first, limit.last - 1).size() - 1) % step : 0;
   return {start.first, limit.last - 1 - skipped};
 }
 
@@ -107,6 +123,8 @@ constexpr Range bytes(Range starts, std::int64_t width) { return starts + Range(
 constexpr Range asUnsigned(Range range) {
   return neverNegative(range) ? range : Range(0, detail::highest);
 }
+/// The same values, read as signed again.
+constexpr Range asSigned(Range range) { return range.last == detail::highest ? anything() : range; }
 
 /// Values after they have wrapped round into a type's range.
 constexpr Range wrappedInto(Range range, Range type) {
@@ -116,7 +134,7 @@ constexpr Range wrappedInto(Range range, Range type) {
 constexpr Range quotientOf(Range dividend, Range divisor) {
   if (dividend.empty() || divisor.empty())
     return {};
-  if (dividend.last == detail::highest)
+  if (!detail::isBounded(dividend))
     return anything();
   if (!neverZero(divisor))
     return {-detail::magnitude(dividend), detail::magnitude(dividend)};
@@ -127,12 +145,13 @@ constexpr Range quotientOf(Range dividend, Range divisor) {
 constexpr Range remainderOf(Range dividend, Range divisor) {
   if (neverNegative(dividend) && dividend.last < divisor.first)
     return dividend;
-  const std::int64_t most = detail::magnitude(divisor) - 1;
+  const std::int64_t most =
+      detail::isBounded(divisor) ? detail::magnitude(divisor) - 1 : detail::highest;
   return dividend.empty() ? dividend : overlap(hull(dividend, 0), {-most, most});
 }
 
 constexpr Range shiftedRight(Range value, Range count) {
-  if (value.empty() || value.last == detail::highest)
+  if (value.empty() || !detail::isBounded(value))
     return value.empty() ? value : anything();
   const bool known = count.first == count.last && count.first >= 0 && count.first < 64;
   return known ? Range(value.first >> count.first, value.last >> count.first)
