@@ -9,7 +9,7 @@
 namespace looplift::emit {
 
 /// What `write` gives for the piece, under the counters of the group's first. Adds the values that
-/// it takes from outside to `used`.
+/// it takes from outside to `used`. No two pieces may have a counter in common.
 std::string writeInGroup(const plan::Group &group, const plan::Piece &piece, CodePrinter &printer,
                          ir::ExprSet &used, llvm::function_ref<std::string()> write);
 

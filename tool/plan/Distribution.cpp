@@ -28,6 +28,16 @@ template <class List> List &innermostOfBand(List &body) {
   return *list;
 }
 
+/// Only pieces with counters of their own can share a kernel.
+void renewCounters(Body &body) {
+  ExprMap renewed;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    if (stmt.kind == Kind::For)
+      renewed[stmt.target] = variable(stmt.target->name, stmt.target->type);
+  });
+  substitute(body, renewed);
+}
+
 /// The statements in the band's body, of which `whole` is the analysis, and where they can be cut.
 class Cutter {
 public:
@@ -119,6 +129,7 @@ private:
     std::pair halves(half(std::move(early)), half(std::move(repeated)));
     if (halves.first.body.empty() || halves.second.body.empty())
       return std::nullopt;
+    renewCounters(halves.second.body);
     for (const analysis::Access &access : whole.accesses.all)
       if (!access.writes && !first.contains(access.stmt))
         halves.first.rootsReadByRest.insert(access.array.root);

@@ -93,6 +93,16 @@ bool haveSameBox(const Piece &a, const Piece &b) {
          });
 }
 
+/// In one kernel, a counter cannot be the thread's for one piece and a loop's for another.
+bool sharesCounter(const Piece &piece, const Phase &phase) {
+  for (const Group &group : phase.groups)
+    for (const Piece *other : group.pieces)
+      for (const auto &[loop, start] : piece.accesses.loops)
+        if (other->accesses.isCounter(loop->target))
+          return true;
+  return false;
+}
+
 class Fuser {
 public:
   explicit Fuser(const Options &options) : options(options) {}
@@ -139,7 +149,7 @@ private:
     Phase &phase = phases.back();
     const Piece &last = *phase.groups.back().pieces.back();
     if (options.disabled.contains("fusion") || !piece.isPlain() || !last.isPlain() ||
-        !last.results.empty())
+        !last.results.empty() || sharesCounter(piece, phase))
       return false;
     const bool sameBox =
         haveSameBox(piece, last) && operationsIn(phase.groups.back()) < MostOperations;
