@@ -2,6 +2,8 @@
 
 #include "normalize/Normalize.h"
 
+#include <span>
+
 namespace looplift::plan {
 namespace {
 
@@ -19,6 +21,13 @@ void addNestLines(const Statement &statement, std::set<Line> &into) {
   for (const Sequence &child : statement.children)
     for (const Statement &inner : child.statements)
       addNestLines(inner, into);
+}
+
+void addCallees(const Statement &statement, std::set<std::size_t> &into) {
+  into.insert(statement.callees.begin(), statement.callees.end());
+  for (const Sequence &child : statement.children)
+    for (const Statement &inner : child.statements)
+      addCallees(inner, into);
 }
 
 } // namespace
@@ -69,6 +78,9 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
   std::set<Line> own;
   addNestLines(first, own);
   std::erase_if(planned.loops, [&](const Line &line) { return own.contains(line); });
+  std::set<std::size_t> callees;
+  for (const Statement &statement : std::span(&first, &last + 1))
+    addCallees(statement, callees);
   return {kind,
           function,
           {first.span->begin, last.span->end},
@@ -77,6 +89,7 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           planned.region->layoutChecks,
           planned.refusal,
           std::move(planned.loops),
+          std::move(callees),
           depth,
           first.byTeam};
 }

@@ -241,21 +241,26 @@ private:
 };
 
 /// Text that calls a function with sites of its own may find its data on the device again.
-void settleCoverage(std::vector<Site> &sites) {
+void settleCoverage(std::vector<Site> &sites, const Outline &outline) {
   std::set<Line> launching;
+  std::set<std::size_t> launchers;
   std::map<Span, unsigned> sharing;
   for (const Site &site : sites) {
     ++sharing[site.span];
-    if (site.kind != Site::Kind::HostOnly)
-      for (const PiecePtr &piece : site.plan.pieces)
-        for (const NestName &nest : nestsIn(*piece))
-          launching.emplace(nest.where.file, nest.where.line);
+    if (site.kind == Site::Kind::HostOnly)
+      continue;
+    launchers.insert(site.function - outline.data());
+    for (const PiecePtr &piece : site.plan.pieces)
+      for (const NestName &nest : nestsIn(*piece))
+        launching.emplace(nest.where.file, nest.where.line);
   }
   for (Site &site : sites) {
     site.coversText =
         site.kind != Site::Kind::Enclosing && sharing[site.span] == site.function->twins &&
         std::ranges::none_of(site.calledLoops,
-                             [&](const Line &line) { return launching.contains(line); });
+                             [&](const Line &line) { return launching.contains(line); }) &&
+        std::ranges::none_of(site.callees,
+                             [&](std::size_t callee) { return launchers.contains(callee); });
     if (site.kind == Site::Kind::Single && !site.coversText && site.function->twins == 1) {
       site.kind = Site::Kind::Enclosing;
       site.yields = true;
@@ -291,7 +296,7 @@ Sites chooseSites(const Outline &outline, const Options &options) {
   const std::vector<unsigned> depths = loopsRoundCalls(outline);
   for (std::size_t at = 0; at < outline.size(); ++at)
     all.add(Chooser(outline, outline[at], options).choose(outline[at].body, depths[at]));
-  settleCoverage(all.sites);
+  settleCoverage(all.sites, outline);
   if (std::ranges::all_of(all.sites, [](const Site &site) {
         return site.kind == Site::Kind::HostOnly || site.kind == Site::Kind::Follower;
       }))

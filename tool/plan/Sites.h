@@ -30,11 +30,14 @@ struct Site {
   std::optional<ir::Refusal> refusal;
   /// Lines of the loops in functions that its text calls.
   std::set<Line> calledLoops;
+  /// The functions of the outline that its statements call, on paths that were assumed away too.
+  std::set<std::size_t> callees;
   /// Loops round it and round the calls of its function.
   unsigned depth = 0;
   /// As in ir::Statement.
   bool byTeam = false;
-  /// Whether its text is safe without guards once it has declined.
+  /// Whether its text is safe without guards once it has declined, provided that nothing in it
+  /// launches. None is known to; the planning of guards, which sees every call, has the last word.
   bool coversText = false;
   /// Of its launch function, unique in the program.
   std::string name;

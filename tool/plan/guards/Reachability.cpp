@@ -8,6 +8,27 @@ namespace looplift::plan {
 using ir::HostCall;
 using ir::HostFunction;
 
+namespace {
+
+bool liesIn(const ir::Span &span, const HostFunction &function, std::size_t number) {
+  const ir::HostStatement &statement = function.statements[number];
+  if (!statement.position)
+    return statement.parent && liesIn(span, function, *statement.parent);
+  return span.begin <= *statement.position && *statement.position < span.end;
+}
+
+/// A site that declines makes current what its text touches. A call in that text may launch again,
+/// perhaps on a path that the site has assumed away.
+void uncoverIfItLaunches(const ir::Span &text, const HostFunction &function,
+                         const std::set<std::size_t> &launchingCalls, std::vector<bool> &covered) {
+  const auto isInText = [&](std::size_t statement) { return liesIn(text, function, statement); };
+  if (llvm::any_of(launchingCalls, isInText))
+    for (const std::size_t statement : llvm::seq(covered.size()))
+      covered[statement] = covered[statement] && !isInText(statement);
+}
+
+} // namespace
+
 Reachability::Reachability(const Context &context, const Summaries &summaries,
                            const std::set<std::size_t> &twice)
     : context(context), summaries(summaries), functions(context.program.functions),
@@ -16,6 +37,10 @@ Reachability::Reachability(const Context &context, const Summaries &summaries,
     copies[function.isUsers ? function.chosen : index].push_back(index);
   placeSites(twice);
   findLaunches();
+  for (auto [function, flow] : llvm::zip(functions, flows))
+    for (const std::size_t site : flow.sites)
+      uncoverIfItLaunches(context.sites.sites[site].span, function, flow.launchingCalls,
+                          flow.covered);
   findWarmth();
 }
 
