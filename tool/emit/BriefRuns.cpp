@@ -1,12 +1,14 @@
 #include "emit/BriefRuns.h"
 
 #include "ir/Address.h"
+#include "ir/LoopLimit.h"
 #include "ir/Polynomial.h"
 #include "ir/Print.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace looplift::emit {
 namespace {
@@ -16,6 +18,8 @@ using namespace ir;
 /// As looplift_brief_work in the runtime's host.h.
 constexpr std::int64_t BriefWork = 4096;
 constexpr int LargestCount = 80;
+/// The start of the names of two functions in sites.h.
+constexpr std::string_view WholePart = "looplift_whole_";
 
 std::string_view spellInC(Type type) {
   return type == Type::Pointer ? "looplift_size" : spell(type);
@@ -36,6 +40,8 @@ protected:
       return fmt::format("LOOPLIFT_LOAD({}, {})", type, print(expr[0]));
     case Op::Convert:
       return fmt::format("({}){}", type, operand(expr[0]));
+    case Op::BitCast:
+      return fmt::format("LOOPLIFT_BITS({})", print(expr[0]));
     case Op::Index:
       return fmt::format("({} + {})", print(expr[0]),
                          print(binary(Op::Multiply, expr[1], expr[2])));
@@ -61,6 +67,28 @@ private:
   const std::map<Expr, const Input *> &inputs;
 };
 
+/// A floating-point number as an I64, roughly. Sums are made of integers, which cannot trap.
+Expr roughly(Expr number) {
+  constexpr double Large = 0x1p30;
+  switch (number->op) {
+  case Op::Constant:
+    return constant(std::lround(std::abs(number->real) < Large ? number->real : Large));
+  case Op::Convert:
+    return isFloat(number[0]->type) ? roughly(number[0]) : convert(Type::I64, number[0]);
+  case Op::Add:
+  case Op::Subtract:
+    return binary(number->op, roughly(number[0]), roughly(number[1]));
+  default:
+    const Type bits = number->type == Type::F32 ? Type::U32 : Type::U64;
+    return call(fmt::format("{}{}", WholePart, spell(number->type)), Type::I64,
+                {number->op == Op::Load ? load(bits, number[0]) : bitCast(bits, number)});
+  }
+}
+
+bool loadsNumber(Expr expr) {
+  return anyOf(expr, [](Expr part) { return part->op == Op::Load && part->type != Type::Pointer; });
+}
+
 class WorkCounter {
 public:
   explicit WorkCounter(const plan::Division &division) : division(division) {
@@ -73,8 +101,12 @@ public:
 
   std::optional<std::string> write() {
     Polynomial work;
-    for (const plan::Part &part : division.parts)
-      work += count(part.body, part.guard == boolean(true) && division.assumptions.empty());
+    bool mayHaveStopped = !division.assumptions.empty();
+    for (const plan::Part &part : division.parts) {
+      work += count(part.body, part.guard == boolean(true) && !mayHaveStopped);
+      mayHaveStopped = mayHaveStopped || hasAssume(part.body);
+      isFirstPart = false;
+    }
     const Expr total = work.toExpr();
     if (!countable || work.coefficient({}) >= BriefWork ||
         treeSize(total, LargestCount) >= LargestCount)
@@ -96,28 +128,47 @@ private:
   }
 
   Polynomial tripsOf(const Stmt &loop, bool reached) {
-    const Expr trips = loop.kind == Stmt::Kind::For ? substitute(tripBound(loop), defined) : Expr();
+    const Expr trips = loop.kind == Stmt::Kind::For
+                           ? withoutRounding(substitute(tripBound(loop), defined))
+                           : Expr();
     countable =
         countable && trips && !anyOf(trips, [&](Expr part) { return !isSafe(part, reached); });
     return countable ? polynomialOf(trips) : 0;
   }
 
+  static Expr withoutRounding(Expr count) {
+    return rewrite(count, [](Expr part) {
+      return roundsToInteger(part) ? convert(part->type, roughly(part[0])) : Expr();
+    });
+  }
+
+  /// Floating-point arithmetic may trap, so it must be what the program does next in any case.
+  [[nodiscard]] bool isSafeFloat(Expr part, bool reached) const {
+    if (part->op == Op::Variable)
+      return inputs.contains(part);
+    if (part->op == Op::Constant)
+      return std::isfinite(part->real);
+    return reached && (part->op == Op::Convert || (part->op >= Op::Add && part->op <= Op::Divide));
+  }
+
   [[nodiscard]] bool isSafe(Expr part, bool reached) const {
-    if (isFloat(part->type) || part->type == Type::Bool)
+    if (isFloat(part->type))
+      return isSafeFloat(part, reached);
+    if (part->type == Type::Bool || roundsToInteger(part))
       return false;
     switch (part->op) {
     case Op::Variable:
       return inputs.contains(part);
     case Op::Load:
-      return reached || isMemberOfInput(part[0]);
+      return (reached && (isFirstPart || !loadsNumber(part[0]))) || isMemberOfInput(part[0]);
     case Op::Divide:
     case Op::Remainder:
       return asInteger(part[1]).value_or(0) > 0;
     case Op::Array:
     case Op::Element:
-    case Op::BitCast:
-    case Op::Call:
       return false;
+    case Op::Call:
+      return part->name.starts_with(WholePart);
     default:
       return true;
     }
@@ -133,6 +184,8 @@ private:
   std::map<Expr, const Input *> inputs;
   ExprMap defined;
   bool countable = true;
+  /// A later one may find other numbers in memory than are there now.
+  bool isFirstPart = true;
 };
 
 /// Instantiations share their text, in which a name need not have the same type for all.

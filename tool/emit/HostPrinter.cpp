@@ -17,6 +17,8 @@ std::string HostPrinter::special(Expr expr) {
       asInteger(expr[1]).value_or(0) <= 0)
     return fmt::format("{}<{}>({}, {})", expr->op == Op::Divide ? "quotient" : "modulo",
                        spell(expr->type), print(expr[0]), print(expr[1]));
+  if (expr->op == Op::Element)
+    return fmt::format("entryOf({}, {})", print(expr[0]), print(expr[1]));
   return CodePrinter::special(expr);
 }
 

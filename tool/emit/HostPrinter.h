@@ -1,4 +1,5 @@
-// How launch code spells expressions: loads go through the runtime, and no division can trap.
+// How launch code spells expressions: loads go through the runtime, and no division or look-up
+// can fault.
 #pragma once
 
 #include "emit/Code.h"

@@ -44,7 +44,9 @@ public:
 
   std::string write(DefineKernel defineKernel) {
     const CodePrinter names = printer;
-    std::string body = "Launch launch(site);\n" + readInputs() + define(division.before);
+    std::string body = "Launch launch(site);\nif (launch.declinesForTraps()) {\nreturn 0;\n}\n";
+    body += readInputs();
+    body += define(division.before);
     if (site.yields)
       body += fmt::format("if ({} < {}) {{\nreturn 0;\n}}\n", writeThreads(plan, printer),
                           plan::FewestThreads);
@@ -104,7 +106,7 @@ private:
       printer.loader = definition.certain ? "read" : "peek";
       text += printer.constant(definition.variable,
                                isOutput(value)
-                                   ? fmt::format("beforeStore<{}>(launch, pointer({}))",
+                                   ? fmt::format("beforeStoreThrough<{}>(launch, {})",
                                                  ir::spell(value->type), printer.print(value[0]))
                                    : printer.print(value));
     }

@@ -28,11 +28,10 @@ bool isStoredBack(const plan::Site &site, const Input &input) {
 /// The master has the scope, so it makes the attempt once all threads have arrived. They learn the
 /// outcome from one thread's variable, which lasts until the barrier after the site.
 std::string byMaster(const std::string &attempt) {
-  return fmt::format(R"(int looplift_own = 0, *looplift_declined; )"
-                     R"x(_Pragma("omp single copyprivate(looplift_declined)") )x"
-                     "looplift_declined = &looplift_own; "
-                     R"(_Pragma("omp master") {{ {}*looplift_declined = 1; }} )"
-                     R"(_Pragma("omp barrier") if (*looplift_declined) )",
+  return fmt::format("looplift_int looplift_own = 0, *looplift_declined = "
+                     "looplift_share_with_team(&looplift_own); "
+                     "if (looplift_is_master()) {{ {}*looplift_declined = 1; }} "
+                     "looplift_await_team(); if (*looplift_declined) ",
                      attempt);
 }
 
@@ -126,7 +125,7 @@ public:
     else if (mayLull)
       text.twoCopies = {opening("LOOPLIFT_MAY_LULL(); ", false), "looplift_is_lull()"};
     text.after =
-        byTeam ? R"( } _Pragma("omp barrier") })" : fmt::format(" }} {}}}", fmt::join(checked, ""));
+        byTeam ? " } looplift_await_team(); }" : fmt::format(" }} {}}}", fmt::join(checked, ""));
     text.launches = launches;
     return std::move(text);
   }

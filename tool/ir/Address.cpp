@@ -65,8 +65,13 @@ bool Stores::reach(Expr expr) const {
 }
 
 bool Stores::disturb(Expr expr) const {
+  // Arrays that are used at a fixed cell are never allowed to be one.
+  const auto moves = [&](Expr part) {
+    return changing->contains(part) || (part->op == Op::Load && part->type != Type::Pointer);
+  };
   return reach(expr) || anyOf(expr, [&](Expr part) {
-           return part->op == Op::Load && isFloat(part->type) && types.contains(part->type);
+           return part->op == Op::Load && isFloat(part->type) && types.contains(part->type) &&
+                  anyOf(part[0], moves);
          });
 }
 

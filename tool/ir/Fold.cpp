@@ -3,6 +3,7 @@
 #include "ir/Walk.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace looplift::ir {
@@ -78,8 +79,12 @@ Expr foldOffset(Op op, Expr left, std::int64_t constant) {
   };
   const std::uint64_t sum = signedBy(left->op, left[1]->integer) + signedBy(op, constant);
   const bool negative = static_cast<std::int64_t>(sum) < 0;
+  const std::uint64_t magnitude = negative ? -sum : sum;
+  // A constant that has wrapped would bring in an overflow that the program does not have.
+  if (left->type == Type::I32 && magnitude > std::numeric_limits<std::int32_t>::max())
+    return {};
   return binary(negative ? Op::Subtract : Op::Add, left[0],
-                integer(left->type, static_cast<std::int64_t>(negative ? -sum : sum)));
+                integer(left->type, static_cast<std::int64_t>(magnitude)));
 }
 
 Expr foldRightConstant(Op op, Expr left, Expr right) {
@@ -162,6 +167,9 @@ Expr foldConvert(Type type, Expr value) {
   }
   if (value->op == Op::Constant && isFloat(from) && isFloat(type))
     return real(type, value->real);
+  if (value->op == Op::Constant && isFloat(from) && holdsAllOf(type, Type::I32) &&
+      std::abs(value->real) < 0x1p31)
+    return integer(type, static_cast<std::int64_t>(value->real));
   if (type == Type::F32 && isWidenedFloat(value))
     return value[0];
   // The conversion in the middle changes nothing if it keeps the value, or all the bits wanted.

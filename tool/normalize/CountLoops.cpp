@@ -3,8 +3,11 @@
 // block 1 { for c in [i0, n) { i = c; p = &p0[c - i0]; ... } i = max(i0, n); p = &p0[i - i0]; }
 // A counter that might wrap round gets an Assume that it does not.
 #include "ir/Address.h"
+#include "ir/LoopLimit.h"
 #include "ir/Polynomial.h"
 #include "normalize/Passes.h"
+
+#include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
 
@@ -17,6 +20,12 @@ using Kind = Stmt::Kind;
 constexpr int LargestValue = 100;
 
 Expr wide(Expr value) { return convert(Type::I64, value); }
+
+/// The lowest or the highest value of a signed type.
+Expr furthest(Type type, bool down) {
+  const std::int64_t highest = llvm::maxIntN(8 * sizeOf(type));
+  return integer(type, down ? ~highest : highest);
+}
 
 /// A variable that changes by the same amount in every iteration.
 struct Induction {
@@ -58,7 +67,8 @@ struct ExitTest {
 class Counter {
 public:
   Counter(const Stmt &loop, const ExprSet &changing)
-      : loop(loop), assigned(effectsOf(loop).assigned), stores(loop, changing) {}
+      : loop(loop), changing(changing), assigned(effectsOf(loop).assigned), stores(loop, changing) {
+  }
 
   /// The statements that replace the loop, or nothing.
   std::optional<Body> run() {
@@ -68,12 +78,14 @@ public:
     findInductions();
     const std::vector<Expr> conjuncts = conjunctsOf(condition);
     std::optional<ExitTest> test = parseTest(conjuncts.front());
-    if (!test)
+    // The limit is worked out before the first iteration.
+    if (!test || (testsLast && mayFault(test->bound) && (mayStopEarly() || hasAssume(loop.body))))
       return std::nullopt;
     const bool whole = std::all_of(conjuncts.begin() + 1, conjuncts.end(),
                                    [&](Expr further) { return tighten(*test, further); });
+    requireExactLimits(test->bound);
     Stmt counted = {.kind = Kind::For, .where = loop.where, .endLine = loop.endLine};
-    if (!setRange(*test, counted))
+    if (!setRange(*test, counted, !whole))
       return std::nullopt;
     return assemble(std::move(counted), *test, !whole);
   }
@@ -86,6 +98,13 @@ private:
   [[nodiscard]] bool isExit(const Stmt &stmt) const {
     return stmt.kind == Kind::If && stmt.otherwise.empty() && stmt.body.size() == 1 &&
            stmt.body[0].kind == Kind::Leave && stmt.body[0].label == loop.label;
+  }
+
+  /// Whether anything but the exit test can leave the loop.
+  [[nodiscard]] bool mayStopEarly() const {
+    return std::ranges::any_of(loop.body, [&](const Stmt &stmt) {
+      return &stmt != exit && !effectsOf(stmt).left.empty();
+    });
   }
 
   /// Runs one iteration symbolically, and gives the condition for going on, in terms of the values
@@ -146,14 +165,40 @@ private:
     return found == inductions.end() ? nullptr : &*found;
   }
 
+  /// Whether it may differ between two runs of this loop in one nest.
+  [[nodiscard]] bool mayDependOnNest(Expr expr) const { return mentionsAny(expr, changing); }
+
   [[nodiscard]] std::optional<ExitTest> parseTest(Expr test) const {
-    if (!isComparison(test->op) || test->op == Op::Equal || isFloat(test[0]->type))
+    if (!isComparison(test->op) || test->op == Op::Equal)
       return std::nullopt;
-    if (const Induction *left = inductionOf(test[0]); left && isInvariant(test[1]))
-      return ExitTest{left, test->op, test[0], test[1]};
-    if (const Induction *right = inductionOf(test[1]); right && isInvariant(test[0]))
-      return ExitTest{right, mirrored(test->op), test[1], test[0]};
-    return std::nullopt;
+    const std::optional<ExitTest> left = parseTest(test[0], test->op, test[1]);
+    return left ? left : parseTest(test[1], mirrored(test->op), test[0]);
+  }
+
+  [[nodiscard]] std::optional<ExitTest> parseTest(Expr moving, Op op, Expr bound) const {
+    const Induction *induction = inductionOf(moving);
+    if (!induction || !isInvariant(bound))
+      return std::nullopt;
+    const ExitTest test{induction, op, moving, bound};
+    return isFloat(bound->type) ? withIntegerLimit(test) : test;
+  }
+
+  /// `(double)i <= x` as `i < limit`.
+  [[nodiscard]] std::optional<ExitTest> withIntegerLimit(const ExitTest &test) const {
+    if (test.op == Op::NotEqual || test.moving->op != Op::Convert)
+      return std::nullopt;
+    const Expr counter = test.moving[0];
+    const Type type = holdsAllOf(Type::I32, counter->type) ? Type::I32 : Type::I64;
+    // Such counters need checks, which can be made only on a limit that the launch knows.
+    if (type == Type::I64 && mayDependOnNest(test.bound))
+      return std::nullopt;
+    const Op op = test.op <= Op::LessEqual ? Op::Less : Op::Greater;
+    const Expr limit = loopLimit(type, test.op, test.bound);
+    if (counter->type != Type::U64)
+      return ExitTest{test.induction, op, convert(type, counter), limit};
+    return ExitTest{
+        test.induction, op, counter,
+        convert(Type::U64, op == Op::Less ? binary(Op::Max, limit, constant(0)) : limit)};
   }
 
   /// Takes in the second half of `i < a && i < b`, if `b` is safe to work out in any case.
@@ -168,8 +213,16 @@ private:
 
   void require(Expr condition) { prelude.push_back(assume(condition, loop.where)); }
 
+  void requireExactLimits(Expr bound) {
+    explore(bound, [&](Expr part) {
+      if (const Expr exact = isExactLimit(part); exact != boolean(true))
+        require(exact);
+      return true;
+    });
+  }
+
   /// Counts with the tested value itself where the step is a constant number, else from zero.
-  bool setRange(const ExitTest &test, Stmt &counted) {
+  bool setRange(const ExitTest &test, Stmt &counted, bool hasFurtherTest) {
     const Induction &induction = *test.induction;
     const std::optional<std::int64_t> step = induction.step.asConstant();
     const bool down = test.op == Op::NotEqual ? step && *step < 0 : test.op >= Op::Greater;
@@ -182,6 +235,10 @@ private:
     const Type type = holdsAllOf(Type::I32, test.bound->type) ? Type::I32 : Type::I64;
     const Expr first = convert(type, start);
     const Expr limit = binary(Op::Add, convert(type, test.bound), integer(type, inclusive * sign));
+    // `i <= INT_MAX` is valid only in a loop that ends in another way.
+    if (inclusive && isSigned(test.bound->type) && (hasFurtherTest || mayStopEarly()) &&
+        !mayDependOnNest(test.bound))
+      require(binary(Op::NotEqual, convert(type, test.bound), furthest(type, down)));
     const Polynomial distance = (polynomialOf(limit) - polynomialOf(first)) * sign;
     const Expr stride = (induction.stepIf(entered) * sign).toExpr();
     if (!step)
@@ -285,6 +342,8 @@ private:
   }
 
   const Stmt &loop;
+  /// Anywhere in the region.
+  const ExprSet &changing;
   ExprSet assigned;
   Stores stores;
   ExprMap atEnd;

@@ -2,6 +2,7 @@
 
 #include "ir/Address.h"
 #include "ir/Liveness.h"
+#include "ir/LoopLimit.h"
 #include "ir/Print.h"
 #include "plan/KeptSums.h"
 
@@ -23,6 +24,8 @@ bool isUsersName(std::string_view name) {
 
 /// The user's word for a value: the last member or variable on the way to it.
 std::string nameFor(Expr value) {
+  if (roundsToInteger(value))
+    return "";
   const bool wraps = value->op == Op::Load || value->op == Op::Index || value->op == Op::Convert;
   if (wraps || (value->op == Op::Field && !isUsersName(value->name)))
     return nameFor(value[0]);
@@ -73,6 +76,7 @@ public:
   Divider(const Region &region, const ExprMap &cells)
       : body(region.body), assigned(effectsOf(body).assigned), stores(body, assigned),
         live(liveInputs(region)) {
+    division.anyOrder = region.anyOrder;
     for (Input input : region.inputs) {
       if (input.bytes)
         division.objectBytes[input.variable] = input.bytes;
@@ -138,8 +142,9 @@ private:
     if ((mentionsAny(value, late) || mentionsAny(guard, late)) &&
         (hasLoad(value) || stmt.kind == Kind::Assume))
       refuseLateUse(stmt);
-    const bool certain = guard == boolean(true);
+    const bool certain = guard == boolean(true) && !mayHaveStopped;
     if (stmt.kind == Kind::Assume) {
+      mayHaveStopped = true;
       division.assumptions.push_back(
           binary(Op::Or, unary(Op::Not, guard), parameter(value, certain)));
     } else if (stmt.kind == Kind::If) {
@@ -165,6 +170,8 @@ private:
         outside.insert(*known);
     substitute(part.body, outside);
     inPart = effects.assigned;
+    inNest = hasLoop(part.body);
+    mayHaveStopped = mayHaveStopped || hasAssume(part.body);
     rewriteOperands(part.body, [&](Expr operand) { return hoist(operand); });
     if (!useKeptSums(part.body, late, division))
       refuseLateUse(part.body[0]);
@@ -227,7 +234,8 @@ private:
         return hoistAddress(part);
       const bool costly = part->op == Op::Load || part->op == Op::Call ||
                           (part->op == Op::Divide && (isFloat(part->type) || hasLoad(part)));
-      if (costly && isInvariant(part) && !readsField(part))
+      // Limits and subscripts must be parameters, even if they come from a cell of an array.
+      if (((roundsToInteger(part) && inNest) || (costly && !readsField(part))) && isInvariant(part))
         return parameter(part, false);
       return part->op == Op::Load ? load(part->type, hoistAddress(part[0])) : Expr();
     });
@@ -258,6 +266,9 @@ private:
   /// The host's variables that wait for the device.
   ExprSet late;
   ExprSet inPart;
+  bool inNest = false;
+  /// An Assume has been passed, where the program may take another way.
+  bool mayHaveStopped = false;
 };
 
 } // namespace

@@ -1,8 +1,8 @@
 // Divides a region between the launch code, which runs on the host, and the device.
 //   for (i = 0; i < g->n; i++) g->u[i] *= sin(t);
 //   host: n = g->n; u = g->u; t1 = sin(t);    device: for i in [0, n) u[i] *= t1;    host: i = n;
-// The host evaluates what is the same for a whole nest and takes a load, a call or a division, so
-// that the nests are left with parameters and arrays only.
+// The host evaluates what is the same for a whole nest and takes a load, a call, a division or a
+// rounding, so that the nests are left with parameters and arrays only.
 #pragma once
 
 #include "ir/Region.h"
@@ -14,8 +14,8 @@ namespace looplift::plan {
 struct Definition {
   ir::Expr variable;
   ir::Expr value;
-  /// False if the program might not evaluate it, so that its loads must not fault.
-  bool certain = true;
+  /// Whether the program is sure to evaluate it. Otherwise its loads must not fault.
+  bool certain = false;
 };
 
 /// A nest, or a few statements between nests.
@@ -58,6 +58,8 @@ struct Division {
   ir::ExprMap capacities;
   /// Roots of local arrays that nothing reads afterwards.
   ir::ExprSet deadRoots;
+  /// As in ir::Region.
+  ir::ExprSet anyOrder;
 
   /// Whether the host needs a final value of some part, and so must wait for it.
   [[nodiscard]] bool waits() const;

@@ -83,9 +83,19 @@ void allowCoincidence(SitePlan &plan) {
     cells[access.array].insert(
         {access.array.tables, access.rows, access.byte, access.load->type, context});
   }
+  // Stores::disturb() takes it that arrays used at a fixed cell are never one.
+  const auto counts = [&](const Polynomial &value) {
+    return value.hasAtom([&](Expr atom) {
+      return anyOf(atom, [&](Expr part) { return piece.accesses.isCounter(part); });
+    });
+  };
+  const auto moves = [&](const Cell &cell) {
+    return counts(std::get<Polynomial>(cell)) ||
+           std::ranges::any_of(std::get<std::vector<Polynomial>>(cell), counts);
+  };
   std::map<Cell, std::vector<Array>> groups;
   for (const auto &[array, used] : cells)
-    if (used.size() == 1 && isFloat(std::get<Type>(*used.begin())) &&
+    if (used.size() == 1 && isFloat(std::get<Type>(*used.begin())) && moves(*used.begin()) &&
         !plan.checks.at(&piece).survey.steering.contains(array))
       groups[*used.begin()].push_back(array);
   int number = 0;

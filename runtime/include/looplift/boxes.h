@@ -31,8 +31,11 @@ constexpr int mostAxes = 3;
 
 /// Iterations of a counter that goes by `step` from `first` to short of `limit`.
 constexpr std::int64_t trips(std::int64_t first, std::int64_t limit, std::int64_t step) {
-  const std::int64_t count = (limit - first + step - (step > 0 ? 1 : -1)) / step;
-  return count > 0 ? count : 0;
+  if (step > 0 ? limit <= first : limit >= first)
+    return 0;
+  const std::int64_t distance =
+      (step > 0 ? Range(first, limit - 1) : Range(limit + 1, first)).size();
+  return ((distance - 1) / (step > 0 ? step : -step)) + 1;
 }
 
 /// One thread loop.

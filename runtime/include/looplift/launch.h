@@ -3,7 +3,7 @@
 //   static Nest nests[] = {{"heat.c", 54, 59}};
 //   static Site site{Site::Single, nests, 1};
 //   Launch launch(site);
-//   if (!launch.weigh(work)) return 0;
+//   if (launch.declinesForTraps() || !launch.weigh(work)) return 0;
 //   Array &u = launch.array("u", root, sizeof(float), {{8, 0}, {8, 0}});
 //   u.touch(Read, Certain, {i, j}, bytes);
 //   if (!launch.bind()) return 0;
@@ -169,11 +169,16 @@ public:
       close();
   }
 
+  /// Comes first. Launch code does arithmetic that the program may never reach, and a device never
+  /// traps. So if floating-point traps are enabled, this makes all of the host's memory current.
+  bool declinesForTraps();
+
   /// A value that the site reads once, on the host. It is made current first, and the launch is
   /// declined if the site may write it.
   template <class T> T read(const void *address);
   /// The same, where a condition may keep the program from the address: 0 if it is unreadable.
   template <class T> T peek(const void *address);
+  bool isReadable(const void *address, std::size_t size);
   /// Announces a store that the launch code makes after finish(), on the host. The cell is made
   /// current, and the launch is declined if it lies in a footprint, or overlaps another such cell
   /// or a value that was read. It may be read plainly afterwards.
@@ -279,7 +284,6 @@ private:
   void note(const void *address, std::size_t size, bool stored);
   void ensureCurrent(const void *address, std::size_t size);
   void makeCurrent(const void *address, std::size_t size);
-  bool isReadable(const void *address, std::size_t size);
   char *allocate(std::int64_t count, std::size_t size);
   ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size,
                                Fetching fetching);

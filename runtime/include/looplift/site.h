@@ -6,6 +6,7 @@
 #include "looplift/boxes.h"
 #include "looplift/complex_functions.h"
 #include "looplift/launch.h"
+#include "looplift/loop_limits.h"
 #include "looplift/palette.h"
 #include "looplift/passes.h"
 #include "looplift/products.h"
@@ -34,6 +35,11 @@ template <class T> constexpr T modulo(T dividend, T divisor) {
   return divisor == 0 || (T(-1) < T(0) && divisor == T(-1)) ? 0 : dividend % divisor;
 }
 
+/// Likewise for a look-up, which takes the first entry for a subscript that is out of range.
+template <class T, std::size_t Count> constexpr T &entryOf(T (&table)[Count], std::size_t at) {
+  return table[at < Count ? at : 0];
+}
+
 // NOLINTNEXTLINE(performance-no-int-to-ptr): the user's pointers are computed as numbers.
 inline void *pointer(Address address) { return reinterpret_cast<void *>(address); }
 inline Address addressOf(const void *place) { return reinterpret_cast<Address>(place); }
@@ -48,13 +54,16 @@ template <class T> void storeAt(void *place, T value) {
   __builtin_memcpy(place, &value, sizeof value);
 }
 
-/// The value of a scalar that the site may assign. Behind a null pointer, it never does.
+/// The value of a variable that the site may assign.
 template <class T> T beforeStore(Launch &launch, void *place) {
-  constexpr Address nullPage = 4096;
-  if (addressOf(place) < nullPage)
-    return T();
   launch.willStore(place, sizeof(T));
   return valueAt<T>(place);
+}
+
+/// The same for a scalar behind a pointer. Where that leads nowhere, the site never assigns it.
+template <class T> T beforeStoreThrough(Launch &launch, Address address) {
+  return launch.isReadable(pointer(address), sizeof(T)) ? beforeStore<T>(launch, pointer(address))
+                                                        : T();
 }
 
 /// Leaves alone a scalar that the program may never have stored to.

@@ -9,17 +9,21 @@
 
 #include "cells.h"
 
+/* Every name here is prefixed or reserved, as any other may be a macro of the user's. Even `int`
+ * may be one in the user's text. */
+typedef int looplift_int;
+
 LOOPLIFT_QUICK int looplift_open_site(void) {
   return LOOPLIFT_RARELY(looplift_observing) ? looplift_begin_site() : -1;
 }
 
-LOOPLIFT_QUICK void looplift_close_site(const int *token) {
-  if (LOOPLIFT_RARELY(*token >= 0))
-    looplift_end_site(*token);
+LOOPLIFT_QUICK void looplift_close_site(const int *looplift_token) {
+  if (LOOPLIFT_RARELY(*looplift_token >= 0))
+    looplift_end_site(*looplift_token);
 }
 
 #define LOOPLIFT_SITE()                                                                            \
-  int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_open_site()
+  looplift_int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_open_site()
 
 /* After a site's text, for LOOPLIFT_CHECK. Only a copy has its address taken. */
 #define LOOPLIFT_CHECK_SCALAR(name, variable)                                                      \
@@ -35,45 +39,51 @@ enum looplift_way {
   looplift_done
 };
 
-/* For a site that may launch. `has_guards`: its text is right whatever is resident. */
-LOOPLIFT_QUICK enum looplift_way looplift_way_of_nest(long work, int has_guards) {
-  if (LOOPLIFT_RARELY(work >= looplift_least_work || !looplift_least_work))
+/* For a site that may launch. `looplift_has_guards`: its text is right whatever is resident. */
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_nest(long looplift_work, int looplift_has_guards) {
+  if (LOOPLIFT_RARELY(looplift_work >= looplift_least_work || !looplift_least_work))
     return looplift_ask;
-  return !looplift_resident ? looplift_plain : has_guards ? looplift_guarded : looplift_ask;
+  return !looplift_resident    ? looplift_plain
+         : looplift_has_guards ? looplift_guarded
+                               : looplift_ask;
 }
 
-LOOPLIFT_QUICK enum looplift_way looplift_way_on_host(int is_brief) {
+LOOPLIFT_QUICK enum looplift_way looplift_way_on_host(int looplift_is_brief) {
   if (LOOPLIFT_RARELY(looplift_observing))
     return looplift_ask;
   if (!looplift_resident)
     return looplift_plain;
-  return is_brief ? looplift_guarded : looplift_ask;
+  return looplift_is_brief ? looplift_guarded : looplift_ask;
 }
 
 /* For a site that only guards a host loop. The runtime must hear of a long one, such as one that
  * fills large arrays, since it may start the device meanwhile. */
-LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long work, int has_guards) {
-  const long long_work = 1L << 24;
-  return LOOPLIFT_RARELY(work >= long_work)
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long looplift_work,
+                                                       int looplift_has_guards) {
+  const long looplift_long_work = 1L << 24;
+  return LOOPLIFT_RARELY(looplift_work >= looplift_long_work)
              ? looplift_ask
-             : looplift_way_on_host(has_guards && work < looplift_brief_work);
+             : looplift_way_on_host(looplift_has_guards && looplift_work < looplift_brief_work);
 }
 
 /* For one whose loop may end early. Searches that run often are short, whatever their bounds. */
-LOOPLIFT_QUICK enum looplift_way looplift_way_of_search(long work, int has_plain_copy) {
-  const int many = 64;
-  return looplift_way_on_host(!has_plain_copy || looplift_searches >= many ||
-                              work < looplift_brief_work);
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_search(long looplift_work,
+                                                        int looplift_has_plain_copy) {
+  const int looplift_many = 64;
+  return looplift_way_on_host(!looplift_has_plain_copy || looplift_searches >= looplift_many ||
+                              looplift_work < looplift_brief_work);
 }
 
 LOOPLIFT_QUICK enum looplift_lull looplift_allow_lull(void) {
-  const enum looplift_lull outer = looplift_lull;
-  if (outer == looplift_no_lull)
+  const enum looplift_lull looplift_outer = looplift_lull;
+  if (looplift_outer == looplift_no_lull)
     looplift_lull = looplift_lull_allowed;
-  return outer;
+  return looplift_outer;
 }
 
-LOOPLIFT_QUICK void looplift_end_lull(const enum looplift_lull *outer) { looplift_lull = *outer; }
+LOOPLIFT_QUICK void looplift_end_lull(const enum looplift_lull *looplift_outer) {
+  looplift_lull = *looplift_outer;
+}
 
 #define LOOPLIFT_MAY_LULL()                                                                        \
   enum looplift_lull looplift_outer_lull LOOPLIFT_CLOSED_BY(looplift_end_lull) =                   \
@@ -86,14 +96,73 @@ LOOPLIFT_QUICK int looplift_is_lull(void) {
   return looplift_lull == looplift_plain_lull;
 }
 
-/* A pointer or an integer that a count of work depends on. */
-LOOPLIFT_QUICK looplift_size looplift_load(int window, looplift_size address, looplift_size bytes) {
-  looplift_size value = 0;
-  looplift_guard_cell(window, (const void *)address, bytes, looplift_mode_READ);
-  __builtin_memcpy(&value, (const void *)address, bytes);
-  return value;
+/* A pointer, an integer, or the bits of a number that a count of work depends on. */
+LOOPLIFT_QUICK looplift_size looplift_load(int looplift_number, looplift_size looplift_address,
+                                           looplift_size looplift_bytes) {
+  looplift_size looplift_value = 0;
+  looplift_guard_cell(looplift_number, (const void *)looplift_address, looplift_bytes,
+                      looplift_mode_READ);
+  __builtin_memcpy(&looplift_value, (const void *)looplift_address, looplift_bytes);
+  return looplift_value;
 }
 
 #define LOOPLIFT_LOAD(Type, address) ((Type)looplift_load(LOOPLIFT_WINDOW, address, sizeof(Type)))
+
+#define LOOPLIFT_BITS(number)                                                                      \
+  (__extension__({                                                                                 \
+    __typeof__(number) looplift_number = (number);                                                 \
+    looplift_size looplift_bits = 0;                                                               \
+    __builtin_memcpy(&looplift_bits, &looplift_number, sizeof looplift_number);                    \
+    looplift_bits;                                                                                 \
+  }))
+
+/* The whole part of the magnitude of a double with these bits, up to 2^30. A conversion could trap.
+ */
+LOOPLIFT_QUICK long looplift_whole_double(looplift_size looplift_bits) {
+  const int looplift_exponent = (int)(looplift_bits >> 52 & 2047) - 1023;
+  if (looplift_exponent < 0 || looplift_exponent >= 30)
+    return looplift_exponent < 0 ? 0 : 1L << 30;
+  return (long)((looplift_bits << 11 | 1UL << 63) >> (63 - looplift_exponent));
+}
+
+LOOPLIFT_QUICK long looplift_whole_float(looplift_size looplift_bits) {
+  return looplift_whole_double(((looplift_bits & 0x7FFFFFFF) << 29) + ((1023UL - 127) << 52));
+}
+
+/* For a site that every thread of a team reaches. Macros are expanded in these directives too. */
+#ifdef _OPENMP
+#pragma push_macro("barrier")
+#pragma push_macro("copyprivate")
+#pragma push_macro("master")
+#pragma push_macro("single")
+#undef barrier
+#undef copyprivate
+#undef master
+#undef single
+
+/* Gives every thread the pointer of one of them. */
+LOOPLIFT_INLINE int *looplift_share_with_team(int *looplift_own) {
+  int *looplift_shared = looplift_own;
+#pragma omp single copyprivate(looplift_shared)
+  looplift_shared = looplift_own;
+  return looplift_shared;
+}
+
+LOOPLIFT_INLINE int looplift_is_master(void) {
+  int looplift_answer = 0;
+#pragma omp master
+  looplift_answer = 1;
+  return looplift_answer;
+}
+
+LOOPLIFT_INLINE void looplift_await_team(void) {
+#pragma omp barrier
+}
+
+#pragma pop_macro("barrier")
+#pragma pop_macro("copyprivate")
+#pragma pop_macro("master")
+#pragma pop_macro("single")
+#endif
 
 #endif
