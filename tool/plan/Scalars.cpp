@@ -9,7 +9,7 @@ namespace looplift::plan {
 using namespace ir;
 using analysis::Result;
 
-Scalars::Scalars(const Part &part, Arithmetic arithmetic)
+Scalars::Scalars(const Part &part, const Division &division, Arithmetic arithmetic)
     : finals(part.readLater()), liveness(part.body, {}, finals) {
   for (const Expr final : finals) {
     std::optional<Result> found = liveness.atStart().contains(final)
@@ -17,9 +17,12 @@ Scalars::Scalars(const Part &part, Arithmetic arithmetic)
                                       : std::nullopt;
     if (!found || !part.initial.contains(final))
       continue;
-    if (arithmetic == Arithmetic::Exact && found->kind == Result::Kind::Fold &&
-        isFloat(final->type)) {
-      inexactSums.insert(final);
+    // In another order a product may overflow or underflow on the way, and lose all its digits.
+    const bool isFragile = found->op == Op::Multiply && !division.anyOrder.contains(final);
+    const bool keepsOrder =
+        isFragile ? arithmetic != Arithmetic::Fast : arithmetic == Arithmetic::Exact;
+    if (keepsOrder && found->kind == Result::Kind::Fold && isFloat(final->type)) {
+      ordered[final] = found->op;
       continue;
     }
     reduced.insert(final);
@@ -49,9 +52,10 @@ std::optional<Refusal> Scalars::obstacleIn(const Stmt &loop) const {
       if (stmt.kind == Stmt::Kind::Assign && storageSetBy(stmt) == storage)
         where = stmt.where;
     });
-    if (inexactSums.contains(storage))
+    if (const auto fold = ordered.find(storage); fold != ordered.end())
       return Refusal{Reason::ExactArithmetic, where,
-                     fmt::format("the sum '{}' must keep its order", describe(storage))};
+                     fmt::format("the {} '{}' must keep its order",
+                                 fold->second == Op::Add ? "sum" : "product", describe(storage))};
     return Refusal{
         Reason::CarriedScalar, where,
         fmt::format("'{}' carries a value from one iteration to the next", describe(storage))};

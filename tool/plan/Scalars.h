@@ -13,7 +13,7 @@ namespace looplift::plan {
 /// Points into the part's body.
 class Scalars {
 public:
-  Scalars(const Part &part, Arithmetic arithmetic);
+  Scalars(const Part &part, const Division &division, Arithmetic arithmetic);
 
   /// Why the loop cannot have threads, whatever its arrays allow.
   [[nodiscard]] std::optional<ir::Refusal> obstacleIn(const ir::Stmt &loop) const;
@@ -25,7 +25,8 @@ public:
 private:
   ir::Liveness liveness;
   ir::ExprSet reduced;
-  ir::ExprSet inexactSums;
+  /// Floating-point sums and products that must keep their order.
+  std::map<ir::Expr, ir::Op> ordered;
 };
 
 } // namespace looplift::plan

@@ -38,7 +38,7 @@ class Mapper {
 public:
   Mapper(Piece &piece, const Division &division, const Options &options)
       : piece(piece), accesses(piece.accesses), division(division), options(options),
-        scalars(piece.part, options.arithmetic), dependences(accesses) {}
+        scalars(piece.part, division, options.arithmetic), dependences(accesses) {}
 
   std::optional<Refusal> run() {
     piece.results = scalars.results;
