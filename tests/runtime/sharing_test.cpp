@@ -56,9 +56,9 @@ TEST_F(Shared, AStoreDuringALaunchIsKept) {
 }
 
 TEST_F(Shared, SharingEndsWithTheBlock) {
-  auto *cells = static_cast<Cell *>(std::calloc(100, sizeof(Cell)));
-  looplift_share(cells, 100 * sizeof(Cell));
-  cells = static_cast<Cell *>(std::realloc(cells, 100 * sizeof(Cell)));
+  void *block = std::calloc(100, sizeof(Cell));
+  looplift_share(block, 100 * sizeof(Cell));
+  auto *cells = static_cast<Cell *>(std::realloc(block, 100 * sizeof(Cell)));
   const Traffic traffic;
   EXPECT_TRUE(sweep(site, {{cells}, 0, 0, {0, 99}}));
   EXPECT_EQ(traffic.down(), 0);

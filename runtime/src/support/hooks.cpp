@@ -15,7 +15,7 @@
 namespace looplift {
 namespace {
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 constexpr unsigned callSlot = R_X86_64_JUMP_SLOT;
 constexpr unsigned addressSlot = R_X86_64_GLOB_DAT;
 #elif defined(__aarch64__)
