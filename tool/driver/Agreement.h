@@ -6,8 +6,9 @@
 //   a[i] = b[i] * 3;
 //   #endif
 // Both preprocess the source. The stretches between the conditionals of the user's files must
-// yield text under both or under neither, and none may use a predefined number on which the two
-// differ. Pragmas and system headers do not count, nor does a conditional in a macro's arguments.
+// yield text under both or under neither, and none may use a number or a name that the two
+// predefine, or that system headers define for them, differently. Pragmas do not count, nor does a
+// conditional in a macro's arguments.
 #pragma once
 
 #include "driver/Snapshot.h"

@@ -55,6 +55,32 @@ std::string defaultStandard(const Compiler &compiler, Language language) {
   return fmt::format("-std=gnu{}{}", isC ? "" : "++", name);
 }
 
+bool clangTakes(const Words &flag, Language language) {
+  Words words{installation::clang(), "-fsyntax-only", "-w", "-x", nameOf(language), "/dev/null"};
+  llvm::append_range(words, flag);
+  return cache::findOrMake(Fields().addAll("takes", words),
+                           [&] { return std::to_string(capture({words}).status); }) == "0";
+}
+
+/// The flags for the dialect and the processor that Clang takes too. In place of a processor that
+/// it does not know, it gets the instruction sets that headers ask about.
+Words targetFlags(const Unit &unit, const Compiler &compiler) {
+  Words words;
+  for (const Argument &argument : classify(unit.flags)) {
+    if (argument.role != Role::Target)
+      continue;
+    if (clangTakes(argument.words, unit.language))
+      llvm::append_range(words, argument.words);
+    else if (argument.words.front().starts_with("-march="))
+      for (const llvm::StringRef set : {"sse3", "ssse3", "sse4.1", "sse4.2", "avx", "avx2", "fma",
+                                        "f16c", "avx512f", "avx512dq", "avx512bw", "avx512vl"})
+        if (compiler.macros.contains(
+                fmt::format("__{}__", llvm::join(llvm::split(set.upper(), '.'), "_"))))
+          words.push_back("-m" + set.str());
+  }
+  return words;
+}
+
 Words disguiseAs(const Compiler &compiler, Language language) {
   Words words;
   for (const char *name : {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__", "__GNUG__",
@@ -99,7 +125,9 @@ bool Compiler::needsFatObjects() const {
 }
 
 bool Compiler::owns(const Path &header) const {
-  return llvm::any_of(folders, [&](const Path &folder) { return ir::isInside(header, folder); });
+  return llvm::any_of(folders, [&](const Path &folder) {
+    return ir::isInside(header, folder) && !llvm::is_contained(addedFolders, folder);
+  });
 }
 
 Fields identityOf(const Words &words) {
@@ -107,8 +135,7 @@ Fields identityOf(const Words &words) {
   for (const std::string &word : words)
     identity.add("program", stampOf(findProgram(word).value_or(word)));
   for (const char *name :
-       {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "MPICH_CC", "MPICH_CXX", "OMPI_CC",
-        "OMPI_CXX", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"})
+       {"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"})
     identity.add(name, llvm::sys::Process::GetEnv(name).value_or(""));
   // For -march=native in a home folder that several machines share.
   return identity.add("processor", llvm::sys::getHostCPUName());
@@ -117,23 +144,38 @@ Fields identityOf(const Words &words) {
 const Compiler &compilerOf(const Unit &unit) {
   Unit bare = unit;
   bare.flags = wordsOf(classify(unit.flags), {Role::Target, Role::Toolchain, Role::OpenMP});
+  Unit plain = bare;
+  for (std::string &setting : plain.environment)
+    if (const std::string name = setting.substr(0, setting.find('='));
+        llvm::is_contained(includeVariables, name))
+      setting = name;
   Fields key = identityOf(unit.compiler);
   key.add("probe", nameOf(unit.language)).addAll("flag", bare.flags);
+  key.addAll("environment", unit.environment);
+  // A variable's folders may be relative, and are left out if they do not exist.
+  if (plain.environment != bare.environment)
+    key.add("directory", unit.directory.string());
 
   static std::map<std::string, Compiler> known;
   if (const auto found = known.find(key.text()); found != known.end())
     return found->second;
   const std::string answer = cache::findOrMake(key, [&] { return ask(bare); });
-  return known[key.text()] = understand(Fields::parse(answer));
+  Compiler &compiler = known[key.text()] = understand(Fields::parse(answer));
+  if (plain.environment != bare.environment) {
+    const std::vector<Path> &own = compilerOf(plain).folders;
+    llvm::copy_if(compiler.folders, std::back_inserter(compiler.addedFolders),
+                  [&](const Path &folder) { return !llvm::is_contained(own, folder); });
+  }
+  return compiler;
 }
 
 frontend::Source sourceForClang(const Unit &unit, bool disguised) {
   const Compiler &compiler = compilerOf(unit);
-  const std::vector<Argument> flags = classify(unit.flags);
   Words words{"-x", nameOf(unit.language), defaultStandard(compiler, unit.language)};
   if (disguised)
     llvm::append_range(words, disguiseAs(compiler, unit.language));
-  llvm::append_range(words, wordsOf(flags, {Role::Parsing, Role::Target}));
+  llvm::append_range(words, wordsOf(classify(unit.flags), {Role::Parsing}));
+  llvm::append_range(words, targetFlags(unit, compiler));
   // gcc takes most of OpenMP 5, but announces 4.5.
   if (const long version = compiler.number("_OPENMP"))
     llvm::append_values(words, "-fopenmp", "-fopenmp-version=51", "-U_OPENMP",

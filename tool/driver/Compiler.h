@@ -17,6 +17,8 @@ struct Compiler {
   std::vector<Path> folders;
   /// Those of them that come with the compiler itself and hold its intrinsics.
   std::vector<Path> builtinFolders;
+  /// Those of them that a variable such as CPATH added.
+  std::vector<Path> addedFolders;
   std::map<std::string, std::string> macros;
 
   /// 0 if it is not defined, as in `#if`.
@@ -25,7 +27,7 @@ struct Compiler {
   [[nodiscard]] bool hasFusedMultiplyAdd() const;
   /// Under -flto it writes bare bitcode unless it is asked for -ffat-lto-objects.
   [[nodiscard]] bool needsFatObjects() const;
-  /// Whether a header lies in one of `folders`.
+  /// Whether a header lies in one of `folders` that no variable added.
   [[nodiscard]] bool owns(const Path &header) const;
 };
 

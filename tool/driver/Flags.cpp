@@ -17,9 +17,9 @@ struct Flags {
 };
 
 constexpr std::array table{
-    Flags{Role::Output, "-o+ --output=* --output:"},
+    Flags{Role::Output, "-o+"},
     Flags{Role::Language, "-x+"},
-    Flags{Role::CompileOnly, "-c --compile"},
+    Flags{Role::CompileOnly, "-c"},
     Flags{Role::NoCode, "-E -S -M -MM -r -Wl,-r -fsyntax-only -### --version --help* -print-* "
                         "--print-* -dumpversion -dumpfullversion -dumpmachine -dumpspecs "
                         "-emit-llvm --analyze --precompile -show* -compile-info -link-info"},
@@ -33,10 +33,7 @@ constexpr std::array table{
           "-fbuiltin -fno-builtin* -fgnu89-inline -fms-extensions -fchar8_t -fno-char8_t "
           "-fno-operator-names -fno-access-control -ftemplate-depth=* -fconstexpr-depth=* "
           "-fopenmp-simd -fsized-deallocation -fno-sized-deallocation -faligned-new*"},
-    Flags{
-        Role::Target,
-        "-std=* --std=* --std: -ansi -ffreestanding -march=* -mcpu=* -msse* -mssse3 -mavx* -mfma* "
-        "-mbmi* -mpopcnt -mf16c -maes -mpclmul -mlzcnt -mno-sse* -mno-avx* -mno-fma*"},
+    Flags{Role::Target, "-std=* --std=* --std: -ansi -ffreestanding -m*"},
     Flags{Role::Toolchain, "-nostdinc -nostdinc++ -stdlib=* --sysroot=* --sysroot: -isysroot+ -B+ "
                            "--target=* -target: --gcc-toolchain=* -specs=* -cc=* -cxx=*"},
     Flags{Role::OpenMP, "-fopenmp -fopenmp=* -fno-openmp -fopenmp-version=*"},
@@ -62,6 +59,39 @@ constexpr std::array table{
     Flags{Role::Other, "-mfpmath=sse -Wa,* -Xassembler: -Xclang: -mllvm: --param: -J+ -A+ "
                        "-imultilib: -include-pch: -wrapper: -fintrinsic-modules-path:"},
 };
+
+/// gcc's long names. Their values follow a `=`, or are the next word.
+constexpr std::array<std::pair<llvm::StringLiteral, llvm::StringLiteral>, 20> longNames{{
+    {"--ansi", "-ansi"},
+    {"--assemble", "-S"},
+    {"--compile", "-c"},
+    {"--define-macro", "-D"},
+    {"--dependencies", "-M"},
+    {"--imacros", "-imacros"},
+    {"--include", "-include"},
+    {"--include-directory", "-I"},
+    {"--include-directory-after", "-idirafter"},
+    {"--language", "-x"},
+    {"--library-directory", "-L"},
+    {"--no-standard-includes", "-nostdinc"},
+    {"--optimize", "-O"},
+    {"--output", "-o"},
+    {"--preprocess", "-E"},
+    {"--trigraphs", "-trigraphs"},
+    {"--undefine-macro", "-U"},
+    {"--user-dependencies", "-MM"},
+    {"--write-dependencies", "-MD"},
+    {"--write-user-dependencies", "-MMD"},
+}};
+
+/// "-DN=8" for "--define-macro=N=8".
+std::string shorten(llvm::StringRef word) {
+  const auto [name, value] = word.split('=');
+  for (const auto &[longName, shortName] : longNames)
+    if (name == longName)
+      return (shortName + value).str();
+  return word.str();
+}
 
 struct Match {
   Role role = Role::Other;
@@ -98,10 +128,11 @@ Match lookUp(llvm::StringRef word) {
 std::vector<Argument> classify(llvm::ArrayRef<std::string> words) {
   std::vector<Argument> arguments;
   while (!words.empty()) {
-    const Match found = lookUp(words.front());
+    const std::string first = shorten(words.front());
+    const Match found = lookUp(first);
     const bool pair = found.takesNext && words.size() > 1;
-    const auto own = words.take_front(pair ? 2 : 1);
-    arguments.push_back({found.role, own.vec(), found.name.str(),
+    const Words own = pair ? Words{first, words[1]} : Words{first};
+    arguments.push_back({found.role, own, found.name.str(),
                          pair ? own.back() : own.front().substr(found.name.size())});
     words = words.drop_front(own.size());
   }

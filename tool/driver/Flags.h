@@ -20,7 +20,7 @@ enum class Role : std::uint8_t {
   CompileOnly, ///< -c
   NoCode,      ///< The command makes no object and no program: -E, --version.
   Parsing,     ///< Clang needs it to read what the compiler reads.
-  Target,      ///< Like Parsing, and it can change the compiler's own folders and macros.
+  Target,      ///< Can change the compiler's own folders and macros. For Clang, if it takes it.
   Toolchain,   ///< Changes the compiler's own folders and macros. Not for Clang.
   OpenMP,
   Warning,
@@ -37,7 +37,7 @@ enum class Role : std::uint8_t {
 
 struct Argument {
   Role role = Role::Other;
-  Words words;       ///< As written: {"-I", "include"} or {"-Iinclude"}.
+  Words words;       ///< With a short name: {"-I", "include"} or {"-Iinclude"}.
   std::string name;  ///< As in the table: "-I".
   std::string value; ///< "include"
 };

@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <cstdlib>
+
 namespace looplift::driver {
 namespace {
 
@@ -18,6 +20,13 @@ bool keepsStrictAliasing(const Unit &unit) {
          "-fno-strict-aliasing";
 }
 
+/// "-fno-wrapv" for "-fwrapv", and the other way round.
+std::string oppositeOf(const std::string &flag) {
+  const std::size_t kind = std::min<std::size_t>(2, flag.size());
+  const std::string name = flag.substr(kind);
+  return flag.substr(0, kind) + (name.starts_with("no-") ? name.substr(3) : "no-" + name);
+}
+
 } // namespace
 
 bool needsContractionOff(const Settings &settings, const Unit &unit) {
@@ -27,8 +36,11 @@ bool needsContractionOff(const Settings &settings, const Unit &unit) {
 }
 
 std::optional<std::string> unhonouredFlag(const Unit &unit) {
-  const Words flags = wordsOf(classify(unit.flags), {Role::Unhonoured, Role::Foreign});
-  return flags.empty() ? std::nullopt : std::optional(flags.front());
+  for (const std::string &flag : wordsOf(classify(unit.flags), {Role::Unhonoured, Role::Foreign}))
+    if (const std::string opposite = oppositeOf(flag);
+        lastOf(unit.flags, {flag, opposite}) != opposite)
+      return flag;
+  return std::nullopt;
 }
 
 plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources) {
@@ -54,6 +66,9 @@ Translation translateAgreed(const Settings &settings, const std::vector<Snapshot
     request.sources.back().fastArithmetic = request.options.arithmetic == plan::Arithmetic::Fast;
     request.options.strictAliasing &= keepsStrictAliasing(source.unit);
   }
+  // Each source's arguments name its folders, which Clang would put behind those of this process.
+  for (const char *name : includeVariables)
+    unsetenv(name);
   Translation translation = translate(request);
   for (Words *list : {&translation.errors, &translation.hostSources}) {
     Words spread(sources.size());

@@ -104,6 +104,9 @@ Objects compileTranslation(const Settings &settings, const BackEnd &backEnd,
       continue;
     Words flags = snapshot.unit.translationFlags();
     llvm::append_values(flags, "-c", "-I", include);
+    // For __BASE_FILE__.
+    flags.push_back(
+        fmt::format("-fmacro-prefix-map={}={}", (folder / source).string(), snapshot.unit.source));
     llvm::append_range(flags, needed);
     const Path object = scratch.fresh(Path(snapshot.unit.source).stem().string() + ".o");
     objects.hosts[index] = object;

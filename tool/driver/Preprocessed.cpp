@@ -1,7 +1,10 @@
 #include "driver/Preprocessed.h"
 
+#include "driver/Installation.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace looplift::driver {
 namespace {
@@ -59,6 +62,44 @@ void notePredefined(Preprocessed &result, StringRef line) {
     result.predefinedNumbers[name.str()] = value;
 }
 
+void notePlainDefinition(Preprocessed &result, StringRef line, const Marker &place) {
+  static const llvm::Regex reserved("(^|[^_a-zA-Z0-9])_[_A-Z]");
+  // "typedef float real;", "enum { lanes = 8 };", "const int lanes = 8;", "using real = float;"
+  static const llvm::Regex declaration(
+      "^(typedef .*[ *]([_a-zA-Z0-9]+) *;|[^=(]*[ {]([_a-zA-Z0-9]+) *=)");
+  StringRef name;
+  if (line.consume_front("#define ")) {
+    name = line.take_front(line.find_first_of(" ("));
+    line = line.drop_front(name.size());
+  } else if (llvm::SmallVector<StringRef, 4> parts;
+             llvm::is_contained(
+                 {"typedef", "using", "enum", "static", "const", "constexpr", "inline"},
+                 line.take_while(llvm::isAlpha)) &&
+             declaration.match(line, &parts)) {
+    name = parts[2].empty() ? parts[3] : parts[2];
+  }
+  if (name.empty())
+    return;
+  std::string text = line.str();
+  std::erase(text, ' ');
+  if (text.empty() || (line.contains('_') && reserved.match(line)))
+    result.plainDefinitions.erase(name.str());
+  else
+    result.plainDefinitions[name.str()] = {
+        Path(place.file).filename().string() + ":" + std::to_string(place.line), text};
+}
+
+bool isClangs(StringRef header) {
+  return header.starts_with(installation::clangHeaders().native()) ||
+         header.starts_with(installation::shims().native());
+}
+
+bool includesStandardHeader(StringRef line) {
+  static const llvm::Regex standard("<([a-z_]+|(std[a-z]+|assert|complex|ctype|errno|float|"
+                                    "inttypes|limits|math|string|time)\\.h)>");
+  return standard.match(line);
+}
+
 } // namespace
 
 void UserText::File::scan(std::string_view text) {
@@ -70,7 +111,7 @@ void UserText::File::scan(std::string_view text) {
     if (directive.starts_with("if") || directive.starts_with("el") || directive == "endif")
       firstLines.insert(number);
     renumbered |= directive == "line" || (!directive.empty() && llvm::isDigit(directive.front()));
-    hasReservedName |= line.contains("__");
+    isExposed |= line.contains("__") || (directive == "include" && !includesStandardHeader(line));
     inDirective |= !directive.empty();
     if (!inDirective)
       code[number] = line;
@@ -79,18 +120,25 @@ void UserText::File::scan(std::string_view text) {
 }
 
 unsigned UserText::File::startOf(unsigned line) const {
-  return renumbered ? line : *std::prev(firstLines.upper_bound(std::max(line, 1U)));
+  return renumbered && firstLines.size() > 1
+             ? line
+             : *std::prev(firstLines.upper_bound(std::max(line, 1U)));
 }
 
-UserText::UserText(const Snapshot &snapshot) : directory(snapshot.unit.directory) {
+UserText::UserText(const Snapshot &snapshot)
+    : directory(snapshot.unit.directory),
+      hasExposingFlag(llvm::any_of(snapshot.unit.flags, [](StringRef flag) {
+        return flag.contains("__") || flag.starts_with("-i");
+      })) {
   for (const auto &[name, digest] : snapshot.files)
     if (indices.emplace(weakly_canonical(directory / name), files.size()).second)
       files.emplace_back(File{.name = name}).scan(readFile(directory / name));
 }
 
 bool UserText::mayDependOnCompiler() const {
-  return llvm::any_of(
-      files, [](const File &file) { return file.firstLines.size() > 1 || file.hasReservedName; });
+  return hasExposingFlag || llvm::any_of(files, [](const File &file) {
+           return file.firstLines.size() > 1 || file.isExposed;
+         });
 }
 
 std::optional<std::size_t> UserText::find(const std::string &name) const {
@@ -107,27 +155,36 @@ Preprocessed UserText::read(std::string_view output) const {
   for (const StringRef line : llvm::split(output, '\n')) {
     if (const auto marker = parseMarker(line)) {
       place = *marker;
-      if (open.empty() || place.enters)
-        open.push_back(place.system ? std::nullopt : find(place.file));
-      else if (place.returns && open.size() > 1)
+      if (open.empty() || place.enters) {
+        open.push_back(find(place.file));
+        if (open.back() && place.system && place.enters)
+          result.libraries.insert(*open.back());
+      } else if (place.returns && open.size() > 1) {
         open.pop_back();
+      }
       continue;
     }
     const unsigned number = place.line++;
-    const auto file = open.empty() ? std::nullopt : open.back();
+    if (line.trim().empty() || directiveOf(line) == "pragma")
+      continue;
+    if (StringRef rest = line; rest.consume_front("#define "))
+      result.macros.emplace_back(rest.take_front(rest.find_first_of(" (")), rest);
     if (place.file.starts_with('<')) {
       notePredefined(result, line);
-    } else if (file && !line.trim().empty() && directiveOf(line) != "pragma") {
-      result.live.insert({*file, files[*file].startOf(number)});
-      if (StringRef rest = line; rest.consume_front("#define "))
-        result.userMacros.emplace_back(rest.take_front(rest.find_first_of(" (")), rest);
+      continue;
     }
+    if (const auto file = open.empty() ? std::nullopt : open.back())
+      result.live.insert({*file, files[*file].startOf(number)});
+    if (!isClangs(place.file))
+      notePlainDefinition(result, line, place);
   }
   return result;
 }
 
 std::map<unsigned, std::string> UserText::codeOf(const Stretch &stretch) const {
   const File &file = files[stretch.file];
+  if (file.renumbered)
+    return file.code;
   const auto next = file.firstLines.upper_bound(stretch.firstLine);
   return {file.code.lower_bound(stretch.firstLine),
           next == file.firstLines.end() ? file.code.end() : file.code.lower_bound(*next)};

@@ -17,6 +17,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -123,6 +124,8 @@ int become(Command command) {
   for (std::string &word : command.words)
     words.push_back(word.data());
   words.push_back(nullptr);
+  for (std::string &setting : command.environment)
+    putenv(setting.data());
   if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
     execvp(words.front(), words.data());
   printError(fmt::format("cannot run '{}': {}", words.front(), std::strerror(errno)));

@@ -15,6 +15,8 @@ using Words = std::vector<std::string>;
 struct Command {
   Words words;
   Path directory; ///< Empty: this process's own.
+  /// Changes to this process's own: "NAME=VALUE" sets a variable, and "NAME" removes it.
+  Words environment;
 };
 
 struct Outcome {

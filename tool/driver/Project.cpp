@@ -137,10 +137,8 @@ private:
       addFlag(flags, unit, argument, translated.empty());
     if (needsContractionOff(settings, unit))
       flags.emplace_back("-ffp-contract=off");
-    if (translated.empty())
-      flags.push_back(
-          fmt::format("-fmacro-prefix-map={}/{}={}", here, source.string(), unit.source));
-    else
+    flags.push_back(fmt::format("-fmacro-prefix-map={}/{}={}", here, source.string(), unit.source));
+    if (!translated.empty())
       llvm::append_range(flags, unit.translationFlags());
     sources.push_back(source);
     const std::string file = quote(source);

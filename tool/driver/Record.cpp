@@ -53,6 +53,7 @@ std::variant<Snapshot, Unusable> understand(const Fields &record, const ObjectFi
   if (record.one("object") != fingerprintOf(object))
     return Unusable{"it was changed after it was compiled"};
   Snapshot snapshot = Snapshot::from(record);
+  snapshot.occasion = record.one("object");
   if (const auto file = snapshot.changedFile())
     return Unusable{fmt::format("'{}' has changed since it was compiled", *file)};
   return snapshot;

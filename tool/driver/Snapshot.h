@@ -1,4 +1,4 @@
-// A unit together with the state of the user's files that it reads. Two equal snapshots compile to
+// A unit together with the state of all the files that it reads. Two equal snapshots compile to
 // the same code, and one that is still current can be compiled again to the same meaning.
 #pragma once
 
@@ -15,9 +15,12 @@ struct Snapshot {
   /// The digest of the source and of each header outside the compiler's own folders, by the path
   /// that the compiler gave.
   std::map<std::string, std::string> files;
+  /// The same for the headers within those folders.
+  std::map<std::string, std::string> systemFiles;
+  /// Stands for what no file shows, such as `__TIME__`: the digest of the object that it compiled
+  /// to, or else the moment, if the source asks for it. It is no part of `fields`.
+  std::string occasion;
 
-  /// From the rule that the compiler wrote for make: "heat.o: heat.c grid.h".
-  static Snapshot fromRule(const Unit &unit, std::string_view rule);
   /// Asks the compilers, side by side. Throws Failure with the messages of one that fails.
   static std::vector<Snapshot> take(const std::vector<Unit> &units);
 

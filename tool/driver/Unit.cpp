@@ -1,7 +1,10 @@
 #include "driver/Unit.h"
 
+#include "driver/Flags.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Process.h>
 
 namespace looplift::driver {
 
@@ -26,31 +29,46 @@ std::optional<Language> languageOf(const Path &file, const Words &compiler,
   return forCxx ? Language::Cxx : Language::C;
 }
 
+Words compilerEnvironment() {
+  Words settings(includeVariables.begin(), includeVariables.end());
+  llvm::append_values(settings, "SOURCE_DATE_EPOCH", "MPICH_CC", "MPICH_CXX", "OMPI_CC",
+                      "OMPI_CXX");
+  for (std::string &setting : settings)
+    if (const auto value = llvm::sys::Process::GetEnv(setting))
+      setting += "=" + *value;
+  return settings;
+}
+
 Command Unit::command(const Words &more, const Path &file) const {
   Words words = compiler;
   llvm::append_range(words, flags);
   llvm::append_range(words, more);
   llvm::append_values(words, "-x", nameOf(language), file.empty() ? source : file.string());
-  return {words, directory};
+  return {words, directory, environment};
 }
 
 Words Unit::translationFlags() const {
   Words words{"-w", "-iquote" + (directory / source).lexically_normal().parent_path().string()};
-  if (language == Language::C)
-    words.emplace_back("-fexceptions");
+  if (language == Language::C &&
+      lastOf(flags, {"-fexceptions", "-fno-exceptions"}) != "-fexceptions")
+    llvm::append_values(words, "-fexceptions", "-U__EXCEPTIONS");
   return words;
 }
 
 Fields Unit::fields() const {
   Fields fields;
   fields.addAll("compiler", compiler).add("directory", directory.string()).add("source", source);
-  return fields.add("language", nameOf(language)).addAll("flag", flags);
+  fields.add("language", nameOf(language)).addAll("flag", flags);
+  return fields.addAll("environment", environment);
 }
 
 Unit Unit::from(const Fields &fields) {
-  return {fields.all("compiler"), fields.one("directory"), fields.one("source"),
-          fields.one("language") == nameOf(Language::C) ? Language::C : Language::Cxx,
-          fields.all("flag")};
+  Unit unit{fields.all("compiler"), fields.one("directory"), fields.one("source"),
+            fields.one("language") == nameOf(Language::C) ? Language::C : Language::Cxx,
+            fields.all("flag")};
+  if (Words environment = fields.all("environment"); !environment.empty())
+    unit.environment = std::move(environment);
+  return unit;
 }
 
 } // namespace looplift::driver

@@ -4,6 +4,7 @@
 #include "driver/Fields.h"
 #include "driver/Process.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,6 +20,12 @@ std::string nameOf(Language language);
 std::optional<Language> languageOf(const Path &file, const Words &compiler,
                                    const std::string &forced = {});
 
+/// The variables that add folders to a compiler's search for headers.
+constexpr std::array includeVariables{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+
+/// Those of this process's variables that bear on what a source means, as Command takes them.
+Words compilerEnvironment();
+
 struct Unit {
   Words compiler; ///< {"gcc"}, or {"ccache", "gcc"}.
   Path directory; ///< Where it runs. Absolute.
@@ -26,6 +33,7 @@ struct Unit {
   Language language = Language::C;
   /// Without inputs, outputs, dependency files and what only the linker reads.
   Words flags;
+  Words environment = compilerEnvironment();
 
   /// The compiler with these flags and then `more`, on `file` or else on the source.
   [[nodiscard]] Command command(const Words &more, const Path &file = {}) const;
