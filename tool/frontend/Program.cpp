@@ -244,6 +244,8 @@ std::vector<ir::UnitText> Program::unitTexts() const {
     text.mainFile =
         tokens.fileOf(sources.getLocForStartOfFile(sources.getMainFileID())).value_or(0);
     text.inclusions = tokens.inclusions();
+    text.usesCounter = tokens.usesCounter();
+    text.givenMacros = tokens.givenMacros();
   }
   return texts;
 }

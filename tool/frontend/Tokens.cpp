@@ -1,7 +1,9 @@
 #include "frontend/Tokens.h"
 
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
+#include <fmt/format.h>
 #include <llvm/Support/FileSystem.h>
 
 #include <algorithm>
@@ -17,10 +19,12 @@ bool isInstalled(StringRef path) {
          path.starts_with("/usr/local/include/");
 }
 
-/// Macros whose value depends on the compiler, or on how often they were expanded.
+/// Macros whose value depends on the compiler, or on when and how often they were expanded.
 bool isUnrepeatable(StringRef macro) {
-  return macro == "__COUNTER__" || macro == "__VERSION__" || macro.starts_with("__GNUC") ||
-         macro.starts_with("__clang");
+  return llvm::is_contained({"__COUNTER__", "__VERSION__", "__DATE__", "__TIME__", "__TIMESTAMP__",
+                             "__BASE_FILE__"},
+                            macro) ||
+         macro.starts_with("__GNUC") || macro.starts_with("__clang");
 }
 
 /// Names that Clang's own headers use, and gcc does not know.
@@ -33,6 +37,28 @@ bool isClangOnly(StringRef name) {
 /// `#define stdout stdout`
 bool expandsToItself(const MacroInfo &macro, const IdentifierInfo *name) {
   return macro.getNumTokens() == 1 && macro.getReplacementToken(0).getIdentifierInfo() == name;
+}
+
+/// The parameters that stand beside `#` or `##`.
+std::set<unsigned> quotedOrPasted(const MacroInfo &macro) {
+  std::set<unsigned> parameters;
+  const ArrayRef<Token> body = macro.tokens();
+  const auto is = [&](std::size_t index, tok::TokenKind kind) {
+    return index < body.size() && body[index].is(kind);
+  };
+  bool quotesGroup = false; // #__VA_OPT__(...)
+  for (const auto [index, token] : llvm::enumerate(body)) {
+    const int parameter =
+        token.getIdentifierInfo() ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
+    // `, ## __VA_ARGS__` pastes nothing.
+    const bool pasted = is(index + 1, tok::hashhash) ||
+                        (is(index - 1, tok::hashhash) && !is(index - 2, tok::comma));
+    if (parameter < 0)
+      quotesGroup |= is(index - 1, tok::hash);
+    else if (pasted || quotesGroup || is(index - 1, tok::hash))
+      parameters.insert(parameter);
+  }
+  return parameters;
 }
 
 bool holdsDirective(StringRef invocation) {
@@ -48,11 +74,25 @@ public:
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind kind,
                         FileID /*previous*/, SourceLocation /*place*/) override {
+    begun |= reason == LexedFileChangeReason::ExitFile && file == sources.getMainFileID();
     const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
     if (reason != LexedFileChangeReason::EnterFile || !entry)
       return;
     if (file == sources.getMainFileID() || isUsers(*entry, kind, sources.getIncludeLoc(file)))
       tokens.userFiles[file] = indexOf(*entry);
+  }
+
+  void FileChanged(SourceLocation place, FileChangeReason /*reason*/,
+                   SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/) override {
+    const std::optional<ir::Anchor> anchor = tokens.inFile(place);
+    if (anchor && sources.getSLocEntry(sources.getFileID(place)).getFile().hasLineDirectives())
+      tokens.files[anchor->file].lineNumbers[anchor->offset] = sources.getPresumedLineNumber(place);
+  }
+
+  void MacroDefined(const Token &name, const MacroDirective * /*directive*/) override {
+    const StringRef macro = name.getIdentifierInfo()->getName();
+    if (!begun && !macro.starts_with("_") && !sources.isInSystemHeader(name.getLocation()))
+      tokens.given.insert(macro.str());
   }
 
   void InclusionDirective(SourceLocation hash, const Token &keyword, StringRef /*written*/,
@@ -73,8 +113,10 @@ public:
         {begin, static_cast<unsigned>(end), *includer, included, nameOf(*entry, hash)});
   }
 
-  void MacroExpands(const Token &name, const MacroDefinition & /*definition*/, SourceRange range,
-                    const MacroArgs * /*arguments*/) override {
+  void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange range,
+                    const MacroArgs *arguments) override {
+    const StringRef macro = name.getIdentifierInfo()->getName();
+    tokens.counterUsed |= macro == "__COUNTER__";
     if (!tokens.fileOf(range.getBegin()))
       return;
     const SourceLocation start = sources.getExpansionLoc(range.getBegin());
@@ -87,8 +129,16 @@ public:
       outermost = start;
     ir::Expansion &expansion = tokens.expansions[outermost];
     expansion.end = std::max(expansion.end, end);
-    if (isUnrepeatable(name.getIdentifierInfo()->getName()))
+    if (isUnrepeatable(macro))
       expansion.faithful = false;
+    if (macro == "__FILE__" || macro == "__FILE_NAME__")
+      tokens.portableSpellings[name.getLocation()] = macro;
+    else if (macro == "__LINE__")
+      noteLine(name.getLocation(), sources.getPresumedLineNumber(start),
+               sources.getPresumedLineNumber(last));
+    if (arguments)
+      for (const unsigned parameter : quotedOrPasted(*definition.getMacroInfo()))
+        fix(arguments->getUnexpArgument(parameter), expansion);
   }
 
   void PragmaDirective(SourceLocation place, PragmaIntroducerKind /*introducer*/) override {
@@ -96,6 +146,19 @@ public:
   }
 
 private:
+  void noteLine(SourceLocation name, unsigned first, unsigned last) {
+    if (first != last)
+      tokens.portableSpellings[name] = fmt::format("LOOPLIFT_LINE({}, {})", first, last);
+  }
+
+  void fix(const Token *argument, ir::Expansion &expansion) const {
+    for (; argument->isNot(tok::eof); ++argument) {
+      expansion.fixed.insert(sources.getFileOffset(sources.getFileLoc(argument->getLocation())));
+      if (tokens.portableSpelling(argument->getLocation()))
+        expansion.faithful = false;
+    }
+  }
+
   [[nodiscard]] std::string pathOf(FileEntryRef entry) const {
     SmallString<256> path(entry.getName());
     sources.getFileManager().makeAbsolutePath(path);
@@ -131,6 +194,7 @@ private:
   Tokens &tokens;
   const SourceManager &sources;
   SourceLocation outermost;
+  bool begun = false; ///< The source's own text has been reached.
 };
 
 Tokens::Tokens(Preprocessor &preprocessor, std::vector<ir::UserFile> &files)
@@ -166,8 +230,23 @@ int Tokens::addToExpansion(const Token &token) {
         (macro && macro->isObjectLike() && !expandsToItself(*macro, name)))
       expansion.faithful = false;
   }
-  expansion.tokens.push_back(preprocessor.getSpelling(token));
+  if (expansion.tokens.empty())
+    origins.clear();
+  const SourceLocation written = sources.getFileLoc(token.getLocation());
+  if (!origins.insert({written, sources.getSpellingLoc(token.getLocation())}).second)
+    expansion.fixed.insert(sources.getFileOffset(written));
+  const std::string *portable = portableSpelling(token.getLocation());
+  expansion.tokens.push_back(portable ? *portable : preprocessor.getSpelling(token));
   return static_cast<int>(expansion.tokens.size()) - 1;
+}
+
+const std::string *Tokens::portableSpelling(SourceLocation token) const {
+  while (sources.isMacroArgExpansion(token))
+    token = sources.getImmediateSpellingLoc(token);
+  if (token.isFileID())
+    return nullptr;
+  const auto found = portableSpellings.find(sources.getImmediateExpansionRange(token).getBegin());
+  return found == portableSpellings.end() ? nullptr : &found->second;
 }
 
 void Tokens::seePragma(SourceLocation place) {
@@ -187,13 +266,17 @@ void Tokens::seePragma(SourceLocation place) {
 void Tokens::publish() {
   for (auto &[start, expansion] : expansions) {
     const std::optional<ir::Anchor> anchor = inFile(start);
-    if (!anchor || expansion.tokens.empty())
+    if (!anchor)
       continue;
     ir::UserFile &file = files[anchor->file];
-    if (holdsDirective(StringRef(file.bytes).slice(anchor->offset, expansion.end)))
+    // An empty one is never replaced, but another unit may find tokens there.
+    if (expansion.tokens.empty())
+      expansion.faithful = true;
+    else if (holdsDirective(StringRef(file.bytes).slice(anchor->offset, expansion.end)))
       expansion.faithful = false;
     ir::Expansion &shared = file.expansions.try_emplace(anchor->offset, expansion).first->second;
     shared.faithful = shared.faithful && expansion.faithful && shared.tokens == expansion.tokens;
+    shared.fixed.merge(expansion.fixed);
   }
 }
 
@@ -272,6 +355,10 @@ std::optional<ir::Span> Tokens::inArgument(SourceRange range) const {
   const std::optional<ir::Anchor> begin = inFile(written.getBegin());
   const std::optional<ir::Anchor> end = inFile(written.getEnd());
   if (!begin || !end)
+    return std::nullopt;
+  const std::set<unsigned> &fixed =
+      files[begin->file].expansions.at(inFile(range.getBegin())->offset).fixed;
+  if (fixed.lower_bound(begin->offset) != fixed.lower_bound(end->offset))
     return std::nullopt;
   return ir::Span{*begin, *end};
 }

@@ -11,8 +11,11 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Token.h>
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 namespace clang {
@@ -31,6 +34,9 @@ public:
   void publish();
 
   [[nodiscard]] const std::vector<ir::Inclusion> &inclusions() const { return includes; }
+  [[nodiscard]] bool usesCounter() const { return counterUsed; }
+  /// The user's macros that are defined before the source's first line.
+  [[nodiscard]] const std::set<std::string> &givenMacros() const { return given; }
   /// The user's file in which this place, or the outermost macro round it, is written.
   [[nodiscard]] std::optional<unsigned> fileOf(clang::SourceLocation place) const;
   /// Before a token, and before the pragmas that belong to it if it begins a loop.
@@ -39,6 +45,7 @@ public:
   /// For ordering only: `before`, or else a point just inside the macro's invocation.
   [[nodiscard]] std::optional<ir::Anchor> near(clang::SourceLocation token) const;
   /// Round tokens that are all in one argument of a macro, where that argument is written.
+  /// Empty if the macro has another use for them, which an edit would change too.
   [[nodiscard]] std::optional<ir::Span> inArgument(clang::SourceRange range) const;
   /// The token after this one, if it is of that kind.
   [[nodiscard]] clang::SourceLocation next(clang::SourceLocation token,
@@ -57,6 +64,8 @@ private:
 
   void seePragma(clang::SourceLocation place);
   int addToExpansion(const clang::Token &token);
+  /// Null unless the token came from `__FILE__` or `__LINE__`, and Clang's value will not do.
+  [[nodiscard]] const std::string *portableSpelling(clang::SourceLocation token) const;
   [[nodiscard]] bool isFaithful(clang::SourceLocation token) const;
   [[nodiscard]] const Seen *find(clang::SourceLocation token) const;
   [[nodiscard]] std::optional<ir::Anchor> inFile(clang::SourceLocation place,
@@ -71,9 +80,15 @@ private:
   std::vector<Seen> seen;
   llvm::DenseMap<clang::SourceLocation, unsigned> indexOfToken;
   llvm::DenseMap<clang::SourceLocation, ir::Expansion> expansions;
+  /// By the place of the built-in macro's name.
+  llvm::DenseMap<clang::SourceLocation, std::string> portableSpellings;
+  /// Of the tokens of the latest expansion: the place in the file, and where they are spelled.
+  llvm::DenseSet<std::pair<clang::SourceLocation, clang::SourceLocation>> origins;
+  std::set<std::string> given;
   /// The pragmas that no token of their own expansion precedes.
   llvm::DenseSet<clang::SourceLocation> leadingPragmas;
   clang::SourceLocation pendingPragma;
+  bool counterUsed = false;
   bool inDirective = false;
   bool afterMacroName = false;
 };

@@ -24,6 +24,9 @@ struct Replacement {
   std::string text;
 };
 
+/// The value of `__LINE__` at an offset.
+unsigned lineAt(const ir::UserFile &file, unsigned offset);
+
 /// Of wraps with one span, the earlier goes outside. `prologue` follows any byte-order mark.
 std::string edit(const ir::UserFile &file, const std::vector<Wrap> &wraps,
                  std::vector<Replacement> replacements, const std::string &prologue);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <filesystem>
 #include <set>
@@ -17,18 +18,19 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = plan::Guard::Kind;
 
-Wrap withPlainCopy(const ir::Span &loop, std::string_view condition, std::string_view bytes) {
+Wrap withPlainCopy(const ir::Span &loop, std::string_view condition, const ir::UserFile &file) {
+  const std::string_view bytes = file.bytes;
   const std::string_view before = bytes.substr(0, loop.begin.offset);
   const std::string_view text = bytes.substr(before.size(), loop.end.offset - before.size());
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   return {loop,
           fmt::format("{{ if ({}) {{ {} }} else\n#line {}\n{}", condition, text,
-                      1 + std::ranges::count(before, '\n'),
+                      lineAt(file, loop.begin.offset),
                       line.substr(0, line.find_first_not_of(" \t"))),
           " }"};
 }
 
-Wrap wrapOf(const plan::Guard &guard, std::size_t number, std::string_view bytes) {
+Wrap wrapOf(const plan::Guard &guard, std::size_t number, const ir::UserFile &file) {
   const std::string_view macro = plan::macroOf(guard.kind);
   const std::string arguments = fmt::to_string(fmt::join(guard.arguments, ", "));
   switch (guard.kind) {
@@ -38,7 +40,7 @@ Wrap wrapOf(const plan::Guard &guard, std::size_t number, std::string_view bytes
   case Kind::Handler:
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
   case Kind::PlainCopy:
-    return withPlainCopy(guard.span, "!looplift_resident", bytes);
+    return withPlainCopy(guard.span, "!looplift_resident", file);
   case Kind::Local:
   case Kind::Result:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
@@ -77,7 +79,8 @@ public:
     for (const auto [index, site] : llvm::enumerate(sites.sites))
       addSite(site, guards.twice.contains(index) ? site.twoCopies : std::nullopt);
     for (const plan::Hint &hint : sites.hints)
-      wraps[hint.span.begin.file].push_back({hint.span, hint.before, hint.after});
+      wraps[hint.span.begin.file].push_back(
+          {hint.span, spelledFor(hint.span.begin.file, hint.before), hint.after});
     addGuards(guards, false);
   }
 
@@ -104,16 +107,27 @@ public:
 private:
   void addSite(const plan::SiteText &site, const std::optional<plan::TwoCopies> &twice) {
     const unsigned file = site.span.begin.file;
-    wraps[file].push_back({site.span, twice ? twice->before : site.before, site.after});
+    wraps[file].push_back({site.span, spelledFor(file, twice ? twice->before : site.before),
+                           spelledFor(file, site.after)});
     if (twice)
-      wraps[file].push_back(withPlainCopy(site.span, twice->plainIf, program.files[file].bytes));
+      wraps[file].push_back(withPlainCopy(site.span, twice->plainIf, program.files[file]));
+  }
+
+  /// A site's text for C++ names a global as `::u`, which must also get past a C compiler.
+  [[nodiscard]] std::string spelledFor(unsigned file, llvm::StringRef text) const {
+    const auto readsAsC = [&](const ir::UnitText &unit) {
+      return unit.parsed && !unit.isCxx && filesOf(unit).contains(file);
+    };
+    if (!text.contains("::") || llvm::none_of(program.units, readsAsC))
+      return text.str();
+    return llvm::join(llvm::split(text, "::"), " LOOPLIFT_QUALIFIER ");
   }
 
   void addGuards(const plan::Guards &guards, bool scopes) {
     for (const auto &[guard, where] : guards.guards)
       if ((guard.kind <= Kind::SiteScope) == scopes) {
         std::vector<Wrap> &own = wraps[guard.span.begin.file];
-        own.push_back(wrapOf(guard, own.size() + 1, program.files[guard.span.begin.file].bytes));
+        own.push_back(wrapOf(guard, own.size() + 1, program.files[guard.span.begin.file]));
       }
   }
 
@@ -192,13 +206,19 @@ private:
     for (const plan::SiteText &site : sites.sites)
       if (files.contains(site.span.begin.file))
         declarations.insert(site.declarations.begin(), site.declarations.end());
-    const bool usesCounter = llvm::any_of(files, [&](unsigned file) {
-      return llvm::StringRef(program.files[file].bytes).contains("__COUNTER__");
-    });
-    std::string text = fmt::format("{}#include <looplift/guards.h>\n#define LOOPLIFT_UNIT {}\n",
-                                   usesCounter ? "#define LOOPLIFT_LEAVE_COUNTER\n" : "", index);
+    std::string text;
+    // Under -Dsize=300, `size` is no name for our headers.
+    for (const std::string &macro : unit.givenMacros)
+      text += fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n", macro);
+    if (unit.usesCounter)
+      text += "#define LOOPLIFT_LEAVE_COUNTER\n";
+    text += fmt::format(
+        "#include <looplift/guards.h>\n#include <looplift/spelling.h>\n#define LOOPLIFT_UNIT {}\n",
+        index);
     for (const std::string &declaration : declarations)
       text += fmt::format("{}\n", withCLinkage(declaration, unit));
+    for (const std::string &macro : unit.givenMacros)
+      text += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
     return text;
   }
 
