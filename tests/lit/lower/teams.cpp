@@ -139,6 +139,41 @@ static void leftOver() {
   }
 }
 
+// CHECK: {{ |^}}lastKind:{{.*}} 'kinds' depends on the number of threads
+static void lastKind() {
+  int kinds = 0;
+#pragma omp parallel reduction(| : kinds)
+  {
+#pragma omp for
+    for (int i = 0; i < n; i++)
+      if (i < n / 3)
+        kinds = 1;
+      else
+        kinds = 2;
+  }
+  printf("%d\n", kinds);
+}
+
+// The master launches the first loop for the whole team, but its own count is not the others'.
+// CHECK: {{ |^}}lent:[[@LINE+8]]{{$}}
+// CHECK: {{ |^}}lent:[[@LINE+10]] refused{{.*}} [parallel-region]
+static void lent() {
+#pragma omp parallel
+  {
+    int next = 0;
+    for (int step = 0; step < 2; step++) {
+#pragma omp for
+      for (int i = 0; i < n; i++)
+        a[i] += step;
+#pragma omp for
+      for (int i = 0; i < n; i++)
+        b[i] = a[i] + next++;
+#pragma omp single
+      printf("%d\n", b[n - 1]);
+    }
+  }
+}
+
 // CHECK: {{ |^}}perThread:{{.*}} each thread has its own 'offset'
 static void perThread() {
   offset = 4;
@@ -153,7 +188,7 @@ int main() {
   double area = 1;
   merges(area);
   void (*const others[])() = {reductions, counter,   running,  otherOperator, startsAgain,
-                              counting,   headStart, leftOver, perThread};
+                              counting,   headStart, leftOver, lastKind, lent, perThread};
   for (const auto each : others) {
     each();
     printf("%d %d\n", b[0], b[n - 1]);

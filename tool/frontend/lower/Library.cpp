@@ -5,6 +5,7 @@
 #include "ir/Math.h"
 
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace looplift::frontend::lower {
 
@@ -64,6 +65,13 @@ void Lowering::refuseOwnBuiltin(const Call &call, llvm::StringRef name) {
 void Lowering::checkOwnBuiltin(const Call &call) {
   if (call.callee->getBuiltinID() == 0)
     return;
+  // g++ forgets a builtin once it has read a definition.
+  const FunctionDecl *definition = call.callee->getDefinition();
+  if (options().compiler == CompilerFamily::Gcc && context().getLangOpts().CPlusPlus &&
+      definition != nullptr && &definition->getASTContext() == &context() &&
+      context().getSourceManager().isBeforeInTranslationUnit(definition->getLocation(),
+                                                             call.syntax->getBeginLoc()))
+    return;
   const llvm::StringRef name = libraryNameOf(call.callee);
   const bool mayBeFolded = llvm::all_of(call.arguments, [](const Value &each) {
     return each.number && each.number->op == ir::Op::Constant;
@@ -80,11 +88,12 @@ Folding Lowering::foldingOfPower(const Call &call) {
        ++caller)
     written = caller->call;
   const auto optimized = knowledge.optionsOf(caller->function).optimized;
-  if (optimized == FunctionOptions::Optimized::No)
+  if (optimized == FunctionOptions::Optimized::No || call.callee->getBuiltinID() == 0)
     return Folding::Never;
   // An exponent that comes through a parameter is a constant only if the compiler inlines too.
   const auto *invocation = llvm::cast<CallExpr>(written);
   return optimized == FunctionOptions::Optimized::Yes && invocation->getDirectCallee() != nullptr &&
+                 invocation->getType()->isRealFloatingType() &&
                  constantNumber(caller->function->getASTContext(), invocation->getArg(1))
              ? Folding::Always
              : Folding::Perhaps;
@@ -113,6 +122,12 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
     refuseOwnBuiltin(call, name);
   if (name.starts_with("lgamma") && knowledge.usesSignOfGamma())
     refuse(call.syntax, ir::Reason::CallWithEffects, "calls 'lgamma', which sets 'signgam'");
+  // Unoptimised, gcc gives the sign bit of a float where it lies, and not 1.
+  if (name.starts_with("signbit") && !context().getLangOpts().CPlusPlus &&
+      call.arguments.front().number && call.arguments.front().number->type == ir::Type::F32 &&
+      knowledge.optionsOf(frame().function).optimized != FunctionOptions::Optimized::Yes)
+    refuse(call.syntax, ir::Reason::UnsupportedConstruct,
+           "uses 'signbit' of a float, whose value the compiler chooses");
   if (name == "prefetch" || name == "assume" ||
       (name == "free" && call.arguments.size() == 1 && isScratch(call.arguments[0].place)))
     return Value();

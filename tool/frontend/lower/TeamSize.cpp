@@ -215,7 +215,12 @@ private:
   }
 
   bool isReduction(Expr target, Expr value) {
+    // Parts that agree in their truth may differ in their bits.
+    const bool keepsBits = target->type != ir::Type::Bool &&
+                           ir::anyOf(value, [](Expr part) { return part->op == Op::BitOr; });
     return llvm::any_of(reductionOperators, [&](Op op) {
+      if (op == Op::Or && keepsBits)
+        return false;
       const auto update = asUpdate(value, target, op);
       return update && llvm::all_of(update->conditions, [&](Expr each) { return isAlike(each); }) &&
              llvm::all_of(update->terms, [&](Expr term) { return isPart(term, op, target->type); });
