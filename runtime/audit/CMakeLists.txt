@@ -9,7 +9,7 @@ add_library(looplift_audit STATIC
   places.cpp
   races.cpp)
 target_include_directories(looplift_audit PRIVATE ../include ../src)
-target_compile_options(looplift_audit PRIVATE -O2 -Wall)
+target_compile_options(looplift_audit PRIVATE -O2 -Wall -ftls-model=initial-exec)
 set_target_properties(looplift_audit PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   CXX_VISIBILITY_PRESET hidden

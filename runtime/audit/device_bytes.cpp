@@ -24,7 +24,8 @@ void DeviceBytes::noteReplaced(Span span) {
 }
 
 void DeviceBytes::noteLoaded(Span span) {
-  requireCurrent(span, "a kernel then loads the old value");
+  if (!missed.empty())
+    requireCurrent(span, "a kernel then loads the old value");
   change(span, Untouched, Used);
 }
 

@@ -41,14 +41,26 @@ private:
   DeviceBytes &bytes = instance<DeviceBytes>();
 };
 
-[[gnu::always_inline]] inline void checkInline(const Access &access) {
-  if (const emulator::Turn *turn = emulator::currentTurn) {
-    const Span locals{reinterpret_cast<Address>(__builtin_frame_address(0)), turn->stackTop};
-    if (!locals.contains(access.bytes) && turn->ordering != emulator::Ordering::Unchecked)
-      instance<Auditor>().checkKernelAccess(access, *turn);
-  } else if (anythingResident() && !Entry::isInside() && !access.bytes.empty()) {
-    checkHostAccess(access);
-  }
+/// Out of line and with its parts in registers, so that the accesses that need nothing stay cheap.
+[[gnu::noinline]] void examine(Span bytes, bool stores, const void *code) {
+  if (const emulator::Turn *turn = emulator::currentTurn)
+    instance<Auditor>().checkKernelAccess({bytes, stores, code}, *turn);
+  else if (!bytes.empty())
+    checkHostAccess({bytes, stores, code});
+}
+
+[[gnu::always_inline]] inline bool needsExamining(Span bytes) {
+  const emulator::Turn *const turn = emulator::currentTurn;
+  if (turn == nullptr)
+    return anythingResident() && !Entry::isInside();
+  const bool isLocal = reinterpret_cast<Address>(__builtin_frame_address(0)) <= bytes.begin &&
+                       bytes.begin < turn->stackTop;
+  return !isLocal && turn->ordering != emulator::Ordering::Unchecked;
+}
+
+[[gnu::always_inline]] inline void checkInline(Access access) {
+  if (needsExamining(access.bytes))
+    examine(access.bytes, access.stores, access.code);
 }
 
 } // namespace

@@ -38,7 +38,7 @@ private:
 
   Slot &slotOf(Address number) { return recent[number % recent.size()]; }
 
-  Page &pageAt(Address number) {
+  [[gnu::always_inline]] Page &pageAt(Address number) {
     Slot &slot = slotOf(number);
     if (slot.number != number)
       slot = {number, &pages[number]};

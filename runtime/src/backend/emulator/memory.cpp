@@ -93,10 +93,12 @@ void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance)
 
 void markStale(std::span<const Piece> pieces, std::size_t unit) {
   catchUp();
+  // A wide cell may be a pair of members, and the host may read the one that no kernel writes.
+  const std::size_t width = unit >= sizeof(Pair8) ? unit / 2 : unit;
   for (const Piece &piece : pieces)
-    for (std::size_t cell = 0; cell + unit <= piece.size; cell += unit)
-      if (std::memcmp(piece.host + cell, piece.device + cell, unit) != 0)
-        std::memset(piece.host + cell, 0xFF, unit);
+    for (std::size_t at = 0; at + width <= piece.size; at += width)
+      if (std::memcmp(piece.host + at, piece.device + at, width) != 0)
+        std::memset(piece.host + at, 0xFF, width);
 }
 
 void copy(std::span<const Move> moves) {
