@@ -76,7 +76,8 @@ endif()
 function(looplift_add_runtime name)
   add_library(${name} STATIC $<TARGET_OBJECTS:looplift_runtime_core> ${ARGN})
   target_include_directories(${name} PUBLIC include PRIVATE src)
-  target_link_options(${name} INTERFACE ${wraps})
+  target_link_options(${name} INTERFACE ${wraps}
+    $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:LINKER:--exclude-libs=lib${name}.a>)
   target_link_libraries(${name} INTERFACE stdc++ m pthread dl rt)
 endfunction()
 

@@ -36,3 +36,5 @@ for program in ("gfortran", "mold", "mpicc"):
         config.available_features.add(program)
 if shutil.which("nvcc") and (build / "lib" / "liblooplift_cuda.a").exists():
     config.available_features.add("nvcc")
+if (Path(lit_config.params["llvm_tools"]).parent / "lib" / "libc++.so").exists():
+    config.available_features.add("libc++")

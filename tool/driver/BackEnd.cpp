@@ -189,11 +189,13 @@ Words BackEnd::hostFlags(const Unit &unit) const {
   return flags;
 }
 
-Words BackEnd::libraries() const {
+Words BackEnd::libraries(bool isShared) const {
   Words words = archives;
-  // A program and a shared library each keep a runtime of their own, unseen by the other.
+  // A program and a shared library each keep a runtime of their own, unseen by the other. Only a
+  // program's wrappers must show (see runtime/src/host/allocator.cpp).
   for (const Path archive : archives)
-    words.push_back("-Wl,--exclude-libs," + archive.filename().string());
+    if (isShared || !archive.filename().string().starts_with("liblooplift_"))
+      words.push_back("-Wl,--exclude-libs," + archive.filename().string());
   if (audit)
     for (const std::string &function : auditedFunctions())
       words.push_back("-Wl,--wrap=" + function);

@@ -46,7 +46,7 @@ public:
   /// have no edits must be compiled with it too.
   [[nodiscard]] Words hostFlags(const Unit &unit) const;
   /// What ends the link's command line.
-  [[nodiscard]] Words libraries() const;
+  [[nodiscard]] Words libraries(bool isShared) const;
 
 private:
   std::optional<Path> nvcc; ///< Unset for the emulator.

@@ -72,7 +72,9 @@ private:
     Words words = argumentsWith(replacements(objects, scratch));
     llvm::append_range(words, objects.kernels);
     llvm::append_range(words, wrapFlags(lifted.translation.replacesDelete));
-    llvm::append_range(words, backEnd.libraries());
+    const bool isShared =
+        !lastOf(wordsOf(invocation.arguments, {Role::Exporting}), {"-shared", "--shared"}).empty();
+    llvm::append_range(words, backEnd.libraries(isShared));
     if (!invocation.units().empty() && compilerOf(invocation.units().begin()->second).isClang())
       words.emplace_back("-Qunused-arguments");
     showProgress("linking");

@@ -156,9 +156,13 @@ std::vector<Hook> looplift::allocatorHooks() {
   return hooks;
 }
 
+// GNU ld wraps a shared library's references too, where they name no version, as libc++'s do. It
+// then refuses an executable whose wrappers are hidden.
+#define WRAPPER [[gnu::visibility("protected")]]
+
 #define WRAP_DELETE(symbol, parameters, arguments, forget)                                         \
   void __real_##symbol parameters;                                                                 \
-  void __wrap_##symbol parameters {                                                                \
+  WRAPPER void __wrap_##symbol parameters {                                                        \
     if (!concernsMirrors(block))                                                                   \
       return __real_##symbol arguments;                                                            \
     forget;                                                                                        \
@@ -180,7 +184,7 @@ std::vector<Hook> looplift::allocatorHooks() {
 // guards.
 #define WRAP_NEW(symbol, parameters, arguments)                                                    \
   void *__real_##symbol parameters;                                                                \
-  void *__wrap_##symbol parameters {                                                               \
+  WRAPPER void *__wrap_##symbol parameters {                                                       \
     void *block = __real_##symbol arguments;                                                       \
     if (!mallocHookSaw(block))                                                                     \
       release(block, size);                                                                        \
@@ -199,22 +203,22 @@ WRAP_NEWS(_Znam)
 WRAP_DELETES(_ZdlPv)
 WRAP_DELETES(_ZdaPv)
 
-void __wrap_free(void *block) {
+WRAPPER void __wrap_free(void *block) {
   releaseWhole(block);
   __real_free(block);
 }
 
-void *__wrap_realloc(void *block, std::size_t size) {
+WRAPPER void *__wrap_realloc(void *block, std::size_t size) {
   return reallocate(__real_realloc, block, size);
 }
 
-void *__wrap_reallocarray(void *block, std::size_t count, std::size_t size) {
+WRAPPER void *__wrap_reallocarray(void *block, std::size_t count, std::size_t size) {
   std::size_t bytes = 0;
   return __wrap_realloc(block, __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes);
 }
 
 /// As for operator new.
-void *__wrap_calloc(std::size_t count, std::size_t size) {
+WRAPPER void *__wrap_calloc(std::size_t count, std::size_t size) {
   void *block = __real_calloc(count, size);
   releaseWhole(block);
   return block;
