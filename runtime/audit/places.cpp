@@ -35,7 +35,7 @@ std::vector<std::string> linesPrintedBy(std::vector<std::string> words) {
     waitpid(child, nullptr, 0);
   posix_spawn_file_actions_destroy(&actions);
 
-  std::rewind(output);
+  std::fseek(output, 0, SEEK_SET);
   std::vector<std::string> lines;
   for (char line[4096]; std::fgets(line, sizeof line, output) != nullptr;)
     lines.emplace_back(line, std::strcspn(line, "\n"));
