@@ -30,6 +30,7 @@ public:
   bool operator==(const TypeSet &) const = default;
   TypeSet operator&(TypeSet other) const { return withBits(bits & other.bits); }
   TypeSet operator|(TypeSet other) const { return withBits(bits | other.bits); }
+  TypeSet operator-(TypeSet other) const { return withBits(bits & ~other.bits); }
   TypeSet &operator|=(TypeSet other) { return *this = *this | other; }
 
 private:
@@ -101,7 +102,10 @@ struct Reach {
   TypeSet own;      ///< In the object itself.
   TypeSet contents; ///< In the elements of a vector, string or valarray, nested ones too.
   TypeSet beyond;   ///< By any other way.
-  /// It only points to characters, which may be the bytes of anything.
+  /// Those of the last two that are met only as a container's own elements. That memory has held
+  /// nothing else since it was allocated.
+  TypeSet exclusive;
+  /// It points to characters, which may be the bytes of anything.
   bool viewsBytes = false;
 };
 

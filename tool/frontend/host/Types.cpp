@@ -197,7 +197,7 @@ ir::Reach Types::reach(QualType type) {
     return known->second;
   ir::Reach result{own(type)};
   if (isStringView(type))
-    return reaches[key] = {result.own, TypeSet::numbers(), {}, true};
+    return reaches[key] = {result.own, TypeSet::numbers(), {}, {}, true};
   QualType innermost = type;
   while (!containerElement(innermost).isNull()) {
     innermost = containerElement(innermost);
@@ -209,6 +209,9 @@ ir::Reach Types::reach(QualType type) {
   if (innermost != type && innermost->isPointerType())
     result.beyond = result.beyond & TypeSet::numbers();
   result.viewsBytes = visited.bytes;
+  Visited again{.skipsElements = true};
+  result.exclusive =
+      ((result.contents | result.beyond) & TypeSet::numbers()) - outside(type, again);
   return reaches[key] = result;
 }
 
@@ -223,7 +226,8 @@ TypeSet Types::outside(QualType type, Visited &visited) {
     return whole(type->getPointeeType(), visited);
   }
   if (const QualType element = containerElement(type); !element.isNull())
-    return whole(element, visited);
+    return visited.skipsElements && element->isArithmeticType() ? TypeSet()
+                                                                : whole(element, visited);
   const RecordDecl *record = type->getAsRecordDecl();
   if (!record || !record->getDefinition() || isSealed(*record))
     return {};

@@ -25,7 +25,8 @@ public:
 private:
   struct Visited {
     llvm::SmallPtrSet<const clang::Type *, 16> types;
-    bool bytes = false; ///< Some pointer led to characters.
+    bool skipsElements = false; ///< The numbers in containers.
+    bool bytes = false;         ///< Some pointer led to characters.
   };
 
   ir::TypeSet ownOfRecord(const clang::RecordDecl &record);

@@ -258,14 +258,14 @@ private:
     const bool isView = reach.viewsBytes && !reach.beyond;
     const Touch near = argument.isConst ? Touch{deep.read, {}} : deep;
     const Touch owned = isView ? Touch{deep.read, {}} : near;
-    cover(context.need(reached(deep, reach, reach.beyond)));
+    cover(context.need(context.reached(deep, reach, reach.beyond)));
     if (argument.kind == Passing::Cursor) {
-      cover(context.need(reached(owned, reach, reach.contents)));
+      cover(context.need(context.reached(owned, reach, reach.contents)));
       inferExtent(index, shallow, near);
       return;
     }
     const std::optional<Mode> outer = context.need((shallow | near).within(reach.own));
-    const std::optional<Mode> inner = context.need(reached(owned, reach, reach.contents));
+    const std::optional<Mode> inner = context.need(context.reached(owned, reach, reach.contents));
     if (inner && argument.handle) {
       addHeld({argument.handle->span,
                argument.handle->isPointer ? Kind::ContentsAt : Kind::Contents,

@@ -91,7 +91,8 @@ std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
 
 } // namespace
 
-Touch reached(const Touch &touch, const ir::Reach &reach, TypeSet part) {
+Touch Context::reached(const Touch &touch, const ir::Reach &reach, TypeSet part) const {
+  part = part - (reach.exclusive - used);
   const auto widen = [&](TypeSet types) {
     return reach.viewsBytes && (types & TypeSet(ir::Type::I8)) ? types | TypeSet::numbers() : types;
   };

@@ -25,10 +25,6 @@ struct Touch {
   [[nodiscard]] Touch within(ir::TypeSet types) const { return {read & types, written & types}; }
 };
 
-/// What of `touch` lies in `part` of an argument's reach. Characters may be the bytes of any
-/// number.
-Touch reached(const Touch &touch, const ir::Reach &reach, ir::TypeSet part);
-
 class Context {
 public:
   Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
@@ -37,6 +33,8 @@ public:
   /// The guard that this needs: Write, Read or none.
   [[nodiscard]] std::optional<Mode> need(const Touch &touch) const;
   [[nodiscard]] Touch touchOf(const ir::HostAccess &access) const;
+  /// What of `touch` matters in `part` of an argument's reach.
+  [[nodiscard]] Touch reached(const Touch &touch, const ir::Reach &reach, ir::TypeSet part) const;
   /// What a pointer to characters may lead to, when a library takes it for text.
   [[nodiscard]] ir::TypeSet textTypes() const { return text; }
   /// Whether a kernel's data can lie there while the host runs.

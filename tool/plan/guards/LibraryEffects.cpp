@@ -3,11 +3,12 @@
 namespace looplift::plan {
 
 constexpr std::string_view table = R"effects(
-# Allocation. The linker wraps the functions that free or move a block.
+# Allocation. The runtime hears of each call that frees or moves a block.
 malloc calloc realloc free aligned_alloc memalign valloc alloca munmap malloc_usable_size
     operator-new* operator-delete* __builtin_operator_new __builtin_operator_delete = none
 posix_memalign = writes($1)
 mmap mmap64 shmat = outlives-main
+mremap mprotect madvise shmdt = none
 msync = reads($1, $2)
 
 # Bytes and strings
@@ -177,14 +178,6 @@ MPI_Isend MPI_Issend MPI_Ibsend MPI_Irsend MPI_Send_init MPI_Ssend_init
 MPI_Irecv MPI_Recv_init MPI_Ibcast = keeps-writing($1, $2 * mpi-type($3)) starts-request
 MPI_Iallreduce MPI_Ireduce
     = keeps-reading($1, $3 * mpi-type($4)) keeps-writing($2, $3 * mpi-type($4)) starts-request
-MPI_Igather = keeps-reading($1, $2 * mpi-type($3) * mpi-member($7))
-    keeps-writing($4, $5 * mpi-type($6) * mpi-root($7) * mpi-ranks($8)) starts-request
-MPI_Iscatter = keeps-reading($1, $2 * mpi-type($3) * mpi-root($7) * mpi-ranks($8))
-    keeps-writing($4, $5 * mpi-type($6) * mpi-member($7)) starts-request
-MPI_Iallgather = keeps-reading($1, $2 * mpi-type($3))
-    keeps-writing($4, $5 * mpi-type($6) * mpi-ranks($7)) starts-request
-MPI_Ialltoall = keeps-reading($1, $2 * mpi-type($3) * mpi-ranks($7))
-    keeps-writing($4, $5 * mpi-type($6) * mpi-ranks($7)) starts-request
 MPI_Ibarrier = starts-request
 MPI_Start MPI_Startall MPI_Request_free MPI_Cancel = unseen
 MPI_Win_create = shares($1, $2) writes($6)

@@ -337,7 +337,7 @@ Summary Summaries::summarise(std::size_t index) const {
               : argument.origin,
           further.within(reach.own));
       const TypeSet part = reach.contents | reach.beyond;
-      deep |= isUsers ? reached(further, reach, part) : further.within(part);
+      deep |= isUsers ? context.reached(further, reach, part) : further.within(part);
     }
   }
   if (!isWellBehaved(function) && followsGlobal(function, context.program))
