@@ -166,6 +166,7 @@ std::map::operator[] std::map::at std::map::find std::map::count std::map::inser
     std::unordered_set::insert std::unordered_set::find std::unordered_set::count
     std::list::push_* std::list::pop_* std::list::emplace* std::list::erase std::list::clear
     = shallow(this) copies
+std::basic_istream::seekg std::basic_ostream::seekp = none
 std::_Rb_tree_increment std::_Rb_tree_decrement = none
 
 # MPI
