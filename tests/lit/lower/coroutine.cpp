@@ -1,4 +1,5 @@
 // A nest in a coroutine moves unless it suspends, and a coroutine is never inlined into one.
+// RUN: %same_output %t g++ -O1 -std=c++20 %s
 // RUN: %looplift report --dump=lowered %s -- -std=c++20 | FileCheck %s
 #include <coroutine>
 #include <stdio.h>
