@@ -2,10 +2,6 @@
 #ifndef LOOPLIFT_LAUNCH_TEMPLATES_H
 #define LOOPLIFT_LAUNCH_TEMPLATES_H
 
-#if !defined(__x86_64__) && !defined(__aarch64__)
-#include <cfenv>
-#endif
-
 namespace looplift {
 
 namespace detail {
@@ -29,32 +25,7 @@ void emulate([[maybe_unused]] const void *kernel, [[maybe_unused]] void **argume
             std::index_sequence_for<Parameters...>());
 #endif
 }
-
-inline bool trapsAreEnabled() {
-#if defined(__x86_64__)
-  constexpr unsigned masks = 0x1F80;
-  unsigned control = 0;
-  __asm__ volatile("stmxcsr %0" : "=m"(control));
-  return (control & masks) != masks;
-#elif defined(__aarch64__)
-  constexpr std::uint64_t enables = 0x9F00;
-  std::uint64_t control = 0;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(control));
-  return (control & enables) != 0;
-#else
-  return fegetexcept() != 0;
-#endif
-}
 } // namespace detail
-
-inline bool Launch::declinesForTraps() {
-  if (!detail::trapsAreEnabled())
-    return false;
-  requireForFootprints(false, "floating-point-traps");
-  if (weigh({}))
-    bind();
-  return true;
-}
 
 inline void Array::visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
                          int size) {

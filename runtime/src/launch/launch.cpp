@@ -5,6 +5,7 @@
 #include "launch/attempt.h"
 #include "launch/backlog.h"
 #include "launch/reasons.h"
+#include "support/floating_point.h"
 #include "support/probe.h"
 #include "support/settings.h"
 
@@ -147,6 +148,15 @@ void Launch::willStore(void *address, std::size_t size) {
   note(address, size, true);
   if (anythingResident() && !isReentrant(attempt))
     guardWrite(Span::of(address, size));
+}
+
+bool Launch::declinesForTraps() {
+  if (enabledTraps() == 0)
+    return false;
+  requireForFootprints(false, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps);
+  if (weigh({}))
+    bind();
+  return true;
 }
 
 bool Launch::weigh(const Work &work) {
