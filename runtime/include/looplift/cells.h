@@ -13,7 +13,12 @@
 #else
 #define LOOPLIFT_INLINE static __inline__ __attribute__((__unused__))
 #endif
+/* Without optimisation, each inlined copy would keep its own variables in the user's frame. */
+#ifdef __OPTIMIZE__
 #define LOOPLIFT_QUICK LOOPLIFT_INLINE __attribute__((__always_inline__))
+#else
+#define LOOPLIFT_QUICK LOOPLIFT_INLINE
+#endif
 #define LOOPLIFT_RARELY(condition) __builtin_expect(!!(condition), 0)
 #define LOOPLIFT_CLOSED_BY(function) __attribute__((__cleanup__(function), __unused__))
 

@@ -244,7 +244,7 @@ Number looplift_times(int range, int parts, Number count, LOOPLIFT_NEW_HOLD) {
 
 inline looplift_hold *looplift_new_hold(LOOPLIFT_NEW_HOLD) { return &held.hold; }
 
-#define LOOPLIFT_HOLD(...) (__VA_ARGS__)
+#define LOOPLIFT_HOLD(count, ...) (__VA_ARGS__)
 #define LOOPLIFT_PLACE(range, parts, role, mode, bytes, ...)                                       \
   ::looplift_place(range, parts, role, mode, bytes, (__VA_ARGS__))
 #define LOOPLIFT_TIMES(range, parts, ...) ::looplift_times(range, parts, (__VA_ARGS__))
@@ -269,9 +269,10 @@ LOOPLIFT_INLINE struct looplift_hold *looplift_next_hold(struct looplift_frame *
   return &frame->holds[frame->used++];
 }
 
-#define LOOPLIFT_HOLD(...)                                                                         \
+/* `count` is no more than is needed, since the function may recurse deeply. */
+#define LOOPLIFT_HOLD(count, ...)                                                                  \
   (__extension__({                                                                                 \
-    struct looplift_hold looplift_own_holds[24];                                                   \
+    struct looplift_hold looplift_own_holds[count];                                                \
     struct looplift_frame looplift_frame                                                           \
         __attribute__((__cleanup__(looplift_close_frame))) = {looplift_own_holds, 0};              \
     __VA_ARGS__;                                                                                   \

@@ -60,6 +60,22 @@ Wrap wrapOf(const plan::Guard &guard, std::size_t number, const ir::UserFile &fi
   }
 }
 
+/// Where the guards begin that may each take one of the holds of a `Hold` round them.
+std::multiset<ir::Anchor> holdersOf(const plan::Guards &guards) {
+  std::multiset<ir::Anchor> places;
+  for (const plan::Guard &guard : llvm::make_first_range(guards.guards))
+    if (Kind::From <= guard.kind && guard.kind <= Kind::NewString)
+      places.insert(guard.span.begin);
+  return places;
+}
+
+Wrap withHolds(const ir::Span &span, const std::multiset<ir::Anchor> &holders) {
+  const auto count = std::distance(holders.lower_bound(span.begin), holders.upper_bound(span.end));
+  return {span,
+          fmt::format("{}({}, ", plan::macroOf(Kind::Hold), std::max(count, std::ptrdiff_t{1})),
+          ")"};
+}
+
 std::set<unsigned> filesOf(const ir::UnitText &unit) {
   std::set<unsigned> files{unit.mainFile};
   for (const ir::Inclusion &inclusion : unit.inclusions)
@@ -124,10 +140,13 @@ private:
   }
 
   void addGuards(const plan::Guards &guards, bool scopes) {
+    const std::multiset<ir::Anchor> holders = holdersOf(guards);
     for (const auto &[guard, where] : guards.guards)
       if ((guard.kind <= Kind::SiteScope) == scopes) {
         std::vector<Wrap> &own = wraps[guard.span.begin.file];
-        own.push_back(wrapOf(guard, own.size() + 1, program.files[guard.span.begin.file]));
+        own.push_back(guard.kind == Kind::Hold
+                          ? withHolds(guard.span, holders)
+                          : wrapOf(guard, own.size() + 1, program.files[guard.span.begin.file]));
       }
   }
 
