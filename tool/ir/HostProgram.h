@@ -102,9 +102,10 @@ struct Reach {
   TypeSet own;      ///< In the object itself.
   TypeSet contents; ///< In the elements of a vector, string or valarray, nested ones too.
   TypeSet beyond;   ///< By any other way.
-  /// Those of the last two that are met only as a container's own elements. That memory has held
-  /// nothing else since it was allocated.
+  /// Those `beyond` that are met only in containers of plain numbers. Such memory has held nothing
+  /// else since it was allocated.
   TypeSet exclusive;
+  bool containsNumbers = false; ///< It is such a container itself.
   /// It points to characters, which may be the bytes of anything.
   bool viewsBytes = false;
 };
@@ -220,6 +221,8 @@ struct HostFunction {
   bool recyclesMemory = false;
   /// A library's body that names the members of the user's classes, or is handed their pointers.
   bool followsUsersPointers = false;
+  /// It names a global that holds a pointer, in which an earlier call may have left any.
+  bool followsGlobal = false;
   bool isCoroutine = false;
   bool handlesSignals = false;
   bool addressTaken = false;

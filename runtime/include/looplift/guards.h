@@ -219,6 +219,7 @@ LOOPLIFT_QUICK void looplift_report(int test, int tests, enum looplift_side side
     looplift_report(test, tests, side, looplift_value);                                            \
     looplift_value;                                                                                \
   }))
+#define LOOPLIFT_NOTHING_RESIDENT (!looplift_resident)
 #define LOOPLIFT_ADDRESS(...) ((void *)&(__VA_ARGS__))
 
 #endif

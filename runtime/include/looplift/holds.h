@@ -218,21 +218,42 @@ inline looplift_cursor looplift_cursor_of(looplift_anything, ...) {
 inline looplift_size looplift_amount(long count) { return count < 0 ? 0 : count; }
 inline looplift_size looplift_amount(looplift_anything) { return 0; }
 
+/* An argument that is handed on, and never copied. */
+#if __cplusplus >= 201103L
+#define LOOPLIFT_PASSED(Type) Type &&
+#else
+#define LOOPLIFT_PASSED(Type) const Type &
+#endif
+
 /* `bytes` of 0 stands for the size of an element. */
-template <class Cursor>
-Cursor looplift_place(int range, int parts, looplift_role role, looplift_mode mode,
-                      looplift_size bytes, Cursor cursor, LOOPLIFT_NEW_HOLD) {
-  const looplift_cursor place = looplift_cursor_of(cursor, 0);
-  looplift_link(&held.hold, range, parts, role, mode,
+inline void looplift_link_place(looplift_hold *hold, int range, int parts, looplift_role role,
+                                looplift_mode mode, looplift_size bytes, looplift_cursor place) {
+  looplift_link(hold, range, parts, role, mode,
                 role == looplift_role_times ? place.bytes : place.address,
                 bytes ? bytes : place.bytes);
-  return cursor;
+}
+
+template <class Cursor>
+LOOPLIFT_PASSED(Cursor)
+looplift_place(int range, int parts, looplift_role role, looplift_mode mode, looplift_size bytes,
+               LOOPLIFT_PASSED(Cursor) cursor, LOOPLIFT_NEW_HOLD) {
+  looplift_link_place(&held.hold, range, parts, role, mode, bytes, looplift_cursor_of(cursor, 0));
+  return static_cast<LOOPLIFT_PASSED(Cursor)>(cursor);
+}
+
+/* No reference binds to a pointer in a packed struct. */
+template <class Element>
+Element *looplift_place(int range, int parts, looplift_role role, looplift_mode mode,
+                        looplift_size bytes, Element *pointer, LOOPLIFT_NEW_HOLD) {
+  looplift_link_place(&held.hold, range, parts, role, mode, bytes, looplift_cursor_of(pointer, 0));
+  return pointer;
 }
 
 /* For a pointer to a variable-length array, which no template takes. */
 inline void *looplift_place(int range, int parts, looplift_role role, looplift_mode mode,
                             looplift_size bytes, void *pointer, LOOPLIFT_NEW_HOLD) {
-  return looplift_place<void *>(range, parts, role, mode, bytes, pointer, held);
+  looplift_link_place(&held.hold, range, parts, role, mode, bytes, looplift_cursor_of(pointer, 0));
+  return pointer;
 }
 
 template <class Number>

@@ -17,6 +17,7 @@
 #define LOOPLIFT_RUNNING true
 #endif
 
+#define LOOPLIFT_NOTHING_RESIDENT (!LOOPLIFT_RUNNING || !looplift_resident)
 #define LOOPLIFT_ADDRESS(...) ((void *)__builtin_addressof(__VA_ARGS__))
 
 namespace looplift {
@@ -43,13 +44,20 @@ looplift_target(const Smart &pointer, long) {
 }
 inline const char *looplift_target(looplift_anything, ...) { return 0; }
 
+/* Another instantiation may give a function, or an object of no known size. */
+template <class Object>
+LOOPLIFT_QUICK void looplift_guard_object(int window, looplift_mode mode, Object *object,
+                                          char (*)[sizeof(Object)]) {
+  looplift_guard_cell(window, object, sizeof(Object), mode);
+}
+inline void looplift_guard_object(int, looplift_mode, ...) {}
+
 template <class Object>
 LOOPLIFT_QUICK LOOPLIFT_CONSTEXPR Object LOOPLIFT_ANY looplift_object(int window,
                                                                       looplift_mode mode,
                                                                       Object LOOPLIFT_ANY object) {
-  return LOOPLIFT_RUNNING
-             ? looplift_guard_cell(window, __builtin_addressof(object), sizeof object, mode)
-             : void(),
+  return LOOPLIFT_RUNNING ? looplift_guard_object(window, mode, __builtin_addressof(object), 0)
+                          : void(),
          static_cast<Object LOOPLIFT_ANY>(object);
 }
 
@@ -66,8 +74,8 @@ looplift_pointee(int window, looplift_mode mode, Pointer LOOPLIFT_ANY pointer) {
 template <class Object>
 Object LOOPLIFT_ANY looplift_held(looplift_mode mode, Object LOOPLIFT_ANY object,
                                   LOOPLIFT_NEW_HOLD) {
-  looplift_link(&held.hold, 0, 1, looplift_role_from, mode,
-                (looplift_size)__builtin_addressof(object), sizeof object);
+  const looplift_cursor place = looplift_cursor_of(__builtin_addressof(object), 0);
+  looplift_link(&held.hold, 0, 1, looplift_role_from, mode, place.address, place.bytes);
   return static_cast<Object LOOPLIFT_ANY>(object);
 }
 
@@ -126,6 +134,7 @@ void looplift_hold_contents(looplift_hold *hold, looplift_mode mode, const Objec
   hold->guard = &looplift_elements::guard<Object>;
   looplift_link(hold, 0, 1, looplift_role_contents, mode, (looplift_size)object, 0);
 }
+inline void looplift_hold_contents(looplift_hold *, looplift_mode, ...) {}
 
 template <class Object>
 Object LOOPLIFT_ANY looplift_contents(looplift_mode mode, Object LOOPLIFT_ANY object,
@@ -141,16 +150,28 @@ Pointer LOOPLIFT_ANY looplift_contents_at(looplift_mode mode, Pointer LOOPLIFT_A
   return static_cast<Pointer LOOPLIFT_ANY>(pointer);
 }
 
-template <class Text> Text looplift_string(Text text) {
-  looplift_read_string((const volatile char *)looplift_cursor_of(text, 0).address);
+inline void looplift_read_text(const volatile char *text) { looplift_read_string(text); }
+inline void looplift_read_text(const volatile signed char *text) {
+  looplift_read_string((const volatile char *)text);
+}
+inline void looplift_read_text(const volatile unsigned char *text) {
+  looplift_read_string((const volatile char *)text);
+}
+inline void looplift_read_text(...) {}
+
+template <class Character> Character *looplift_string(Character *text) {
+  looplift_read_text(text);
   return text;
+}
+template <class Other> LOOPLIFT_PASSED(Other) looplift_string(LOOPLIFT_PASSED(Other) other) {
+  return static_cast<LOOPLIFT_PASSED(Other)>(other);
 }
 
 #if __cplusplus < 201103L
 /* `T &` takes no temporary. */
 template <class Object>
 const Object &looplift_object(int window, looplift_mode mode, const Object &object) {
-  looplift_guard_cell(window, __builtin_addressof(object), sizeof object, mode);
+  looplift_guard_object(window, mode, __builtin_addressof(object), 0);
   return object;
 }
 template <class Pointer>

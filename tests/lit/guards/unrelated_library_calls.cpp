@@ -13,6 +13,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 struct Field {
@@ -31,6 +32,7 @@ int main(int argc, char **argv) {
   Field now{std::vector<double>(n), std::vector<int>(n), "now"}, next = now;
   std::vector<double> history;
   std::vector<Field *> order;
+  std::vector<std::pair<int, std::string>> events;
   std::map<std::string, double> timers;
   std::mt19937 engine(1);
   std::normal_distribution<double> noise;
@@ -46,6 +48,10 @@ int main(int argc, char **argv) {
     // CHECK: :[[#@LINE+1]]: CONTENTS(WRITE) history
     history.push_back(std::max(now.values[3], noise(engine)) + source->at(step) + ramp(step));
     order.push_back(&now);
+    double low = 0, high = std::max({ramp(step), ramp(1), 1.0});
+    std::tie(low, high) = std::make_pair(high, low);
+    const std::vector<double> limits{low, high};
+    events.push_back({step, "saved"});
     std::shared_ptr<Source> shared = source;
     std::unique_ptr<double[]> scratch(new double[n]);
     std::vector<double> work(n, 0.0);

@@ -40,7 +40,7 @@ Wrap wrapOf(const plan::Guard &guard, std::size_t number, const ir::UserFile &fi
   case Kind::Handler:
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
   case Kind::PlainCopy:
-    return withPlainCopy(guard.span, "!looplift_resident", file);
+    return withPlainCopy(guard.span, "LOOPLIFT_NOTHING_RESIDENT", file);
   case Kind::Local:
   case Kind::Result:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};

@@ -54,6 +54,15 @@ const FunctionDecl *manipulatorIn(const CallExpr *call) {
                                                      : nullptr;
 }
 
+bool mayLeadToArrays(const VarDecl *variable, Types &types) {
+  const QualType type(variable->getType()->getBaseElementTypeUnsafe(), 0);
+  const QualType target = type->getPointeeType();
+  const bool isText = variable->getType().isConstant(variable->getASTContext()) &&
+                      !target.isNull() && target->isCharType() && target.isConstQualified();
+  return (types.own(type) & ir::TypeSet(ir::Type::Pointer)) && !isText &&
+         (target.isNull() || types.own(target));
+}
+
 const FunctionDecl *functionNamedBy(const Expr *pointer) {
   pointer = pointer->IgnoreParenCasts();
   if (const auto *address = dyn_cast<UnaryOperator>(pointer))
@@ -211,6 +220,8 @@ void Expressions::noteName(const ValueDecl *named, SourceLocation place, bool es
   if (const auto *variable = dyn_cast<VarDecl>(named)) {
     if (escapes)
       registry.variables[registry.variableIndex(variable)].addressTaken = true;
+    if (variable->hasGlobalStorage() && mayLeadToArrays(variable, registry.types))
+      function.followsGlobal = true;
     if (startsWithThread(variable) && !function.isStartup)
       addCall(HostCall::Kind::Direct, place).callee = registry.threadStartup;
   } else if (const auto *target = dyn_cast<FunctionDecl>(named)) {

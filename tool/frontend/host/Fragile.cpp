@@ -3,6 +3,7 @@
 #include "frontend/Tokens.h"
 
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
 
 using namespace clang;
 
@@ -33,10 +34,21 @@ bool isKeptAlive(const Expr *object) {
   return binary && binary->isCommaOp() && isKeptAlive(binary->getRHS());
 }
 
+/// The operators that a fold expression becomes all lie at its ellipsis.
+bool isFolded(const Expr *expression, const ASTContext &context) {
+  expression = expression->IgnoreImplicit();
+  if (!isa<BinaryOperator, CXXOperatorCallExpr, CXXRewrittenBinaryOperator>(expression))
+    return false;
+  const SourceLocation place = expression->getExprLoc();
+  return place.isValid() && StringRef(context.getSourceManager().getCharacterData(place), 1) == ".";
+}
+
 } // namespace
 
 std::optional<ir::Span> textOf(const Expr *expression, const Program &program,
                                const ASTContext &context) {
+  if (isFolded(expression, context))
+    return std::nullopt;
   const SourceRange range = expression->getSourceRange();
   std::optional<ir::Span> span = program.spanOfTokens(context, range);
   if (!span && range.isValid())

@@ -84,6 +84,19 @@ bool isFresh(const Expr *operand) {
   return built && !built->getConstructor()->isMoveConstructor();
 }
 
+/// std::tie(x, y)
+bool tiesLocalScalars(const Expr *operand) {
+  const auto *call = dyn_cast<CallExpr>(operand);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && callee->isInStdNamespace() && callee->getNameAsString() == "tie" &&
+         llvm::all_of(call->arguments(), [](const Expr *tied) {
+           const auto *name = dyn_cast<DeclRefExpr>(tied->IgnoreParens());
+           const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+           return variable && variable->hasLocalStorage() &&
+                  variable->getType()->isArithmeticType();
+         });
+}
+
 } // namespace
 
 std::optional<ir::Span> Operands::spanOf(const Expr *expression) const {
@@ -134,11 +147,25 @@ ir::HostArgument Operands::argument(const Expr *operand) {
     argument.kind = Kind::Real;
   else
     argument.reach = registry.types.reach(type);
-  if (isFresh(operand))
-    argument.reach.contents = {};
+  narrow(operand, argument.reach);
   if (argument.kind == Kind::Integer || argument.reach.contents)
     argument.handle = handleOf(operand, false);
   return argument;
+}
+
+void Operands::narrow(const Expr *operand, ir::Reach &reach) {
+  if (isFresh(operand))
+    reach.contents = {};
+  operand = operand->IgnoreImplicit();
+  if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(operand)) {
+    const ir::Reach element = registry.types.reach(
+        QualType(list->getSubExpr()->getType()->getArrayElementTypeNoTypeQual(), 0));
+    reach.beyond = element.contents | element.beyond;
+    reach.exclusive = element.containsNumbers ? element.contents : element.exclusive;
+    reach.viewsBytes = element.viewsBytes;
+  }
+  if (tiesLocalScalars(operand))
+    reach = {.own = reach.own};
 }
 
 ir::HostArgument Operands::object(const Expr *operand) {
@@ -157,8 +184,7 @@ ir::HostArgument Operands::reference(const Expr *operand) {
                             .origin = origins.ofObject(operand),
                             .reach = registry.types.reach(type),
                             .isConst = type.isConstQualified()};
-  if (isFresh(operand))
-    argument.reach.contents = {};
+  narrow(operand, argument.reach);
   const Expr *written = operand->IgnoreParenImpCasts();
   const QualType writtenType = written->getType()->isPointerType()
                                    ? written->getType()->getPointeeType()

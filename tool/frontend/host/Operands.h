@@ -26,6 +26,8 @@ private:
   [[nodiscard]] std::optional<ir::Handle> handleOf(const clang::Expr *operand,
                                                    bool isPointer) const;
   [[nodiscard]] std::optional<ir::Span> variableOf(const clang::Expr *pointer) const;
+  /// An object that is made on the spot leads to less than its type may.
+  void narrow(const clang::Expr *operand, ir::Reach &reach);
   ir::HostArgument cursor(const clang::Expr *operand);
   ir::HostArgument reference(const clang::Expr *operand);
 

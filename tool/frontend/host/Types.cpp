@@ -197,7 +197,7 @@ ir::Reach Types::reach(QualType type) {
     return known->second;
   ir::Reach result{own(type)};
   if (isStringView(type))
-    return reaches[key] = {result.own, TypeSet::numbers(), {}, {}, true};
+    return reaches[key] = {.own = result.own, .contents = TypeSet::numbers(), .viewsBytes = true};
   QualType innermost = type;
   while (!containerElement(innermost).isNull()) {
     innermost = containerElement(innermost);
@@ -210,8 +210,8 @@ ir::Reach Types::reach(QualType type) {
     result.beyond = result.beyond & TypeSet::numbers();
   result.viewsBytes = visited.bytes;
   Visited again{.skipsElements = true};
-  result.exclusive =
-      ((result.contents | result.beyond) & TypeSet::numbers()) - outside(type, again);
+  result.exclusive = (result.beyond & TypeSet::numbers()) - outside(innermost, again);
+  result.containsNumbers = innermost != type && innermost->isArithmeticType();
   return reaches[key] = result;
 }
 

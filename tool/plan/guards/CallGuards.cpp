@@ -175,7 +175,11 @@ private:
     }
     const bool isString = range.extent == Range::Extent::String;
     TypeSet types = start.reach.own;
-    if (hasDatatype || start.bytewise)
+    // A count of bytes may go on past the first object, as data follows a header.
+    const bool countsBytes =
+        range.extent == Range::Extent::Product &&
+        std::ranges::count(range.factors, Factor::Kind::Element, &Factor::kind) == 0;
+    if (countsBytes || hasDatatype || start.bytewise)
       types |= asBytes && !isString ? TypeSet::all() : context.textTypes();
     const std::optional<Mode> mode =
         context.need({types, range.mode == Mode::Read ? TypeSet() : types});
@@ -258,14 +262,14 @@ private:
     const bool isView = reach.viewsBytes && !reach.beyond;
     const Touch near = argument.isConst ? Touch{deep.read, {}} : deep;
     const Touch owned = isView ? Touch{deep.read, {}} : near;
-    cover(context.need(context.reached(deep, reach, reach.beyond)));
+    cover(context.need(context.beyond(deep, reach)));
     if (argument.kind == Passing::Cursor) {
-      cover(context.need(context.reached(owned, reach, reach.contents)));
+      cover(context.need(context.inContents(owned, reach)));
       inferExtent(index, shallow, near);
       return;
     }
     const std::optional<Mode> outer = context.need((shallow | near).within(reach.own));
-    const std::optional<Mode> inner = context.need(context.reached(owned, reach, reach.contents));
+    const std::optional<Mode> inner = context.need(context.inContents(owned, reach));
     if (inner && argument.handle) {
       addHeld({argument.handle->span,
                argument.handle->isPointer ? Kind::ContentsAt : Kind::Contents,

@@ -81,6 +81,12 @@ Cause causeOf(const HostCall &call, const CallGuards &needs, bool threadsMeet,
           named ? askForDescription(name, call) : "call the function directly"};
 }
 
+ir::CopyPoint sharingAt(const ir::HostFunction &function, const std::string &cause,
+                        std::string remedy) {
+  return {function.statements.front().where,
+          cause + ", so no array stays on the device between nests", std::move(remedy), true, true};
+}
+
 ir::CopyPoint sharingBy(const HostCall &call, const ir::HostProgram &program) {
   return {call.where,
           fmt::format("after {}, a library may use the arrays at any time, so none stays on the "

@@ -23,4 +23,8 @@ Cause causeOf(const ir::HostCall &call, const CallGuards &needs, bool threadsMee
 /// For a call after which nothing may stay on the device.
 ir::CopyPoint sharingBy(const ir::HostCall &call, const ir::HostProgram &program);
 
+/// For a function because of which nothing ever does.
+ir::CopyPoint sharingAt(const ir::HostFunction &function, const std::string &cause,
+                        std::string remedy);
+
 } // namespace looplift::plan

@@ -69,6 +69,14 @@ TypeSet withAliases(TypeSet written, const ir::HostProgram &program) {
   return types;
 }
 
+/// The characters that an object points to may be the bytes of any number.
+Touch seenThrough(const ir::Reach &reach, const Touch &touch) {
+  const auto widen = [&](TypeSet types) {
+    return reach.viewsBytes && (types & TypeSet(ir::Type::I8)) ? types | TypeSet::numbers() : types;
+  };
+  return {widen(touch.read), widen(touch.written)};
+}
+
 std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
   std::vector<std::size_t> pending;
   const auto addCallees = [&](const ir::HostFunction &caller, bool repeats) {
@@ -90,14 +98,6 @@ std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
 }
 
 } // namespace
-
-Touch Context::reached(const Touch &touch, const ir::Reach &reach, TypeSet part) const {
-  part = part - (reach.exclusive - used);
-  const auto widen = [&](TypeSet types) {
-    return reach.viewsBytes && (types & TypeSet(ir::Type::I8)) ? types | TypeSet::numbers() : types;
-  };
-  return {widen(touch.read & part), widen(touch.written & part)};
-}
 
 Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
                  const GuardOptions &options)
@@ -122,6 +122,15 @@ std::optional<Mode> Context::need(const Touch &touch) const {
   if (touch.read & stale)
     return Mode::Read;
   return std::nullopt;
+}
+
+Touch Context::inContents(const Touch &touch, const ir::Reach &reach) const {
+  return seenThrough(reach,
+                     touch.within(reach.containsNumbers ? reach.contents & used : reach.contents));
+}
+
+Touch Context::beyond(const Touch &touch, const ir::Reach &reach) const {
+  return seenThrough(reach, touch.within(reach.beyond - (reach.exclusive - used)));
 }
 
 Touch Context::touchOf(const ir::HostAccess &access) const {

@@ -33,8 +33,9 @@ public:
   /// The guard that this needs: Write, Read or none.
   [[nodiscard]] std::optional<Mode> need(const Touch &touch) const;
   [[nodiscard]] Touch touchOf(const ir::HostAccess &access) const;
-  /// What of `touch` matters in `part` of an argument's reach.
-  [[nodiscard]] Touch reached(const Touch &touch, const ir::Reach &reach, ir::TypeSet part) const;
+  /// What of `touch` matters among an argument's elements, and beyond them.
+  [[nodiscard]] Touch inContents(const Touch &touch, const ir::Reach &reach) const;
+  [[nodiscard]] Touch beyond(const Touch &touch, const ir::Reach &reach) const;
   /// What a pointer to characters may lead to, when a library takes it for text.
   [[nodiscard]] ir::TypeSet textTypes() const { return text; }
   /// Whether a kernel's data can lie there while the host runs.

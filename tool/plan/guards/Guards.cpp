@@ -1,5 +1,6 @@
 #include "plan/guards/Guards.h"
 
+#include "plan/guards/Causes.h"
 #include "plan/guards/Placement.h"
 #include "plan/guards/PlainCopies.h"
 #include "plan/guards/Scopes.h"
@@ -50,6 +51,16 @@ public:
     if (!launchesAmongThreads(analyses))
       addPlainCopies(context, reachability, guards);
     return failed;
+  }
+
+  /// The plan if this function's text cannot take its guards, and nor can its callers'.
+  [[nodiscard]] Guards shareFor(const HostFunction &function) const {
+    return shareEverything(
+        analyses,
+        sharingAt(
+            function,
+            fmt::format("the text of '{}' cannot take the guards that it needs", function.name),
+            "move its work into a plain function, outside any macro or initialiser"));
   }
 
   /// Whether its callers can guard in its place.
@@ -146,7 +157,7 @@ Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const 
     }
     for (const std::size_t index : failed) {
       if (!attempt.canDrop(index))
-        return refuseText(program.functions[index]);
+        return attempt.shareFor(program.functions[index]);
       dropped[index] = true;
     }
   }

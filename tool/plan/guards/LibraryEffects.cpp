@@ -144,6 +144,7 @@ std::transform = reads($1..$2) writes($3, $1..$2 * element) writes($4, $1..$2 * 
 std::partial_sum std::adjacent_difference std::inclusive_scan std::exclusive_scan std::reverse_copy
     std::copy_if = reads($1..$2) writes($3, $1..$2 * element) infer
 std::swap_ranges = writes($1..$2) writes($3, $1..$2 * element)
+std::equal std::mismatch = reads($1..$2) reads($3, $1..$2 * element) infer
 std::inner_product = reads($1..$2) reads($3, $1..$2 * element) infer
 std::nth_element std::partial_sort std::rotate = writes($1..$3) shallow($2) infer
 std::vector::push_back std::vector::emplace_back std::vector::assign std::vector::resize

@@ -258,12 +258,6 @@ private:
 
 } // namespace
 
-Guards refuseText(const ir::HostFunction &function) {
-  return {.failure = ir::Refusal{ir::Reason::Uneditable, function.statements.front().where,
-                                 "the text of '" + function.name +
-                                     "' cannot take the guards that it needs"}};
-}
-
 bool placeGuards(std::size_t function, const Analyses &analyses, RangeNumbers &numbers,
                  Guards &guards) {
   return Placer(function, analyses, numbers, guards).run();

@@ -23,7 +23,4 @@ struct Analyses {
 bool placeGuards(std::size_t function, const Analyses &analyses, RangeNumbers &numbers,
                  Guards &guards);
 
-/// The plan that says that this function's text cannot take its guards.
-Guards refuseText(const ir::HostFunction &function);
-
 } // namespace looplift::plan

@@ -22,25 +22,20 @@ bool callsRuntime(std::size_t function, const Analyses &analyses) {
 
 std::optional<ir::CopyPoint> findSharing(const Analyses &analyses, const ir::HostVariable *lost) {
   const ir::HostProgram &program = analyses.context.program;
-  const auto because = [&](std::size_t index, const std::string &cause, const char *remedy) {
-    return ir::CopyPoint{program.functions[index].statements.front().where,
-                         cause + ", so no array stays on the device between nests", remedy, true,
-                         true};
-  };
   if (!analyses.context.sites.anyLaunches())
     return std::nullopt;
   if (lost)
-    return because(lost->function,
-                   fmt::format("the runtime cannot be told where '{}' lies", lost->name),
-                   "keep its arrays on the heap");
+    return sharingAt(program.functions[lost->function],
+                     fmt::format("the runtime cannot be told where '{}' lies", lost->name),
+                     "keep its arrays on the heap");
   for (const auto [index, function] : llvm::enumerate(program.functions)) {
     if (function.isCoroutine && function.isUsers)
-      return because(index, fmt::format("'{}' is a coroutine", function.name),
-                     "make it a plain function");
+      return sharingAt(function, fmt::format("'{}' is a coroutine", function.name),
+                       "make it a plain function");
     if (analyses.handlers.reached().contains(index) && callsRuntime(index, analyses))
-      return because(index,
-                     fmt::format("a signal may run '{}', which may use the arrays", function.name),
-                     "let the handler only set a volatile flag, and act on it in the time loop");
+      return sharingAt(
+          function, fmt::format("a signal may run '{}', which may use the arrays", function.name),
+          "let the handler only set a volatile flag, and act on it in the time loop");
     for (const ir::HostCall &call : function.calls)
       if (function.isStartup && has(analyses.summaries.of(call).traits, Traits::SharesAll))
         return sharingBy(call, program);
@@ -58,7 +53,10 @@ Guards shareEverything(const Analyses &analyses, const ir::CopyPoint &cause) {
     if (!analyses.handlers.isHandler(index) || !function.isUsers)
       continue;
     if (!function.body)
-      return refuseText(function);
+      return {.failure =
+                  ir::Refusal{ir::Reason::Uneditable, function.statements.front().where,
+                              fmt::format("the signal handler '{}' has no text that can be edited",
+                                          function.name)}};
     shared.guards.try_emplace({*function.body, Kind::Handler}, function.statements[1].where);
   }
   return shared;

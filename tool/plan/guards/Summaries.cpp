@@ -33,21 +33,6 @@ bool recyclesMemory(const HostFunction &function, const HostCall &call) {
   return function.recyclesMemory && (byLibrary || lastComponent(function.name) != "allocate");
 }
 
-/// Whether it uses a global that holds pointers, in which an earlier call may have left any.
-bool followsGlobal(const HostFunction &function, const ir::HostProgram &program) {
-  const auto holdsPointers = [&](const auto &use) {
-    if (use.origin.kind != ir::Origin::Kind::Variable)
-      return false;
-    const ir::HostVariable &variable = program.variables[use.origin.index];
-    return variable.global && (variable.types & TypeSet(ir::Type::Pointer)) &&
-           !llvm::is_contained({"stdin", "stdout", "stderr"}, variable.name);
-  };
-  return llvm::any_of(function.accesses, holdsPointers) ||
-         llvm::any_of(function.calls, [&](const HostCall &call) {
-           return llvm::any_of(call.arguments, holdsPointers);
-         });
-}
-
 Touch everythingIn(const HostArgument &argument) {
   return touching(argument.reach.own | argument.reach.contents, !argument.isConst) |
          touching(argument.reach.beyond, true);
@@ -336,11 +321,11 @@ Summary Summaries::summarise(std::size_t index) const {
               ? ir::Origin()
               : argument.origin,
           further.within(reach.own));
-      const TypeSet part = reach.contents | reach.beyond;
-      deep |= isUsers ? context.reached(further, reach, part) : further.within(part);
+      deep |= isUsers ? context.inContents(further, reach) | context.beyond(further, reach)
+                      : further.within(reach.contents | reach.beyond);
     }
   }
-  if (!isWellBehaved(function) && followsGlobal(function, context.program))
+  if (!isWellBehaved(function) && function.followsGlobal)
     summary.wild |= deep;
   if (summary.followsUsersPointers)
     summary.wild |= deep.within(TypeSet::numbers());
