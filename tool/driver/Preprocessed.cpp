@@ -62,6 +62,11 @@ void notePredefined(Preprocessed &result, StringRef line) {
     result.predefinedNumbers[name.str()] = value;
 }
 
+bool isClangs(StringRef header) {
+  return header.starts_with(installation::clangHeaders().native()) ||
+         header.starts_with(installation::shims().native());
+}
+
 void notePlainDefinition(Preprocessed &result, StringRef line, const Marker &place) {
   static const llvm::Regex reserved("(^|[^_a-zA-Z0-9])_[_A-Z]");
   // "typedef float real;", "enum { lanes = 8 };", "const int lanes = 8;", "using real = float;"
@@ -82,16 +87,11 @@ void notePlainDefinition(Preprocessed &result, StringRef line, const Marker &pla
     return;
   std::string text = line.str();
   std::erase(text, ' ');
-  if (text.empty() || (line.contains('_') && reserved.match(line)))
+  if (text.empty() || isClangs(place.file) || (line.contains('_') && reserved.match(line)))
     result.plainDefinitions.erase(name.str());
   else
     result.plainDefinitions[name.str()] = {
         Path(place.file).filename().string() + ":" + std::to_string(place.line), text};
-}
-
-bool isClangs(StringRef header) {
-  return header.starts_with(installation::clangHeaders().native()) ||
-         header.starts_with(installation::shims().native());
 }
 
 bool includesStandardHeader(StringRef line) {
@@ -175,8 +175,7 @@ Preprocessed UserText::read(std::string_view output) const {
     }
     if (const auto file = open.empty() ? std::nullopt : open.back())
       result.live.insert({*file, files[*file].startOf(number)});
-    if (!isClangs(place.file))
-      notePlainDefinition(result, line, place);
+    notePlainDefinition(result, line, place);
   }
   return result;
 }
