@@ -20,14 +20,12 @@
 #define LOOPLIFT_NOTHING_RESIDENT (!LOOPLIFT_RUNNING || !looplift_resident)
 #define LOOPLIFT_ADDRESS(...) ((void *)__builtin_addressof(__VA_ARGS__))
 
-namespace looplift {
-template <class First, class Second> struct Same {
+template <class First, class Second> struct looplift_same {
   enum { value = 0 };
 };
-template <class Both> struct Same<Both, Both> {
+template <class Both> struct looplift_same<Both, Both> {
   enum { value = 1 };
 };
-} // namespace looplift
 
 template <class Type> Type &looplift_some();
 /* Exists if the expression whose size is given does. */

@@ -1,9 +1,9 @@
 // Instantiations share one text, and are told apart by their arguments or left to their callers.
 // RUN: %looplift report --dump=lowered %s -- | FileCheck %s
 
-// CHECK-DAG: smooth:[[@LINE+4]] if (long)Reach == 1 && looplift::Same<Real, float >::value
+// CHECK-DAG: smooth:[[@LINE+4]] if (long)Reach == 1 && looplift_same<Real, float >::value
 // CHECK-DAG: smooth:[[@LINE+3]] if (long)Reach == 2{{$}}
-// CHECK-DAG: smooth:[[@LINE+2]] if looplift::Same<Real, double >::value
+// CHECK-DAG: smooth:[[@LINE+2]] if looplift_same<Real, double >::value
 template <class Real, int Reach> void smooth(Real *a, int n) {
   for (int i = Reach; i < n; i++)
     a[i] += Reach;
@@ -13,7 +13,7 @@ template <class T> struct Grid {
   T *cells;
   void clear(int n);
 };
-// CHECK-DAG: clear:[[@LINE+2]] if looplift::Same<Cell, int >::value
+// CHECK-DAG: clear:[[@LINE+2]] if looplift_same<Cell, int >::value
 template <class Cell> void Grid<Cell>::clear(int n) {
   for (int i = 0; i < n; i++)
     cells[i] = 0;

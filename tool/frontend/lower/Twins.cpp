@@ -88,7 +88,7 @@ void addTests(const TemplateParameterList *parameters, llvm::ArrayRef<TemplateAr
                                 argument.getAsIntegral().extOrTrunc(64).getSExtValue());
     } else if (argument.getKind() == TemplateArgument::Type) {
       const auto type = spell(argument.getAsType(), function);
-      tests[name] = type ? fmt::format("looplift::Same<{}, {} >::value", name, *type) : "";
+      tests[name] = type ? fmt::format("looplift_same<{}, {} >::value", name, *type) : "";
       tests["~" + name] = sizeTest(name, argument.getAsType(), function->getASTContext());
     }
   }

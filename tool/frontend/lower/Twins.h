@@ -1,5 +1,5 @@
 // Tells apart the functions that share one text, so that a site in that text can pick its kernel.
-//   template <class Real> void smooth(...)     looplift::Same<Real, float>::value
+//   template <class Real> void smooth(...)     looplift_same<Real, float>::value
 //   static void relax(...) in a header         LOOPLIFT_UNIT == 2
 // An argument that the text cannot name, such as a lambda, leaves its function without a selector.
 #pragma once
