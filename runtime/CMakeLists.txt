@@ -8,7 +8,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-add_compile_options(-O2 $<$<COMPILE_LANGUAGE:CXX>:-Wall>)
+add_compile_options(-O2 "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-fno-lto>")
 
 file(STRINGS wrapped_symbols.txt wraps)
 list(TRANSFORM wraps PREPEND "LINKER:--wrap=")
@@ -59,6 +59,7 @@ add_library(looplift_runtime_core OBJECT
   src/observe/statistics.cpp
   src/support/byte_set.cpp
   src/support/entry.cpp
+  src/support/files.cpp
   src/support/hooks.cpp
   src/support/ledger.cpp
   src/support/message.cpp
@@ -73,12 +74,27 @@ if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set_source_files_properties(src/launch/scatter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
+# A sanitizer that checks the runtime itself must see its allocations.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  function(looplift_isolate name)
+  endfunction()
+else()
+  target_sources(looplift_runtime_core PRIVATE src/support/allocation.cpp)
+  set_source_files_properties(src/support/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  function(looplift_isolate name)
+    add_custom_command(TARGET ${name} POST_BUILD VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY}
+        -DARCHIVE=$<TARGET_FILE:${name}> -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/isolate.cmake)
+  endfunction()
+endif()
+
 function(looplift_add_runtime name)
   add_library(${name} STATIC $<TARGET_OBJECTS:looplift_runtime_core> ${ARGN})
   target_include_directories(${name} PUBLIC include PRIVATE src)
   target_link_options(${name} INTERFACE ${wraps}
     $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:LINKER:--exclude-libs=lib${name}.a>)
   target_link_libraries(${name} INTERFACE stdc++ m pthread dl rt)
+  looplift_isolate(${name})
 endfunction()
 
 looplift_add_runtime(looplift_emulator
@@ -108,6 +124,7 @@ looplift_add_runtime(looplift_cuda
   src/backend/cuda/moves.cu
   src/backend/cuda/rearranging.cu
   src/backend/cuda/scatter.cu
+  src/backend/cuda/shadowing.cpp
   src/backend/cuda/transfer.cpp)
 set_target_properties(looplift_cuda PROPERTIES
   CUDA_STANDARD 17

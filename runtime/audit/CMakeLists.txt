@@ -16,3 +16,4 @@ set_target_properties(looplift_audit PROPERTIES
   INTERPROCEDURAL_OPTIMIZATION OFF
   POSITION_INDEPENDENT_CODE ON
   VISIBILITY_INLINES_HIDDEN ON)
+looplift_isolate(looplift_audit)

@@ -114,6 +114,28 @@ TEST_F(Mapped, AFileAndItsMappingAgreeAfterEachLaunch) {
   munmap(cells, size);
 }
 
+TEST_F(Mapped, APrivateMappingFollowsItsFileAndOnlyTheHostWritesIt) {
+  Cell *cells = map(MAP_PRIVATE);
+  Cell *sums = map(plain);
+  ASSERT_TRUE(step(sums, cells));
+  const Cell first = 40;
+  ASSERT_EQ(pwrite(file, &first, sizeof first, 0), sizeof first);
+  ASSERT_TRUE(step(sums, cells));
+  looplift_read(sums, sizeof *sums);
+  EXPECT_EQ(sums[0], 44);
+  EXPECT_FALSE(step(cells));
+  EXPECT_EQ(hostReason(), "overlap");
+  munmap(cells, size);
+  munmap(sums, size);
+}
+
+TEST_F(Mapped, TheProgramsOwnDataStays) {
+  static Cell cells[100] = {1};
+  const Traffic traffic;
+  ASSERT_TRUE(step(cells));
+  EXPECT_EQ(traffic.down(), 0);
+}
+
 TEST_F(Mapped, AnAddressIsJudgedAgainWhenItsPagesAreReplaced) {
   Cell *cells = map(plain);
   ASSERT_TRUE(step(cells) && step(cells));

@@ -1,10 +1,13 @@
 // Signals that land inside the runtime, and floating-point traps.
 #include "fixture.h"
+#include "support/files.h"
 
 #include <cfenv>
 #include <cfloat>
 #include <csetjmp>
 #include <csignal>
+#include <thread>
+#include <unistd.h>
 
 namespace sites {
 namespace {
@@ -84,6 +87,28 @@ TEST_F(Signals, AHandlerMayJumpOutOfALaunch) {
     interruptLaunch();
   EXPECT_FALSE(Entry::isInside());
   EXPECT_TRUE(arena == model);
+}
+
+TEST_F(Signals, AReportIsWrittenWholeThroughThem) {
+  struct sigaction action{};
+  action.sa_handler = count;
+  sigaction(SIGUSR1, &action, nullptr);
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const std::string report(1 << 18, 'x');
+  std::size_t received = 0;
+  std::thread reader([&, writer = pthread_self()] {
+    std::array<char, 4096> part;
+    for (ssize_t size = 0; (size = read(ends[0], part.data(), part.size())) > 0; received += size) {
+      pthread_kill(writer, SIGUSR1);
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+  });
+  EXPECT_TRUE(looplift::writeAll(ends[1], report));
+  close(ends[1]);
+  reader.join();
+  close(ends[0]);
+  EXPECT_EQ(received, report.size());
 }
 
 using Traps = RuntimeTest;

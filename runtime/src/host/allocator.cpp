@@ -19,12 +19,15 @@ void __real__ZdlPv(void *block);
 
 namespace {
 
-/// Who has defined `free` and `operator delete`.
+/// Who has defined `malloc`, its relatives and `operator delete`.
 struct Allocator {
   Allocator() {
     const std::string_view sizer =
         definerOf(reinterpret_cast<void *>(&malloc_usable_size), "malloc_usable_size");
-    hasSizes = definerOf(reinterpret_cast<void *>(&__real_free), "free") == sizer;
+    hasSizes = definerOf(reinterpret_cast<void *>(&__real_free), "free") == sizer &&
+               definerOf(reinterpret_cast<void *>(&malloc), "malloc") == sizer &&
+               definerOf(reinterpret_cast<void *>(&__real_calloc), "calloc") == sizer &&
+               definerOf(reinterpret_cast<void *>(&__real_realloc), "realloc") == sizer;
     const std::string_view deleter = definerOf(reinterpret_cast<void *>(&__real__ZdlPv), "_ZdlPv");
     const std::string_view name = deleter.substr(deleter.rfind('/') + 1);
     deleteCallsFree = name.starts_with("libstdc++.") || name.starts_with("libc++");

@@ -6,14 +6,16 @@
 namespace looplift {
 
 void followOwnership() {
+  // In a forked child, a thread that no longer exists may hold the dynamic linker's lock.
+  if (deviceIsGone() || !blocksHaveSizes())
+    return;
   static std::uint64_t objectsSeen = 0;
   if (const std::uint64_t count = objectsLoaded(); std::exchange(objectsSeen, count) == count)
     return;
   std::vector<Hook> hooks = mappingHooks();
-  if (blocksHaveSizes())
-    std::ranges::copy(allocatorHooks(), std::back_inserter(hooks));
+  std::ranges::copy(allocatorHooks(), std::back_inserter(hooks));
   const Hooked hooked = installHooks(hooks);
-  if (!hooked.complete || !blocksHaveSizes())
+  if (!hooked.complete)
     shareAll();
   if (hooked.anyNew)
     Sharing::noteMapping();

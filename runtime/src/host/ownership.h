@@ -11,7 +11,7 @@
 namespace looplift {
 
 /// Hooks the libraries that have been loaded since the last call, which is quick if there are none.
-/// Where frees cannot be seen, all memory counts as shared. Needs the runtime's lock.
+/// Where a hook cannot be set, all memory counts as shared. Needs the runtime's lock.
 void followOwnership();
 
 /// Whether a hook has work to do. A thread outside every scope can only have come by memory through
@@ -21,7 +21,8 @@ inline bool hookMatters() {
 }
 
 std::vector<Hook> allocatorHooks();
-/// False if the program has a `free` of its own, and no way to learn a block's size.
+/// False if the program has a `malloc` or a `free` of its own, and no way to learn a block's size.
+/// The device is then left alone: its driver would call them, also on other threads.
 bool blocksHaveSizes();
 std::vector<Hook> mappingHooks();
 

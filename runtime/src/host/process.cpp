@@ -120,6 +120,8 @@ void startDeviceSoon() {
   if (stage != Stage::Idle)
     return;
   stage = Stage::Starting;
+  if (!blocksHaveSizes())
+    return;
   joinWhenThisThreadEnds();
   followOwnership();
   instance<Device>().starter = startHelper([] { instance<Device>().start(backend::Hurry::None); });
@@ -131,6 +133,10 @@ bool awaitDevice() {
   const Entry entry;
   if (stage == Stage::Ready || stage == Stage::Gone)
     return stage == Stage::Ready;
+  if (!blocksHaveSizes()) {
+    giveUpDevice("its driver would call the program's own malloc");
+    return false;
+  }
   auto &device = instance<Device>();
   device.join();
   followOwnership();

@@ -94,7 +94,8 @@ void interceptSignalHandlers() {
   installOwnHooks(std::array{hook<onSigaction>("sigaction", Callers::All),
                              hook<onSignal>("__sysv_signal", Callers::All)});
   // A library of numerical code may well have a `signal` of its own.
-  if (definerOf(dlsym(RTLD_NEXT, "signal"), "signal") == definerOf(setAction, "sigaction"))
+  const auto definer = [](const char *name) { return definerOf(dlsym(RTLD_DEFAULT, name), name); };
+  if (definer("signal") == definer("sigaction"))
     installOwnHooks(std::array{hook<onSignal>("signal", Callers::All)});
 }
 

@@ -1,8 +1,11 @@
 #include "memory/mappings.h"
 
+#include "support/files.h"
+#include "support/hooks.h"
+
 #include <array>
 #include <cstdio>
-#include <fstream>
+#include <cstring>
 #include <string>
 
 namespace looplift {
@@ -12,6 +15,7 @@ namespace {
 struct Mapping {
   Span bytes;
   bool isShared = false;
+  bool isAnonymous = false;
   /// The two numbers of the device, and the inode.
   std::array<unsigned long, 3> file{};
   Address offset = 0;
@@ -24,28 +28,41 @@ struct Mapping {
   }
 };
 
+/// Empty if the system will not say.
+std::vector<Mapping> readTable() {
+  std::string table = readFile("/proc/self/maps").value_or("");
+  std::vector<Mapping> all;
+  char *rest = table.data();
+  while (const char *line = strtok_r(rest, "\n", &rest)) {
+    Mapping found;
+    char kind = 0;
+    int nameAt = 0;
+    auto &[major, minor, inode] = found.file;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote them.
+    if (std::sscanf(line, "%lx-%lx %*3c%c %lx %lx:%lx %lu %n", &found.bytes.begin, &found.bytes.end,
+                    &kind, &found.offset, &major, &minor, &inode, &nameAt) != 7)
+      return {};
+    const std::string_view name = line + nameAt;
+    found.isShared = kind == 's';
+    found.isAnonymous = inode == 0 || name == "/dev/zero" || name.starts_with("/anon_hugepage ");
+    // Only a box that is too wide can reach the driver's memory.
+    if (!name.starts_with("/dev/nvidia"))
+      all.push_back(found);
+  }
+  return all;
+}
+
 } // namespace
 
 Mappings Mappings::read() {
-  std::ifstream table("/proc/self/maps");
-  std::vector<Mapping> all;
-  for (std::string line; std::getline(table, line);) {
-    Mapping found;
-    char kind = 0;
-    auto &[major, minor, inode] = found.file;
-    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote them.
-    if (std::sscanf(line.c_str(), "%lx-%lx %*3c%c %lx %lx:%lx %lu", &found.bytes.begin,
-                    &found.bytes.end, &kind, &found.offset, &major, &minor, &inode) != 7)
-      return {allMemory, {}};
-    found.isShared = kind == 's';
-    // Only a box that is too wide can reach the driver's memory.
-    if (line.find(" /dev/nvidia") == std::string::npos)
-      all.push_back(found);
-  }
-  if (all.empty() || table.bad())
+  const std::vector<Mapping> all = readTable();
+  if (all.empty())
     return {allMemory, {}};
+  const ByteSet objects = bytesOfObjects();
   Mappings mappings;
   for (const Mapping &one : all) {
+    if (!one.isShared && !one.isAnonymous && !objects.overlaps(one.bytes))
+      mappings.aliased |= one.bytes;
     if (!one.isShared)
       continue;
     mappings.shared |= one.bytes;

@@ -1,7 +1,7 @@
 // What the kernel says of the process's memory, whoever has mapped it.
 //   field = mmap(0, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-// A private mapping of a file counts as the process's own: POSIX does not say that it follows the
-// file.
+// A page of a private mapping follows its file until the first store, even one that changes
+// nothing, so only the host may store there. Executables and libraries are the process's own.
 #ifndef LOOPLIFT_MEMORY_MAPPINGS_H
 #define LOOPLIFT_MEMORY_MAPPINGS_H
 
@@ -15,7 +15,7 @@ struct Mappings {
 
   /// Bytes that a file or another process can reach.
   ByteSet shared;
-  /// Those that this process also has at another address.
+  /// Those that this process also has at another address, or has mapped privately from a file.
   ByteSet aliased;
 };
 

@@ -2,13 +2,14 @@
 
 #include "observe/statistics.h"
 #include "support/entry.h"
+#include "support/files.h"
 #include "support/message.h"
 #include "support/settings.h"
 
-#include <cstdio>
+#include <array>
+#include <climits>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 #include <unistd.h>
 
 namespace looplift {
@@ -43,9 +44,7 @@ void writeStatistics() {
       claim(instance<Destination>().path, !instance<Statistics>().nests.empty());
   if (path.empty())
     return;
-  std::FILE *file = std::fopen(path.c_str(), "we");
-  const bool written = file != nullptr && std::fputs(statisticsAsJson().c_str(), file) >= 0;
-  if (file == nullptr || std::fclose(file) != 0 || !written)
+  if (!writeFile(path.c_str(), statisticsAsJson()))
     say(formatted("cannot write the statistics to '%s': %s", path.c_str(), std::strerror(errno)));
 }
 
@@ -56,16 +55,17 @@ void beginReports() {
     startTime = now();
   if (settings.statisticsPath == nullptr)
     return;
-  std::error_code ignored;
-  instance<Destination>().path =
-      std::filesystem::current_path(ignored) / withProcessId(settings.statisticsPath);
+  std::string &path = instance<Destination>().path = withProcessId(settings.statisticsPath);
+  std::array<char, PATH_MAX> folder;
+  if (!path.starts_with('/') && getcwd(folder.data(), folder.size()) != nullptr)
+    path = formatted("%s/%s", folder.data(), path.c_str());
 }
 
 void writeReports() {
   if (settings.statisticsPath != nullptr)
     writeStatistics();
   if (settings.profile)
-    dprintf(STDERR_FILENO, "%s", profileAsText(now() - startTime).c_str());
+    writeAll(STDERR_FILENO, profileAsText(now() - startTime));
 }
 
 std::string remedyForUnseen(const std::string &cause) {

@@ -103,6 +103,8 @@ public:
         if (type != callSlot && type != addressSlot)
           continue;
         const Elf64_Sym &symbol = symbols[ELF64_R_SYM(relocation.r_info)];
+        if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT)
+          continue;
         const char *name = names + symbol.st_name;
         const auto hook = std::ranges::find(hooks, std::string_view(name), &Hook::symbol);
         if (hook == hooks.end() || (hook->callers == Callers::Others && object.isOwn()))
@@ -122,9 +124,9 @@ private:
     if (!object.holds(bound))
       return bound;
     // An executable that is not position independent gives its stub as the function's address.
-    // Hooks of other objects then call through this slot.
+    // A library's runtime cannot look past that, and the hooks of other objects call through it.
     if (symbol.st_shndx == SHN_UNDEF && symbol.st_value != 0)
-      return 0;
+      return object.isOwn() ? reinterpret_cast<Address>(dlsym(RTLD_NEXT, name)) : 0;
     void *global = dlsym(RTLD_DEFAULT, name);
     return reinterpret_cast<Address>(global != nullptr ? global : dlsym(handle, name));
   }
@@ -198,6 +200,12 @@ void installOwnHooks(std::span<const Hook> hooks) {
   });
   if (Hooked ignored; own)
     Patcher(*own, RTLD_DEFAULT, nullptr, ignored).install(hooks);
+}
+
+ByteSet bytesOfObjects() {
+  ByteSet bytes;
+  forEachObject([&](const LoadedObject &object, const char * /*path*/) { bytes |= object.extent; });
+  return bytes;
 }
 
 std::uint64_t objectsLoaded() {

@@ -62,9 +62,10 @@ struct Hooked {
 /// Leaves out the dynamic linker, the GPU's driver, and calls that are hooked already. Needs the
 /// runtime's lock.
 Hooked installHooks(std::span<const Hook> hooks);
-/// Only in the object that this runtime is linked into. It allocates nothing, since
-/// the program's own `operator new` may not be ready.
+/// Only in the object that this runtime is linked into. It does not call `malloc`, since
+/// the program's own may not be ready.
 void installOwnHooks(std::span<const Hook> hooks);
+ByteSet bytesOfObjects();
 /// Grows whenever an object is loaded.
 std::uint64_t objectsLoaded();
 /// The path of the object that defines a function, given its address and its symbol.

@@ -1,5 +1,7 @@
 #include "support/message.h"
 
+#include "support/files.h"
+
 #include <cstdarg>
 #include <cstdio>
 #include <unistd.h>
@@ -18,7 +20,7 @@ std::string formatted(const char *format, ...) {
   return text;
 }
 
-void say(const std::string &line) { dprintf(STDERR_FILENO, "looplift: %s\n", line.c_str()); }
+void say(const std::string &line) { writeAll(STDERR_FILENO, "looplift: " + line + "\n"); }
 
 void die(const std::string &line) {
   std::fflush(nullptr);

@@ -1,6 +1,7 @@
 // Starts the GPU, and allocates and launches on it.
 #include "backend/backend.h"
 #include "backend/common.h"
+#include "backend/cuda/shadowing.h"
 #include "backend/cuda/stream.h"
 #include "support/entry.h"
 #include "support/message.h"
@@ -81,6 +82,8 @@ cudaStream_t mainStream() {
 }
 
 Started start(std::int64_t device, std::int64_t localRank, Hurry hurry) {
+  if (const char *name = shadowedFunction())
+    return {false, formatted("CUDA would take the program's '%s' for the C library's", name)};
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess || count == 0)
