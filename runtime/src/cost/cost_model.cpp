@@ -148,15 +148,20 @@ bool isOneOfManyBriefRuns(const Work &work) {
   return true;
 }
 
+namespace {
+
+/// A forecast may overflow, and where the program would notice, no nest launches anyway.
+bool mayForecast() { return enabledTraps() == 0 && !settings.testsExceptions; }
+
+} // namespace
 } // namespace looplift
 
-// A forecast may overflow, and under traps no nest launches anyway.
 void looplift_approach(int test, int tests, looplift_side side, double value) {
-  if (looplift::enabledTraps() == 0)
+  if (looplift::mayForecast())
     looplift::costModel.noteTest(test, tests, side, value);
 }
 
 void looplift_foresee(int loop, double trips_left) {
-  if (looplift::enabledTraps() == 0)
+  if (looplift::mayForecast())
     looplift::costModel.noteTrip(loop, trips_left);
 }

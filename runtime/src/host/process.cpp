@@ -91,6 +91,7 @@ __attribute__((constructor)) void startRuntime() {
   const Settings early = std::exchange(settings, readSettings());
   settings.threaded = early.threaded;
   settings.allShared = early.allShared;
+  settings.testsExceptions = ownCodeImports({"fetestexcept", "fegetexceptflag"});
   if (backend::isEmulator && settings.offload == Offload::Auto)
     settings.offload = Offload::Always;
   looplift_observing = settings.check || settings.profile ? 1 : 0;

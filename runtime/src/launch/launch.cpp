@@ -55,7 +55,7 @@ Side weighUnderAuto(const Site &site, const Work &work) {
 }
 
 Advice adviseOn(const Site &site, const Work &work) {
-  if (Entry::programTraps())
+  if (Entry::programTraps() || settings.testsExceptions)
     return {Side::Host, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps};
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))
     startDeviceSoon();
@@ -151,8 +151,10 @@ void Launch::willStore(void *address, std::size_t size) {
 }
 
 bool Launch::declinesForTraps() {
-  if (enabledTraps() == 0)
+  if (enabledTraps() == 0 && !settings.testsExceptions)
     return false;
+  if (settings.testsExceptions && mayLull())
+    beginLull();
   requireForFootprints(false, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps);
   if (weigh({}))
     bind();

@@ -58,6 +58,26 @@ struct LoadedObject {
     const Address address = entry(tag);
     return reinterpret_cast<const T *>(holds(address) ? address : base + address);
   }
+  [[nodiscard]] std::span<const Elf64_Rela> relocationsAt(int tag, int sizeTag) const {
+    return {table<Elf64_Rela>(tag), entry(sizeTag) / sizeof(Elf64_Rela)};
+  }
+
+  /// Calls `visit(slot, symbol, name)` for each function in the global offset table.
+  template <class Visit> void forEachSlot(Visit visit) const {
+    const auto *symbols = table<Elf64_Sym>(DT_SYMTAB);
+    const auto *names = table<char>(DT_STRTAB);
+    for (const auto relocations : {relocationsAt(DT_JMPREL, DT_PLTRELSZ),
+                                   relocationsAt(DT_RELA, DT_RELASZ).subspan(entry(DT_RELACOUNT))})
+      for (const Elf64_Rela &relocation : relocations) {
+        const auto type = ELF64_R_TYPE(relocation.r_info);
+        if (type != callSlot && type != addressSlot)
+          continue;
+        const Elf64_Sym &symbol = symbols[ELF64_R_SYM(relocation.r_info)];
+        if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT)
+          visit(reinterpret_cast<Address *>(base + relocation.r_offset), symbol,
+                names + symbol.st_name);
+      }
+  }
 
   Address base;
   Span extent;
@@ -74,6 +94,16 @@ template <class Visit> void forEachObject(Visit visit) {
         return 0;
       },
       &visit);
+}
+
+/// None in a static executable.
+std::optional<LoadedObject> ownObject() {
+  std::optional<LoadedObject> own;
+  forEachObject([&](const LoadedObject &object, const char * /*path*/) {
+    if (object.isOwn() && object.dynamic != nullptr)
+      own = object;
+  });
+  return own;
 }
 
 bool takesHooks(const LoadedObject &object, std::string_view path) {
@@ -93,32 +123,14 @@ public:
       : object(object), handle(handle), earlier(earlier), result(result) {}
 
   void install(std::span<const Hook> hooks) {
-    const auto *symbols = object.table<Elf64_Sym>(DT_SYMTAB);
-    const auto *names = object.table<char>(DT_STRTAB);
-    for (const auto relocations :
-         {relocationsAt(DT_JMPREL, DT_PLTRELSZ),
-          relocationsAt(DT_RELA, DT_RELASZ).subspan(object.entry(DT_RELACOUNT))})
-      for (const Elf64_Rela &relocation : relocations) {
-        const auto type = ELF64_R_TYPE(relocation.r_info);
-        if (type != callSlot && type != addressSlot)
-          continue;
-        const Elf64_Sym &symbol = symbols[ELF64_R_SYM(relocation.r_info)];
-        if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT)
-          continue;
-        const char *name = names + symbol.st_name;
-        const auto hook = std::ranges::find(hooks, std::string_view(name), &Hook::symbol);
-        if (hook == hooks.end() || (hook->callers == Callers::Others && object.isOwn()))
-          continue;
-        auto *slot = reinterpret_cast<Address *>(object.base + relocation.r_offset);
+    object.forEachSlot([&](Address *slot, const Elf64_Sym &symbol, const char *name) {
+      const auto hook = std::ranges::find(hooks, std::string_view(name), &Hook::symbol);
+      if (hook != hooks.end() && (hook->callers == Callers::All || !object.isOwn()))
         redirect(slot, targetOf(*slot, symbol, name), *hook);
-      }
+    });
   }
 
 private:
-  [[nodiscard]] std::span<const Elf64_Rela> relocationsAt(int tag, int sizeTag) const {
-    return {object.table<Elf64_Rela>(tag), object.entry(sizeTag) / sizeof(Elf64_Rela)};
-  }
-
   /// A slot that has not been used yet points back into its object. Zero leaves the slot alone.
   [[nodiscard]] Address targetOf(Address bound, const Elf64_Sym &symbol, const char *name) const {
     if (!object.holds(bound))
@@ -193,13 +205,18 @@ Hooked installHooks(std::span<const Hook> hooks) {
 }
 
 void installOwnHooks(std::span<const Hook> hooks) {
-  std::optional<LoadedObject> own;
-  forEachObject([&](const LoadedObject &object, const char * /*path*/) {
-    if (object.isOwn() && object.dynamic != nullptr)
-      own = object;
-  });
-  if (Hooked ignored; own)
+  Hooked ignored;
+  if (const auto own = ownObject())
     Patcher(*own, RTLD_DEFAULT, nullptr, ignored).install(hooks);
+}
+
+bool ownCodeImports(std::initializer_list<std::string_view> symbols) {
+  bool found = false;
+  if (const auto own = ownObject())
+    own->forEachSlot([&](Address * /*slot*/, const Elf64_Sym & /*symbol*/, const char *name) {
+      found = found || std::ranges::count(symbols, std::string_view(name)) > 0;
+    });
+  return found;
 }
 
 ByteSet bytesOfObjects() {

@@ -65,6 +65,8 @@ Hooked installHooks(std::span<const Hook> hooks);
 /// Only in the object that this runtime is linked into. It does not call `malloc`, since
 /// the program's own may not be ready.
 void installOwnHooks(std::span<const Hook> hooks);
+/// Whether the object that this runtime is linked into needs any of these from another.
+bool ownCodeImports(std::initializer_list<std::string_view> symbols);
 ByteSet bytesOfObjects();
 /// Grows whenever an object is loaded.
 std::uint64_t objectsLoaded();

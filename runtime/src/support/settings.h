@@ -25,6 +25,8 @@ struct Settings {
   bool threaded = false;
   /// Set by looplift_share_all().
   bool allShared = false;
+  /// The program can ask which floating-point exceptions have been raised.
+  bool testsExceptions = false;
   /// Every tuned kernel runs, however small its arrays are.
   bool eager = false;
   bool check = false;
