@@ -1,5 +1,7 @@
 #include "emit/HostPrinter.h"
 
+#include "ir/Math.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -19,6 +21,17 @@ std::string HostPrinter::special(Expr expr) {
                        spell(expr->type), print(expr[0]), print(expr[1]));
   if (expr->op == Op::Element)
     return fmt::format("entryOf({}, {})", print(expr[0]), print(expr[1]));
+  // "looplift::clogReal" only stands in for the library's clog, which the host has. A survey must
+  // follow the kernel.
+  if (const std::string_view name = expr->op == Op::Call ? libraryName(expr->name) : "";
+      name.starts_with('c') && name != expr->name && loader != "look") {
+    std::vector<std::string> numbers;
+    for (std::size_t at = 0; at < expr->operands.size(); at += 2)
+      numbers.push_back(fmt::format("{{{}, {}}}", print(expr[at]), print(expr[at + 1])));
+    return fmt::format("libm::{}{}({}).{}", name, expr->type == Type::F32 ? "Float" : "Double",
+                       fmt::join(numbers, ", "),
+                       expr->name.ends_with("Real") ? "real" : "imaginary");
+  }
   return CodePrinter::special(expr);
 }
 

@@ -27,6 +27,13 @@ Expr furthest(Type type, bool down) {
   return integer(type, down ? ~highest : highest);
 }
 
+/// Whether it is a constant far from the ends of its type.
+bool isModest(Expr bound) {
+  constexpr std::int64_t Large = 1 << 30;
+  const std::int64_t value = asInteger(bound).value_or(Large);
+  return value > -Large && value < Large;
+}
+
 /// A variable that changes by the same amount in every iteration.
 struct Induction {
   Expr variable;
@@ -232,13 +239,22 @@ private:
     const Expr start = substitute(test.moving, {{induction.variable, induction.initial}});
     entered = testsLast ? boolean(true) : binary(test.op, start, test.bound);
     const bool inclusive = test.op == Op::LessEqual || test.op == Op::GreaterEqual;
-    const Type type = holdsAllOf(Type::I32, test.bound->type) ? Type::I32 : Type::I64;
+    // A loop that ends in another way may have a bound with no room behind it, such as INT_MAX.
+    const bool needsRoom = (inclusive || testsLast) && isSigned(test.bound->type) &&
+                           sizeOf(test.bound->type) >= 4 && !isModest(test.bound) &&
+                           (hasFurtherTest || mayStopEarly());
+    const bool varies = mayDependOnNest(test.bound);
+    const bool widens = needsRoom && test.bound->type == Type::I32 && (testsLast || varies);
+    if (needsRoom && !widens && varies)
+      return false;
+    const Type type = holdsAllOf(Type::I32, test.bound->type) && !widens ? Type::I32 : Type::I64;
     const Expr first = convert(type, start);
     const Expr limit = binary(Op::Add, convert(type, test.bound), integer(type, inclusive * sign));
-    // `i <= INT_MAX` is valid only in a loop that ends in another way.
-    if (inclusive && isSigned(test.bound->type) && (hasFurtherTest || mayStopEarly()) &&
-        !mayDependOnNest(test.bound))
-      require(binary(Op::NotEqual, convert(type, test.bound), furthest(type, down)));
+    if (needsRoom && !widens) {
+      const std::int64_t room = testsLast ? 2 * std::abs(step.value_or(1)) : 0;
+      require(binary(down ? Op::Greater : Op::Less, convert(type, test.bound),
+                     binary(Op::Subtract, furthest(type, down), integer(type, room * sign))));
+    }
     const Polynomial distance = (polynomialOf(limit) - polynomialOf(first)) * sign;
     const Expr stride = (induction.stepIf(entered) * sign).toExpr();
     if (!step)

@@ -4,6 +4,7 @@
 #include "ir/Math.h"
 #include "ir/Print.h"
 #include "plan/Distribution.h"
+#include "plan/FoldedCalls.h"
 #include "plan/Riders.h"
 
 #include <fmt/format.h>
@@ -223,6 +224,7 @@ OrRefusal<SitePlan> planSite(const Region &region, const Options &options) {
   if (auto *refusal = std::get_if<Refusal>(&divided))
     return *refusal;
   SitePlan plan{std::get<Division>(std::move(divided))};
+  assumeFoldingAgrees(plan.division, options.arithmetic);
   for (const Part &part : plan.division.parts) {
     const std::optional<Refusal> loose = findCall(part, Accuracy::Loose);
     if (loose && options.arithmetic != Arithmetic::Fast)

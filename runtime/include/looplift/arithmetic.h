@@ -47,6 +47,20 @@ template <class T> LOOPLIFT_ARITHMETIC T powCalled(T x, T exponent) {
 #endif
 }
 
+/// Whether it makes no difference which of the two the user's compiler chose.
+template <class T> LOOPLIFT_ARITHMETIC bool foldsAlike(T x, T exponent) {
+  return (exponent != 2 && exponent != -1) || isNaN(x) ||
+         powFolded(x, exponent) == powCalled(x, exponent);
+}
+
+/// Whether a result is surely the correctly rounded one, given another that is a few ulps off in
+/// long double.
+template <class T> bool isNearest(T result, long double finer) {
+  const long double doubt = finer * 0x1p-61L;
+  return isNaN(result) || result == finer ||
+         (result == static_cast<T>(finer - doubt) && result == static_cast<T>(finer + doubt));
+}
+
 /// The two results of frexp.
 template <class T> LOOPLIFT_ARITHMETIC T fractionOf(T x) {
   int exponent = 0;

@@ -128,6 +128,28 @@ template <class T> LOOPLIFT_ARITHMETIC Complex<T> hyperbolicCosine(T a, T b) {
 
 } // namespace arithmetic
 
+/// The C library's own, for launch code. A pair is passed and returned as a complex number is.
+namespace libm {
+using Double = arithmetic::Complex<double>;
+using Float = arithmetic::Complex<float>;
+Double ccosDouble(Double) __asm__("ccos");
+Float ccosFloat(Float) __asm__("ccosf");
+Double ccoshDouble(Double) __asm__("ccosh");
+Float ccoshFloat(Float) __asm__("ccoshf");
+Double cexpDouble(Double) __asm__("cexp");
+Float cexpFloat(Float) __asm__("cexpf");
+Double clogDouble(Double) __asm__("clog");
+Float clogFloat(Float) __asm__("clogf");
+Double csinDouble(Double) __asm__("csin");
+Float csinFloat(Float) __asm__("csinf");
+Double csinhDouble(Double) __asm__("csinh");
+Float csinhFloat(Float) __asm__("csinhf");
+Double csqrtDouble(Double) __asm__("csqrt");
+Float csqrtFloat(Float) __asm__("csqrtf");
+Double cpowDouble(Double, Double) __asm__("cpow");
+Float cpowFloat(Float, Float) __asm__("cpowf");
+} // namespace libm
+
 template <class T> LOOPLIFT_ARITHMETIC T cexpReal(T a, T b) {
   return arithmetic::exponential(a, b).real;
 }

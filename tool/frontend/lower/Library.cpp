@@ -122,10 +122,10 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
     refuseOwnBuiltin(call, name);
   if (name.starts_with("lgamma") && knowledge.usesSignOfGamma())
     refuse(call.syntax, ir::Reason::CallWithEffects, "calls 'lgamma', which sets 'signgam'");
-  // Unoptimised, gcc gives the sign bit of a float where it lies, and not 1.
+  // gcc may give the sign bit of a float where it lies, and not 1.
   if (name.starts_with("signbit") && !context().getLangOpts().CPlusPlus &&
       call.arguments.front().number && call.arguments.front().number->type == ir::Type::F32 &&
-      knowledge.optionsOf(frame().function).optimized != FunctionOptions::Optimized::Yes)
+      options().compiler != CompilerFamily::Clang)
     refuse(call.syntax, ir::Reason::UnsupportedConstruct,
            "uses 'signbit' of a float, whose value the compiler chooses");
   if (name == "prefetch" || name == "assume" ||
