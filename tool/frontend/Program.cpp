@@ -224,7 +224,7 @@ std::optional<ir::Span> Program::spanOfTokens(const ASTContext &context, SourceR
   const Tokens &tokens = tokensOf(context);
   const std::optional<ir::Anchor> begin = tokens.before(range.getBegin());
   const std::optional<ir::Anchor> end = tokens.after(range.getEnd());
-  if (!begin || !end || begin->file != end->file || *end < *begin)
+  if (!begin || !end || begin->file != end->file || *end < *begin || !tokens.isBalanced(range))
     return std::nullopt;
   return ir::Span{*begin, *end};
 }

@@ -348,7 +348,8 @@ std::optional<ir::Anchor> Tokens::near(SourceLocation token) const {
 
 std::optional<ir::Span> Tokens::inArgument(SourceRange range) const {
   // An invocation that may be replaced by its tokens would lose the edit.
-  if (range.getBegin().isFileID() || !find(range.getBegin()) || isFaithful(range.getBegin()))
+  if (range.getBegin().isFileID() || !find(range.getBegin()) || isFaithful(range.getBegin()) ||
+      !isBalanced(range))
     return std::nullopt;
   const CharSourceRange written = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range),
                                                            sources, preprocessor.getLangOpts());
@@ -361,6 +362,16 @@ std::optional<ir::Span> Tokens::inArgument(SourceRange range) const {
   if (fixed.lower_bound(begin->offset) != fixed.lower_bound(end->offset))
     return std::nullopt;
   return ir::Span{*begin, *end};
+}
+
+bool Tokens::isBalanced(SourceRange range) const {
+  const Seen *const last = find(range.getEnd());
+  int depth = 0;
+  for (const Seen *token = find(range.getBegin()); token && last && token <= last && depth >= 0;
+       ++token)
+    depth += static_cast<int>(token->kind == tok::l_paren) -
+             static_cast<int>(token->kind == tok::r_paren);
+  return depth == 0;
 }
 
 SourceLocation Tokens::next(SourceLocation token, tok::TokenKind kind) const {

@@ -47,6 +47,8 @@ public:
   /// Round tokens that are all in one argument of a macro, where that argument is written.
   /// Empty if the macro has another use for them, which an edit would change too.
   [[nodiscard]] std::optional<ir::Span> inArgument(clang::SourceRange range) const;
+  /// False if it cuts a pair of parentheses, as an operand of a fold expression may seem to.
+  [[nodiscard]] bool isBalanced(clang::SourceRange range) const;
   /// The token after this one, if it is of that kind.
   [[nodiscard]] clang::SourceLocation next(clang::SourceLocation token,
                                            clang::tok::TokenKind kind) const;

@@ -22,6 +22,11 @@ struct Field {
   std::string name;
 };
 
+struct Event {
+  int step;
+  std::string what;
+};
+
 struct Source {
   virtual ~Source() = default;
   virtual double at(int step) const { return std::sin(step); }
@@ -32,7 +37,7 @@ int main(int argc, char **argv) {
   Field now{std::vector<double>(n), std::vector<int>(n), "now"}, next = now;
   std::vector<double> history;
   std::vector<Field *> order;
-  std::vector<std::pair<int, std::string>> events;
+  std::vector<Event> events;
   std::map<std::string, double> timers;
   std::mt19937 engine(1);
   std::normal_distribution<double> noise;

@@ -246,6 +246,7 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   const Summary &body = bodies[target];
   summary.wild |= body.wild;
   summary.followsUsersPointers = summary.followsUsersPointers || body.followsUsersPointers;
+  summary.followsGlobal = summary.followsGlobal || (body.followsGlobal && function.returnsAddress);
   // A description says itself whether threads meet: reference counts do not order the arrays' use.
   const Description *description = context.descriptionOf(target);
   summary.traits |= description ? body.traits & ~Traits::Synchronises : body.traits;
@@ -288,6 +289,7 @@ Summary Summaries::summarise(std::size_t index) const {
   const bool isUsers = function.isUsers || function.isStartup;
   Touch &deep = isUsers ? summary.wild : summary.deep.front();
   summary.followsUsersPointers = function.followsUsersPointers;
+  summary.followsGlobal = !isWellBehaved(function) && function.followsGlobal;
   const auto add = [&](const ir::Origin &origin, const Touch &touch) {
     if (origin.kind == ir::Origin::Kind::Parameter && origin.index < summary.shallow.size() &&
         !function.isUsers)
@@ -310,6 +312,7 @@ Summary Summaries::summarise(std::size_t index) const {
                           ? called.traits & ~Traits::SharesAll
                           : called.traits;
     summary.followsUsersPointers = summary.followsUsersPointers || called.followsUsersPointers;
+    summary.followsGlobal = summary.followsGlobal || called.followsGlobal;
     if (summary.culprit.empty())
       summary.culprit = called.culprit;
     for (const auto [position, argument] : llvm::enumerate(call.arguments)) {
@@ -325,7 +328,7 @@ Summary Summaries::summarise(std::size_t index) const {
                       : further.within(reach.contents | reach.beyond);
     }
   }
-  if (!isWellBehaved(function) && function.followsGlobal)
+  if (summary.followsGlobal)
     summary.wild |= deep;
   if (summary.followsUsersPointers)
     summary.wild |= deep.within(TypeSet::numbers());

@@ -22,6 +22,8 @@ struct Summary {
   Traits traits = Traits::None;
   /// It may get past the pointers in the user's classes, which its arguments' types do not show.
   bool followsUsersPointers = false;
+  /// It, or what hands it an address, names a global that may lead anywhere.
+  bool followsGlobal = false;
   /// The function that makes it Unseen.
   std::string culprit;
 
