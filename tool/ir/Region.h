@@ -60,6 +60,8 @@ struct Region {
   /// Variables whose sums and products the program lets run in any order, as by an OpenMP
   /// `reduction`.
   std::set<Expr> anyOrder;
+  /// The user's text loads cells that the body does not, since nothing uses their values.
+  bool omitsLoads = false;
 };
 
 /// The inputs whose values may be read after the region.

@@ -91,7 +91,8 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           std::move(planned.loops),
           std::move(callees),
           depth,
-          first.byTeam};
+          first.byTeam,
+          planned.region->omitsLoads};
 }
 
 } // namespace looplift::plan

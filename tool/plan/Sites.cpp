@@ -256,7 +256,8 @@ void settleCoverage(std::vector<Site> &sites, const Outline &outline) {
   }
   for (Site &site : sites) {
     site.coversText =
-        site.kind != Site::Kind::Enclosing && sharing[site.span] == site.function->twins &&
+        site.kind != Site::Kind::Enclosing && !site.omitsLoads &&
+        sharing[site.span] == site.function->twins &&
         std::ranges::none_of(site.calledLoops,
                              [&](const Line &line) { return launching.contains(line); }) &&
         std::ranges::none_of(site.callees,

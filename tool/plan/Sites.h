@@ -36,6 +36,8 @@ struct Site {
   unsigned depth = 0;
   /// As in ir::Statement.
   bool byTeam = false;
+  /// As in ir::Region. Its footprints then leave out some of what its text touches.
+  bool omitsLoads = false;
   /// Whether its text is safe without guards once it has declined, provided that nothing in it
   /// launches. None is known to; the planning of guards, which sees every call, has the last word.
   bool coversText = false;

@@ -46,10 +46,13 @@ template <class T> struct Level {
       : field(field), lowest(static_cast<int>(array.room().first / std::int64_t{sizeof(T)})),
         count(static_cast<unsigned>(array.room().size() / sizeof(T))) {}
 
-  /// A cell outside the mirror is one that no result depends on.
-  __device__ __forceinline__ void load(unsigned index, T &into) const {
-    if (index - lowest < count)
+  /// No result depends on a cell outside the mirror, or on one that is not `needed`.
+  __device__ __forceinline__ void load(unsigned index, T &into,
+                                       [[maybe_unused]] bool needed) const {
+    if (index - lowest < count) {
+      LOOPLIFT_SPECULATE(field.cells + static_cast<int>(index), needed);
       into = field.cells[static_cast<int>(index)];
+    }
   }
 };
 
@@ -125,9 +128,8 @@ public:
 
 private:
   __device__ __forceinline__ explicit Pass(const PassTiling &tiling)
-      : lowZ(tiling.box.first[2]), highZ(tiling.box.last[2]),
+      : box(tiling.box), lowZ(tiling.box.first[2]), highZ(tiling.box.last[2]),
         shared(sharedMemory<T>() + (margin + place(0))) {
-    const Volume &box = tiling.box;
     constexpr int width = (Dimensions == 3 ? passLanes : area) - (2 * steps * X);
     constexpr int height = Dimensions == 3 ? rows - (2 * steps * Y) : 1;
     unsigned block = blockIdx.x;
@@ -164,18 +166,27 @@ private:
     return level.field.indexOf(column.z0, column.y(cell), column.x(cell));
   }
 
+  /// Of the box. The index of any other cell may wrap round into a row that another block stores.
+  [[nodiscard]] __device__ __forceinline__ bool isWithinReach(const Column &column,
+                                                              int cell) const {
+    return column.x(cell) >= box.first[0] - X && column.x(cell) <= box.last[0] + X &&
+           column.y(cell) >= box.first[1] - Y && column.y(cell) <= box.last[1] + Y &&
+           column.z0 >= lowZ - Z && column.z0 <= highZ + Z;
+  }
+
   /// Asks for what the turn of that plane needs, a turn ahead.
   __device__ __forceinline__ void fetch(const Level<T> &from, const Level<T> &to, int plane) {
     LOOPLIFT_UNROLL
     for (int cell = 0; cell < cells; ++cell)
-      from.load(indexIn(from, columnAt(plane), cell), arriving[cell]);
+      from.load(indexIn(from, columnAt(plane), cell), arriving[cell],
+                isWithinReach(columnAt(plane), cell));
     const Column first = columnAt(plane - lag);
     if (first.inside == (1U << cells) - 1)
       return;
     LOOPLIFT_UNROLL
     for (int cell = 0; cell < cells; ++cell)
       if (!first.has(cell))
-        to.load(indexIn(to, first, cell), wall[cell]);
+        to.load(indexIn(to, first, cell), wall[cell], isWithinReach(first, cell));
   }
 
   /// Where the plane that a step finished `age` turns ago is.
@@ -241,6 +252,7 @@ private:
     __syncthreads();
   }
 
+  const Volume &box;
   int lowZ, highZ;
   /// At the thread's first cell.
   Cells<T> shared;

@@ -98,7 +98,7 @@ public:
       any = 0;
     __syncthreads();
     if (live != 0)
-      any = 1;
+      atomicAdd(any, 1);
     __syncthreads();
     const bool found = any != 0;
     __syncthreads();
