@@ -26,6 +26,7 @@ add_library(looplift_runtime_core OBJECT
   src/host/scopes.cpp
   src/host/signals.cpp
   src/host/stacks.cpp
+  src/host/tokens.cpp
   src/launch/arrays.cpp
   src/launch/attempt.cpp
   src/launch/backlog.cpp

@@ -4,6 +4,7 @@
 #include "host/scopes.h"
 #include "host/signals.h"
 #include "host/stacks.h"
+#include "host/tokens.h"
 #include "looplift/host.h"
 #include "memory/sharing.h"
 #include "observe/reports.h"
@@ -84,6 +85,7 @@ void enterChild() {
 __attribute__((constructor(101))) void precedeProgram() {
   const Entry entry;
   interceptSignalHandlers();
+  interceptStrtok();
 }
 
 __attribute__((constructor)) void startRuntime() {

@@ -90,9 +90,9 @@ bool Allocations::holdsFresh(const VarDecl *local) {
       }
       if (const auto *name = dyn_cast<DeclRefExpr>(node); name && name->getDecl() == local)
         fresh = false;
-      return fresh && !allocatesInto(node, local) &&
-             !(load && load->getCastKind() == CK_LValueToRValue &&
-               names(load->getSubExpr(), local));
+      const bool onlyReads =
+          load && load->getCastKind() == CK_LValueToRValue && names(load->getSubExpr(), local);
+      return fresh && !allocatesInto(node, local) && !onlyReads;
     });
   return known[local] = fresh;
 }
