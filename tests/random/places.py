@@ -123,13 +123,15 @@ def read(scope: Scope, place: Place) -> str:
 def write(scope: Scope, place: Place) -> str:
     has, t, x = scope.has, place.array.element, place.text
     value = scope.dice.choice([scope.value(place.array.is_real), "3"])
+    # The macro takes the type of its first argument, which therefore holds no lambda.
+    exchanged = f"put, {x}" if "[&]" in x else f"{x}, put"
     return scope.dice.weighted(
         (2, f"{x} = {value};"),
         (2, f"{x} += {value};"),
         (1, f"++{x};"),
         (has(Feature.POINTERS), f"{{ {t} put = {value}; memcpy(&{x}, &put, sizeof put); }}"),
         (has(Feature.MACROS), f"ECHO({x} += {value};)"),
-        (has(Feature.MACROS), f"{{ {t} put = 2; EXCHANGE({x}, put); mix(put); }}"),
+        (has(Feature.MACROS), f"{{ {t} put = 2; EXCHANGE({exchanged}); mix(put); }}"),
         (has(Feature.LAMBDAS), f"[](auto &cell) {{ cell += 2; }}({x});"),
         (has(Feature.TEMPORARIES), f"for (auto &cell : Handle<{t}>{{{x}}}) cell += 2;"),
     )

@@ -60,7 +60,8 @@ struct HostVariable {
   std::string symbol; ///< Empty if other units cannot name it.
   TypeSet types;
   bool isUsers = false;
-  bool global = false; ///< Or static, or a thread's.
+  bool isStandard = false; ///< The C or the C++ library's, and so no kernel's.
+  bool global = false;     ///< Or static, or a thread's.
   bool external = false;
   bool scalar = false;
   bool isFlag = false; ///< A volatile or atomic scalar, which no kernel may use.
@@ -142,6 +143,8 @@ struct HostArgument {
   std::optional<std::string> literal;
   /// The function whose address it is, if it names one.
   std::optional<std::size_t> function;
+  bool takenAsBytes = false; ///< A Cursor that the callee takes as one to any kind of byte.
+  bool isNumber = false;     ///< A Reference to one number, which may be the first of many.
 };
 
 struct HostCall {

@@ -19,6 +19,8 @@ void inlineTemporaries(ir::Body &body, const ir::ExprSet &live);
 void countLoops(ir::Body &body);
 /// Moves an assignment that only matters after a loop's last iteration behind the loop.
 void sinkFinalValues(ir::Body &body);
+/// Runs a step, and sets Region::omitsLoads if the body then touches fewer cells.
+void noteOmittedLoads(ir::Region &region, llvm::function_ref<void()> step);
 /// Unrolls short inner loops where that turns table look-ups into constants.
 void unrollShortLoops(ir::Body &body);
 

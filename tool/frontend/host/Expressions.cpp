@@ -59,6 +59,10 @@ bool mayLeadToArrays(const VarDecl *variable, Types &types) {
   const QualType target = type->getPointeeType();
   const bool isText = variable->getType().isConstant(variable->getASTContext()) &&
                       !target.isNull() && target->isCharType() && target.isConstQualified();
+  // A pointer to the variable itself leads to its own numbers.
+  if (!variable->getType()->isScalarType() && !type.isConstQualified() &&
+      (types.own(type) & ir::TypeSet::numbers()))
+    return true;
   return (types.own(type) & ir::TypeSet(ir::Type::Pointer)) && !isText &&
          (target.isNull() || types.own(target));
 }
@@ -276,10 +280,24 @@ void Expressions::noteUsersPointer(const Expr *expression) {
                    registry.allocations.recycles(callee)))
       return;
     const bool isAddress = call->isGLValue() || result->isPointerType();
-    follows = isAddress
-                  ? (call->isGLValue() ? origins.ofObject(call) : origins.ofPointee(call)).kind ==
-                        Origin::Kind::HandedOut
-                  : static_cast<bool>(registry.types.reach(result).beyond);
+    if (isAddress) {
+      // A global's address loses its origin once the library keeps it in a variable.
+      const Origin origin = call->isGLValue() ? origins.ofObject(call) : origins.ofPointee(call);
+      follows = origin.kind == Origin::Kind::HandedOut ||
+                (origin.kind == Origin::Kind::Variable && registry.variables[origin.index].global &&
+                 !registry.variables[origin.index].isStandard);
+    } else {
+      follows = static_cast<bool>(registry.types.reach(result).beyond);
+    }
+  } else if (const auto *name = dyn_cast<DeclRefExpr>(expression)) {
+    const auto *binding = dyn_cast<BindingDecl>(name->getDecl());
+    const auto *member = binding ? dyn_cast_or_null<MemberExpr>(binding->getBinding()) : nullptr;
+    follows = member && registry.program.isUserCode(member->getMemberDecl());
+  } else if (const auto *conversion = dyn_cast<CastExpr>(expression)) {
+    // No type shows where an integer leads.
+    follows = conversion->getCastKind() == CK_IntegralToPointer &&
+              function.library != ir::Library::Cxx &&
+              !isa<IntegerLiteral>(conversion->getSubExpr()->IgnoreParenCasts());
   }
   function.followsUsersPointers = function.followsUsersPointers || follows;
 }

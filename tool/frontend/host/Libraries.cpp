@@ -66,6 +66,15 @@ ir::Library libraryOf(const NamedDecl *declaration, const Program &program) {
 
 ir::HostArgument::Role roleOf(const FunctionDecl *function, unsigned parameter) {
   using enum ir::HostArgument::Role;
+  // Any later number but a position may be a length, whatever its name.
+  const bool mayHaveLength =
+      parameter < function->getNumParams() && llvm::any_of(
+                                                  function->parameters().drop_front(parameter + 1),
+                                                  [](const ParmVarDecl *other) {
+                                                    return other->getType()->isIntegerType() &&
+                                                           !other->getType()->isEnumeralType() &&
+                                                           !isNamed(other, {"__pos"});
+                                                  });
   if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern(false))
     function = pattern;
   const ArrayRef<ParmVarDecl *> parameters = function->parameters();
@@ -76,9 +85,10 @@ ir::HostArgument::Role roleOf(const FunctionDecl *function, unsigned parameter) 
   if (isNamed(parameters[parameter], {"__first", "__first1", "__first2", "__beg"}) &&
       isNamed(next, {"__last", "__last1", "__last2", "__end"}))
     return FirstOfPair;
-  if (isCount(next))
+  if (isCount(next) || isNamed(next, {"__n2"}))
     return Counted;
-  return parameters[parameter]->getType()->isPointerType() && llvm::none_of(parameters, isCount)
+  return parameters[parameter]->getType()->isPointerType() && !mayHaveLength &&
+                 llvm::none_of(parameters, isCount)
              ? Terminated
              : Unknown;
 }

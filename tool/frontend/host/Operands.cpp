@@ -1,5 +1,7 @@
 #include "frontend/host/Operands.h"
 
+#include "frontend/Declarations.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -184,6 +186,7 @@ ir::HostArgument Operands::reference(const Expr *operand) {
                             .origin = origins.ofObject(operand),
                             .reach = registry.types.reach(type),
                             .isConst = type.isConstQualified()};
+  argument.isNumber = type->isArithmeticType() || isStandard(type, "complex");
   narrow(operand, argument.reach);
   const Expr *written = operand->IgnoreParenImpCasts();
   const QualType writtenType = written->getType()->isPointerType()
@@ -216,6 +219,7 @@ ir::HostArgument Operands::cursor(const Expr *operand) {
                                       isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(
                                           operand->IgnoreParenImpCasts()),
                             .variable = variableOf(operand)};
+  argument.takenAsBytes = isBytewise(taken);
   if (const auto *text = dyn_cast<StringLiteral>(operand->IgnoreParenImpCasts()))
     argument.literal = text->getBytes().str();
   return argument;

@@ -124,6 +124,8 @@ unsigned Registry::variableIndex(const VarDecl *variable) {
          .symbol = variable->hasGlobalStorage() ? program.linkageName(variable) : "",
          .types = types.own(type),
          .isUsers = program.isUserCode(variable),
+         .isStandard =
+             !program.isUserCode(variable) && libraryOf(variable, program) != ir::Library::Other,
          .global = variable->hasGlobalStorage(),
          .external = variable->isExternallyVisible(),
          .scalar = type->isScalarType(),

@@ -42,7 +42,9 @@ bool isSealed(const RecordDecl &record) {
                           name)))
     return true;
   const auto *derived = dyn_cast_or_null<CXXRecordDecl>(record.getDefinition());
-  return derived && llvm::any_of(derived->bases(), [](const CXXBaseSpecifier &base) {
+  // Any other class may add arrays to its base.
+  return derived && record.isInStdNamespace() &&
+         llvm::any_of(derived->bases(), [](const CXXBaseSpecifier &base) {
            return isSealed(*base.getType()->getAsRecordDecl());
          });
 }

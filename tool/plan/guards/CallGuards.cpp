@@ -37,7 +37,7 @@ bool hasConversion(llvm::StringRef format, llvm::StringRef letters, bool withPre
 /// What a callee does to a cursor's elements. One that is given `(char *)values` sees characters.
 Touch inElementsOf(const HostArgument &cursor, const Touch &touch) {
   const auto among = [&](TypeSet types) {
-    const bool asBytes = cursor.isString && (types & TypeSet(ir::Type::I8));
+    const bool asBytes = cursor.takenAsBytes && (types & TypeSet(ir::Type::I8));
     return asBytes ? cursor.reach.own : types & cursor.reach.own;
   };
   return {among(touch.read), among(touch.written)};
@@ -287,12 +287,15 @@ private:
     const auto index = static_cast<unsigned>(position);
     const HostArgument &argument = arguments[index];
     const Touch touch = inElementsOf(argument, deep);
-    if (touch == Touch()) {
-      const std::optional<Mode> mode = context.need(inElementsOf(argument, shallow));
+    const Touch first = inElementsOf(argument, shallow);
+    // A callee that only reads arrays may still store a result through this pointer.
+    if (touch == Touch() || (first.written && !touch.written)) {
+      const std::optional<Mode> mode = context.need(first);
       if (mode && context.isMirrorable(argument.origin))
         addObject(argument.handle, *mode);
-      return;
     }
+    if (touch == Touch())
+      return;
     const Mode mode = touch.written ? Mode::Write : Mode::Read;
     using Role = HostArgument::Role;
     if (argument.role == Role::FirstOfPair && is(index + 1, Passing::Cursor)) {

@@ -262,8 +262,9 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
     return;
   const bool constructs = function.isConstructor && function.hasBody;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-    const bool copies = (constructs && (isWellBehaved(function) || argument.isConst)) ||
-                        (description && description->copies);
+    // Outside the system's headers, a constructor without guards is an implicit one.
+    const bool onlyReads = isWellBehaved(function) || (argument.isConst && !function.fromSystem);
+    const bool copies = (constructs && onlyReads) || (description && description->copies);
     Touch deep = function.hasBody ? body.deep.front() : everythingIn(argument);
     if (index < body.shallow.size())
       summary.shallow[index] |= body.shallow[index];
@@ -273,6 +274,12 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
     if ((copies && index > 0) || (argument.isConst && !argument.reach.beyond))
       deep.written = {};
     summary.deep[index] |= deep;
+    // As in Fortran, a reference to an element may stand for the array from there on.
+    const bool isAlone = argument.origin.kind == ir::Origin::Kind::Private ||
+                         (argument.origin.kind == ir::Origin::Kind::Variable &&
+                          context.program.variables[argument.origin.index].scalar);
+    if (argument.isNumber && !isAlone && !isWellBehaved(function) && !description)
+      summary.wild |= deep.within(argument.reach.own);
   }
 }
 
@@ -297,7 +304,7 @@ Summary Summaries::summarise(std::size_t index) const {
     else if (origin.kind == ir::Origin::Kind::Parameter || origin.kind == ir::Origin::Kind::Unknown)
       deep |= touch;
     else if (origin.kind == ir::Origin::Kind::HandedOut ||
-             (context.isMirrorable(origin) && context.program.variables[origin.index].isUsers))
+             (context.isMirrorable(origin) && !context.program.variables[origin.index].isStandard))
       summary.wild |= touch;
   };
   for (const ir::HostAccess &access : function.accesses)
