@@ -183,10 +183,12 @@ void Expressions::use(const Expr *lvalue, Use use, const Expr *assignment) {
   }
   const auto *name = dyn_cast<DeclRefExpr>(lvalue);
   const auto *literal = dyn_cast<CompoundLiteralExpr>(lvalue);
-  if (name)
+  if (name) {
     noteName(name->getDecl(), name->getLocation(), false);
-  else
+    noteUsersPointer(name);
+  } else {
     walk(literal ? literal->getInitializer() : lvalue);
+  }
   if ((binary && binary->isAssignmentOp()) || (unary && unary->isIncrementDecrementOp()))
     return;
   const Origin origin = origins.ofObject(lvalue);
