@@ -33,6 +33,11 @@ class Scope:
     written: frozenset[str] = frozenset()
     daring: float = 0.03
 
+    @property
+    def is_only_c(self) -> bool:
+        """With several files, the text may go in a header that C++ includes."""
+        return not self.has(Feature.CXX) and not self.has(Feature.FILES)
+
     def has(self, feature: Feature) -> bool:
         return feature in self.features
 

@@ -85,8 +85,7 @@ def watched(scope: Scope) -> Around:
     dice, place = scope.dice, choose_place(scope)
     gate, worker, job = dice.fresh("gate"), dice.fresh("worker"), dice.fresh("job")
     members = f"{{&{place.text}, &{gate}}}"
-    # C++ may include the text, and takes no address of a compound literal.
-    is_named = scope.has(Feature.CXX) or scope.has(Feature.FILES) or dice.chance(0.5)
+    is_named = not scope.is_only_c or dice.chance(0.5)
     argument = f"&{job}" if is_named else f"&(Job){members}"
     before = lines(
         place.setup,
