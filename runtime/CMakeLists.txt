@@ -29,17 +29,17 @@ add_library(looplift_runtime_core OBJECT
   src/host/tokens.cpp
   src/launch/arrays.cpp
   src/launch/attempt.cpp
-  src/launch/backlog.cpp
+  src/launch/deferred.cpp
   src/launch/binding.cpp
   src/launch/boxes.cpp
   src/launch/check.cpp
   src/launch/footprint.cpp
   src/launch/launch.cpp
   src/launch/operand.cpp
-  src/launch/palette.cpp
+  src/launch/dictionary.cpp
   src/launch/placement.cpp
   src/launch/scatter.cpp
-  src/launch/survey.cpp
+  src/launch/inspection.cpp
   src/launch/tiles.cpp
   src/launch/view.cpp
   src/launch/workspace.cpp
@@ -50,7 +50,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/mirror.cpp
   src/memory/mirror_index.cpp
   src/memory/packing.cpp
-  src/memory/records.cpp
+  src/memory/struct_of_arrays.cpp
   src/memory/sharing.cpp
   src/memory/watches.cpp
   src/observe/host_runs.cpp

@@ -5,6 +5,7 @@ find_library(ISL_LIBRARY isl REQUIRED)
 # One library a stage of the pipeline. A stage links only the stages before it.
 function(looplift_stage name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(looplift_${name} STATIC ${sources})
   target_include_directories(looplift_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(looplift_${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
@@ -17,9 +18,10 @@ looplift_stage(frontend looplift_ir clang-cpp)
 looplift_stage(normalize looplift_ir)
 looplift_stage(analysis looplift_ir ${ISL_LIBRARY})
 looplift_stage(plan looplift_normalize looplift_analysis)
-looplift_stage(emit looplift_plan clang-cpp)
+looplift_stage(guards looplift_ir)
+looplift_stage(codegen looplift_plan looplift_guards clang-cpp)
 looplift_stage(report looplift_ir)
-looplift_stage(driver looplift_frontend looplift_emit looplift_report)
+looplift_stage(driver looplift_frontend looplift_codegen looplift_report)
 
 # Files that the reports carry, each as a string literal in NAME.inc.
 foreach(file ../docs/reasons.md report/page/page.html report/page/page.css report/page/page.js)
@@ -39,10 +41,10 @@ target_precompile_headers(looplift_frontend PRIVATE
 target_compile_options(looplift_frontend PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
-set_source_files_properties(driver/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(driver/system/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "LOOPLIFT_VERSION=\"${PROJECT_VERSION}\";LOOPLIFT_CLANG=\"${LLVM_TOOLS_BINARY_DIR}/clang\";\
 LOOPLIFT_CLANG_HEADERS=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\"")
 
-add_executable(looplift main.cpp)
+add_executable(looplift driver/main.cpp)
 target_link_libraries(looplift PRIVATE looplift_driver)
 set_target_properties(looplift PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -38,20 +38,20 @@ bool anyStale(Mirror &mirror, const ByteSet &dirty) {
   if (dirty.empty())
     return false;
   backend::catchUp();
-  const ByteSet twinned = mirror.twinned(dirty);
+  const ByteSet snapshotted = mirror.snapshotted(dirty);
   const auto differsFromHost = [](const backend::Piece &piece) {
     return std::memcmp(piece.device, piece.host, piece.size) != 0;
   };
-  const auto differsFromTwin = [&](const backend::Piece &piece) {
-    const char *twin = mirror.twins.get() + (piece.device - mirror.cells.get());
-    return std::memcmp(piece.device, twin, piece.size) != 0;
+  const auto differsFromSnapshot = [&](const backend::Piece &piece) {
+    const char *snapshot = mirror.snapshots.get() + (piece.device - mirror.cells.get());
+    return std::memcmp(piece.device, snapshot, piece.size) != 0;
   };
   const auto isStored = [](const backend::Piece &piece) {
     return instance<DeviceBytes>().anyStored(Span::of(piece.device, piece.size));
   };
   return std::ranges::any_of(piecesOf(mirror, dirty), isStored) ||
-         std::ranges::any_of(piecesOf(mirror, dirty - twinned), differsFromHost) ||
-         std::ranges::any_of(piecesOf(mirror, twinned), differsFromTwin);
+         std::ranges::any_of(piecesOf(mirror, dirty - snapshotted), differsFromHost) ||
+         std::ranges::any_of(piecesOf(mirror, snapshotted), differsFromSnapshot);
 }
 
 void checkLoad(const Access &access, Mirror &mirror) {
@@ -61,7 +61,7 @@ void checkLoad(const Access &access, Mirror &mirror) {
 
 void checkStore(const Access &access, Mirror &mirror) {
   const ByteSet dirty = mirror.dirty.within(access.bytes);
-  if (mirror.twinned(dirty) != dirty || anyStale(mirror, dirty))
+  if (mirror.snapshotted(dirty) != dirty || anyStale(mirror, dirty))
     report(access, formatted("stores to '%s', and a fetch would undo that", mirror.name));
   backend::catchUp();
   auto &bytes = instance<DeviceBytes>();

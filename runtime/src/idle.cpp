@@ -1,6 +1,6 @@
 // Linked in place of the runtime when a program is built plainly but calls the runtime by itself,
 // as a Fortran time loop does. Nothing is on a device, so there is nothing to do.
-#include "looplift/host.h"
+#include "looplift/host/host.h"
 
 void looplift_begin_scope() {}
 void looplift_end_scope() {}

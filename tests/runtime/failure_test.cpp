@@ -15,7 +15,7 @@ protected:
 
   static void emptyPool() { looplift::instance<looplift::Heap>().trim(); }
 
-  /// Growth, twins, a reduction and a scatter: every kind of allocation.
+  /// Growth, snapshots, a reduction and a scatter: every kind of allocation.
   void runEveryKind() {
     resetArena(1 << 13);
     emptyPool();

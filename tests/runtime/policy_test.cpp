@@ -1,8 +1,8 @@
 // The settings, the cost model, and what the runtime reports.
 #include "cost/cost_model.h"
 #include "fixture.h"
-#include "looplift/guards.h"
-#include "looplift/scalars.h"
+#include "looplift/host/guards.h"
+#include "looplift/launch/scalars.h"
 #include "observe/reports.h"
 #include "support/parallel.h"
 

@@ -103,7 +103,7 @@ private:
     }
     loops.overwrites = below(3) == 0;
     loops.fringe = below(4) == 0 ? 1 + below(4) : 0;
-    loops.canSurvey = below(2) == 0;
+    loops.canInspect = below(2) == 0;
     loops.mayCoincide = loops.dj == 0 && loops.dk == 0;
     return loops;
   }

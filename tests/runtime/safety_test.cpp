@@ -46,11 +46,11 @@ TEST_F(Safety, SharedRowsAreReadButNotWritten) {
   expectAllCurrent();
 }
 
-TEST_F(Safety, RowsThatOnlySeemToOverlapAreSurveyed) {
+TEST_F(Safety, RowsThatOnlySeemToOverlapAreInspected) {
   Field a = field(3, 6, 20);
   Sweep loops{a.path(), {0, 2}, {0, 5}, {0, 19}};
   loops.fringe = 8;
-  loops.canSurvey = true;
+  loops.canInspect = true;
   EXPECT_TRUE(run(loops));
   EXPECT_TRUE(run(loops));
   expectAllCurrent();

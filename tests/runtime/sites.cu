@@ -101,14 +101,14 @@ bool launchSweep(Site &site, const Sweep &loops, bool &retry) {
     return false;
   const Access out(launch, "out", loops.out, loops.overwrites ? Overwrite : Write, loops, 0, 0);
   const Access in(launch, "in", loops.in, Read, loops, loops.dj, loops.dk);
-  if (loops.canSurvey)
-    launch.canSurvey();
-  if (!loops.canSurvey || !launch.boxesTooCoarse()) {
+  if (loops.canInspect)
+    launch.canInspect();
+  if (!loops.canInspect || !launch.boxesTooCoarse()) {
     out.touch(loops.fringe);
     in.touch(loops.fringe);
-  } else if (launch.beginSurvey({loops.i.first, loops.i.last, loops.j.first, loops.j.last,
-                                 loops.k.first, loops.k.last, loops.dj, loops.dk, loops.out.tables,
-                                 loops.in.tables})) {
+  } else if (launch.beginInspection({loops.i.first, loops.i.last, loops.j.first, loops.j.last,
+                                     loops.k.first, loops.k.last, loops.dj, loops.dk,
+                                     loops.out.tables, loops.in.tables})) {
     out.visit();
     in.visit();
   }
@@ -210,8 +210,8 @@ bool scatter(Site &site, float *cells, int cellCount, const int *rows, const dou
     Array &to = launch.array("cells", cells, sizeof(float), {});
     Array &where = whole(launch, Read, rows, count);
     const Array &what = whole(launch, Read, values, count);
-    where.steersSurvey();
-    if (launch.beginSurvey({count, cellCount}))
+    where.steersInspector();
+    if (launch.beginInspection({count, cellCount}))
       for (int slot = 0; slot < count; ++slot)
         if (const int row = launch.look<int>(rows + slot); row >= 0)
           to.visit(Write, {}, std::int64_t{4} * row, sizeof(float));

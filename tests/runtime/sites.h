@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_TESTS_RUNTIME_SITES_H
 #define LOOPLIFT_TESTS_RUNTIME_SITES_H
 
-#include "looplift/launch.h"
+#include "looplift/launch/launch.h"
 
 namespace sites {
 
@@ -29,7 +29,7 @@ struct Sweep {
   bool overwrites = false;
   /// Both boxes are given as Possible, and this many cells too wide on each side.
   int fringe = 0;
-  bool canSurvey = false;
+  bool canInspect = false;
   bool mayCoincide = false;
   /// Makes the kernel disagree with the host in the last cell.
   bool faulty = false;

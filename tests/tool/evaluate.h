@@ -3,7 +3,7 @@
 
 #include "analysis/Interval.h"
 #include "ir/Expr.h"
-#include "looplift/range.h"
+#include "looplift/launch/range.h"
 
 #include <map>
 #include <optional>

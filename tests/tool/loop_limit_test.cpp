@@ -1,6 +1,6 @@
 // The integer limit of a loop is the first counter for which its floating-point test fails.
 #include "ir/LoopLimit.h"
-#include "looplift/loop_limits.h"
+#include "looplift/device/loop_limits.h"
 
 #include <gtest/gtest.h>
 

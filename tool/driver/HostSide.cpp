@@ -1,9 +1,9 @@
 #include "driver/HostSide.h"
 
-#include "driver/Archive.h"
-#include "driver/Messages.h"
-#include "emit/host/HostFiles.h"
-#include "frontend/host/Survey.h"
+#include "codegen/edits/HostFiles.h"
+#include "driver/system/Archive.h"
+#include "driver/system/Messages.h"
+#include "frontend/host/Scan.h"
 
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/SymbolicFile.h>
@@ -33,7 +33,7 @@ void addDefinitions(const object::Binary &binary, std::set<std::string> &symbols
 }
 
 /// An archive's member stands for the whole archive here.
-void noteUnseen(const std::string &input, plan::GuardOptions &options) {
+void noteUnseen(const std::string &input, guards::GuardOptions &options) {
   options.unseenObjects = true;
   const std::string file = fileHolding(input);
   if (const auto binary = llvm::expectedToOptional(object::createBinary(file)))
@@ -42,11 +42,11 @@ void noteUnseen(const std::string &input, plan::GuardOptions &options) {
     options.unknownSymbols = true;
 }
 
-plan::GuardOptions optionsOf(const Request &request, const Translation &translation,
-                             const ir::HostProgram &program) {
-  plan::GuardOptions options{.open = request.open,
-                             .strictAliasing = request.options.strictAliasing,
-                             .everywhere = request.options.guardsEverywhere()};
+guards::GuardOptions optionsOf(const Request &request, const Translation &translation,
+                               const ir::HostProgram &program) {
+  guards::GuardOptions options{.open = request.open,
+                               .strictAliasing = request.options.strictAliasing,
+                               .everywhere = request.options.guardsEverywhere()};
 
   for (const ir::UnseenInput &input : request.unseen)
     noteUnseen(input.file, options);
@@ -76,23 +76,23 @@ plan::GuardOptions optionsOf(const Request &request, const Translation &translat
 } // namespace
 
 std::optional<ir::Refusal> translateHost(const Request &request, frontend::Program &program,
-                                         const plan::SiteTexts &sites, Translation &translation) {
-  llvm::Expected<plan::Effects> effects = plan::Effects::load(request.effectsFiles);
+                                         const guards::SiteTexts &sites, Translation &translation) {
+  llvm::Expected<guards::Effects> effects = guards::Effects::load(request.effectsFiles);
   if (!effects)
     throw Failure("{}", llvm::toString(effects.takeError()));
   translation.hostSources.assign(request.sources.size(), {});
   if (request.dump != "host" && !sites.anyLaunches() && !request.options.guardsEverywhere())
     return std::nullopt;
 
-  const ir::HostProgram host = frontend::surveyHost(program);
+  const ir::HostProgram host = frontend::scanHost(program);
   if (request.dump == "host")
     fmt::print("{}", ir::print(host));
-  plan::Guards guards =
-      plan::planGuards(host, sites, *effects, optionsOf(request, translation, host));
+  guards::Guards guards =
+      guards::planGuards(host, sites, *effects, optionsOf(request, translation, host));
   if (request.dump == "guards")
-    fmt::print("{}", plan::print(guards, host));
+    fmt::print("{}", guards::print(guards, host));
 
-  emit::HostFiles edited = emit::emitHost(host, sites, guards);
+  codegen::HostFiles edited = codegen::emitHost(host, sites, guards);
   for (auto &[path, text] : edited.files)
     translation.files.push_back({path, std::move(text)});
   translation.hostSources = std::move(edited.sources);

@@ -1,8 +1,8 @@
-// The host's half of the pipeline: survey -> guards -> edited sources.
+// The host's half of the pipeline: scan -> guards -> edited sources.
 #pragma once
 
 #include "driver/Pipeline.h"
-#include "plan/SiteText.h"
+#include "guards/SiteText.h"
 
 #include <optional>
 
@@ -12,6 +12,6 @@ namespace looplift::driver {
 /// host's `files`; its `errors` must be set already. Prints the stages "host" and "guards". If the
 /// program cannot be guarded, nothing is edited, and the result is the refusal for every site.
 std::optional<ir::Refusal> translateHost(const Request &request, frontend::Program &program,
-                                         const plan::SiteTexts &sites, Translation &translation);
+                                         const guards::SiteTexts &sites, Translation &translation);
 
 } // namespace looplift::driver

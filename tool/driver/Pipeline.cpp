@@ -1,8 +1,8 @@
 #include "driver/Pipeline.h"
 
+#include "codegen/KernelFiles.h"
+#include "codegen/edits/SiteCalls.h"
 #include "driver/HostSide.h"
-#include "emit/KernelFiles.h"
-#include "emit/SiteCalls.h"
 #include "frontend/host/Routines.h"
 #include "frontend/host/TimeLoops.h"
 #include "frontend/lower/Outline.h"
@@ -19,7 +19,7 @@ namespace looplift::driver {
 namespace {
 
 void addKernelFiles(const Request &request, const plan::Sites &sites, Translation &translation) {
-  emit::KernelFiles files = emit::writeKernelFiles(sites.all, request.options);
+  codegen::KernelFiles files = codegen::writeKernelFiles(sites.all, request.options);
   for (auto &[unit, text] : files.texts) {
     if (request.dump == "kernels")
       fmt::print("{}", text);
@@ -35,13 +35,13 @@ void addKernelFiles(const Request &request, const plan::Sites &sites, Translatio
   translation.findings.kernels = std::move(files.kernels);
 }
 
-plan::SiteTexts writeHostTexts(const plan::Sites &sites, const frontend::Program &program) {
-  plan::SiteTexts texts = emit::writeSiteCalls(sites.all);
+guards::SiteTexts writeHostTexts(const plan::Sites &sites, const frontend::Program &program) {
+  guards::SiteTexts texts = codegen::writeSiteCalls(sites.all);
   std::vector<ir::Span> launching;
-  for (const plan::SiteText &site : texts.sites)
+  for (const guards::SiteText &site : texts.sites)
     if (site.launches)
       launching.push_back(site.span);
-  emit::addTimeLoops(frontend::findTimeLoops(program, launching), texts);
+  codegen::addTimeLoops(frontend::findTimeLoops(program, launching), texts);
   return texts;
 }
 

@@ -1,7 +1,7 @@
 // The whole translation, from sources to text: one function on values, which writes no file.
 #pragma once
 
-#include "frontend/Parse.h"
+#include "frontend/parse/Parse.h"
 #include "ir/Interface.h"
 #include "ir/Verdict.h"
 #include "plan/Options.h"

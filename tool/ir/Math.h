@@ -14,7 +14,7 @@ enum class Accuracy : std::uint8_t {
 };
 
 /// For a function of libm by its C name ("sin", "sinf") that takes and returns only numbers, or
-/// one of the runtime's looplift/arithmetic.h by its qualified name. Empty for any other.
+/// one of the runtime's looplift/device/arithmetic.h by its qualified name. Empty for any other.
 std::optional<Accuracy> mathFunction(std::string_view name);
 /// The function of libm that the user called: "clog" for "looplift::clogReal".
 std::string_view libraryName(std::string_view name);

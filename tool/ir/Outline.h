@@ -57,9 +57,10 @@ struct Function {
   unsigned unit = 0;
   bool isCxx = false;
   /// How many functions of the outline share this text, itself included.
-  unsigned twins = 1;
-  /// With twins: a constant expression of the host's language, valid in each of them, that is true
-  /// in this one alone. Empty if there is none; its nests can then only be sites of its callers.
+  unsigned instantiations = 1;
+  /// With instantiations: a constant expression of the host's language, valid in each of them, that
+  /// is true in this one alone. Empty if there is none; its nests can then only be sites of its
+  /// callers.
   std::string selector;
   Sequence body;
 };

@@ -7,8 +7,8 @@
 namespace looplift::ir {
 namespace {
 
-std::string twinNote(const Function &function) {
-  if (function.twins == 1)
+std::string selectorNote(const Function &function) {
+  if (function.instantiations == 1)
     return "";
   return function.selector.empty() ? " with no selector" : " if " + function.selector;
 }
@@ -18,7 +18,7 @@ void printSequence(const Function &function, const Sequence &sequence, void (*pr
   for (std::size_t index = 0; index < sequence.statements.size(); ++index) {
     const Statement &statement = sequence.statements[index];
     if (statement.isNest() || !statement.callees.empty()) {
-      text += fmt::format("{}:{}{}", function.name, statement.where.line, twinNote(function));
+      text += fmt::format("{}:{}{}", function.name, statement.where.line, selectorNote(function));
       Lowered lowered = sequence.lower(index, 1);
       if (auto *region = std::get_if<Region>(&lowered)) {
         if (prepare)

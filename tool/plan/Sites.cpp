@@ -22,7 +22,7 @@ bool holdsOneLoop(const Statement &nest) {
 }
 
 bool canHoldSites(const Function &function) {
-  return function.twins == 1 || !function.selector.empty();
+  return function.instantiations == 1 || !function.selector.empty();
 }
 
 bool matches(const Place &place, const Statement &statement) {
@@ -257,12 +257,12 @@ void settleCoverage(std::vector<Site> &sites, const Outline &outline) {
   for (Site &site : sites) {
     site.coversText =
         site.kind != Site::Kind::Enclosing && !site.omitsLoads &&
-        sharing[site.span] == site.function->twins &&
+        sharing[site.span] == site.function->instantiations &&
         std::ranges::none_of(site.calledLoops,
                              [&](const Line &line) { return launching.contains(line); }) &&
         std::ranges::none_of(site.callees,
                              [&](std::size_t callee) { return launchers.contains(callee); });
-    if (site.kind == Site::Kind::Single && !site.coversText && site.function->twins == 1) {
+    if (site.kind == Site::Kind::Single && !site.coversText && site.function->instantiations == 1) {
       site.kind = Site::Kind::Enclosing;
       site.yields = true;
     }
@@ -272,7 +272,7 @@ void settleCoverage(std::vector<Site> &sites, const Outline &outline) {
     return site.kind == Site::Kind::HostOnly
                ? !site.coversText
                : site.kind == Site::Kind::Enclosing && site.plan.division.parts.size() > 1 &&
-                     sharing[site.span] != site.function->twins;
+                     sharing[site.span] != site.function->instantiations;
   });
 }
 

@@ -2,19 +2,19 @@
 #ifndef LOOPLIFT_SITE_H
 #define LOOPLIFT_SITE_H
 
-#include "looplift/arithmetic.h"
-#include "looplift/boxes.h"
-#include "looplift/complex_functions.h"
-#include "looplift/launch.h"
-#include "looplift/loop_limits.h"
-#include "looplift/palette.h"
-#include "looplift/passes.h"
-#include "looplift/products.h"
-#include "looplift/records.h"
-#include "looplift/replay.h"
-#include "looplift/rows.h"
-#include "looplift/scalars.h"
-#include "looplift/tiles.h"
+#include "looplift/device/arithmetic.h"
+#include "looplift/device/complex_functions.h"
+#include "looplift/device/loop_limits.h"
+#include "looplift/launch/launch.h"
+#include "looplift/launch/scalars.h"
+#include "looplift/templates/boxes.h"
+#include "looplift/templates/dictionary.h"
+#include "looplift/templates/products.h"
+#include "looplift/templates/replay.h"
+#include "looplift/templates/rows.h"
+#include "looplift/templates/struct_of_arrays.h"
+#include "looplift/templates/tiles.h"
+#include "looplift/templates/time_tiles.h"
 
 /// For long launch code that seldom runs, and would take the compiler longer than all the kernels.
 #ifdef __clang__

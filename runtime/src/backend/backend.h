@@ -5,7 +5,7 @@
 
 #include "backend/kernels.h"
 #include "backend/rearranging.h"
-#include "looplift/grid.h"
+#include "looplift/device/grid.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -50,7 +50,7 @@ void upload(std::span<const Piece> pieces);
 /// Waits. A piece that has not changed is not stored, because its memory may be read-only.
 void download(std::span<const Piece> pieces);
 /// Waits, and stores only the bytes that differ from those `twinDistance` away on the device.
-void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance);
+void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDistance);
 /// On the emulator, poisons the host's copy of each cell of `unit` bytes that a kernel has changed.
 void markStale(std::span<const Piece> pieces, std::size_t unit);
 void copy(std::span<const Move> moves);
@@ -58,7 +58,7 @@ void zero(char *memory, std::size_t size);
 void mendShell(const Shell &shell);
 void transpose(const Transposition &job);
 /// Waits. False if there are too many tuples.
-bool buildPalette(const PaletteJob &job);
+bool buildDictionary(const DictionaryJob &job);
 
 /// Empty if the kernel is ready to run, else why this device cannot run it.
 std::string load(const void *kernel);

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_BACKEND_REARRANGING_H
 #define LOOPLIFT_BACKEND_REARRANGING_H
 
-#include "looplift/cell_block.h"
+#include "looplift/launch/cell_block.h"
 
 #ifdef __CUDACC__
 #define LOOPLIFT_ON_DEVICE __device__
@@ -73,20 +73,20 @@ struct Transposition {
 };
 
 /// Zero at first.
-struct alignas(256) PaletteWork {
+struct alignas(256) DictionaryWork {
   /// Of each row that is taken.
-  unsigned long long hashes[paletteRows];
+  unsigned long long hashes[dictionaryRows];
   volatile unsigned failed;
 };
 
 /// Numbers the distinct tuples of the columns' cells.
-struct PaletteJob {
-  CellBlock columns[mostPaletteColumns];
+struct DictionaryJob {
+  CellBlock columns[mostDictionaryColumns];
   int columnCount;
   CellBlock index;
   char *rows;
   int rowBytes;
-  PaletteWork *work;
+  DictionaryWork *work;
 
   /// Finds or makes a row with the cell's hash. `claim` stores to a slot that is zero, atomically,
   /// and returns what was there.
@@ -97,8 +97,8 @@ struct PaletteJob {
     forEachWord(cell, [&](int /*at*/, std::uint32_t word) {
       hash = (hash ^ (hash >> 29U) ^ word) * 0x9E3779B97F4A7C15U + 1;
     });
-    for (unsigned tries = 0; tries < paletteRows; ++tries) {
-      const unsigned row = ((hash >> 56U) + tries) % paletteRows;
+    for (unsigned tries = 0; tries < dictionaryRows; ++tries) {
+      const unsigned row = ((hash >> 56U) + tries) % dictionaryRows;
       const unsigned long long seen = claim(work->hashes[row], hash | 1U);
       if (seen == 0)
         forEachWord(cell, [&](int at, std::uint32_t word) { wordsOf(row)[at] = word; });

@@ -6,7 +6,7 @@
 #define LOOPLIFT_COST_COST_MODEL_H
 
 #include "cost/foresight.h"
-#include "looplift/launch.h"
+#include "looplift/launch/launch.h"
 
 namespace looplift {
 

@@ -5,7 +5,7 @@
 #ifndef LOOPLIFT_COST_FORESIGHT_H
 #define LOOPLIFT_COST_FORESIGHT_H
 
-#include "looplift/host.h"
+#include "looplift/host/host.h"
 
 #include <array>
 #include <optional>

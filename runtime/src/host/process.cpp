@@ -5,7 +5,7 @@
 #include "host/signals.h"
 #include "host/stacks.h"
 #include "host/tokens.h"
-#include "looplift/host.h"
+#include "looplift/host/host.h"
 #include "memory/sharing.h"
 #include "observe/reports.h"
 #include "observe/statistics.h"

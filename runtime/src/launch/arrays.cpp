@@ -11,7 +11,7 @@
 namespace looplift {
 namespace {
 
-constexpr std::size_t maxSurveys = 32;
+constexpr std::size_t maxInspections = 32;
 constexpr std::size_t maxKeys = 16;
 constexpr std::size_t maxApart = 64;
 
@@ -73,8 +73,8 @@ void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
   site = &state;
   neverLaunches = hostOnly;
   thread = launchingThread;
-  if (surveying)
-    endSurvey();
+  if (inspecting)
+    endInspection();
   kept = &sites[site];
   calmAt = std::exchange(kept->disturbances, 0);
   if (const auto epoch = Sharing::epoch(); std::exchange(kept->sharingEpoch, epoch) != epoch)
@@ -82,7 +82,7 @@ void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
   count = 0;
   owners.clear();
   changed.clear();
-  surveys.clear();
+  inspections.clear();
 }
 
 Operand &Arrays::add(const char *name, const void *root, int unit, std::span<const Table> tables) {
@@ -117,39 +117,39 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   return operand;
 }
 
-bool Arrays::beginSurvey(std::span<const std::int64_t> key) {
-  if (surveying)
-    endSurvey();
-  surveyKey.assign(key.begin(), key.end());
-  surveyKey.push_back(static_cast<std::int64_t>(surveys.size()));
+bool Arrays::beginInspection(std::span<const std::int64_t> key) {
+  if (inspecting)
+    endInspection();
+  inspectionKey.assign(key.begin(), key.end());
+  inspectionKey.push_back(static_cast<std::int64_t>(inspections.size()));
   for (const auto &operand : all())
-    surveyKey.push_back(static_cast<std::int64_t>(operand->request.root));
-  auto &known = site->surveys;
-  std::erase_if(known, [](const auto &survey) { return !holds(survey->watch); });
-  const auto found = std::ranges::find(known, surveyKey, &Survey::key);
-  surveying = found == known.end();
-  if (surveying) {
-    surveys.push_back(std::make_shared<Survey>());
-    surveys.back()->key = surveyKey;
-    site->surveying.noteSurvey();
+    inspectionKey.push_back(static_cast<std::int64_t>(operand->request.root));
+  auto &known = site->inspections;
+  std::erase_if(known, [](const auto &inspection) { return !holds(inspection->watch); });
+  const auto found = std::ranges::find(known, inspectionKey, &Inspection::key);
+  inspecting = found == known.end();
+  if (inspecting) {
+    inspections.push_back(std::make_shared<Inspection>());
+    inspections.back()->key = inspectionKey;
+    site->inspecting.noteInspection();
   } else {
-    surveys.push_back(*found);
+    inspections.push_back(*found);
     std::rotate(found, std::next(found), known.end());
   }
-  return surveying;
+  return inspecting;
 }
 
-Range &Arrays::surveyed(int index) {
-  std::deque<Range> &ranges = surveys.back()->ranges;
+Range &Arrays::inspected(int index) {
+  std::deque<Range> &ranges = inspections.back()->ranges;
   if (ranges.size() <= static_cast<std::size_t>(index))
     ranges.resize(index + 1);
   return ranges[index];
 }
 
-void Arrays::endSurvey() {
+void Arrays::endInspection() {
   for (const auto &operand : all())
-    surveys.back()->visits.push_back(operand->takeVisits());
-  surveying = false;
+    inspections.back()->visits.push_back(operand->takeVisits());
+  inspecting = false;
 }
 
 void Arrays::joinCoinciding() {
@@ -209,28 +209,28 @@ void Arrays::findViews(bool calm) {
   }
 }
 
-void Arrays::watchSurveys() {
-  for (const auto &survey : surveys) {
-    if (survey->complete)
+void Arrays::watchInspections() {
+  for (const auto &inspection : inspections) {
+    if (inspection->complete)
       continue;
     ByteSet watched;
     for (const Operand *operand : owners) {
       watched |= operand->footprint().tables;
       if (operand->steers)
-        survey->steering |= operand->footprint().all;
+        inspection->steering |= operand->footprint().all;
       if (operand->footprint().failure != nullptr)
         return;
     }
     // Code that only a host loop runs may change these bytes unguarded.
     if (neverLaunches)
       continue;
-    watched |= survey->steering;
+    watched |= inspection->steering;
     instance<Coherence>().hostReads(watched);
-    survey->watch = instance<Coherence>().contents.add(watched);
-    survey->complete = true;
-    if (site->surveys.size() == maxSurveys)
-      site->surveys.erase(site->surveys.begin());
-    site->surveys.push_back(survey);
+    inspection->watch = instance<Coherence>().contents.add(watched);
+    inspection->complete = true;
+    if (site->inspections.size() == maxInspections)
+      site->inspections.erase(site->inspections.begin());
+    site->inspections.push_back(inspection);
   }
 }
 
@@ -246,8 +246,8 @@ Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> val
         (stored ? footprint.all.overlaps(bytes) || footprint.tables.overlaps(bytes)
                 : footprint.written.overlaps(bytes)))
       return clash;
-  for (const auto &survey : surveys)
-    if (footprint.written.overlaps(survey->steering))
+  for (const auto &inspection : inspections)
+    if (footprint.written.overlaps(inspection->steering))
       return clash;
   return {};
 }
@@ -272,19 +272,20 @@ Obstacle Arrays::checkPairs() {
 }
 
 Obstacle Arrays::resolve(std::span<const HostValue> values) {
-  if (surveying)
-    endSurvey();
+  if (inspecting)
+    endInspection();
   for (const auto &operand : all())
     if (operand->keyed)
       rememberTouches(*operand);
-  for (const auto &survey : surveys)
-    for (std::size_t index = 0; index < std::min(count, survey->visits.size()); ++index)
-      if (survey->visits[index])
-        all()[index]->share(survey->visits[index]);
+  for (const auto &inspection : inspections)
+    for (std::size_t index = 0; index < std::min(count, inspection->visits.size()); ++index)
+      if (inspection->visits[index])
+        all()[index]->share(inspection->visits[index]);
   joinCoinciding();
-  findViews(calmAt == disturbances && surveys.empty() && std::ranges::equal(values, kept->values));
+  findViews(calmAt == disturbances && inspections.empty() &&
+            std::ranges::equal(values, kept->values));
   kept->values.assign(values.begin(), values.end());
-  watchSurveys();
+  watchInspections();
   Obstacle worst = checkValues(values);
   for (const Operand *operand : changed)
     keepWorst(worst, checkOne(*operand, values));
@@ -301,7 +302,7 @@ void Arrays::chooseForm(const Operand &operand) const {
       std::ranges::any_of(all(), shares))
     view.mirror->restoreOrder();
   else
-    view.mirror->preferRecords(operand.records, view.place.origin);
+    view.mirror->preferStructOfArrays(operand.records, view.place.origin);
 }
 
 bool Arrays::reconsider() {
@@ -361,8 +362,8 @@ void Arrays::leave() const {
   for (const Operand *operand : owners)
     if (operand->mayLeave)
       withdraw(operand->view->onStack, operand->view->shared);
-  for (const auto &survey : surveys)
-    if (const auto &watch = survey->watch)
+  for (const auto &inspection : inspections)
+    if (const auto &watch = inspection->watch)
       withdraw(watch->bytes & knownStacks(), instance<Sharing>().partOf(watch->bytes));
   if (const ByteSet &displaced = displacedLocals(); !displaced.empty())
     coherence.withdraw(displaced);

@@ -31,8 +31,8 @@ public:
   void begin(SiteState &state, bool hostOnly, int thread);
   Operand &add(const char *name, const void *root, int unit, std::span<const Table> tables);
 
-  bool beginSurvey(std::span<const std::int64_t> key);
-  Range &surveyed(int index);
+  bool beginInspection(std::span<const std::int64_t> key);
+  Range &inspected(int index);
 
   /// Finds the footprints, and what forbids a launch.
   Obstacle resolve(std::span<const HostValue> values);
@@ -66,11 +66,11 @@ private:
     std::uint64_t sharingEpoch = 0;
   };
 
-  void endSurvey();
+  void endInspection();
   void chooseForm(const Operand &operand) const;
   void joinCoinciding();
   void findViews(bool calm);
-  void watchSurveys();
+  void watchInspections();
   [[nodiscard]] Obstacle checkOne(const Operand &operand, std::span<const HostValue> values) const;
   [[nodiscard]] Obstacle checkPairs();
 
@@ -86,9 +86,9 @@ private:
   std::vector<Operand *> owners;
   std::vector<Operand *> changed;
   std::vector<View *> newViews;
-  std::vector<std::shared_ptr<Survey>> surveys;
-  std::vector<std::int64_t> surveyKey;
-  bool surveying = false;
+  std::vector<std::shared_ptr<Inspection>> inspections;
+  std::vector<std::int64_t> inspectionKey;
+  bool inspecting = false;
   bool narrow = false;
 };
 

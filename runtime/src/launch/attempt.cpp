@@ -3,8 +3,8 @@
 #include "host/ownership.h"
 #include "host/process.h"
 #include "host/scopes.h"
-#include "launch/backlog.h"
 #include "launch/check.h"
+#include "launch/deferred.h"
 #include "launch/reasons.h"
 #include "observe/host_runs.h"
 #include "support/message.h"
@@ -43,7 +43,7 @@ void Attempt::end() {
     finish();
   else if (stage != Stage::Settled)
     decline(advice.side == Side::Host ? advice.reason : reason::abandoned);
-  instance<Backlog>().withdrawOffers();
+  instance<DeferredLaunches>().withdrawHints();
   workspace.release();
   arrays.leave();
   cause.reset();
@@ -85,19 +85,20 @@ bool Attempt::hostWouldCopy() const {
   });
 }
 
-bool Attempt::retryWithSurvey() {
-  retry = launch->surveys && !site->surveying.isOn();
-  site->surveying.needed = true;
+bool Attempt::retryWithInspector() {
+  retry = launch->inspections && !site->inspecting.isOn();
+  site->inspecting.needed = true;
   if (retry)
     settle();
   return retry;
 }
 
-bool Attempt::retryWithoutTwins() {
-  Surveying &surveying = site->surveying;
-  if (!launch->surveys || surveying.needed || surveying.sparesTwins || !binding.wantsLargeTwins())
+bool Attempt::retryWithoutSnapshots() {
+  Inspecting &inspecting = site->inspecting;
+  if (!launch->inspections || inspecting.needed || inspecting.sparesSnapshots ||
+      !binding.wantsLargeSnapshots())
     return false;
-  surveying.sparesTwins = retry = true;
+  inspecting.sparesSnapshots = retry = true;
   settle();
   return true;
 }
@@ -138,7 +139,7 @@ bool Attempt::bind() {
   if (!isAlive())
     return decline(advice.reason);
   if (const Obstacle &found = resolve(); found.reason != nullptr)
-    return !(found.isOnlyPossible && retryWithSurvey()) && decline(found.reason);
+    return !(found.isOnlyPossible && retryWithInspector()) && decline(found.reason);
   if (advice.side == Side::WithData && !hostWouldCopy())
     return decline(advice.reason);
 
@@ -146,21 +147,21 @@ bool Attempt::bind() {
   const auto seemsRagged = [&](const Operand *each) {
     return !each->view->doubled.empty() && isPossible(each);
   };
-  if (std::ranges::any_of(arrays.unsteady(), seemsRagged) && retryWithSurvey())
+  if (std::ranges::any_of(arrays.unsteady(), seemsRagged) && retryWithInspector())
     return false;
   do {
     const char *failure = binding.place(arrays.unsteady());
-    if (failure == nullptr && retryWithoutTwins())
+    if (failure == nullptr && retryWithoutSnapshots())
       return false;
-    if (failure == nullptr && !binding.provideTwins())
+    if (failure == nullptr && !binding.provideSnapshots())
       failure = reason::deviceMemory;
     if (failure != nullptr)
-      return !(std::ranges::any_of(arrays.distinct(), isPossible) && retryWithSurvey()) &&
+      return !(std::ranges::any_of(arrays.distinct(), isPossible) && retryWithInspector()) &&
              decline(failure);
-    site->surveying.needed |= binding.supply();
+    site->inspecting.needed |= binding.supply();
   } while (arrays.reconsider());
   stage = Stage::Bound;
-  site->surveying.noteLaunch();
+  site->inspecting.noteLaunch();
   backend::beginRange(site->figures.name.c_str());
   arrays.present();
   if (settings.profile)
@@ -181,7 +182,7 @@ void Attempt::run(const KernelCall &call) {
     binding.commit();
   }
   stage = Stage::Running;
-  instance<Backlog>().launch(call, site->figures.name.c_str());
+  instance<DeferredLaunches>().launch(call, site->figures.name.c_str());
   workspace.noteKernel();
 }
 

@@ -12,7 +12,7 @@ namespace {
 /// Placing one view can move another. They settle within a round or two.
 constexpr int maxRounds = 6;
 constexpr std::size_t piecesAtOnce = 50000;
-constexpr double twinAllowance = 64 << 20;
+constexpr double snapshotAllowance = 64 << 20;
 
 /// Returns the bytes that were not there.
 ByteSet enter(Ledger &ledger, const ByteSet &set, Ledger::Ticket &ticket) {
@@ -81,7 +81,7 @@ const char *Binding::place(std::span<Operand *const> operands) {
   return nullptr;
 }
 
-bool Binding::provideTwins(View &view) {
+bool Binding::provideSnapshots(View &view) {
   Mirror &mirror = *view.mirror;
   const Footprint &footprint = view.footprint;
   if (footprint.written.empty())
@@ -91,26 +91,27 @@ bool Binding::provideTwins(View &view) {
     mirror.writeBack(allMemory);
     mirror.careful = true;
   }
-  if (mirror.twins || (!mirror.careful && !hasDoubtfulWrites(view)))
+  if (mirror.snapshots || (!mirror.careful && !hasDoubtfulWrites(view)))
     return true;
-  mirror.twins = coherence.allocate(mirror.layout.size());
-  return mirror.twins != nullptr;
+  mirror.snapshots = coherence.allocate(mirror.layout.size());
+  return mirror.snapshots != nullptr;
 }
 
-bool Binding::provideTwins() {
-  return std::ranges::all_of(views, [&](View *view) { return provideTwins(*view); });
+bool Binding::provideSnapshots() {
+  return std::ranges::all_of(views, [&](View *view) { return provideSnapshots(*view); });
 }
 
-bool Binding::wantsLargeTwins() const {
+bool Binding::wantsLargeSnapshots() const {
   double bytes = 0;
   for (View *view : views)
-    if (!view->mirror->twins && !view->mirror->careful && hasDoubtfulWrites(*view))
+    if (!view->mirror->snapshots && !view->mirror->careful && hasDoubtfulWrites(*view))
       bytes += view->mirror->layout.size();
   if (bytes == 0)
     return false;
-  coherence.mirrors.forEachOverlapping(
-      allMemory, [&](const auto &mirror) { bytes += mirror->twins ? mirror->layout.size() : 0; });
-  return settings.eager || bytes > twinAllowance;
+  coherence.mirrors.forEachOverlapping(allMemory, [&](const auto &mirror) {
+    bytes += mirror->snapshots ? mirror->layout.size() : 0;
+  });
+  return settings.eager || bytes > snapshotAllowance;
 }
 
 /// Bytes that were mirrored while they were only Possible may have been free memory then, which the
@@ -156,8 +157,8 @@ bool Binding::supply() {
   }
   upload(pieces);
   for (const View *view : views)
-    if (Mirror &mirror = *view->mirror; mirror.twins)
-      mirror.saveTwins(mirror.dirty.lacking(view->footprint.written, view->tickets.written));
+    if (Mirror &mirror = *view->mirror; mirror.snapshots)
+      mirror.saveSnapshots(mirror.dirty.lacking(view->footprint.written, view->tickets.written));
   return fetchedInVain;
 }
 
@@ -176,7 +177,7 @@ void Binding::commit() {
     });
     coherence.contents.outdate(dirtied);
     if (backend::isEmulator)
-      newlyStale.emplace_back(view, dirtied - mirror.twinned(dirtied));
+      newlyStale.emplace_back(view, dirtied - mirror.snapshotted(dirtied));
   }
 }
 

@@ -12,10 +12,10 @@ class Binding {
 public:
   /// Gives each a mirror. Null, or why the launch cannot be.
   const char *place(std::span<Operand *const> operands);
-  /// Whether Possible writes would take the twins of all mirrors past a fixed allowance.
-  [[nodiscard]] bool wantsLargeTwins() const;
+  /// Whether Possible writes would take the snapshots of all mirrors past a fixed allowance.
+  [[nodiscard]] bool wantsLargeSnapshots() const;
   /// The last allocations. False if memory is short.
-  bool provideTwins();
+  bool provideSnapshots();
   /// Uploads what the mirrors lack. True if Possible bytes had to be fetched from another mirror.
   bool supply();
   /// Before the first kernel.
@@ -24,7 +24,7 @@ public:
   void conclude();
 
 private:
-  bool provideTwins(View &view);
+  bool provideSnapshots(View &view);
   void confirmCertain(View &view);
   ByteSet takeMissing(View &view);
 

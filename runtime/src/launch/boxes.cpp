@@ -1,4 +1,4 @@
-#include "looplift/boxes.h"
+#include "looplift/templates/boxes.h"
 
 #include "launch/shapes.h"
 

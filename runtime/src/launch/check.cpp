@@ -174,7 +174,7 @@ KeptArray keep(const Operand &operand) {
   const View &view = *operand.view;
   const ByteSet &written = view.footprint.written;
   KeptArray kept{operand.name,        operand.request, operand.cellType,
-                 cellSizeOf(operand), written,         view.mirror->twinned(written)};
+                 cellSizeOf(operand), written,         view.mirror->snapshotted(written)};
   std::vector<backend::Piece> pieces;
   view.mirror->appendPieces(written, pieces);
   kept.device.resize(written.bytes());

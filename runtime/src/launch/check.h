@@ -1,6 +1,7 @@
 // LOOPLIFT_CHECK: the device's results are kept aside while the host runs the same site, and the
 // first cell that differs ends the program. The program goes on with the host's values, so an error
-// is found where it is made. For the scalars that a site reduces into, see looplift/scalars.h.
+// is found where it is made. For the scalars that a site reduces into, see
+// looplift/launch/scalars.h.
 #ifndef LOOPLIFT_LAUNCH_CHECK_H
 #define LOOPLIFT_LAUNCH_CHECK_H
 

@@ -3,7 +3,7 @@
 #include "host/process.h"
 #include "host/scopes.h"
 #include "launch/attempt.h"
-#include "launch/backlog.h"
+#include "launch/deferred.h"
 #include "launch/reasons.h"
 #include "support/floating_point.h"
 #include "support/probe.h"
@@ -196,18 +196,18 @@ void Launch::requireForFootprints(bool holds, const char *reason) {
   footprintsHold = footprintsHold && holds;
 }
 
-bool Launch::beginSurvey(std::initializer_list<std::int64_t> key) {
-  return open().arrays.beginSurvey(key);
+bool Launch::beginInspection(std::initializer_list<std::int64_t> key) {
+  return open().arrays.beginInspection(key);
 }
 
-Range &Launch::surveyed(int index) { return open().arrays.surveyed(index); }
+Range &Launch::inspected(int index) { return open().arrays.inspected(index); }
 
 bool Launch::boxesTooCoarse() const {
   const Entry entry;
-  return SiteState::of(site).surveying.isOn();
+  return SiteState::of(site).inspecting.isOn();
 }
 
-void Launch::canSurvey() { surveys = true; }
+void Launch::canInspect() { inspections = true; }
 
 bool Launch::bind() {
   currentEnd = 0;
@@ -273,20 +273,20 @@ void Launch::awaitResults(void *value, const void *total, std::size_t size) {
 
 void Launch::enqueue(const KernelCall &call) { attempt->run(call); }
 
-void Launch::enqueuePass(const KernelCall &call) {
+void Launch::enqueueTimeTile(const KernelCall &call) {
   if (!attempt->arrays.sharesWrittenMirror() && backend::load(call.kernel).empty())
-    instance<Backlog>().offerPass(call);
+    instance<DeferredLaunches>().hintTimeTile(call);
 }
 
-void Launch::offerCopy(const Array &to, const CellBlock &toCells, const Array &from,
-                       const CellBlock &fromCells) {
+void Launch::hintCopy(const Array &to, const CellBlock &toCells, const Array &from,
+                      const CellBlock &fromCells) {
   if (toCells.cells() > 0)
-    instance<Backlog>().offerCopy(cellsOf(to, toCells), cellsOf(from, fromCells));
+    instance<DeferredLaunches>().hintCopy(cellsOf(to, toCells), cellsOf(from, fromCells));
 }
 
 void Launch::willOverwrite(const Array &array, const CellBlock &cells) {
   if (attempt->isAlive() && apart() && cells.cells() > 0 &&
-      instance<Backlog>().willOverwrite(cellsOf(array, cells)))
+      instance<DeferredLaunches>().willOverwrite(cellsOf(array, cells)))
     for (const auto &operand : attempt->arrays.all())
       operand->point();
 }

@@ -25,11 +25,11 @@ void Array::visitRow(Use use, std::initializer_list<std::int64_t> indices, Range
   static_cast<Operand *>(this)->visits.add(use, indices, bytes);
 }
 
-void Array::steersSurvey() { static_cast<Operand *>(this)->steers = true; }
+void Array::steersInspector() { static_cast<Operand *>(this)->steers = true; }
 
 void Array::mayCoincide(int group) { static_cast<Operand *>(this)->group = group; }
 
-void Array::holdsRecords(int words, int wordSize) {
+void Array::holdsStructs(int words, int wordSize) {
   static_cast<Operand *>(this)->records = {words, wordSize};
 }
 

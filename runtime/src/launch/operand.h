@@ -9,7 +9,7 @@ namespace looplift {
 struct Operand : Array {
   using Array::cellType;
 
-  /// Null if the survey that has ended did not visit it.
+  /// Null if the inspection that has ended did not visit it.
   std::shared_ptr<const TouchList> takeVisits();
   /// Tells the launch code where the view's cells are.
   void point();
@@ -31,7 +31,7 @@ struct Operand : Array {
   int unit = 1;
   int group = 0;
   bool steers = false;
-  RecordShape records;
+  StructShape records;
   /// Set if its touches are to be remembered under `key`.
   bool keyed = false;
   std::vector<std::int64_t> key;

@@ -81,7 +81,7 @@ struct Request {
   bool mayBePacked = false;
   std::array<Table, maxTables> tables{};
   TouchList touches;
-  /// What surveys found, and boxes that were recalled. Compared by identity.
+  /// What inspections found, and boxes that were recalled. Compared by identity.
   std::vector<std::shared_ptr<const TouchList>> shared;
 
   [[nodiscard]] bool hasSamePath(const Request &other) const {

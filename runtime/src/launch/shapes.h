@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LAUNCH_SHAPES_H
 #define LOOPLIFT_LAUNCH_SHAPES_H
 
-#include "looplift/boxes.h"
+#include "looplift/templates/boxes.h"
 
 #include <algorithm>
 #include <bit>

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LAUNCH_SITE_STATE_H
 #define LOOPLIFT_LAUNCH_SITE_STATE_H
 
-#include "launch/survey.h"
+#include "launch/inspection.h"
 #include "launch/view.h"
 #include "observe/statistics.h"
 #include "support/entry.h"
@@ -23,19 +23,19 @@ struct ArrayState {
   std::vector<KeyedTouches> keyed;
 };
 
-/// Whether a survey takes the place of a site's Possible boxes.
-struct Surveying {
-  [[nodiscard]] bool isOn() const { return needed || (sparesTwins && credit > 0); }
-  void noteSurvey() { credit -= sparesTwins ? launchesOfSurvey : 0; }
-  void noteLaunch() { credit += sparesTwins && credit > 0 ? 1 : 0; }
+/// Whether an inspection takes the place of a site's Possible boxes.
+struct Inspecting {
+  [[nodiscard]] bool isOn() const { return needed || (sparesSnapshots && credit > 0); }
+  void noteInspection() { credit -= sparesSnapshots ? launchesOfInspection : 0; }
+  void noteLaunch() { credit += sparesSnapshots && credit > 0 ? 1 : 0; }
 
   /// The boxes have stood in the site's way.
   bool needed = false;
-  /// They would take large twins. That is worth a survey for each of a few arrays that rotate, and
-  /// then only a rare one.
-  bool sparesTwins = false;
-  static constexpr std::int64_t launchesOfSurvey = 1000;
-  std::int64_t credit = 4 * launchesOfSurvey;
+  /// They would take large snapshots. That is worth an inspection for each of a few arrays that
+  /// rotate, and then only a rare one.
+  bool sparesSnapshots = false;
+  static constexpr std::int64_t launchesOfInspection = 1000;
+  std::int64_t credit = 4 * launchesOfInspection;
 };
 
 struct SiteState {
@@ -49,8 +49,8 @@ struct SiteState {
   SiteFigures &figures;
   std::vector<std::unique_ptr<ArrayState>> arrays = {};
   /// The most recently used last.
-  std::vector<std::shared_ptr<Survey>> surveys = {};
-  Surveying surveying = {};
+  std::vector<std::shared_ptr<Inspection>> inspections = {};
+  Inspecting inspecting = {};
 };
 
 } // namespace looplift

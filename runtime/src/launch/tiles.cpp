@@ -1,6 +1,6 @@
 // Cuts boxes into the blocks of the tiled kernels and of passes.
-#include "looplift/tiles.h"
-#include "looplift/passes.h"
+#include "looplift/templates/tiles.h"
+#include "looplift/templates/time_tiles.h"
 
 #include "launch/shapes.h"
 
@@ -14,10 +14,10 @@ constexpr std::int64_t fewestTilesOfProcessor = 128;
 /// A larger kernel takes longer than the host needs for one more launch.
 constexpr std::int64_t mostCarryingBlocksOfProcessor = 8;
 /// Smaller arrays stay in the cache from step to step.
-constexpr std::int64_t fewestBytesOfPass = std::int64_t{16} << 20;
+constexpr std::int64_t fewestBytesOfTimeTile = std::int64_t{16} << 20;
 /// A pass pays if it computes no more than this many cells for each that it needs.
-constexpr double mostWasteOfPass = 2.5;
-constexpr int passThreadsOfProcessor = 512;
+constexpr double mostWasteOfTimeTile = 2.5;
+constexpr int timeTileThreadsOfProcessor = 512;
 /// About what a heavy kernel's threads work on at once, and a box too large for the cache.
 constexpr std::int64_t cellsInFlight = 200000;
 constexpr std::int64_t fewestPrefetchedCells = 8 * cellsInFlight;
@@ -105,23 +105,25 @@ bool TileList::carries(const Launch &launch, const BoxList &boxes, BoxList &next
   return true;
 }
 
-unsigned tilePass(const Launch &launch, const TiledBox &box, const PassNeeds &needs,
-                  const CellBlock &from, const CellBlock &to, PassTiling &tiling) {
+unsigned cutTimeTiles(const Launch &launch, const TiledBox &box, const TimeTileNeeds &needs,
+                      const CellBlock &from, const CellBlock &to, TimeTiling &tiling) {
   const DeviceShape &device = launch.device();
-  if (box.cells() == 0 || (!launch.eager() && box.cells() * from.width < fewestBytesOfPass) ||
+  if (box.cells() == 0 || (!launch.eager() && box.cells() * from.width < fewestBytesOfTimeTile) ||
       needs.sharedBytes > device.sharedBytes || !hasRoomForWalls(from, needs.reach) ||
       !hasRoomForWalls(to, needs.reach))
     return 0;
   tiling.box = box.volume;
   const int height = needs.dimensions == 3 ? needs.rows : 1;
-  const int width = passLanes * needs.rows / height;
-  const std::int64_t alongX = roundedUp(from.counts[0], width - (2 * stepsOfPass * needs.reach.x));
-  const std::int64_t alongY = roundedUp(from.counts[1], height - (2 * stepsOfPass * needs.reach.y));
+  const int width = timeTileLanes * needs.rows / height;
+  const std::int64_t alongX =
+      roundedUp(from.counts[0], width - (2 * stepsOfTimeTile * needs.reach.x));
+  const std::int64_t alongY =
+      roundedUp(from.counts[1], height - (2 * stepsOfTimeTile * needs.reach.y));
   tiling.tiles[0] = divisorFor(alongX);
   tiling.tiles[1] = divisorFor(alongY);
 
   // Each block spends some turns filling its pipeline, and the last blocks leave the device idle.
-  const std::int64_t slots = device.processors * (passThreadsOfProcessor / needs.threads);
+  const std::int64_t slots = device.processors * (timeTileThreadsOfProcessor / needs.threads);
   std::int64_t fewestTurns = INT64_MAX;
   std::int64_t blocks = 0;
   for (std::int64_t waves = 1; waves <= 8; ++waves) {
@@ -129,7 +131,7 @@ unsigned tilePass(const Launch &launch, const TiledBox &box, const PassNeeds &ne
     const std::int64_t planes = roundedUp(from.counts[2], chunks);
     const std::int64_t count = alongX * alongY * roundedUp(from.counts[2], planes);
     const std::int64_t turns =
-        roundedUp(count, slots) * (planes + (stepsOfPass * (needs.reach.z + needs.lag)));
+        roundedUp(count, slots) * (planes + (stepsOfTimeTile * (needs.reach.z + needs.lag)));
     if (turns < fewestTurns) {
       fewestTurns = turns;
       blocks = count;
@@ -137,7 +139,7 @@ unsigned tilePass(const Launch &launch, const TiledBox &box, const PassNeeds &ne
     }
   }
   const auto computed = static_cast<double>(fewestTurns * slots * width * height);
-  const bool pays = computed <= mostWasteOfPass * static_cast<double>(box.cells());
+  const bool pays = computed <= mostWasteOfTimeTile * static_cast<double>(box.cells());
   return (pays || launch.eager()) && blocks <= INT32_MAX ? static_cast<unsigned>(blocks) : 0;
 }
 

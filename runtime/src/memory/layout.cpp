@@ -1,6 +1,6 @@
 #include "memory/layout.h"
 
-#include "memory/records.h"
+#include "memory/struct_of_arrays.h"
 
 #include <bit>
 #include <iterator>

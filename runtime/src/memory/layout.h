@@ -5,7 +5,7 @@
 #ifndef LOOPLIFT_MEMORY_LAYOUT_H
 #define LOOPLIFT_MEMORY_LAYOUT_H
 
-#include "looplift/launch.h"
+#include "looplift/launch/launch.h"
 #include "support/byte_set.h"
 
 #include <array>

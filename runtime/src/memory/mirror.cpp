@@ -83,16 +83,17 @@ void Mirror::noteChange() {
   version = ++changes;
 }
 
-void Mirror::preferRecords(RecordShape shape, std::int64_t origin) {
-  form.prefer(shape, origin, static_cast<std::int64_t>(layout.size()), {cells.get(), twins.get()});
+void Mirror::preferStructOfArrays(StructShape shape, std::int64_t origin) {
+  form.prefer(shape, origin, static_cast<std::int64_t>(layout.size()),
+              {cells.get(), snapshots.get()});
 }
 
 void Mirror::restoreOrder() {
   if (form.isTransposed())
-    form.restore({cells.get(), twins.get()});
+    form.restore({cells.get(), snapshots.get()});
 }
 
-ByteSet Mirror::twinned(const ByteSet &set) const {
+ByteSet Mirror::snapshotted(const ByteSet &set) const {
   return careful ? set : certain.lacking(set, 0);
 }
 
@@ -102,13 +103,13 @@ void Mirror::writeBack(const ByteSet &set) {
   const ByteSet newer = dirty.within(set);
   if (newer.empty())
     return;
-  const ByteSet doubtful = twinned(newer);
+  const ByteSet doubtful = snapshotted(newer);
   const Transfer transfer(Transfer::ToHost, name, newer.bytes() + doubtful.bytes());
   if (const ByteSet plain = newer - doubtful; !plain.empty())
     backend::download(piecesOf(*this, plain));
   if (!doubtful.empty())
     backend::downloadChanges(piecesOf(*this, doubtful),
-                             reinterpret_cast<std::intptr_t>(twins.get()) -
+                             reinterpret_cast<std::intptr_t>(snapshots.get()) -
                                  reinterpret_cast<std::intptr_t>(cells.get()));
   dirty.remove(set);
 }
@@ -118,20 +119,20 @@ void Mirror::invalidate(const ByteSet &set) {
   valid.remove(set);
 }
 
-void Mirror::saveTwins(const ByteSet &set) {
-  const ByteSet doubtful = twinned(set);
+void Mirror::saveSnapshots(const ByteSet &set) {
+  const ByteSet doubtful = snapshotted(set);
   if (doubtful.empty())
     return;
   std::vector<backend::Move> moves;
   for (const backend::Piece &piece : piecesOf(*this, doubtful))
-    moves.push_back({piece.device, twins.get() + (piece.device - cells.get()), piece.size});
+    moves.push_back({piece.device, snapshots.get() + (piece.device - cells.get()), piece.size});
   backend::copy(moves);
 }
 
 void Mirror::absorb(Mirror &other) {
   noteChange();
   const ByteSet newer = other.dirty.within(allMemory);
-  other.writeBack(careful ? newer : other.twinned(newer));
+  other.writeBack(careful ? newer : other.snapshotted(newer));
   // A byte that is valid in both is dirty in neither. What this one knows of it stays as it is.
   const ByteSet held = valid.lacking(other.valid.within(allMemory), 0);
   backend::copy(movesBetween(piecesOf(other, held), piecesOf(*this, held)));

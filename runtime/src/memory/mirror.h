@@ -4,7 +4,7 @@
 //   not valid  <--the host writes--  valid  <--writeBack--  valid and dirty
 //
 // A dirty byte is valid in no other mirror. One that is not `certain` may be a malloc header or
-// another object's, which the host changes unannounced. It has a twin, its value when it became
+// another object's, which the host changes unannounced. It has a snapshot, its value when it became
 // dirty, and is written back only if it differs from that.
 #ifndef LOOPLIFT_MEMORY_MIRROR_H
 #define LOOPLIFT_MEMORY_MIRROR_H
@@ -12,7 +12,7 @@
 #include "backend/backend.h"
 #include "memory/heap.h"
 #include "memory/layout.h"
-#include "memory/records.h"
+#include "memory/struct_of_arrays.h"
 #include "support/ledger.h"
 
 namespace looplift {
@@ -37,23 +37,23 @@ struct Mirror {
   void writeBack(const ByteSet &set);
   /// Forgets the bytes of the set, dirty or not.
   void invalidate(const ByteSet &set);
-  /// The part of the set that needs a twin to be dirty.
-  [[nodiscard]] ByteSet twinned(const ByteSet &set) const;
+  /// The part of the set that needs a snapshot to be dirty.
+  [[nodiscard]] ByteSet snapshotted(const ByteSet &set) const;
   /// Before a kernel writes bytes that were clean.
-  void saveTwins(const ByteSet &set);
+  void saveSnapshots(const ByteSet &set);
   /// Takes over the contents of a mirror whose bytes all lie in this one, on the device.
   void absorb(Mirror &other);
   void noteChange();
   /// Transposes records that start at that offset, unless that has been in vain too often.
-  void preferRecords(RecordShape shape, std::int64_t origin);
+  void preferStructOfArrays(StructShape shape, std::int64_t origin);
   void restoreOrder();
 
   Layout layout;
   DeviceBlock cells;
-  DeviceBlock twins;
+  DeviceBlock snapshots;
   /// Of a packed layout: its rows' starts.
   DeviceBlock starts;
-  /// Of the cells and the twins.
+  /// Of the cells and the snapshots.
   Form form;
   /// Changes with the cells' values. No two mirrors ever have the same.
   std::uint64_t version = 0;
@@ -61,7 +61,7 @@ struct Mirror {
   Ledger dirty;
   /// Bytes that a launch has shown to be part of an array.
   Ledger certain;
-  /// Every dirty byte has a twin, since another thread or a library may store beside the cells.
+  /// Every dirty byte has a snapshot, since another thread or a library may store beside the cells.
   bool careful = false;
   /// Once there are threads, each has mirrors of its own.
   int thread = 0;

@@ -109,7 +109,7 @@ std::string statisticsAsJson() {
   all.number("launches", statistics.launches);
   all.number("passes", statistics.passes);
   all.number("swaps", statistics.swaps);
-  all.number("palettes", statistics.palettes);
+  all.number("palettes", statistics.dictionaries);
   all.number("transpositions", statistics.transpositions);
   all.number("bytes_to_device", statistics.bytesToDevice);
   all.number("bytes_to_host", statistics.bytesToHost);

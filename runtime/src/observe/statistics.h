@@ -3,7 +3,7 @@
 #define LOOPLIFT_OBSERVE_STATISTICS_H
 
 #include "backend/backend.h"
-#include "looplift/launch.h"
+#include "looplift/launch/launch.h"
 
 #include <deque>
 #include <map>
@@ -55,7 +55,7 @@ struct Statistics {
   const backend::Started *device = nullptr;
   std::int64_t launches = 0;
   /// How often each of the savings on stencils and records was made.
-  std::int64_t passes = 0, swaps = 0, palettes = 0, transpositions = 0;
+  std::int64_t passes = 0, swaps = 0, dictionaries = 0, transpositions = 0;
   std::size_t bytesToDevice = 0;
   std::size_t bytesToHost = 0;
   std::size_t peakDeviceBytes = 0;

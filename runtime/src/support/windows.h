@@ -4,7 +4,7 @@
 #ifndef LOOPLIFT_SUPPORT_WINDOWS_H
 #define LOOPLIFT_SUPPORT_WINDOWS_H
 
-#include "looplift/host.h"
+#include "looplift/host/host.h"
 #include "support/byte_set.h"
 
 namespace looplift {

@@ -1,6 +1,6 @@
 // Measures what the runtime adds: to a launch, to a guard, to a free and to a copy.
 // Run it under LOOPLIFT_OFFLOAD=always. Its argument is the side of the large arrays (320).
-#include "looplift/launch.h"
+#include "looplift/launch/launch.h"
 
 #include <algorithm>
 #include <chrono>

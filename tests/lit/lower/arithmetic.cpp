@@ -1,6 +1,6 @@
 // The kernels' arithmetic gives the bits of the host's compiler and C library, at the extremes too.
 // RUN: g++ -O2 -ffp-contract=off -I%root/runtime/include %s -o %t && %t
-#include <looplift/arithmetic.h>
+#include <looplift/device/arithmetic.h>
 
 #include <cmath>
 #include <complex>

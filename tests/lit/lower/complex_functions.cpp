@@ -1,7 +1,7 @@
 // Each part of the kernels' complex functions is within a few ulps of the C library's, at the edges
 // too. The signs of zeros and infinities count wherever the other part is a number.
 // RUN: g++ -O1 -ffp-contract=off -I%root/runtime/include %s -o %t && %t
-#include <looplift/complex_functions.h>
+#include <looplift/device/complex_functions.h>
 
 #include <cmath>
 #include <complex>

@@ -1,7 +1,7 @@
 /* Read only by Clang, for a source that needs a function of libm in a constant expression, as gcc
  * allows. gcc gives the correctly rounded result. These work to 113 bits, which leaves about 50 to
- * spare, and are single expressions so that C can evaluate them too. frontend/ConstantMath.h lends
- * each __libm_NAME to NAME, NAMEf and NAMEl while the source is parsed. */
+ * spare, and are single expressions so that C can evaluate them too. frontend/parse/ConstantMath.h
+ * lends each __libm_NAME to NAME, NAMEf and NAMEl while the source is parsed. */
 #ifdef __SIZEOF_FLOAT128__
 typedef __float128 __Wide;
 #else

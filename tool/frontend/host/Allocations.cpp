@@ -1,7 +1,7 @@
 #include "frontend/host/Allocations.h"
 
-#include "frontend/Syntax.h"
 #include "frontend/host/Libraries.h"
+#include "frontend/parse/Syntax.h"
 
 #include <clang/AST/ExprCXX.h>
 

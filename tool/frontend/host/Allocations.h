@@ -3,7 +3,7 @@
 //   return used + n > size ? malloc(n) : arena + used;            not: one way out is an arena
 #pragma once
 
-#include "frontend/Program.h"
+#include "frontend/parse/Program.h"
 
 #include <clang/AST/Expr.h>
 

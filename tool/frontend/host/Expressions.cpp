@@ -1,10 +1,10 @@
 #include "frontend/host/Expressions.h"
 
-#include "frontend/Declarations.h"
-#include "frontend/Syntax.h"
 #include "frontend/host/Constructs.h"
 #include "frontend/host/Libraries.h"
 #include "frontend/host/Puns.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Syntax.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>

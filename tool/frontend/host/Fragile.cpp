@@ -1,6 +1,6 @@
 #include "frontend/host/Fragile.h"
 
-#include "frontend/Tokens.h"
+#include "frontend/parse/Tokens.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>

@@ -7,7 +7,7 @@
 // text is guarded from outside.
 #pragma once
 
-#include "frontend/Program.h"
+#include "frontend/parse/Program.h"
 #include "ir/HostProgram.h"
 
 #include <clang/AST/Expr.h>

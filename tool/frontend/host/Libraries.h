@@ -3,7 +3,7 @@
 //   inline double div(const double *u, int at);  elsewhere     it is judged by its body
 #pragma once
 
-#include "frontend/Program.h"
+#include "frontend/parse/Program.h"
 #include "ir/HostProgram.h"
 
 namespace looplift::frontend {

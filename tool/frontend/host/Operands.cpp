@@ -1,6 +1,6 @@
 #include "frontend/host/Operands.h"
 
-#include "frontend/Declarations.h"
+#include "frontend/parse/Declarations.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>

@@ -1,7 +1,7 @@
 #include "frontend/host/Origins.h"
 
-#include "frontend/Declarations.h"
-#include "frontend/Syntax.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Syntax.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>

@@ -1,7 +1,7 @@
 #include "frontend/host/Registry.h"
 
-#include "frontend/Declarations.h"
 #include "frontend/host/Libraries.h"
+#include "frontend/parse/Declarations.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>

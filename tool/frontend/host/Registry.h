@@ -1,11 +1,11 @@
-// Numbers the functions and variables of the whole program as the survey meets them, and notes what
+// Numbers the functions and variables of the whole program as the scan meets them, and notes what
 // their declarations alone tell.
 #pragma once
 
-#include "frontend/Program.h"
 #include "frontend/host/Allocations.h"
 #include "frontend/host/Fragile.h"
 #include "frontend/host/Types.h"
+#include "frontend/parse/Program.h"
 #include "ir/HostProgram.h"
 
 #include <llvm/ADT/DenseMap.h>

@@ -1,8 +1,8 @@
 #include "frontend/host/Routines.h"
 
-#include "frontend/Declarations.h"
-#include "frontend/Program.h"
-#include "frontend/Syntax.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Program.h"
+#include "frontend/parse/Syntax.h"
 
 #include <clang/AST/ExprCXX.h>
 

@@ -4,7 +4,7 @@
 // and in the functions that it is handed to, is taken for a scalar.
 #pragma once
 
-#include "frontend/Parse.h"
+#include "frontend/parse/Parse.h"
 #include "ir/Interface.h"
 #include "ir/Verdict.h"
 

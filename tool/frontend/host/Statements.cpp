@@ -1,9 +1,9 @@
 #include "frontend/host/Statements.h"
 
-#include "frontend/Declarations.h"
-#include "frontend/Syntax.h"
-#include "frontend/Tokens.h"
 #include "frontend/host/Expressions.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Syntax.h"
+#include "frontend/parse/Tokens.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
@@ -373,7 +373,7 @@ private:
 
 } // namespace
 
-void surveyBody(Registry &registry, Origins &origins, std::size_t index) {
+void scanBody(Registry &registry, Origins &origins, std::size_t index) {
   Walker(registry, origins, index).run();
 }
 

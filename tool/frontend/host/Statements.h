@@ -8,6 +8,6 @@
 namespace looplift::frontend {
 
 /// Fills in registry.functions[index], which may register more functions.
-void surveyBody(Registry &registry, Origins &origins, std::size_t index);
+void scanBody(Registry &registry, Origins &origins, std::size_t index);
 
 } // namespace looplift::frontend

@@ -1,7 +1,7 @@
 #include "frontend/host/TimeLoops.h"
 
-#include "frontend/Program.h"
-#include "frontend/Syntax.h"
+#include "frontend/parse/Program.h"
+#include "frontend/parse/Syntax.h"
 #include "ir/Spans.h"
 
 #include <clang/AST/StmtCXX.h>

@@ -4,7 +4,7 @@
 // This header shows nothing of Clang.
 #pragma once
 
-#include "frontend/Parse.h"
+#include "frontend/parse/Parse.h"
 #include "ir/TimeLoop.h"
 
 namespace looplift::frontend {

@@ -1,7 +1,7 @@
 #include "frontend/host/Types.h"
 
-#include "frontend/Declarations.h"
-#include "frontend/Program.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Program.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>

@@ -1,6 +1,6 @@
 // memcpy, memmove, memset and the assignment of vectors, as loops over the static element type.
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Numbers.h"
+#include "frontend/lower/values/Numbers.h"
 
 #include <clang/AST/DeclTemplate.h>
 

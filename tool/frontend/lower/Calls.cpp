@@ -1,6 +1,6 @@
 // Finding what a call runs, and inlining it.
-#include "frontend/lower/Constants.h"
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/values/Constants.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>

@@ -1,6 +1,6 @@
 // Conversions, written or implied.
-#include "frontend/lower/Constants.h"
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/values/Constants.h"
 
 namespace looplift::frontend::lower {
 

@@ -1,6 +1,6 @@
 // The dispatch over expressions, and those that name or choose things.
-#include "frontend/lower/Constants.h"
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/values/Constants.h"
 
 namespace looplift::frontend::lower {
 

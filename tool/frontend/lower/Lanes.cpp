@@ -1,7 +1,7 @@
 // SIMD vectors are arrays with operators, computed lane by lane. Eigen's small vectors need them:
 //   Vector3d d = p[i] - p[j];     one _mm_sub_pd, which is `-` on two lanes, and one plain `-`
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Numbers.h"
+#include "frontend/lower/values/Numbers.h"
 
 namespace looplift::frontend::lower {
 

@@ -1,7 +1,7 @@
 // Library functions that have no body to inline, or whose body says too much.
-#include "frontend/lower/Constants.h"
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Numbers.h"
+#include "frontend/lower/values/Constants.h"
+#include "frontend/lower/values/Numbers.h"
 #include "ir/Math.h"
 
 #include <clang/Basic/Builtins.h>

@@ -5,14 +5,14 @@
 // which lowerSite() returns. The class is spread over one file for each kind of syntax.
 #pragma once
 
-#include "frontend/Declarations.h"
-#include "frontend/Syntax.h"
-#include "frontend/lower/Inputs.h"
-#include "frontend/lower/Numbers.h"
-#include "frontend/lower/Order.h"
-#include "frontend/lower/Snapshots.h"
-#include "frontend/lower/TeamSize.h"
-#include "frontend/lower/Types.h"
+#include "frontend/lower/facts/Inputs.h"
+#include "frontend/lower/facts/Order.h"
+#include "frontend/lower/openmp/TeamSize.h"
+#include "frontend/lower/values/Numbers.h"
+#include "frontend/lower/values/Snapshots.h"
+#include "frontend/lower/values/Types.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Syntax.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/DenseSet.h>

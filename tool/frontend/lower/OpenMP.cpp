@@ -1,8 +1,8 @@
 // OpenMP constructs, lowered as a team of one thread runs them. TeamSize.h then decides whether
 // that stands for any team.
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Teams.h"
-#include "frontend/lower/Updates.h"
+#include "frontend/lower/openmp/Teams.h"
+#include "frontend/lower/openmp/Updates.h"
 
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprOpenMP.h>

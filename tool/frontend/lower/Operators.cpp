@@ -1,6 +1,6 @@
 // The built-in operators, assignments among them.
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Numbers.h"
+#include "frontend/lower/values/Numbers.h"
 
 namespace looplift::frontend::lower {
 

@@ -1,9 +1,9 @@
 #include "frontend/lower/Outline.h"
 
-#include "frontend/lower/Callees.h"
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Teams.h"
-#include "frontend/lower/Twins.h"
+#include "frontend/lower/facts/Callees.h"
+#include "frontend/lower/facts/Instantiations.h"
+#include "frontend/lower/openmp/Teams.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/StmtCXX.h>
@@ -255,7 +255,7 @@ ir::Outline outline(Program &program) {
   ir::Outline functions;
   for (const FunctionDecl *function : program.userFunctions())
     functions.push_back(Outliner(shared, callees, function).run());
-  distinguishTwins(program, functions);
+  distinguishInstantiations(program, functions);
   return functions;
 }
 

@@ -3,7 +3,7 @@
 // This header shows nothing of Clang.
 #pragma once
 
-#include "frontend/Parse.h"
+#include "frontend/parse/Parse.h"
 #include "ir/Outline.h"
 
 namespace looplift::frontend {

@@ -2,7 +2,7 @@
 //   std::vector<double> flux(5);     double *w = malloc(n * sizeof *w);     double w[n];
 // A length that is not a constant is assumed to be small. A pointer that outlasts it is refused.
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Numbers.h"
+#include "frontend/lower/values/Numbers.h"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/Builtins.h>

@@ -1,7 +1,7 @@
 // Declarations, parameters, and the place that a name stands for.
-#include "frontend/lower/Constants.h"
 #include "frontend/lower/Lowering.h"
-#include "frontend/lower/Numbers.h"
+#include "frontend/lower/values/Constants.h"
+#include "frontend/lower/values/Numbers.h"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>

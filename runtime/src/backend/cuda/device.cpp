@@ -140,9 +140,9 @@ void mendShell(const Shell &shell) { expect(queue(shell, mainStream())); }
 
 void transpose(const Transposition &job) { expect(queue(job, mainStream())); }
 
-bool buildPalette(const PaletteJob &job) {
+bool buildDictionary(const DictionaryJob &job) {
   expect(queue(job, mainStream()));
-  PaletteWork work{};
+  DictionaryWork work{};
   expect(cudaMemcpyAsync(&work, job.work, sizeof work, cudaMemcpyDeviceToHost, mainStream()));
   wait();
   return work.failed == 0;

@@ -1,4 +1,4 @@
-// The kernels that transpose records, mend shells and build palettes.
+// The kernels that transpose records, mend shells and build dictionaries.
 #include "backend/cuda/stream.h"
 
 namespace looplift::backend {
@@ -33,7 +33,7 @@ template <class Word> __global__ void transposeBlocks(Transposition job) {
     block[at] = before[job.sourceOf(at)];
 }
 
-__global__ void numberCells(const __grid_constant__ PaletteJob job) {
+__global__ void numberCells(const __grid_constant__ DictionaryJob job) {
   forEachItem(job.index.cells(), [&](std::int64_t cell) {
     job.number(cell, [](unsigned long long &slot, unsigned long long hash) {
       const unsigned long long seen = *static_cast<volatile unsigned long long *>(&slot);
@@ -42,7 +42,7 @@ __global__ void numberCells(const __grid_constant__ PaletteJob job) {
   });
 }
 
-__global__ void confirmCells(const __grid_constant__ PaletteJob job) {
+__global__ void confirmCells(const __grid_constant__ DictionaryJob job) {
   forEachItem(job.index.cells(), [&](std::int64_t cell) { job.confirm(cell); });
 }
 
@@ -61,7 +61,7 @@ cudaError_t queue(const Transposition &job, cudaStream_t stream) {
   return cudaGetLastError();
 }
 
-cudaError_t queue(const PaletteJob &job, cudaStream_t stream) {
+cudaError_t queue(const DictionaryJob &job, cudaStream_t stream) {
   numberCells<<<blocksFor(job.index.cells()), threads, 0, stream>>>(job);
   confirmCells<<<blocksFor(job.index.cells()), threads, 0, stream>>>(job);
   return cudaGetLastError();

@@ -24,7 +24,7 @@ constexpr std::size_t maxMoveSize = 8192;
 cudaError_t queueMoves(const Move *moves, std::size_t count, cudaStream_t stream);
 cudaError_t queue(const Shell &shell, cudaStream_t stream);
 cudaError_t queue(const Transposition &job, cudaStream_t stream);
-cudaError_t queue(const PaletteJob &job, cudaStream_t stream);
+cudaError_t queue(const DictionaryJob &job, cudaStream_t stream);
 
 } // namespace looplift::backend
 

@@ -146,9 +146,9 @@ public:
   }
 
   void downloadChanges(std::span<const Piece> pieces, const Load &load,
-                       std::ptrdiff_t twinDistance) {
+                       std::ptrdiff_t snapshotDistance) {
     request(buffers[0], pieces, load, 0);
-    request(buffers[1], pieces, load, twinDistance);
+    request(buffers[1], pieces, load, snapshotDistance);
     const char *now = buffers[0].claim();
     const char *before = buffers[1].claim();
     pack(pieces, load.begin, bufferSize, [&](const Parcel &parcel) {
@@ -259,10 +259,10 @@ void download(std::span<const Piece> pieces) {
   noteIdle();
 }
 
-void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance) {
+void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDistance) {
   instance<Lanes>().spread(
       pieces,
-      [&](Lane &lane, const Load &load) { lane.downloadChanges(pieces, load, twinDistance); },
+      [&](Lane &lane, const Load &load) { lane.downloadChanges(pieces, load, snapshotDistance); },
       [](Lane &) {});
   noteIdle();
 }

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_BACKEND_EMULATOR_EMULATOR_H
 #define LOOPLIFT_BACKEND_EMULATOR_EMULATOR_H
 
-#include "looplift/grid.h"
+#include "looplift/device/grid.h"
 
 #include <cstddef>
 #include <cstdint>

@@ -83,11 +83,11 @@ void download(std::span<const Piece> pieces) {
   }
 }
 
-void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t twinDistance) {
+void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDistance) {
   catchUp();
   for (const Piece &piece : pieces) {
-    const auto twin = reinterpret_cast<std::intptr_t>(piece.device) + twinDistance;
-    storeChanges(piece.host, piece.device, reinterpret_cast<const char *>(twin), piece.size);
+    const auto snapshot = reinterpret_cast<std::intptr_t>(piece.device) + snapshotDistance;
+    storeChanges(piece.host, piece.device, reinterpret_cast<const char *>(snapshot), piece.size);
   }
 }
 

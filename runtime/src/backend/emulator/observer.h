@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_BACKEND_EMULATOR_OBSERVER_H
 #define LOOPLIFT_BACKEND_EMULATOR_OBSERVER_H
 
-#include "looplift/device.h"
+#include "looplift/device/device.h"
 #include "support/byte_set.h"
 
 namespace looplift::emulator {

@@ -1,4 +1,4 @@
-// Transposes records, mends shells and builds palettes, on the emulator.
+// Transposes records, mends shells and builds dictionaries, on the emulator.
 #include "backend/backend.h"
 #include "backend/common.h"
 #include "backend/emulator/observer.h"
@@ -46,7 +46,7 @@ void transpose(const Transposition &job) {
   tell(&Observer::replaced, job.first, job.blocks * words * job.wordSize);
 }
 
-bool buildPalette(const PaletteJob &job) {
+bool buildDictionary(const DictionaryJob &job) {
   catchUp();
   for (std::int64_t cell = 0; cell < job.index.cells(); ++cell)
     job.number(cell, [](unsigned long long &slot, unsigned long long hash) {

@@ -4,7 +4,7 @@
 #include "backend/common.h"
 #include "backend/emulator/emulator.h"
 #include "backend/emulator/observer.h"
-#include "looplift/device.h"
+#include "looplift/device/device.h"
 #include "support/entry.h"
 
 #include <memory>

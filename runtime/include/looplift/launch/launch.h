@@ -1,0 +1,326 @@
+// What the launch code of a site asks of the runtime. A site's function reads:
+//
+//   static Nest nests[] = {{"heat.c", 54, 59}};
+//   static Site site{Site::Single, nests, 1};
+//   Launch launch(site);
+//   if (launch.declinesForTraps() || !launch.weigh(work)) return 0;
+//   Array &u = launch.array("u", root, sizeof(float), {{8, 0}, {8, 0}});
+//   u.touch(Read, Certain, {i, j}, bytes);
+//   if (!launch.bind()) return 0;
+//   launch.run(kernel, {blocks, {32, 4, 1}}, u.base<float>(), u.stride(0), u.stride(1));
+//   launch.ran(0, threads);
+//   return launch.finish();
+//
+// Every check and allocation precedes the first kernel, so a site either runs whole or not at all.
+#ifndef LOOPLIFT_LAUNCH_H
+#define LOOPLIFT_LAUNCH_H
+
+#include "looplift/device/device.h"
+#include "looplift/device/grid.h"
+#include "looplift/device/strides.h"
+#include "looplift/host/host.h"
+#include "looplift/launch/cell_block.h"
+#include "looplift/launch/range.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+namespace looplift {
+
+/// A nest, named by its lines in the user's source. Equal names are one nest in the statistics.
+struct Nest {
+  const char *file;
+  int line;
+  int endLine;
+};
+
+class Attempt;
+struct SiteState;
+
+/// A statement, or a run of them, that the device can do. Constant-initialised.
+struct Site {
+  enum Kind : std::uint8_t {
+    /// The text that it falls back to has no guards: declining makes the footprints current.
+    Single,
+    /// A Single that is worth a launch only if its data is on the device already (`memcpy`).
+    Follower,
+    /// A Single that never launches: one guard, hoisted out of a host loop.
+    HostOnly,
+    /// It falls back to guarded text or to smaller sites: declining moves and counts nothing.
+    Enclosing,
+  };
+  Kind kind;
+  const Nest *nests;
+  int nestCount;
+  /// For HostOnly, the name of the reason.
+  const char *hostReason = nullptr;
+  /// How far a float may differ from the host's under LOOPLIFT_CHECK, relatively. 0: equal bits.
+  /// Negative under fast math, which also launches whatever the floating-point mode is.
+  double tolerance = 0;
+  SiteState *state = nullptr;
+};
+
+/// One pointer hop of an access path: the pointer is at `table + index * stride + offset`.
+struct Table {
+  std::int64_t stride;
+  std::int64_t offset;
+};
+
+/// An access path with more hops than this is declined.
+constexpr int maxTables = 7;
+/// See passes.h and records.h.
+constexpr int stepsOfTimeTile = 3;
+constexpr int structsOfBlock = 128;
+
+enum Use : std::uint8_t {
+  Read = 1,
+  /// Some of the bytes may be written, and the rest keep their values.
+  Write = 2,
+  /// Every byte is written before the site reads it, so none need be uploaded.
+  Overwrite = 6,
+};
+
+enum Certainty : std::uint8_t {
+  /// Every row named exists, and its bytes lie within one object.
+  Certain,
+  /// A condition may keep the program from some of it: rows may be null or garbage, and bytes may
+  /// be unmapped, read-only or another object's.
+  Possible,
+};
+
+/// Whether the host will ask for a kernel's results, or only later kernels use them.
+enum Fetching : std::uint8_t { Fetched, Unfetched };
+
+/// How LOOPLIFT_CHECK compares and prints an array's cells.
+enum class CellType : std::uint8_t { Bytes, Integer, Float, Double };
+
+/// An access path, as one launch uses it: a root, pointer hops, and a row of bytes at the end.
+class LOOPLIFT_LOCAL Array {
+public:
+  /// Adds a box to the footprint: a range of indices for each table, and a range of byte offsets
+  /// from the row's pointer. A box with an empty range adds nothing.
+  void touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes);
+  /// For an array with many boxes. `key` holds every value that they depend on. True if the site
+  /// has given this array's boxes under that key before: then touch() is not called.
+  bool recall(std::initializer_list<std::int64_t> key);
+  /// Adds one cell that the nest does touch. Called in an inspection's inner loop, so it must be
+  /// quick.
+  void visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte, int size);
+  /// Says that an inspection reads this array's values, so a change to them outdates the
+  /// inspection.
+  void steersInspector();
+  /// Arrays with the same positive number may be one array (equal root and tables), though written.
+  /// Otherwise a written footprint that overlaps another footprint, or itself, declines the launch.
+  void mayCoincide(int group);
+  /// The kernels take a flat array as records of so many words, through a StructForm.
+  void holdsStructs(int words, int wordSize);
+  /// Unless the launch is narrow(), its kernels take step() in place of stride().
+  void mayBePacked();
+
+  // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
+  template <class T> [[nodiscard]] Cells<T> base() const;
+  [[nodiscard]] std::int64_t stride(int table) const { return strides[table]; }
+  [[nodiscard]] RowStep step(int table) const { return {strides[table], rowStarts}; }
+  /// The byte offsets from the base that lie in device memory.
+  [[nodiscard]] Range room() const {
+    return {allocationBegin - origin, allocationEnd - origin - 1};
+  }
+  /// The records that are transposed.
+  [[nodiscard]] Range transposed() const;
+
+protected:
+  Array() = default;
+
+  char *origin = nullptr;
+  const char *allocationBegin = nullptr;
+  const char *allocationEnd = nullptr;
+  std::int64_t strides[maxTables] = {};
+  Address rowStarts = 0;
+  mutable CellType cellType = CellType::Bytes;
+  /// What an inspection has visited of a flat array: the bytes read, and the bytes written.
+  Range flatVisits[2];
+
+private:
+  void visitRow(Use use, std::initializer_list<std::int64_t> indices, Range bytes);
+};
+
+/// Counted work of one run of a site, for the cost model.
+struct Work {
+  /// Arithmetic operations and memory accesses, summed over all iterations.
+  double operations;
+  /// The most iterations that run in parallel.
+  double threads;
+  /// Bytes of the distinct cells touched, roughly.
+  double bytes;
+  /// Kernels that it takes.
+  double launches;
+  /// Whether the host must wait for a result.
+  bool waits;
+};
+
+/// One attempt to run a site on the device. Holds the runtime's lock where one is needed.
+class LOOPLIFT_LOCAL Launch {
+public:
+  explicit Launch(Site &site) : site(site) {}
+  Launch(const Launch &) = delete;
+  Launch &operator=(const Launch &) = delete;
+  ~Launch() {
+    if (attempt != nullptr || cells != fewCells)
+      close();
+  }
+
+  /// Comes first. Launch code does arithmetic that the program may never reach, and a device never
+  /// traps. So if floating-point traps are enabled, this makes all of the host's memory current.
+  bool declinesForTraps();
+
+  /// A value that the site reads once, on the host. It is made current first, and the launch is
+  /// declined if the site may write it.
+  template <class T> T read(const void *address);
+  /// The same, where a condition may keep the program from the address: 0 if it is unreadable.
+  template <class T> T peek(const void *address);
+  bool isReadable(const void *address, std::size_t size);
+  /// Announces a store that the launch code makes after finish(), on the host. The cell is made
+  /// current, and the launch is declined if it lies in a footprint, or overlaps another such cell
+  /// or a value that was read. It may be read plainly afterwards.
+  void willStore(void *address, std::size_t size);
+
+  /// Counts the work. False: the host runs the site, and nothing need be made current for it.
+  /// True promises no launch, only that the footprints are needed.
+  bool weigh(const Work &work);
+
+  /// `unit` is the size of what the kernel indexes by, a power of two up to 16. The launch is
+  /// declined unless the rows are aligned to it on the device.
+  Array &array(const char *name, const void *root, int unit, std::initializer_list<Table> tables);
+
+  /// A launch condition. If it fails, the site runs on the host for that reason.
+  void require(bool holds, const char *reason);
+  /// A condition without which the footprints themselves are not to be trusted.
+  void requireForFootprints(bool holds, const char *reason);
+
+  // An inspection runs a nest's subscripts on the host, to learn the cells that no box bounds:
+  //   if (launch.beginInspection({n}))
+  //     for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8);
+  // Its result is kept until the key, a root, a table or an array that steers it changes.
+
+  /// True if the inspection must run now; false if the last result stands, and has been restored.
+  bool beginInspection(std::initializer_list<std::int64_t> key);
+  /// A value that the inspection reads, made current first. Quick.
+  template <class T> T look(const void *address);
+  /// The least and the greatest of `count` integers in a row, made current first.
+  template <class T> Range lookOver(const void *address, std::int64_t count);
+  /// A range that the inspection widens, kept with its result. Empty at first; stable while it
+  /// runs.
+  Range &inspected(int index);
+  /// Whether Possible boxes have stood in this site's way, so that an inspection should replace
+  /// them.
+  [[nodiscard]] bool boxesTooCoarse() const;
+
+  /// Where a kernel leaves its combined results; see combine() in device.h.
+  template <class R> Results<R> results(std::int64_t blocks, Fetching fetching = Fetched);
+  /// Room for `slots` additions that apply() makes in slot order; see Scatter in device.h.
+  template <class Cell, class Value> Scatter<Cell, Value> scatter(std::int64_t slots);
+  /// Uninitialised device memory that lasts as long as this launch.
+  template <class T> Cells<T> scratch(std::int64_t count);
+
+  /// Builds the mirrors and brings them up to date. False: the host runs the site.
+  bool bind();
+  /// In place of bind(), for a host loop that may end long before its footprints do. True if they
+  /// hold anything that would have to move: then nothing has, and each access needs its guard.
+  bool needsGuards();
+  /// After bind() failed: it has only now set boxesTooCoarse(), for a caller that `canSurvey()`,
+  /// and has moved and counted nothing. The caller starts again with a new Launch.
+  [[nodiscard]] bool shouldRetry() const;
+  void canInspect();
+  /// After bind(): every index into every array fits in 32 bits, all records are transposed, and no
+  /// rows are packed.
+  [[nodiscard]] bool narrow() const;
+  /// After bind(): no two arrays coincide.
+  [[nodiscard]] bool apart() const;
+  /// After bind().
+  [[nodiscard]] const DeviceShape &device() const;
+  /// Whether tuned kernels are to run at sizes where they do not pay: see LOOPLIFT_EAGER.
+  [[nodiscard]] bool eager() const;
+
+  /// No kernel starts before the one before it has ended.
+  void takeTurns() { overlaps = false; }
+  /// Queues a kernel. Arguments convert to the kernel's parameter types. No blocks: no launch.
+  template <class... Parameters, class... Arguments>
+  void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
+  // What the next kernel does, so that the runtime can save work: see launch/deferred.h.
+  /// It is the first step of this pass, which reads its second argument and writes its third.
+  template <class... Parameters, class... Arguments>
+  void hintTimeTile(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
+  /// It only copies these cells.
+  void hintCopy(const Array &to, const CellBlock &toCells, const Array &from,
+                const CellBlock &fromCells);
+  /// It stores to all these cells, and reads none. This may change bases, so take them later.
+  void willOverwrite(const Array &array, const CellBlock &cells);
+
+  template <class Cell, class Value> void apply(const Scatter<Cell, Value> &additions);
+  /// Waits for the kernel that was given `from`.
+  template <class R> R fetch(const Results<R> &from);
+  /// Whether ran() does anything.
+  [[nodiscard]] bool counts() const;
+  /// Counts a device run of the site's nest of that index.
+  void ran(int nest, std::int64_t threads);
+  /// True, unless the host is to run the site as well (LOOPLIFT_CHECK).
+  bool finish();
+
+private:
+  friend class Attempt;
+
+  /// A value that the launch code reads or stores on the host.
+  struct HostCell {
+    const void *address;
+    std::uint32_t size;
+    bool stored;
+  };
+  struct ResultMemory {
+    void *partials;
+    unsigned *arrivals;
+    void *total;
+  };
+
+  Attempt &open();
+  void close();
+  void note(const void *address, std::size_t size, bool stored);
+  void ensureCurrent(const void *address, std::size_t size);
+  void makeCurrent(const void *address, std::size_t size);
+  char *allocate(std::int64_t count, std::size_t size);
+  ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size,
+                               Fetching fetching);
+  void awaitResults(void *value, const void *total, std::size_t size);
+  Scatter<double, double> allocateScatter(std::int64_t slots);
+  void applyScatter(const Scatter<double, double> &additions, std::size_t cellSize,
+                    std::size_t valueSize);
+  void enqueue(const KernelCall &call);
+  void enqueueTimeTile(const KernelCall &call);
+  template <class... Parameters>
+  void start(void (Launch::*take)(const KernelCall &), void (*kernel)(Parameters...),
+             const Grid &grid, detail::Given<Parameters>... parameters);
+
+  static constexpr unsigned fewCellCount = 24;
+
+  Site &site;
+  /// Set once the footprints are needed.
+  Attempt *attempt = nullptr;
+  const char *failedCondition = nullptr;
+  bool footprintsHold = true;
+  bool inspections = false;
+  bool overlaps = true;
+  /// Until bind(), the host is current for these addresses.
+  Address currentBegin = 0;
+  Address currentEnd = 0;
+  unsigned cellCount = 0;
+  unsigned cellCapacity = fewCellCount;
+  HostCell *cells = fewCells;
+  HostCell fewCells[fewCellCount];
+};
+
+} // namespace looplift
+
+#include "looplift/launch/members.h"
+
+#endif

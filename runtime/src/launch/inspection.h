@@ -1,0 +1,55 @@
+// What a host run of a nest's subscripts found: the cells that no box bounds well.
+//   for (m = 0; m < length[i][j]; m++) a[i][j][m] *= 2;       // one extent a row
+// The result stands until its key, a root, a table or an array that steers it changes.
+#ifndef LOOPLIFT_LAUNCH_INSPECTION_H
+#define LOOPLIFT_LAUNCH_INSPECTION_H
+
+#include "launch/request.h"
+#include "memory/watches.h"
+
+#include <deque>
+
+namespace looplift {
+
+/// Gathers the visits to one array, row by row.
+class Visits {
+public:
+  void add(Use use, std::span<const std::int64_t> indices, Range bytes);
+  /// Null if there were none. Begins afresh.
+  std::shared_ptr<const TouchList> finish();
+
+private:
+  struct Extents {
+    Range read;
+    Range written;
+  };
+
+  [[nodiscard]] std::span<const std::int64_t> indicesOf(std::size_t row) const {
+    return std::span(keys).subspan(row * rank, rank);
+  }
+  std::uint32_t &bucketOf(std::span<const std::int64_t> indices);
+  std::size_t rowOf(std::span<const std::int64_t> indices);
+
+  std::size_t rank = 0;
+  std::vector<std::int64_t> keys;
+  std::vector<Extents> rows;
+  /// Open addressing: a row's number plus one, or zero.
+  std::vector<std::uint32_t> buckets;
+  std::size_t lastRow = 0;
+};
+
+struct Inspection {
+  /// The caller's key, and then the roots.
+  std::vector<std::int64_t> key;
+  /// By array.
+  std::vector<std::shared_ptr<const TouchList>> visits;
+  std::deque<Range> ranges;
+  /// The values that it read.
+  ByteSet steering;
+  std::shared_ptr<const Watch> watch;
+  bool complete = false;
+};
+
+} // namespace looplift
+
+#endif

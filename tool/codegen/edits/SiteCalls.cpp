@@ -1,0 +1,197 @@
+#include "codegen/edits/SiteCalls.h"
+
+#include "codegen/edits/BriefRuns.h"
+#include "ir/Literal.h"
+#include "ir/Spans.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace looplift::codegen {
+namespace {
+
+using namespace ir;
+using Kind = plan::Site::Kind;
+
+/// A site within this many loops may run far more often than there are launches.
+constexpr unsigned HotDepth = 2;
+
+bool isStoredBack(const plan::Site &site, const Input &input) {
+  const std::vector<plan::Output> &outputs = site.plan.division.outputs;
+  const auto output = std::ranges::find(outputs, input.variable, &plan::Output::target);
+  return site.kind != Kind::HostOnly && output != outputs.end() && output->value;
+}
+
+/// The master has the scope, so it makes the attempt once all threads have arrived. They learn the
+/// outcome from one thread's variable, which lasts until the barrier after the site.
+std::string byMaster(const std::string &attempt) {
+  return fmt::format("looplift_int looplift_own = 0, *looplift_declined = "
+                     "looplift_share_with_team(&looplift_own); "
+                     "if (looplift_is_master()) {{ {}*looplift_declined = 1; }} "
+                     "looplift_await_team(); if (*looplift_declined) ",
+                     attempt);
+}
+
+/// How a site picks its way without a call; see the runtime's sites.h.
+class Way {
+public:
+  explicit Way(const plan::Site &site)
+      : site(site), lazy(guardsLazily(site)), work(writeInlineWork(site)) {}
+
+  /// False if the site always calls its function.
+  [[nodiscard]] bool isChosen() const { return work || lazy; }
+  /// Whether it is worth writing the text twice, with guards and without.
+  [[nodiscard]] bool wantsTwoCopies() const {
+    return lazy || (work && site.coversText && site.depth >= HotDepth);
+  }
+  /// The way after its function has returned true.
+  [[nodiscard]] std::string_view onSuccess() const {
+    return lazy ? "looplift_guarded" : "looplift_done";
+  }
+
+  [[nodiscard]] std::string round(const std::string &attempt, bool twoCopies) const {
+    const std::string_view kind = lazy ? "search" : site.kind == Kind::HostOnly ? "guard" : "nest";
+    return fmt::format("enum looplift_way looplift_way = looplift_way_of_{}({}, {:d}); "
+                       "if (looplift_way == looplift_ask) {{ {}{{ }} }} "
+                       "if (looplift_way != looplift_done) ",
+                       kind, work.value_or("looplift_brief_work"),
+                       twoCopies || site.kind == Kind::Enclosing, attempt);
+  }
+
+private:
+  const plan::Site &site;
+  bool lazy;
+  std::optional<std::string> work;
+};
+
+/// The sites that instantiations of one template have for the same text.
+class Wrapper {
+public:
+  void add(const plan::Site &site) {
+    std::vector<std::string> arguments;
+    std::string back;
+    for (const Input &input : site.plan.division.inputs) {
+      if (input.exported)
+        continue;
+      if (input.kind == Input::Kind::Address) {
+        arguments.push_back(fmt::format("(void *)({})", input.spelling));
+      } else if (input.kind == Input::Kind::ExposedScalar) {
+        arguments.push_back(fmt::format("LOOPLIFT_ADDRESS({})", input.spelling));
+      } else {
+        arguments.push_back("(void *)&" + copyOf(site, input.spelling));
+        if (isStoredBack(site, input))
+          back += fmt::format(" {} = {};", input.spelling, copyOf(site, input.spelling));
+        if (isStoredBack(site, input) && site.plan.hasResults())
+          checked.insert(fmt::format("LOOPLIFT_CHECK_SCALAR({}, {}) ",
+                                     literal(input.variable->name), input.spelling));
+      }
+    }
+    if (Way own(site); own.isChosen() && branches.empty())
+      back += fmt::format(" looplift_way = {};", way.emplace(std::move(own)).onSuccess());
+    const std::string selector =
+        site.function->instantiations > 1 ? "(" + site.function->selector + ") && " : "";
+    for (const std::string &check : site.layoutChecks)
+      checks += fmt::format("(void)sizeof(char[{}!({}) ? -1 : 1]); ", selector, check);
+    branches += fmt::format(
+        "if ({}{}{}({})) {{{} }} else ", selector,
+        site.kind == Kind::HostOnly && !way ? "(looplift_resident | looplift_observing) && " : "",
+        site.name, fmt::join(arguments, ", "), back);
+    text.declarations.push_back(fmt::format(
+        "LOOPLIFT_CALL int {}({});", site.name,
+        arguments.empty()
+            ? "void"
+            : fmt::format("{}",
+                          fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
+    byTeam = site.byTeam;
+    mayLull = site.yields && !byTeam && site.function->instantiations == 1;
+    text.span = site.span;
+    text.coversText = site.coversText && !guardsLazily(site);
+    launches = launches || site.kind != Kind::HostOnly;
+  }
+
+  guards::SiteText finish() {
+    const std::string attempt = copyText + checks + branches;
+    const auto opening = [&](std::string_view declarations, bool twoCopies) {
+      const std::string head = byTeam ? byMaster(attempt) : attempt;
+      return fmt::format("{{ LOOPLIFT_SITE(); {}{}{{ ", declarations,
+                         way ? way->round(head, twoCopies) : head);
+    };
+    text.before = opening("", false);
+    if (way && way->wantsTwoCopies())
+      text.twoCopies = {opening("", true), "looplift_way != looplift_guarded"};
+    else if (mayLull)
+      text.twoCopies = {opening("LOOPLIFT_MAY_LULL(); ", false), "looplift_is_lull()"};
+    text.after =
+        byTeam ? " } looplift_await_team(); }" : fmt::format(" }} {}}}", fmt::join(checked, ""));
+    text.launches = launches;
+    return std::move(text);
+  }
+
+private:
+  std::string copyOf(const plan::Site &site, const std::string &spelling) {
+    const auto [copy, added] = copies.try_emplace(
+        spelling,
+        fmt::format("looplift_{}{}", site.kind == Kind::Enclosing ? "run" : "", copies.size()));
+    if (added)
+      copyText += fmt::format("__typeof__({0}) {1} = {0}; ", spelling, copy->second);
+    return copy->second;
+  }
+
+  guards::SiteText text;
+  std::optional<Way> way;
+  std::map<std::string, std::string> copies;
+  std::string copyText;
+  std::string checks;
+  /// What hands the host's results to LOOPLIFT_CHECK.
+  std::set<std::string> checked;
+  std::string branches;
+  bool launches = false;
+  bool byTeam = false;
+  bool mayLull = false;
+};
+
+void addTypes(const plan::SitePlan &plan, guards::SiteTexts &texts) {
+  for (const plan::PiecePtr &piece : plan.pieces)
+    for (const analysis::Access &access : piece->accesses.all) {
+      (access.writes ? texts.written : texts.read).insert(access.load->type);
+      if (!access.rows.empty())
+        texts.read.insert(Type::Pointer);
+    }
+}
+
+} // namespace
+
+guards::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites) {
+  guards::SiteTexts texts;
+  std::map<Span, Wrapper, OuterFirst> wrappers;
+  for (const plan::Site &site : sites) {
+    wrappers[site.span].add(site);
+    for (const Input &input : site.plan.division.inputs)
+      if (input.exported)
+        texts.exports.insert(*input.exported);
+    if (site.kind != Kind::HostOnly)
+      addTypes(site.plan, texts);
+  }
+  for (auto &[span, wrapper] : wrappers)
+    texts.sites.push_back(wrapper.finish());
+  return texts;
+}
+
+void addTimeLoops(const std::vector<TimeLoop> &loops, guards::SiteTexts &texts) {
+  constexpr std::size_t testsOfALoop = 4;
+  for (const auto &[number, loop] : llvm::enumerate(loops)) {
+    if (loop.size() > testsOfALoop)
+      continue;
+    for (const auto &[index, test] : llvm::enumerate(loop)) {
+      const std::string which = fmt::format("{}, {}, ", number * testsOfALoop + index, loop.size());
+      texts.hints.push_back(
+          {test.lower, (test.counts ? "LOOPLIFT_COUNTER(" : "LOOPLIFT_LOWER(") + which, ")"});
+      texts.hints.push_back({test.upper, "LOOPLIFT_UPPER(" + which, ")"});
+    }
+  }
+}
+
+} // namespace looplift::codegen

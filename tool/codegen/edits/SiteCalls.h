@@ -1,0 +1,17 @@
+// The text that goes round each site in the user's source.
+//   { __typeof__(n) looplift_0 = n;
+//     if (looplift_step_12(&looplift_0, LOOPLIFT_ADDRESS(grid))) {} else { NEST } }
+// Scalars travel as copies, so that the compiler can still keep the originals in registers.
+#pragma once
+
+#include "guards/SiteText.h"
+#include "ir/TimeLoop.h"
+#include "plan/Sites.h"
+
+namespace looplift::codegen {
+
+guards::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites);
+/// The tests of these loops show their values to the runtime's cost model.
+void addTimeLoops(const std::vector<ir::TimeLoop> &loops, guards::SiteTexts &texts);
+
+} // namespace looplift::codegen

@@ -1,0 +1,23 @@
+// The translation of a link: from the cache, or made in a child process, whose crash is survived.
+#pragma once
+
+#include "driver/Pipeline.h"
+#include "driver/compiler/Settings.h"
+#include "driver/link/LinkInputs.h"
+
+namespace looplift::driver {
+
+struct Lifted {
+  /// Without its findings and errors. `hostSources` has one entry a part.
+  Translation translation;
+  /// Kernels may fuse multiplications and additions.
+  bool fast = false;
+  /// For --report.
+  std::string report;
+  /// Of the sources that are left as they are.
+  Words warnings;
+};
+
+Lifted lift(const Settings &settings, const LinkInputs &inputs);
+
+} // namespace looplift::driver

@@ -1,0 +1,122 @@
+#include "frontend/lower/facts/Callees.h"
+
+#include "frontend/lower/values/Constants.h"
+#include "frontend/lower/values/Types.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Syntax.h"
+
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <set>
+
+namespace looplift::frontend::lower {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::int64_t minBulkBytes = 1024;
+/// Deeper calls are left out, which bounds the work in a large program.
+constexpr std::size_t maxFunctionsVisited = 400;
+
+bool holdsLoop(const ASTContext &context, const Stmt *body) {
+  bool found = false;
+  explore(body, [&](const Stmt *node) {
+    const auto *expr = dyn_cast<Expr>(node);
+    found = found || isLoop(node) || (expr != nullptr && isBulkCall(context, expr));
+    return !found && expr == nullptr;
+  });
+  return found;
+}
+
+bool isBulkMethod(const ASTContext &context, const CXXMethodDecl *method) {
+  const CXXRecordDecl *owner = method->getParent();
+  const llvm::StringRef name = method->getIdentifier() != nullptr ? method->getName() : "";
+  if (isStandard(owner, "valarray"))
+    return CXXOperatorCallExpr::isAssignmentOp(method->getOverloadedOperator()) ||
+           llvm::is_contained({"sum", "min", "max"}, name);
+  if (isStandard(owner, "array"))
+    return name == "fill" &&
+           constantSize(context, method->getFunctionObjectParameterType()) >= minBulkBytes;
+  return isStandard(owner, "vector") && method->isCopyAssignmentOperator();
+}
+
+} // namespace
+
+bool isBulkCall(const ASTContext &context, const Expr *statement) {
+  const Expr *expr = statement->IgnoreParenCasts();
+  if (const auto *assignment = dyn_cast<BinaryOperator>(expr);
+      assignment != nullptr && assignment->isAssignmentOp())
+    expr = assignment->getRHS()->IgnoreParenCasts();
+  const auto *call = dyn_cast<CallExpr>(expr);
+  const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee))
+    return isBulkMethod(context, method);
+  if (callee == nullptr || callee->getIdentifier() == nullptr)
+    return false;
+  if (llvm::is_contained({"memcpy", "memmove", "memset"}, libraryNameOf(callee)) &&
+      call->getNumArgs() == 3) {
+    const ir::Expr bytes = constantNumber(context, call->getArg(2));
+    return !bytes || ir::asInteger(bytes) >= minBulkBytes;
+  }
+  return callee->isInStdNamespace() &&
+         llvm::is_contained({"copy", "copy_n", "fill", "fill_n", "transform", "iota", "for_each",
+                             "for_each_n", "generate", "generate_n", "replace", "replace_if",
+                             "swap_ranges", "reverse_copy", "accumulate", "inner_product", "count",
+                             "count_if"},
+                            callee->getName());
+}
+
+Callees::Callees(const Program &program) : program(program) {
+  for (const auto [index, function] : llvm::enumerate(program.userFunctions()))
+    if (holdsLoop(function->getASTContext(), function->getBody()))
+      withLoops[function] = index;
+}
+
+Callees::Functions Callees::calledIn(llvm::ArrayRef<const Stmt *> roots) const {
+  llvm::SetVector<const FunctionDecl *, Functions> called;
+  for (const Stmt *root : roots)
+    explore(root, [&](const Stmt *node) {
+      const FunctionDecl *callee = nullptr;
+      if (const auto *call = dyn_cast<CallExpr>(node))
+        callee = call->getDirectCallee();
+      else if (const auto *construct = dyn_cast<CXXConstructExpr>(node))
+        callee = construct->getConstructor();
+      if (const FunctionDecl *definition =
+              callee != nullptr ? program.definitionOf(callee) : nullptr)
+        called.insert(definition);
+      return true;
+    });
+  return called.takeVector();
+}
+
+const std::vector<std::size_t> &Callees::reachedFrom(const FunctionDecl *function) {
+  const auto [entry, isNew] = reached.try_emplace(function);
+  if (!isNew)
+    return entry->second;
+  llvm::SetVector<const FunctionDecl *> found;
+  found.insert(function);
+  for (std::size_t next = 0; next < std::min(found.size(), maxFunctionsVisited); ++next) {
+    const FunctionDecl *caller = found[next];
+    if (const auto index = withLoops.find(caller); index != withLoops.end())
+      entry->second.push_back(index->second);
+    const auto [calls, isUnknown] = direct.try_emplace(caller);
+    if (isUnknown)
+      calls->second = calledIn(codeOf(caller));
+    found.insert_range(calls->second);
+  }
+  return entry->second;
+}
+
+std::vector<std::size_t> Callees::of(const Stmt *statement) {
+  std::set<std::size_t> indices;
+  for (const FunctionDecl *callee : calledIn(statement)) {
+    const auto &more = reachedFrom(callee);
+    indices.insert(more.begin(), more.end());
+  }
+  return {indices.begin(), indices.end()};
+}
+
+} // namespace looplift::frontend::lower

@@ -1,0 +1,37 @@
+// Which of the user's functions with loops a statement may reach by direct calls.
+//   a = b + c;     reaches the loop in Vec::operator=<Plus<Vec, Vec>>, also through library code
+#pragma once
+
+#include "frontend/parse/Program.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+#include <vector>
+
+namespace looplift::frontend::lower {
+
+class Callees {
+public:
+  explicit Callees(const Program &program);
+
+  /// Indices into the program's user functions, in order.
+  std::vector<std::size_t> of(const clang::Stmt *statement);
+
+private:
+  using Functions = std::vector<const clang::FunctionDecl *>;
+
+  [[nodiscard]] Functions calledIn(llvm::ArrayRef<const clang::Stmt *> roots) const;
+  const std::vector<std::size_t> &reachedFrom(const clang::FunctionDecl *function);
+
+  const Program &program;
+  llvm::DenseMap<const clang::FunctionDecl *, std::size_t> withLoops;
+  std::map<const clang::FunctionDecl *, Functions> direct;
+  std::map<const clang::FunctionDecl *, std::vector<std::size_t>> reached;
+};
+
+/// Whether the statement is one call of a library function that loops over a whole array: memcpy,
+/// std::fill, or the assignment of a vector or a valarray. Small constant sizes do not count.
+bool isBulkCall(const clang::ASTContext &context, const clang::Expr *statement);
+
+} // namespace looplift::frontend::lower

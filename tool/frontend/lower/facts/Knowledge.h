@@ -1,0 +1,58 @@
+// What all the lowerings of one program share. Each fact is worked out once, when first asked for.
+//   models[2] = saturating;     a call through `models[m]` may run `saturating`
+#pragma once
+
+#include "frontend/lower/facts/Liveness.h"
+#include "frontend/lower/facts/Uses.h"
+#include "frontend/lower/values/Slots.h"
+#include "frontend/parse/CodeOptions.h"
+#include "frontend/parse/Program.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringMap.h>
+
+#include <map>
+#include <optional>
+
+namespace looplift::frontend::lower {
+
+class Knowledge {
+public:
+  explicit Knowledge(const Program &program) : program(program), uses(program) {}
+
+  const Liveness &livenessIn(const clang::FunctionDecl *function);
+  /// For a constant, or a table that nothing writes.
+  const std::optional<Object> &constantValueOf(const clang::VarDecl *variable);
+  /// The functions of this type whose address the user's code takes.
+  llvm::ArrayRef<const clang::FunctionDecl *> addressTaken(clang::QualType type);
+
+  /// With those of its callers, into which the user's compiler may inline it.
+  const FunctionOptions &optionsOf(const clang::FunctionDecl *function);
+  /// Whether the user's code names `signgam`, which lgamma sets.
+  bool usesSignOfGamma();
+
+  /// The user's classes with virtual functions of their own, of which objects can be made.
+  llvm::ArrayRef<const clang::CXXRecordDecl *> concreteClasses();
+
+  const Program &program;
+  UseAnalysis uses;
+
+private:
+  bool keepsItsValue(const clang::VarDecl *variable);
+  /// Looks through the whole program, once, for what it writes and whose address it takes.
+  void scan();
+  void scan(const clang::Stmt *root);
+  void passRoundingToCallees(const clang::FunctionDecl *caller);
+  void noteAddressTaken(const clang::FunctionDecl *function);
+
+  std::map<const clang::FunctionDecl *, Liveness> liveness;
+  std::map<const clang::VarDecl *, std::optional<Object>> constants;
+  llvm::SetVector<const clang::CXXRecordDecl *> classes;
+  std::map<const clang::FunctionDecl *, FunctionOptions> options;
+  bool isScanned = false;
+  bool namesSignOfGamma = false;
+  llvm::DenseSet<const clang::Decl *> written;
+  llvm::StringMap<std::vector<const clang::FunctionDecl *>> addressesBySignature;
+};
+
+} // namespace looplift::frontend::lower

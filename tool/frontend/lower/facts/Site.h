@@ -1,0 +1,42 @@
+// A run of statements in one of the user's functions, and what host text placed just before it
+// can name.
+//   static double gain;   void f(void) { int gain; for (...) a[i] = scaled(a[i]); }
+// `scaled` reads the global `gain`, which the site cannot name, so the end of its unit exports it.
+#pragma once
+
+#include "frontend/parse/Program.h"
+#include "ir/Region.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace looplift::frontend::lower {
+
+/// The function's declarations that are in scope, innermost first.
+struct Visible {
+  const clang::NamedDecl *declaration;
+  const Visible *outer;
+};
+
+struct Site {
+  const clang::FunctionDecl *function;
+  const Visible *visible;
+  llvm::ArrayRef<const clang::Stmt *> statements;
+  /// The rest of their block.
+  llvm::ArrayRef<const clang::Stmt *> following;
+};
+
+/// An lvalue that means this variable or structured binding at the site.
+std::optional<std::string> spellingAt(const Site &site, const clang::ValueDecl *variable);
+/// For a global or a function that the end of its unit can name.
+std::optional<ir::Export> exportOf(const Program &program, const clang::ValueDecl *global);
+/// Of `typeid(record)`, if the end of its unit can name that.
+std::optional<ir::Export> exportOfType(const Program &program, const clang::CXXRecordDecl *record);
+/// "::solver::Grid", if it is public and no template, function or unnamed class encloses it.
+std::optional<std::string> qualifiedName(const clang::NamedDecl *declaration);
+bool isMentionedIn(llvm::ArrayRef<const clang::Stmt *> statements, const clang::Decl *declaration);
+
+} // namespace looplift::frontend::lower

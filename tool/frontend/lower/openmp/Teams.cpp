@@ -1,0 +1,247 @@
+#include "frontend/lower/openmp/Teams.h"
+
+#include "frontend/lower/facts/Site.h"
+#include "frontend/parse/Declarations.h"
+#include "frontend/parse/Syntax.h"
+
+#include <clang/AST/DeclOpenMP.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtOpenMP.h>
+
+namespace looplift::frontend::lower {
+
+using namespace clang;
+
+namespace {
+
+constexpr unsigned maxQueryDepth = 4;
+
+class Team {
+public:
+  explicit Team(const OMPParallelDirective *region) {
+    addPrivate<OMPPrivateClause>(region);
+    addPrivate<OMPFirstprivateClause>(region);
+  }
+
+  /// Whether the threads do this once between them, or each to no effect on the others.
+  bool shares(const Stmt *statement) {
+    if (statement == nullptr)
+      return true;
+    if (isa<Expr>(statement))
+      return changesOnlyOwn(statement);
+    if (const auto *declarations = dyn_cast<DeclStmt>(statement))
+      return llvm::all_of(declarations->decls(), [&](const Decl *each) {
+        const auto *variable = dyn_cast<VarDecl>(each);
+        if (variable != nullptr && variable->hasLocalStorage() &&
+            !variable->getType()->isReferenceType())
+          own.push_back(variable);
+        return variable != nullptr && shares(variable->getInit());
+      });
+    // Each thread hands in its part of a result.
+    if (isa<OMPCriticalDirective, OMPAtomicDirective>(statement))
+      return llvm::any_of(
+          own, [&](const Decl *each) { return isMentionedIn(directedStatement(statement), each); });
+    if (isa<CompoundStmt, IfStmt, ForStmt, WhileStmt, DoStmt>(statement))
+      return llvm::all_of(statement->children(), [&](const Stmt *each) { return shares(each); });
+    return isa<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective, OMPBarrierDirective,
+               OMPSingleDirective, OMPMasterDirective, NullStmt>(statement);
+  }
+
+  /// Those of the clauses, and those that shares() has seen declared.
+  [[nodiscard]] llvm::ArrayRef<const Decl *> privateVariables() const { return own; }
+
+private:
+  template <class Clause> void addPrivate(const OMPParallelDirective *region) {
+    for (const Clause *clause : region->getClausesOfKind<Clause>())
+      for (const Expr *name : clause->varlist())
+        own.push_back(name->getReferencedDeclOfCallee());
+  }
+
+  bool isOwn(const Expr *lvalue) const {
+    const auto *name = dyn_cast<DeclRefExpr>(lvalue->IgnoreParens());
+    return name != nullptr && llvm::is_contained(own, name->getDecl());
+  }
+
+  bool changesOnlyOwn(const Stmt *root, unsigned depth = 0) const {
+    bool isQuiet = true;
+    explore(root, [&](const Stmt *node) {
+      if (const auto *infix = dyn_cast<BinaryOperator>(node);
+          infix != nullptr && infix->isAssignmentOp())
+        isQuiet = isQuiet && isOwn(infix->getLHS());
+      else if (const auto *step = dyn_cast<UnaryOperator>(node);
+               step != nullptr && step->isIncrementDecrementOp())
+        isQuiet = isQuiet && isOwn(step->getSubExpr());
+      else if (const auto *call = dyn_cast<CallExpr>(node))
+        isQuiet = isQuiet && isQuery(call->getDirectCallee(), depth);
+      isQuiet = isQuiet && !isa<CXXNewExpr>(node);
+      return isQuiet;
+    });
+    return isQuiet;
+  }
+
+  /// A function that only returns something.
+  bool isQuery(const FunctionDecl *function, unsigned depth) const {
+    if (function == nullptr)
+      return false;
+    const auto statements = statementsOf(function->getBody());
+    if (statements.size() == 1 && isa<ReturnStmt>(statements[0]))
+      return depth < maxQueryDepth && changesOnlyOwn(statements[0], depth + 1);
+    return function->getBuiltinID() != 0 && function->getReturnType()->isArithmeticType() &&
+           llvm::all_of(function->parameters(), [](const ParmVarDecl *each) {
+             return each->getType()->isArithmeticType();
+           });
+  }
+
+  std::vector<const Decl *> own;
+};
+
+/// How often the statement names the variable, and how often that is only to read it.
+std::pair<unsigned, unsigned> mentionsOf(const Stmt *statement, const Decl *variable) {
+  const auto names = [&](const Stmt *node) {
+    const auto *name = dyn_cast<DeclRefExpr>(node);
+    return name != nullptr && declaresSameEntity(name->getDecl(), variable);
+  };
+  unsigned all = 0;
+  unsigned reads = 0;
+  explore(statement, [&](const Stmt *node) {
+    const auto *read = dyn_cast<CastExpr>(node);
+    all += names(node);
+    reads += read != nullptr && read->getCastKind() == CK_LValueToRValue &&
+             names(enclosingObject(read->getSubExpr()));
+    return true;
+  });
+  return {all, reads};
+}
+
+/// Whether a construct that the threads do not all run alike may change the variable.
+bool mayDifferBetweenThreads(const Stmt *body, const VarDecl *variable) {
+  bool differs = false;
+  explore(body, [&](const Stmt *node) {
+    if (!isa<OMPExecutableDirective>(node))
+      return true;
+    const auto [all, reads] = mentionsOf(node, variable);
+    differs = differs || all != reads;
+    return false;
+  });
+  return differs && !variable->getType().isConstant(variable->getASTContext());
+}
+
+bool changesNothing(const Stmt *operand) {
+  bool isQuiet = true;
+  explore(operand, [&](const Stmt *node) {
+    if (const auto *name = dyn_cast<DeclRefExpr>(node)) {
+      if (const auto *captured = dyn_cast<OMPCapturedExprDecl>(name->getDecl()))
+        isQuiet = isQuiet && changesNothing(captured->getInit());
+    } else if (const auto *call = dyn_cast<CallExpr>(node)) {
+      const FunctionDecl *callee = call->getDirectCallee();
+      const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+      isQuiet =
+          isQuiet && callee != nullptr &&
+          ((method != nullptr && method->isConst()) || callee->isConstexpr() ||
+           (callee->isExternC() && llvm::is_contained({"omp_get_max_threads", "omp_get_num_procs",
+                                                       "omp_get_num_threads", "omp_in_parallel"},
+                                                      callee->getNameAsString())));
+    } else if (const auto *infix = dyn_cast<BinaryOperator>(node)) {
+      isQuiet = isQuiet && !infix->isAssignmentOp();
+    } else if (const auto *prefix = dyn_cast<UnaryOperator>(node)) {
+      isQuiet = isQuiet && !prefix->isIncrementDecrementOp();
+    }
+    return isQuiet;
+  });
+  return isQuiet;
+}
+
+bool isPlain(const OMPClause *clause) {
+  if (const auto *sharing = dyn_cast<OMPDefaultClause>(clause))
+    return sharing->getDefaultKind() == llvm::omp::OMP_DEFAULT_none ||
+           sharing->getDefaultKind() == llvm::omp::OMP_DEFAULT_shared;
+  if (const auto *binding = dyn_cast<OMPBindClause>(clause))
+    return binding->getBindKind() == OMPC_BIND_parallel;
+  if (isa<OMPIfClause, OMPNumThreadsClause, OMPScheduleClause>(clause))
+    return llvm::all_of(clause->children(), changesNothing);
+  return isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPSharedClause,
+             OMPReductionClause, OMPCollapseClause, OMPProcBindClause, OMPNowaitClause,
+             OMPOrderedClause, OMPOrderClause, OMPSafelenClause, OMPSimdlenClause, OMPAlignedClause,
+             OMPNontemporalClause, OMPHintClause, OMPReadClause, OMPWriteClause, OMPUpdateClause,
+             OMPCaptureClause, OMPSeqCstClause, OMPRelaxedClause, OMPDependClause,
+             OMPThreadsClause>(clause);
+}
+
+/// `counts` in `counts[i][j] += 1` or `counts[i][j]++`, or null.
+const Expr *arrayAddedTo(const Expr *statement) {
+  const Expr *cell = nullptr;
+  if (const auto *update = dyn_cast<CompoundAssignOperator>(statement);
+      update != nullptr && llvm::is_contained({BO_AddAssign, BO_SubAssign}, update->getOpcode()) &&
+      update->getComputationResultType()->isIntegerType() == update->getType()->isIntegerType())
+    cell = update->getLHS();
+  else if (const auto *step = dyn_cast<UnaryOperator>(statement);
+           step != nullptr && step->isIncrementDecrementOp())
+    cell = step->getSubExpr();
+  while (cell != nullptr && isa<ArraySubscriptExpr>(cell = cell->IgnoreParenImpCasts()))
+    cell = cast<ArraySubscriptExpr>(cell)->getBase();
+  return cell;
+}
+
+} // namespace
+
+bool isSelfContainedParallelLoop(const Stmt *statement) {
+  const auto *region = dyn_cast<OMPParallelDirective>(statement);
+  if (region == nullptr)
+    return isa<OMPParallelForDirective, OMPParallelForSimdDirective,
+               OMPParallelGenericLoopDirective, OMPSimdDirective>(statement);
+  const Stmt *body = directedStatement(region);
+  return containsStatement<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective>(body) &&
+         Team(region).shares(body);
+}
+
+bool lendsItsLoops(const Stmt *statement) {
+  const auto *region = dyn_cast<OMPParallelDirective>(statement);
+  return region != nullptr && isSelfContainedParallelLoop(region) && hasPlainClauses(region) &&
+         llvm::all_of(region->clauses(), [](const OMPClause *clause) {
+           return isa<OMPPrivateClause, OMPSharedClause, OMPDefaultClause, OMPProcBindClause>(
+               clause);
+         });
+}
+
+bool canBeLent(Knowledge &knowledge, const FunctionDecl *function, const Stmt *region,
+               const Stmt *loop) {
+  const Stmt *body = directedStatement(region);
+  Team team(cast<OMPParallelDirective>(region));
+  team.shares(body);
+  const Liveness &liveness = knowledge.livenessIn(function);
+  return llvm::all_of(team.privateVariables(), [&](const Decl *each) {
+    const auto *variable = dyn_cast_or_null<VarDecl>(each);
+    if (variable == nullptr || knowledge.uses.of(function).isExposed(variable))
+      return false;
+    const unsigned mentions = mentionsOf(loop, variable).first;
+    if (mentions == 0 || !mayDifferBetweenThreads(body, variable))
+      return true;
+    // A work array that nothing else touches has no value that a thread could rely on.
+    if (variable->getType()->isArrayType() && !variable->hasInit() &&
+        mentions == mentionsOf(body, variable).first)
+      return true;
+    return !liveness.isLiveBefore(loop, variable) && !liveness.isLiveAfter(loop, variable);
+  });
+}
+
+bool hasPlainClauses(const Stmt *directive) {
+  return llvm::all_of(cast<OMPExecutableDirective>(directive)->clauses(), isPlain);
+}
+
+bool isOnlyAddedTo(const Stmt *statement, const ValueDecl *array) {
+  unsigned additions = 0;
+  explore(statement, [&](const Stmt *node) {
+    for (const Stmt *each : bodiesOf(node))
+      if (const auto *expr = dyn_cast<Expr>(each))
+        if (const auto *name = dyn_cast_or_null<DeclRefExpr>(arrayAddedTo(unwrapped(expr))))
+          additions += declaresSameEntity(name->getDecl(), array);
+    return true;
+  });
+  return additions == mentionsOf(statement, array).first;
+}
+
+bool isSharedLoop(const Stmt *statement) {
+  return isa<OMPForDirective, OMPForSimdDirective>(statement);
+}
+
+} // namespace looplift::frontend::lower

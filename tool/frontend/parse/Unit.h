@@ -1,0 +1,43 @@
+// One parsed source. Clang's compiler instance is left unfinished, which keeps its AST alive.
+#pragma once
+
+#include "frontend/parse/CodeOptions.h"
+#include "frontend/parse/Parse.h"
+#include "frontend/parse/Tokens.h"
+
+#include <llvm/Support/Error.h>
+
+#include <memory>
+
+namespace clang {
+class ASTContext;
+class CompilerInstance;
+class FrontendAction;
+} // namespace clang
+
+namespace looplift::frontend {
+
+class Unit {
+public:
+  /// The error holds Clang's messages. `files` is shared by all units.
+  static llvm::Expected<std::unique_ptr<Unit>> parse(const Source &source,
+                                                     std::vector<ir::UserFile> &files);
+  ~Unit();
+
+  [[nodiscard]] clang::ASTContext &context() const;
+  [[nodiscard]] const Tokens &tokens() const { return *recorded; }
+  [[nodiscard]] const CodeOptions &options() const { return *codeOptions; }
+
+private:
+  struct Leniency;
+
+  static llvm::Expected<std::unique_ptr<Unit>>
+  parse(const Source &source, std::vector<ir::UserFile> &files, Leniency &leniency);
+
+  std::unique_ptr<Tokens> recorded;
+  std::unique_ptr<CodeOptions> codeOptions;
+  std::unique_ptr<clang::CompilerInstance> compiler;
+  std::unique_ptr<clang::FrontendAction> action;
+};
+
+} // namespace looplift::frontend

@@ -1,0 +1,254 @@
+#include "guards/Effects.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <algorithm>
+
+namespace looplift::guards {
+namespace {
+
+using llvm::StringRef;
+
+std::optional<Traits> traitNamed(StringRef word) {
+  return llvm::StringSwitch<std::optional<Traits>>(word)
+      .Case("none", Traits::None)
+      .Case("unseen", Traits::Unseen)
+      .Case("reads-all", Traits::ReadsAll)
+      .Case("synchronises", Traits::Synchronises)
+      .Case("starts-thread", Traits::StartsThread | Traits::Synchronises | Traits::CallsBack)
+      .Case("reads-clock", Traits::ReadsClock)
+      .Case("outlives-main", Traits::OutlivesMain)
+      .Case("calls-back", Traits::CallsBack)
+      .Case("jumps", Traits::Jumps)
+      .Case("exits", Traits::Exits)
+      .Case("starts-request", Traits::StartsRequest)
+      .Case("shares-all", Traits::SharesAll)
+      .Case("opens-pipe", Traits::OpensPipe)
+      .Case("keeps-callback", Traits::KeepsCallback)
+      .Default(std::nullopt);
+}
+
+std::optional<Mode> modeNamed(StringRef word) {
+  return llvm::StringSwitch<std::optional<Mode>>(word)
+      .Case("reads", Mode::Read)
+      .Case("writes", Mode::Write)
+      .Case("overwrites", Mode::Overwrite)
+      .Case("keeps-reading", Mode::KeepReading)
+      .Case("keeps-writing", Mode::KeepWriting)
+      .Case("shares", Mode::Share)
+      .Case("waits", Mode::Wait)
+      .Default(std::nullopt);
+}
+
+/// Reads what follows an entry's `=`. After the first mistake it reads nothing more.
+class Reader {
+public:
+  explicit Reader(StringRef text) : rest(text) {}
+
+  Description description() {
+    Description result;
+    do
+      effect(result);
+    while (!rest.ltrim().empty());
+    return result;
+  }
+
+  /// Empty, or what was expected and where.
+  std::string mistake;
+
+private:
+  void fail(StringRef expected) {
+    const StringRef found = rest.ltrim().take_until(llvm::isSpace);
+    if (mistake.empty())
+      mistake = fmt::format("expected {} {}", expected.str(),
+                            found.empty() ? "at the end" : "at '" + found.str() + "'");
+    rest = {};
+  }
+
+  bool accept(StringRef text) {
+    rest = rest.ltrim();
+    return rest.consume_front(text);
+  }
+
+  void expect(StringRef text) {
+    if (!accept(text))
+      fail("'" + text.str() + "'");
+  }
+
+  unsigned argument() {
+    unsigned number = 0;
+    if (accept("this"))
+      return 0;
+    StringRef digits = rest;
+    if (!digits.consume_front("$") || digits.consumeInteger(10, number) || number == 0)
+      fail("an argument such as $1");
+    else
+      rest = digits;
+    return number;
+  }
+
+  unsigned enclosedArgument() {
+    expect("(");
+    const unsigned number = argument();
+    expect(")");
+    return number;
+  }
+
+  void effect(Description &result) {
+    rest = rest.ltrim();
+    const StringRef word = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '-'; });
+    const std::optional<Traits> traits = traitNamed(word);
+    const std::optional<Mode> mode = modeNamed(word);
+    if (!traits && !mode &&
+        !llvm::is_contained({"infer", "copies", "shallow", "prints", "scans"}, word)) {
+      fail("an effect such as 'reads($1, $2)' or 'none'");
+      return;
+    }
+    rest = rest.drop_front(word.size());
+    if (traits)
+      result.traits |= *traits;
+    else if (mode)
+      result.ranges.push_back(range(*mode));
+    else if (word == "infer")
+      result.infers = true;
+    else if (word == "copies")
+      result.infers = result.copies = true;
+    else if (word == "shallow")
+      result.shallow.push_back(enclosedArgument());
+    else
+      (word == "prints" ? result.prints : result.scans) = enclosedArgument();
+  }
+
+  Range range(Mode mode) {
+    expect("(");
+    Range result{.mode = mode, .start = argument()};
+    if (accept("..")) {
+      result.extent = Range::Extent::Until;
+      result.end = argument();
+    } else if (accept(",")) {
+      size(result);
+    }
+    expect(")");
+    return result;
+  }
+
+  void size(Range &range) {
+    if (accept("string")) {
+      range.extent = Range::Extent::String;
+    } else if (accept("?")) {
+      range.extent = Range::Extent::Unknown;
+    } else {
+      range.extent = Range::Extent::Product;
+      do
+        factor(range);
+      while (accept("*"));
+      const auto has = [&](Factor::Kind kind) {
+        return std::ranges::count(range.factors, kind, &Factor::kind) > 0;
+      };
+      if (has(Factor::Kind::MpiRoot) && !has(Factor::Kind::MpiRanks))
+        fail("'* mpi-ranks($N)' with 'mpi-root'");
+    }
+  }
+
+  void factor(Range &range) {
+    using Kind = Factor::Kind;
+    std::uint64_t number = 0;
+    if (accept("element")) {
+      range.factors.push_back({Kind::Element, range.start});
+    } else if (accept("mpi-type")) {
+      range.factors.push_back({Kind::MpiType, enclosedArgument()});
+    } else if (accept("mpi-ranks")) {
+      range.factors.push_back({Kind::MpiRanks, enclosedArgument()});
+    } else if (accept("mpi-root")) {
+      range.factors.push_back({Kind::MpiRoot, enclosedArgument()});
+    } else if (accept("mpi-member")) {
+      range.factors.push_back({Kind::MpiMember, enclosedArgument()});
+    } else if (!rest.consumeInteger(10, number)) {
+      range.constant *= number;
+    } else if (!rest.starts_with("$")) {
+      fail("a size such as '$2 * 8'");
+    } else {
+      const unsigned first = argument();
+      range.factors.push_back(accept("..") ? Factor{Kind::Distance, first, argument()}
+                                           : Factor{Kind::Argument, first});
+    }
+  }
+
+  StringRef rest;
+};
+
+struct Entry {
+  unsigned line;
+  std::string text;
+};
+
+/// Drops comments, and joins each indented line to the one before.
+std::vector<Entry> entriesOf(StringRef text) {
+  std::vector<Entry> entries;
+  text.consume_front("\xEF\xBB\xBF");
+  unsigned number = 0;
+  for (const StringRef whole : llvm::split(text, '\n')) {
+    ++number;
+    const StringRef line = whole.split('#').first;
+    if (line.trim().empty())
+      continue;
+    if (entries.empty() || !llvm::isSpace(line.front()))
+      entries.push_back({number, {}});
+    for (const char c : line)
+      entries.back().text += llvm::isSpace(c) ? ' ' : c;
+    entries.back().text += ' ';
+  }
+  return entries;
+}
+
+} // namespace
+
+llvm::Expected<Effects> Effects::load(const std::vector<std::string> &paths) {
+  Effects effects;
+  llvm::cantFail(effects.add(libraryEffects(), "built-in effects", true));
+  for (const std::string &path : paths) {
+    const auto file = llvm::MemoryBuffer::getFile(path);
+    if (!file)
+      return llvm::createFileError(path, file.getError());
+    if (llvm::Error failure = effects.add((*file)->getBuffer(), path, false))
+      return failure;
+  }
+  return effects;
+}
+
+llvm::Error Effects::add(std::string_view text, std::string_view file, bool builtIn) {
+  for (const Entry &entry : entriesOf(text)) {
+    const auto [listed, effects] = StringRef(entry.text).split(" = ");
+    Reader reader(effects);
+    Description description = reader.description();
+    description.builtIn = builtIn;
+    if (listed.size() == entry.text.size() || listed.trim().empty())
+      reader.mistake = "expected 'NAME = EFFECTS', with spaces round the '='";
+    if (!reader.mistake.empty())
+      return llvm::createStringError(fmt::format("{}:{}: {}", file, entry.line, reader.mistake));
+    llvm::SmallVector<StringRef> functions;
+    listed.split(functions, ' ', -1, false);
+    for (StringRef name : functions) {
+      const bool isPrefix = !name.ends_with("operator*") && name.consume_back("*");
+      (isPrefix ? prefixes : names)[name.str()] = description;
+    }
+  }
+  return llvm::Error::success();
+}
+
+const Description *Effects::find(std::string_view function) const {
+  std::string name(function);
+  std::ranges::replace(name, ' ', '-');
+  if (const auto exact = names.find(name); exact != names.end())
+    return &exact->second;
+  for (std::string_view start = name; !start.empty(); start.remove_suffix(1))
+    if (const auto found = prefixes.find(start); found != prefixes.end())
+      return &found->second;
+  constexpr std::string_view builtin = "__builtin_";
+  return function.starts_with(builtin) ? find(function.substr(builtin.size())) : nullptr;
+}
+
+} // namespace looplift::guards

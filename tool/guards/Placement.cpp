@@ -1,0 +1,266 @@
+#include "guards/Placement.h"
+
+#include "guards/Causes.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace looplift::guards {
+namespace {
+
+using ir::HostCall;
+using ir::HostStatement;
+using Kind = Guard::Kind;
+
+/// The frames that LOOPLIFT_HOLD has in C.
+constexpr unsigned heldLimit = 24;
+
+class Placer {
+public:
+  Placer(std::size_t index, const Analyses &analyses, RangeNumbers &numbers, Guards &out)
+      : index(index), analyses(analyses), context(analyses.context),
+        reachability(analyses.reachability), function(context.program.functions[index]),
+        statements(function.statements), numbers(numbers), out(out) {}
+
+  bool run() {
+    for (const HostCall &call : function.calls)
+      callsIn[call.statement].push_back(&call);
+    // A construct comes before the calls inside it, which may then need nothing.
+    for (const HostCall &call : function.calls)
+      placeCall(call);
+    std::map<std::size_t, std::size_t> needy;
+    for (const auto &[statement, calls] : callsIn)
+      needy[statement] = calls.size();
+    for (const ir::HostAccess &access : function.accesses)
+      needy[access.statement] += needOf(access) ? 1 : 0;
+    for (const ir::HostAccess &access : function.accesses)
+      if (const std::optional<Mode> mode = needOf(access))
+        placeAccess(access, *mode, needy[access.statement] == 1);
+    scopeSites();
+    return complete;
+  }
+
+private:
+  void add(Guard guard, std::size_t statement) {
+    out.guards.try_emplace(std::move(guard), statements[statement].where);
+  }
+
+  /// Whether nothing is resident while it runs.
+  [[nodiscard]] bool isSettled(std::size_t statement) const {
+    return llvm::any_of(settled,
+                        [&](std::size_t outer) { return isWithin(function, statement, outer); });
+  }
+
+  [[nodiscard]] std::optional<Mode> needOf(const ir::HostAccess &access) const {
+    if (!reachability.isWarm(index, access.statement) || !context.isMirrorable(access.origin) ||
+        isSettled(access.statement))
+      return std::nullopt;
+    return context.need(context.touchOf(access));
+  }
+
+  /// `alone`: nothing else in its statement could read the old value.
+  void placeAccess(const ir::HostAccess &access, Mode mode, bool alone) {
+    const bool held = mode == Mode::Write && reachability.callsLaunch(index, access.statement) &&
+                      (access.assignment || !access.reads);
+    if (!access.handle ||
+        (held && (function.isConstexpr || (!function.isCxx && !access.assignment)))) {
+      const ir::Location &where = statements[access.statement].where;
+      cover(access.statement, blanketFor(mode),
+            {where, "an access", "an access here has no text that can take a guard",
+             "write it out in full, outside any macro"});
+      return;
+    }
+    if (held && !function.isCxx)
+      add({*access.assignment, Kind::Hold}, access.statement);
+    const bool overwrites = mode == Mode::Write && access.replaces && alone;
+    add(guardObject(*access.handle, overwrites ? Mode::Overwrite : mode, held), access.statement);
+  }
+
+  /// A parallel region that launches only from its own `omp for` loops, while the whole team waits.
+  /// The rest of its text takes guards like any other.
+  [[nodiscard]] bool isLendingTeam(const HostCall &call) const {
+    return call.kind == HostCall::Kind::OpenMP && reachability.holdsLaunch(index, call.statement) &&
+           llvm::none_of(function.calls, [&](const HostCall &inner) {
+             return isWithin(function, inner.statement, call.statement) &&
+                    !reachability.isCovered(index, inner.statement) && reachability.launches(inner);
+           });
+  }
+
+  void placeCall(const HostCall &call) {
+    if (reachability.isCovered(index, call.statement) || isLendingTeam(call))
+      return;
+    const CallSetting setting{reachability.isWarm(index, call) &&
+                                  (call.deferred || !isSettled(call.statement)),
+                              reachability.callsLaunch(index, call.statement), comesLast(call),
+                              reachability.launches(call)};
+    CallGuards needs = guardCall(call, setting, context, analyses.summaries, numbers);
+    if (!canHold(call, needs)) {
+      if (llvm::any_of(needs.guards, isLasting))
+        needs.traits |= Traits::SharesAll;
+      needs.guards.clear();
+      needs.blanket = Blanket::Unseen;
+    }
+    const Blanket blanket = setting.warm ? blanketOf(call, needs, setting) : Blanket::None;
+    if (blanket != Blanket::None)
+      coverCall(call, blanket,
+                causeOf(call, needs, meetsThreads(call, needs.traits), context.program));
+    if (needs.held > 0 && !needs.guards.empty() && !function.isCxx && call.span)
+      add({*call.span, Kind::Hold}, call.statement);
+    for (Guard &guard : needs.guards)
+      add(std::move(guard), call.statement);
+    markCall(call, needs.traits, setting.warm);
+  }
+
+  [[nodiscard]] bool canHold(const HostCall &call, const CallGuards &needs) const {
+    if (needs.held == 0)
+      return true;
+    // A recursive call among the arguments would mix its parts with these.
+    const bool reenters =
+        needs.hasRanges &&
+        llvm::any_of(function.calls,
+                     [&](const HostCall &other) {
+                       return other.statement == call.statement &&
+                              has(analyses.summaries.inferred(other).traits, Traits::CallsUser);
+                     }) &&
+        reachability.isRecursive(index);
+    return !reenters && !function.isConstexpr &&
+           (function.isCxx || (call.span && needs.held <= heldLimit)) &&
+           (call.kind != HostCall::Kind::Elements ||
+            !reachability.holdsLaunch(index, call.statement));
+  }
+
+  /// Whether every other call of its statement is among its arguments.
+  [[nodiscard]] bool comesLast(const HostCall &call) const {
+    return llvm::all_of(callsIn.at(call.statement), [&](const HostCall *other) {
+      return other == &call || (call.span && other->span && *call.span != *other->span &&
+                                encloses(*call.span, *other->span));
+    });
+  }
+
+  [[nodiscard]] bool meetsThreads(const HostCall &call, Traits traits) const {
+    const bool onlySignals = analyses.handlers.isHandler(index) ||
+                             (analyses.handlers.usesFlag(call) &&
+                              !has(analyses.summaries.programTraits(), Traits::StartsThread));
+    return has(traits, Traits::Synchronises) && reachability.mayHaveThreads() && !onlySignals;
+  }
+
+  [[nodiscard]] Blanket blanketOf(const HostCall &call, const CallGuards &needs,
+                                  CallSetting setting) const {
+    if (has(needs.traits, Traits::Unseen) || meetsThreads(call, needs.traits) ||
+        (has(needs.traits, Traits::Exits) && analyses.readAtExit))
+      return Blanket::Unseen;
+    const Blanket blanket = has(needs.traits, Traits::ReadsAll)
+                                ? std::max(needs.blanket, Blanket::ReadAll)
+                                : needs.blanket;
+    return blanket == Blanket::ReadAll && setting.launches ? Blanket::Unseen : blanket;
+  }
+
+  void markCall(const HostCall &call, Traits traits, bool warm) {
+    const auto mark = [&](Kind kind) {
+      const bool hasText = call.span && !function.isConstexpr;
+      if (hasText)
+        add({*call.span, kind}, call.statement);
+      return hasText;
+    };
+    if (has(traits, Traits::ReadsClock) && warm && !analyses.handlers.isHandler(index))
+      mark(Kind::Wait);
+    if (has(traits, Traits::Jumps) && !mark(Kind::Jump))
+      complete = false;
+    if (has(traits, Traits::StartsRequest) && !mark(Kind::StartRequest))
+      complete = false;
+    // A stream does not show when it wakes the thread at its other end.
+    const bool shares = has(traits, Traits::SharesAll) ||
+                        (has(traits, Traits::OpensPipe) && analyses.summaries.keepsPointers());
+    if (shares && mark(Kind::ShareAll))
+      out.copies.push_back(sharingBy(call, context.program));
+    else if (shares)
+      out.sharing = sharingBy(call, context.program);
+  }
+
+  void report(std::size_t statement, Blanket blanket, const Cause &cause) {
+    if (!cause.explanation.empty())
+      out.copies.push_back({cause.where, cause.explanation, cause.remedy,
+                            blanket == Blanket::Unseen,
+                            statements[statement].inLoop || context.isCalledInLoop(index)});
+  }
+
+  void coverCall(const HostCall &call, Blanket blanket, const Cause &cause) {
+    const HostStatement &statement = statements[call.statement];
+    if (call.span && !function.isConstexpr) {
+      report(call.statement, blanket, cause);
+      add({*call.span,
+           blanket == Blanket::Unseen ? Kind::Unseen : Kind::ReadAll,
+           {cause.literal()}},
+          call.statement);
+    } else if (!call.deferred) {
+      cover(call.statement, blanket, cause);
+    } else if (statement.span && function.isCxx && function.body && !reachability.launches(call)) {
+      report(call.statement, Blanket::Unseen, cause);
+      add({*statement.span, Kind::SettleAtEnd, {cause.literal()}}, call.statement);
+    } else if (statement.parent) {
+      cover(*statement.parent, Blanket::Unseen, cause);
+    } else {
+      complete = false;
+    }
+  }
+
+  /// Makes everything current for a statement, or for the nearest one round it that allows it.
+  void cover(std::size_t number, Blanket blanket, const Cause &cause) {
+    const HostStatement &statement = statements[number];
+    const bool launches = reachability.holdsLaunch(index, number);
+    if (!statement.span || function.isConstexpr || (statement.isDeclaration && launches)) {
+      if (statement.parent)
+        cover(*statement.parent, blanket, cause);
+      else
+        complete = false;
+      return;
+    }
+    const bool unseen = blanket == Blanket::Unseen || launches;
+    report(number, unseen ? Blanket::Unseen : blanket, cause);
+    if (statement.isDeclaration) {
+      add({*statement.span, unseen ? Kind::Settle : Kind::ReadAllFirst, {cause.literal()}}, number);
+      return;
+    }
+    add({*statement.span, unseen ? Kind::UnseenBlock : Kind::ReadAllBlock, {cause.literal()}},
+        number);
+    if (unseen)
+      suspended.push_back(*statement.span);
+    if (unseen && !launches)
+      settled.push_back(number);
+  }
+
+  /// A site needs a scope of its own where its function's is missing or suspended.
+  void scopeSites() {
+    for (const std::size_t number : reachability.sitesOf(index)) {
+      const SiteText &site = context.sites.sites[number];
+      const auto suspends = [&](const ir::Span &block) {
+        return encloses(block, site.span) && block != site.span;
+      };
+      if (site.launches && (!function.body || !encloses(*function.body, site.span) ||
+                            llvm::any_of(suspended, suspends)))
+        add({site.span, Kind::SiteScope}, 1);
+    }
+  }
+
+  std::size_t index;
+  const Analyses &analyses;
+  const Context &context;
+  const Reachability &reachability;
+  const ir::HostFunction &function;
+  const std::vector<HostStatement> &statements;
+  RangeNumbers &numbers;
+  Guards &out;
+
+  std::map<std::size_t, std::vector<const HostCall *>> callsIn; ///< By statement.
+  std::vector<ir::Span> suspended;
+  std::vector<std::size_t> settled;
+  bool complete = true;
+};
+
+} // namespace
+
+bool placeGuards(std::size_t function, const Analyses &analyses, RangeNumbers &numbers,
+                 Guards &guards) {
+  return Placer(function, analyses, numbers, guards).run();
+}
+
+} // namespace looplift::guards

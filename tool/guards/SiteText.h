@@ -1,0 +1,57 @@
+// What the planning of guards and the editing of host text need to know of the sites.
+#pragma once
+
+#include "ir/Region.h"
+#include "ir/Source.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace looplift::guards {
+
+struct TwoCopies {
+  /// In place of the site's own.
+  std::string before;
+  /// The condition under which the copy without guards runs.
+  std::string plainIf;
+};
+
+/// One piece of the user's text that is wrapped, whichever instantiations share it.
+struct SiteText {
+  ir::Span span;
+  /// Inserted at the span's ends, with no line break.
+  std::string before;
+  std::string after;
+  /// If set, the site would like its text twice, with guards and without: see PlainCopies.h.
+  std::optional<TwoCopies> twoCopies;
+  /// Declarations with C linkage that `before` needs at file scope.
+  std::vector<std::string> declarations;
+  /// The call makes current all that the text touches, so the text itself needs no guards.
+  bool coversText = false;
+  /// False for a guard hoisted out of a host loop, which needs no scope.
+  bool launches = true;
+};
+
+/// Text round an expression, which passes its value on and has no bearing on guards.
+struct Hint {
+  ir::Span span;
+  std::string before;
+  std::string after;
+};
+
+struct SiteTexts {
+  /// An enclosing site comes before those within it.
+  std::vector<SiteText> sites;
+  std::vector<Hint> hints;
+  std::set<ir::Export> exports;
+  /// The types that kernels read from memory (Pointer, for tables) and write to it.
+  std::set<ir::Type> read;
+  std::set<ir::Type> written;
+
+  [[nodiscard]] bool anyLaunches() const { return std::ranges::any_of(sites, &SiteText::launches); }
+};
+
+} // namespace looplift::guards
