@@ -50,8 +50,7 @@ public:
         described(arguments.size()) {}
 
   CallGuards run(const Summaries &summaries) {
-    const Description *description =
-        call.kind == HostCall::Kind::Direct ? context.descriptionOf(call.callee) : nullptr;
+    const Description *description = context.descriptionOf(call);
     Summary summary = summaries.inferred(call);
     if (description && !follow(*description))
       summary = summaries.ignoringDescription(call);
@@ -164,8 +163,7 @@ private:
   void guard(const Range &range, bool asBytes = true) {
     const HostArgument &start = arguments[range.start];
     // A datatype may name memory of any type, however far from the address that goes with it.
-    const bool hasDatatype =
-        std::ranges::count(range.factors, Factor::Kind::MpiType, &Factor::kind) > 0;
+    const bool hasDatatype = range.has(Factor::Kind::MpiType);
     if (start.isNull || (start.origin.kind == ir::Origin::Kind::Private && !hasDatatype))
       return;
     if (range.mode >= Mode::KeepReading) {
@@ -177,8 +175,7 @@ private:
     TypeSet types = start.reach.own;
     // A count of bytes may go on past the first object, as data follows a header.
     const bool countsBytes =
-        range.extent == Range::Extent::Product &&
-        std::ranges::count(range.factors, Factor::Kind::Element, &Factor::kind) == 0;
+        range.extent == Range::Extent::Product && !range.has(Factor::Kind::Element);
     if (countsBytes || hasDatatype || start.bytewise)
       types |= asBytes && !isString ? TypeSet::all() : context.textTypes();
     const std::optional<Mode> mode =

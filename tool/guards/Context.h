@@ -42,6 +42,10 @@ public:
   [[nodiscard]] bool isMirrorable(const ir::Origin &origin) const;
   /// Null for the user's own functions.
   [[nodiscard]] const Description *descriptionOf(std::size_t function) const;
+  /// Null too unless the call is direct.
+  [[nodiscard]] const Description *descriptionOf(const ir::HostCall &call) const {
+    return call.kind == ir::HostCall::Kind::Direct ? descriptionOf(call.callee) : nullptr;
+  }
   /// Code that looplift has not seen may call the program's external functions.
   [[nodiscard]] bool hasOutsiders() const { return options.open || options.unseenObjects; }
 

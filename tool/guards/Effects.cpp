@@ -145,10 +145,7 @@ private:
       do
         factor(range);
       while (accept("*"));
-      const auto has = [&](Factor::Kind kind) {
-        return std::ranges::count(range.factors, kind, &Factor::kind) > 0;
-      };
-      if (has(Factor::Kind::MpiRoot) && !has(Factor::Kind::MpiRanks))
+      if (range.has(Factor::Kind::MpiRoot) && !range.has(Factor::Kind::MpiRanks))
         fail("'* mpi-ranks($N)' with 'mpi-root'");
     }
   }

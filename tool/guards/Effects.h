@@ -75,6 +75,10 @@ struct Range {
   /// A Product's size in bytes is that of these.
   std::uint64_t constant = 1;
   std::vector<Factor> factors;
+
+  [[nodiscard]] bool has(Factor::Kind kind) const {
+    return std::ranges::count(factors, kind, &Factor::kind) > 0;
+  }
 };
 
 struct Description {

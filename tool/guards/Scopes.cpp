@@ -23,8 +23,7 @@ std::set<std::size_t> keptCallbacks(const Context &context) {
   bool hasUnnamed = false;
   for (const HostFunction &function : functions)
     for (const ir::HostCall &call : function.calls) {
-      const Description *description =
-          call.kind == ir::HostCall::Kind::Direct ? context.descriptionOf(call.callee) : nullptr;
+      const Description *description = context.descriptionOf(call);
       if (!description || !has(description->traits, Traits::KeepsCallback))
         continue;
       bool isNamed = false;

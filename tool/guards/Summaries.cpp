@@ -60,7 +60,7 @@ void addRanges(const HostCall &call, const Description &description, Summary &su
     if (range.mode >= Mode::KeepReading)
       summary.traits |= Traits::Unseen;
     // A datatype may name any memory.
-    if (std::ranges::count(range.factors, Factor::Kind::MpiType, &Factor::kind) > 0)
+    if (range.has(Factor::Kind::MpiType))
       summary.wild |= touching(TypeSet::numbers(), range.mode != Mode::Read);
     if (range.start < count)
       (range.extent == Range::Extent::Object ? summary.shallow : summary.deep)[range.start] |=
@@ -197,8 +197,7 @@ Summary Summaries::inferred(const HostCall &call) const {
 
 Summary Summaries::of(const HostCall &call) const {
   Summary summary = inferred(call);
-  const Description *description =
-      call.kind == HostCall::Kind::Direct ? context.descriptionOf(call.callee) : nullptr;
+  const Description *description = context.descriptionOf(call);
   if (description && !description->ranges.empty() && functions[call.callee].hasBody &&
       !sharesRange(call))
     addInferred(call, call.callee, summary);
@@ -284,8 +283,7 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
 }
 
 bool Summaries::sharesRange(const HostCall &call) const {
-  const Description *description =
-      call.kind == HostCall::Kind::Direct ? context.descriptionOf(call.callee) : nullptr;
+  const Description *description = context.descriptionOf(call);
   return description && description->has(Mode::Share);
 }
 
