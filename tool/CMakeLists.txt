@@ -45,6 +45,6 @@ set_source_files_properties(driver/system/Installation.cpp PROPERTIES COMPILE_DE
   "LOOPLIFT_VERSION=\"${PROJECT_VERSION}\";LOOPLIFT_CLANG=\"${LLVM_TOOLS_BINARY_DIR}/clang\";\
 LOOPLIFT_CLANG_HEADERS=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\"")
 
-add_executable(looplift driver/main.cpp)
+add_executable(looplift driver/commands/main.cpp)
 target_link_libraries(looplift PRIVATE looplift_driver)
 set_target_properties(looplift PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "driver/compiler/Settings.h"
-#include "driver/compiler/Snapshot.h"
-#include "ir/Verdict.h"
 
 namespace looplift::driver {
 
@@ -12,9 +10,5 @@ int translateCommand(const Settings &settings);
 int reportCommand(const Settings &settings);
 int explainCommand(const Settings &settings);
 int doctorCommand(const Settings &settings);
-
-/// What `--report=FILE` writes, in the format that the file's extension names.
-std::string reportForFile(const Settings &settings, const std::vector<Snapshot> &sources,
-                          const ir::Findings &findings);
 
 } // namespace looplift::driver

@@ -1,37 +1,15 @@
 #include "driver/commands/Commands.h"
 #include "driver/commands/Sources.h"
+#include "driver/compiler/Reports.h"
 #include "driver/system/Installation.h"
 #include "driver/system/Messages.h"
 #include "report/Explanations.h"
-#include "report/Formats.h"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace looplift::driver {
 namespace {
-
-using Format = std::string (*)(const report::Report &);
-
-/// Null for an unknown name.
-Format formatNamed(llvm::StringRef name) {
-  return llvm::StringSwitch<Format>(name)
-      .Case("text", report::asText)
-      .Case("json", report::asJson)
-      .Case("sarif", report::asSarif)
-      .Case("html", report::asHtml)
-      .Default(nullptr);
-}
-
-/// A finding names a file as its compiler did, from the folder in which that ran.
-report::SourceFiles filesOf(const std::vector<Snapshot> &sources) {
-  std::map<Path, Path> paths;
-  for (const Snapshot &source : sources)
-    for (const auto &[file, digest] : source.files)
-      paths.try_emplace(Path(file).lexically_normal(), source.unit.directory / file);
-  return report::SourceFiles(std::move(paths));
-}
 
 std::optional<report::Run> readRun(const std::string &file) {
   if (file.empty())
@@ -77,13 +55,6 @@ int explainCommand(const Settings &settings) {
     llvm::outs() << explanation->name << ": " << explanation->text;
   }
   return 0;
-}
-
-std::string reportForFile(const Settings &settings, const std::vector<Snapshot> &sources,
-                          const ir::Findings &findings) {
-  const Format named = formatNamed(llvm::StringRef(settings.reportFile).rsplit('.').second);
-  const Format format = named != nullptr ? named : report::asText;
-  return format({findings, filesOf(sources), std::string(installation::version())});
 }
 
 } // namespace looplift::driver

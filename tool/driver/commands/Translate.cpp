@@ -1,5 +1,6 @@
 #include "driver/commands/Commands.h"
 #include "driver/commands/Project.h"
+#include "driver/compiler/Reports.h"
 #include "driver/system/Messages.h"
 
 namespace looplift::driver {

@@ -1,9 +1,9 @@
 #include "driver/link/Lifted.h"
 
 #include "driver/cache/Cache.h"
-#include "driver/commands/Commands.h"
 #include "driver/compiler/Agreement.h"
 #include "driver/compiler/Meaning.h"
+#include "driver/compiler/Reports.h"
 #include "driver/system/Archive.h"
 #include "driver/system/Messages.h"
 
