@@ -35,6 +35,8 @@ struct UserFile {
   std::map<unsigned, Expansion> expansions; ///< By the offset of the macro's name.
   /// The number of the line that begins at an offset, where a `#line` may have changed it.
   std::map<unsigned, unsigned> lineNumbers;
+  /// What a conditional skips in some unit: its first offset, by that of the line that follows it.
+  std::map<unsigned, unsigned> skipped;
 };
 
 /// One source, with all that it includes.

@@ -107,25 +107,41 @@ Reading findReading(const Snapshot &source) {
                        capture(runClang(unit, true, {"-fsyntax-only"})).status == 0};
 }
 
-Reading chooseReading(const Snapshot &source) {
-  if (const auto flag = unhonouredFlag(source.unit))
-    return {fmt::format("a kernel would not honour '{}'", *flag)};
-  const Fields kept =
-      Fields::parse(cache::findOrMake(Fields().add("reading", source.digest()), [&] {
-        const Reading found = findReading(source);
-        return Fields()
-            .add("obstacle", found.obstacle)
-            .addFlag("disguised", found.disguised)
-            .text();
-      }));
-  return {kept.one("obstacle"), kept.flag("disguised")};
+Fields keyOf(const Snapshot &source) { return Fields().add("reading", source.digest()); }
+
+std::string pack(const Reading &reading) {
+  return Fields().add("obstacle", reading.obstacle).addFlag("disguised", reading.disguised).text();
+}
+
+Reading unpack(const std::string &text) {
+  const Fields fields = Fields::parse(text);
+  return {fields.one("obstacle"), fields.flag("disguised")};
 }
 
 } // namespace
 
 std::vector<Reading> chooseReadings(const std::vector<Snapshot> &sources) {
-  std::vector<Reading> readings;
-  std::ranges::transform(sources, std::back_inserter(readings), chooseReading);
+  std::vector<Reading> readings(sources.size());
+  std::vector<std::size_t> unknown;
+  for (const auto &[index, source] : llvm::enumerate(sources)) {
+    if (const auto flag = unhonouredFlag(source.unit)) {
+      readings[index] = {fmt::format("a kernel would not honour '{}'", *flag)};
+    } else if (const auto kept = cache::find(keyOf(source))) {
+      readings[index] = unpack(*kept);
+    } else {
+      compilerOf(source.unit); // Once here, and not in each child.
+      unknown.push_back(index);
+    }
+  }
+  const std::vector<Outcome> outcomes = isolateAll(unknown.size(), [&](std::size_t number) {
+    const Snapshot &source = sources[unknown[number]];
+    return cache::findOrMake(keyOf(source), [&] { return pack(findReading(source)); });
+  });
+  for (const auto &[index, outcome] : llvm::zip(unknown, outcomes)) {
+    if (outcome.status != 0)
+      throw Failure("{}", outcome.errors);
+    readings[index] = unpack(outcome.output);
+  }
   return readings;
 }
 

@@ -26,6 +26,7 @@ struct Reading {
   bool disguised = false;
 };
 
+/// One a source, found side by side.
 std::vector<Reading> chooseReadings(const std::vector<Snapshot> &sources);
 
 } // namespace looplift::driver

@@ -1,6 +1,7 @@
 #include "driver/compiler/Compiler.h"
 
 #include "driver/cache/Cache.h"
+#include "driver/cache/Memo.h"
 #include "driver/compiler/Flags.h"
 #include "driver/system/Installation.h"
 #include "driver/system/Messages.h"
@@ -156,17 +157,17 @@ const Compiler &compilerOf(const Unit &unit) {
   if (plain.environment != bare.environment)
     key.add("directory", unit.directory.string());
 
-  static std::map<std::string, Compiler> known;
-  if (const auto found = known.find(key.text()); found != known.end())
-    return found->second;
-  const std::string answer = cache::findOrMake(key, [&] { return ask(bare); });
-  Compiler &compiler = known[key.text()] = understand(Fields::parse(answer));
-  if (plain.environment != bare.environment) {
-    const std::vector<Path> &own = compilerOf(plain).folders;
-    llvm::copy_if(compiler.folders, std::back_inserter(compiler.addedFolders),
-                  [&](const Path &folder) { return !llvm::is_contained(own, folder); });
-  }
-  return compiler;
+  static Memo<Compiler> known;
+  return known.findOrMake(key.text(), [&] {
+    Compiler compiler =
+        understand(Fields::parse(cache::findOrMake(key, [&] { return ask(bare); })));
+    if (plain.environment != bare.environment) {
+      const std::vector<Path> &own = compilerOf(plain).folders;
+      llvm::copy_if(compiler.folders, std::back_inserter(compiler.addedFolders),
+                    [&](const Path &folder) { return !llvm::is_contained(own, folder); });
+    }
+    return compiler;
+  });
 }
 
 frontend::Source sourceForClang(const Unit &unit, bool disguised) {

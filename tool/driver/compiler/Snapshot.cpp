@@ -1,5 +1,6 @@
 #include "driver/compiler/Snapshot.h"
 
+#include "driver/cache/Memo.h"
 #include "driver/compiler/Compiler.h"
 #include "driver/compiler/Flags.h"
 #include "driver/system/Messages.h"
@@ -32,11 +33,11 @@ Words prerequisitesOf(llvm::StringRef rule) {
 
 /// Most sources of a program read the same hundreds of headers. Empty if it cannot be read.
 const std::string &digestOfSystemFile(const Path &path) {
-  static std::map<std::string, std::string> byStamp;
-  const auto [entry, isNew] = byStamp.try_emplace(stampOf(path));
-  if (const auto text = isNew ? tryReadFile(path) : std::nullopt)
-    entry->second = digestOf(*text);
-  return entry->second;
+  static Memo<std::string> byStamp;
+  return byStamp.findOrMake(stampOf(path), [&] {
+    const auto text = tryReadFile(path);
+    return text ? digestOf(*text) : std::string();
+  });
 }
 
 /// Whether the text takes in the clock, or a file that the compiler does not list.

@@ -94,12 +94,18 @@ private:
     Words flags = wordsOf(invocation.arguments, {Role::Dependencies, Role::Output});
     flags.emplace_back("-fsyntax-only");
     const std::map<std::size_t, Unit> units = invocation.units();
+    std::vector<Command> commands;
+    for (const auto &[index, object] : objects.hosts)
+      if (const auto unit = units.find(inputs.parts[index].argument); unit != units.end())
+        commands.push_back(unit->second.command(flags));
+    // They may all write one dependency file, which the last then decides.
+    std::vector<Outcome> outcomes;
+    if (invocation.has(Role::Dependencies))
+      llvm::transform(commands, std::back_inserter(outcomes), capture);
+    else
+      outcomes = captureAll(commands);
     std::string messages;
-    for (const auto &[index, object] : objects.hosts) {
-      const auto unit = units.find(inputs.parts[index].argument);
-      if (unit == units.end())
-        continue;
-      const Outcome outcome = capture(unit->second.command(flags));
+    for (const Outcome &outcome : outcomes) {
       if (outcome.status != 0)
         throw Failure("{}", firstError(outcome.errors));
       messages += outcome.errors;

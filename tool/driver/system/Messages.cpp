@@ -3,6 +3,8 @@
 #include <llvm/Support/WithColor.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <atomic>
+
 namespace looplift::driver {
 
 void printError(std::string_view text) {
@@ -25,11 +27,11 @@ std::string untranslated(std::string_view file, std::string_view why) {
 }
 
 void showProgress(std::string_view text) {
-  static bool shown = false;
-  if (shown)
+  static std::atomic<bool> isShown = false;
+  const bool shows = !text.empty() && llvm::errs().has_colors();
+  if (isShown.exchange(shows))
     llvm::errs() << "\r\033[K";
-  shown = !text.empty() && llvm::errs().has_colors();
-  if (shown)
+  if (shows)
     llvm::errs() << "looplift: " << text;
 }
 

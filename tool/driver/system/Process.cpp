@@ -132,6 +132,23 @@ int become(Command command) {
   return cannotExecute;
 }
 
+/// Each child exits with the status that `body` returns for its index.
+std::vector<Outcome> sideBySide(std::size_t count,
+                                const std::function<int(std::size_t, const Streams &)> &body) {
+  const unsigned cores = llvm::hardware_concurrency().compute_thread_count();
+  std::vector<Outcome> outcomes(count);
+  std::map<std::size_t, Streams> streams;
+  Children children;
+  for (std::size_t next = 0; next < count || children.count() > 0;) {
+    for (; next < count && children.count() < cores; ++next)
+      children.start(next, [&, &own = streams[next]] { return body(next, own); });
+    const auto [index, status] = children.wait();
+    outcomes[index] = {status, streams[index].output.contents(), streams[index].errors.contents()};
+    streams.erase(index);
+  }
+  return outcomes;
+}
+
 } // namespace
 
 int run(const Command &command) {
@@ -144,32 +161,24 @@ int run(const Command &command) {
 Outcome capture(const Command &command) { return std::move(captureAll({command}).front()); }
 
 std::vector<Outcome> captureAll(const std::vector<Command> &commands) {
-  const unsigned cores = llvm::hardware_concurrency().compute_thread_count();
-  std::vector<Outcome> outcomes(commands.size());
-  std::map<std::size_t, Streams> streams;
-  Children children;
-  for (std::size_t next = 0; next < commands.size() || children.count() > 0;) {
-    for (; next < commands.size() && children.count() < cores; ++next)
-      children.start(next, [&, &own = streams[next]] {
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        own.output.standFor(STDOUT_FILENO);
-        own.errors.standFor(STDERR_FILENO);
-        setenv("LC_ALL", "C", 1);
-        return become(commands[next]);
-      });
-    const auto [index, status] = children.wait();
-    outcomes[index] = {status, streams[index].output.contents(), streams[index].errors.contents()};
-    streams.erase(index);
-  }
-  return outcomes;
+  return sideBySide(commands.size(), [&](std::size_t index, const Streams &streams) {
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    streams.output.standFor(STDOUT_FILENO);
+    streams.errors.standFor(STDERR_FILENO);
+    setenv("LC_ALL", "C", 1);
+    return become(commands[index]);
+  });
 }
 
 Outcome isolate(const std::function<std::string()> &work) {
-  const Streams streams;
-  Children children;
-  children.start(0, [&] {
+  return std::move(isolateAll(1, [&](std::size_t) { return work(); }).front());
+}
+
+std::vector<Outcome> isolateAll(std::size_t count,
+                                const std::function<std::string(std::size_t)> &work) {
+  std::vector<Outcome> outcomes = sideBySide(count, [&](std::size_t index, const Streams &streams) {
     try {
-      streams.output.write(work());
+      streams.output.write(work(index));
       llvm::outs().flush();
       return std::fflush(stdout) == 0 ? 0 : 1;
     } catch (const std::exception &error) {
@@ -179,9 +188,10 @@ Outcome isolate(const std::function<std::string()> &work) {
     }
     return 1;
   });
-  const int status = children.wait().second;
-  return {status, streams.output.contents(),
-          status > killedBySignal ? strsignal(status - killedBySignal) : streams.errors.contents()};
+  for (Outcome &outcome : outcomes)
+    if (outcome.status > killedBySignal)
+      outcome.errors = strsignal(outcome.status - killedBySignal);
+  return outcomes;
 }
 
 std::optional<Path> findProgram(const std::string &name) {

@@ -1,4 +1,5 @@
-// Running other programs, without a shell.
+// Running other programs, without a shell. Only while this process has one thread, since it forks
+// and waits for any child.
 #pragma once
 
 #include "driver/system/Files.h"
@@ -40,6 +41,9 @@ std::vector<Outcome> captureAll(const std::vector<Command> &commands);
 /// Calls `work` in a copy of this process, which may crash. `output` is what it returned, and
 /// `errors` what it threw.
 Outcome isolate(const std::function<std::string()> &work);
+/// As `isolate` for each index below `count`, side by side, one call a core.
+std::vector<Outcome> isolateAll(std::size_t count,
+                                const std::function<std::string(std::size_t)> &work);
 
 /// As a shell would find it, but absolute.
 std::optional<Path> findProgram(const std::string &name);

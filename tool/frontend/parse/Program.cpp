@@ -1,6 +1,7 @@
 #include "frontend/parse/Program.h"
 
 #include "frontend/parse/Unit.h"
+#include "ir/Parallel.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
@@ -120,14 +121,19 @@ Parsed parse(const std::vector<Source> &sources) {
 }
 
 Program::Program(const std::vector<Source> &sources, std::vector<std::string> &errors) {
-  for (const Source &source : sources) {
-    Member &member = members.emplace_back(Member{source.path});
-    llvm::Error failure = Unit::parse(source, files).moveInto(member.unit);
-    errors.push_back(llvm::toString(std::move(failure)));
+  members.resize(sources.size());
+  errors.resize(sources.size());
+  ir::forEachInParallel(sources.size(), [&](std::size_t index) {
+    members[index].name = sources[index].path;
+    errors[index] = llvm::toString(Unit::parse(sources[index]).moveInto(members[index].unit));
+  });
+  // In the order of the sources, which gives the files their numbers.
+  for (const auto [index, member] : llvm::enumerate(members)) {
     if (!member.unit)
       continue;
+    member.unit->publish(files);
     member.mangler = std::make_unique<ASTNameGenerator>(member.unit->context());
-    indexOfContext[&member.unit->context()] = members.size() - 1;
+    indexOfContext[&member.unit->context()] = index;
   }
   link();
 }

@@ -66,6 +66,11 @@ bool holdsDirective(StringRef invocation) {
                       [](StringRef line) { return line.ltrim().starts_with("#"); });
 }
 
+void noteSkipped(ir::UserFile &file, unsigned begin, unsigned end) {
+  unsigned &first = file.skipped.try_emplace(end, begin).first->second;
+  first = std::min(first, begin);
+}
+
 } // namespace
 
 class Tokens::Listener : public PPCallbacks {
@@ -86,7 +91,19 @@ public:
                    SrcMgr::CharacteristicKind /*kind*/, FileID /*previous*/) override {
     const std::optional<ir::Anchor> anchor = tokens.inFile(place);
     if (anchor && sources.getSLocEntry(sources.getFileID(place)).getFile().hasLineDirectives())
-      tokens.files[anchor->file].lineNumbers[anchor->offset] = sources.getPresumedLineNumber(place);
+      tokens.ownFiles[anchor->file].lineNumbers[anchor->offset] =
+          sources.getPresumedLineNumber(place);
+  }
+
+  void SourceRangeSkipped(SourceRange range, SourceLocation /*endif*/) override {
+    const std::optional<ir::Anchor> begin = tokens.inFile(range.getBegin());
+    if (!begin)
+      return;
+    ir::UserFile &file = tokens.ownFiles[begin->file];
+    // The range ends on one side or the other of the break after its last directive.
+    const std::size_t last = file.bytes.find('\n', sources.getFileOffset(range.getEnd()) - 1);
+    if (last != std::string::npos)
+      noteSkipped(file, begin->offset, last + 1);
   }
 
   void MacroDefined(const Token &name, const MacroDirective * /*directive*/) override {
@@ -104,7 +121,7 @@ public:
     if (!entry || !includer || !isUsers(*entry, kind, hash))
       return;
     const unsigned included = indexOf(*entry);
-    const StringRef bytes = tokens.files[*includer].bytes;
+    const StringRef bytes = tokens.ownFiles[*includer].bytes;
     const unsigned begin = sources.getFileOffset(keyword.getEndLoc());
     const size_t end = name.getBegin().isFileID()
                            ? sources.getFileOffset(name.getEnd())
@@ -180,7 +197,7 @@ private:
   }
 
   unsigned indexOf(FileEntryRef entry) {
-    std::vector<ir::UserFile> &files = tokens.files;
+    std::vector<ir::UserFile> &files = tokens.ownFiles;
     const std::string path = pathOf(entry);
     const auto known = std::ranges::find(files, path, &ir::UserFile::path);
     if (known != files.end())
@@ -197,8 +214,8 @@ private:
   bool begun = false; ///< The source's own text has been reached.
 };
 
-Tokens::Tokens(Preprocessor &preprocessor, std::vector<ir::UserFile> &files)
-    : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), files(files) {
+Tokens::Tokens(Preprocessor &preprocessor)
+    : preprocessor(preprocessor), sources(preprocessor.getSourceManager()) {
   preprocessor.addPPCallbacks(std::make_unique<Listener>(*this));
 }
 
@@ -263,12 +280,35 @@ void Tokens::seePragma(SourceLocation place) {
   leadingPragmas.insert(place);
 }
 
-void Tokens::publish() {
+void Tokens::moveFilesTo(std::vector<ir::UserFile> &programFiles) {
+  std::vector<unsigned> indices;
+  for (ir::UserFile &own : std::exchange(ownFiles, {})) {
+    const auto known = std::ranges::find(programFiles, own.path, &ir::UserFile::path);
+    indices.push_back(known - programFiles.begin());
+    if (known == programFiles.end()) {
+      programFiles.push_back(std::move(own));
+      continue;
+    }
+    known->lineNumbers.merge(own.lineNumbers);
+    for (const auto [end, begin] : own.skipped)
+      noteSkipped(*known, begin, end);
+  }
+  for (unsigned &file : llvm::make_second_range(userFiles))
+    file = indices[file];
+  for (ir::Inclusion &inclusion : includes) {
+    inclusion.includer = indices[inclusion.includer];
+    inclusion.included = indices[inclusion.included];
+  }
+  files = &programFiles;
+}
+
+void Tokens::publish(std::vector<ir::UserFile> &programFiles) {
+  moveFilesTo(programFiles);
   for (auto &[start, expansion] : expansions) {
     const std::optional<ir::Anchor> anchor = inFile(start);
     if (!anchor)
       continue;
-    ir::UserFile &file = files[anchor->file];
+    ir::UserFile &file = (*files)[anchor->file];
     // An empty one is never replaced, but another unit may find tokens there.
     if (expansion.tokens.empty())
       expansion.faithful = true;
@@ -301,7 +341,7 @@ std::optional<ir::Anchor> Tokens::inFile(SourceLocation place, unsigned skip) co
 
 bool Tokens::isFaithful(SourceLocation token) const {
   const std::optional<ir::Anchor> anchor = inFile(token);
-  return anchor && files[anchor->file].expansions.at(anchor->offset).faithful;
+  return anchor && (*files)[anchor->file].expansions.at(anchor->offset).faithful;
 }
 
 std::optional<ir::Anchor> Tokens::inExpansion(SourceLocation token, int index) const {
@@ -358,7 +398,7 @@ std::optional<ir::Span> Tokens::inArgument(SourceRange range) const {
   if (!begin || !end)
     return std::nullopt;
   const std::set<unsigned> &fixed =
-      files[begin->file].expansions.at(inFile(range.getBegin())->offset).fixed;
+      (*files)[begin->file].expansions.at(inFile(range.getBegin())->offset).fixed;
   if (fixed.lower_bound(begin->offset) != fixed.lower_bound(end->offset))
     return std::nullopt;
   return ir::Span{*begin, *end};

@@ -26,12 +26,13 @@ namespace looplift::frontend {
 
 class Tokens {
 public:
-  /// Starts to listen. `files` is shared by all units.
-  Tokens(clang::Preprocessor &preprocessor, std::vector<ir::UserFile> &files);
+  /// Starts to listen. Until `publish`, it shares nothing with other units.
+  explicit Tokens(clang::Preprocessor &preprocessor);
   /// For each token that the parser gets.
   void see(const clang::Token &token);
-  /// After a parse without errors: adds this unit's expansions to the files.
-  void publish();
+  /// After a parse without errors: adds what this unit has seen to the program's files, to which
+  /// its anchors then refer.
+  void publish(std::vector<ir::UserFile> &programFiles);
 
   [[nodiscard]] const std::vector<ir::Inclusion> &inclusions() const { return includes; }
   [[nodiscard]] bool usesCounter() const { return counterUsed; }
@@ -64,6 +65,7 @@ private:
     clang::SourceLocation firstPragma; ///< For a loop's keyword.
   };
 
+  void moveFilesTo(std::vector<ir::UserFile> &programFiles);
   void seePragma(clang::SourceLocation place);
   int addToExpansion(const clang::Token &token);
   /// Null unless the token came from `__FILE__` or `__LINE__`, and Clang's value will not do.
@@ -76,7 +78,9 @@ private:
 
   clang::Preprocessor &preprocessor;
   const clang::SourceManager &sources;
-  std::vector<ir::UserFile> &files;
+  std::vector<ir::UserFile> ownFiles;
+  /// This unit's, and once they are published the program's.
+  std::vector<ir::UserFile> *files = &ownFiles;
   llvm::DenseMap<clang::FileID, unsigned> userFiles;
   std::vector<ir::Inclusion> includes;
   std::vector<Seen> seen;

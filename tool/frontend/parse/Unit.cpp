@@ -64,11 +64,10 @@ struct Unit::Leniency {
   bool evaluatesMath = false;
 };
 
-llvm::Expected<std::unique_ptr<Unit>> Unit::parse(const Source &source,
-                                                  std::vector<ir::UserFile> &files) {
+llvm::Expected<std::unique_ptr<Unit>> Unit::parse(const Source &source) {
   Leniency leniency;
   while (true) {
-    auto unit = parse(source, files, leniency);
+    auto unit = parse(source, leniency);
     if (unit || source.compiler != CompilerFamily::Gcc)
       return unit;
     if (!leniency.casts.restart()) {
@@ -81,8 +80,7 @@ llvm::Expected<std::unique_ptr<Unit>> Unit::parse(const Source &source,
   }
 }
 
-llvm::Expected<std::unique_ptr<Unit>>
-Unit::parse(const Source &source, std::vector<ir::UserFile> &files, Leniency &leniency) {
+llvm::Expected<std::unique_ptr<Unit>> Unit::parse(const Source &source, Leniency &leniency) {
   const IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk = llvm::vfs::createPhysicalFileSystem();
   if (!source.directory.empty())
     if (const std::error_code error = disk->setCurrentWorkingDirectory(source.directory))
@@ -116,7 +114,7 @@ Unit::parse(const Source &source, std::vector<ir::UserFile> &files, Leniency &le
     return llvm::createStringError(messages);
 
   Preprocessor &preprocessor = compiler.getPreprocessor();
-  unit->recorded = std::make_unique<Tokens>(preprocessor, files);
+  unit->recorded = std::make_unique<Tokens>(preprocessor);
   unit->codeOptions = std::make_unique<CodeOptions>(source, preprocessor);
   preprocessor.setTokenWatcher([&](const Token &token) {
     unit->recorded->see(token);
@@ -129,7 +127,6 @@ Unit::parse(const Source &source, std::vector<ir::UserFile> &files, Leniency &le
     return failure;
   if (compiler.getDiagnostics().hasErrorOccurred())
     return llvm::createStringError(messages);
-  unit->recorded->publish();
   return unit;
 }
 

@@ -19,10 +19,12 @@ namespace looplift::frontend {
 
 class Unit {
 public:
-  /// The error holds Clang's messages. `files` is shared by all units.
-  static llvm::Expected<std::unique_ptr<Unit>> parse(const Source &source,
-                                                     std::vector<ir::UserFile> &files);
+  /// The error holds Clang's messages. Several threads may each parse a source.
+  static llvm::Expected<std::unique_ptr<Unit>> parse(const Source &source);
   ~Unit();
+
+  /// See Tokens::publish.
+  void publish(std::vector<ir::UserFile> &files) { recorded->publish(files); }
 
   [[nodiscard]] clang::ASTContext &context() const;
   [[nodiscard]] const Tokens &tokens() const { return *recorded; }
@@ -31,8 +33,7 @@ public:
 private:
   struct Leniency;
 
-  static llvm::Expected<std::unique_ptr<Unit>>
-  parse(const Source &source, std::vector<ir::UserFile> &files, Leniency &leniency);
+  static llvm::Expected<std::unique_ptr<Unit>> parse(const Source &source, Leniency &leniency);
 
   std::unique_ptr<Tokens> recorded;
   std::unique_ptr<CodeOptions> codeOptions;
