@@ -193,11 +193,11 @@ TEST_F(Policy, TheSitesWithinALoopThatWaitsForTheDeviceWaitWithIt) {
   Sweep huge = outer;
   outer.work = sweepOfAMillion;
   huge.work = {2e10, 4e6, 1e8, 1, false};
-  looplift_lull = looplift_lull_allowed;
+  looplift_host_only = looplift_period_allowed;
   EXPECT_FALSE(sweep(enclosing, outer));
-  EXPECT_GE(looplift_lull, looplift_counted_lull);
+  EXPECT_GE(looplift_host_only, looplift_counted_period);
   EXPECT_FALSE(run(huge));
-  looplift_lull = looplift_no_lull;
+  looplift_host_only = looplift_no_period;
   EXPECT_TRUE(run(huge));
   expectAllCurrent();
 }

@@ -76,9 +76,9 @@ TEST_F(Shared, AllMemoryLeavesNothingResident) {
     a[1][2][3] = modelOf(&a[1][2][3]) = step;
     EXPECT_TRUE(run(loops));
   }
-  looplift_lull = looplift_plain_lull;
+  looplift_host_only = looplift_plain_period;
   EXPECT_FALSE(run(loops));
-  looplift_lull = looplift_no_lull;
+  looplift_host_only = looplift_no_period;
   EXPECT_TRUE(arena == model);
 }
 

@@ -22,7 +22,7 @@ struct TwoCopies {
 /// One piece of the user's text that is wrapped, whichever instantiations share it.
 struct SiteText {
   ir::Span span;
-  /// Inserted at the span's ends, with no line break.
+  /// Inserted at the span's ends: statements, one to a line and not indented.
   std::string before;
   std::string after;
   /// If set, the site would like its text twice, with guards and without: see PlainCopies.h.

@@ -9,7 +9,7 @@
 
 __thread unsigned long looplift_due_tests = ~0UL;
 __thread long looplift_least_work = 0;
-__thread enum looplift_lull looplift_lull = looplift_no_lull;
+__thread enum looplift_period looplift_host_only = looplift_no_period;
 
 namespace looplift {
 namespace {

@@ -76,7 +76,7 @@ void looplift_end_unseen(int token) { looplift_scopes = token; }
 void looplift_abandon_scopes() {
   returnAllToHost("longjmp");
   looplift_scopes = 0;
-  looplift_lull = looplift_no_lull;
+  looplift_host_only = looplift_no_period;
   retractAll();
 }
 

@@ -38,17 +38,19 @@ const char *whyNotNow(const Site &site) {
   return nullptr;
 }
 
-bool mayLull() { return looplift_lull == looplift_lull_allowed && !anythingResident(); }
+bool mayBeginHostOnly() {
+  return looplift_host_only == looplift_period_allowed && !anythingResident();
+}
 
-void beginLull() {
-  looplift_lull = settings.counts() ? looplift_counted_lull : looplift_plain_lull;
+void beginHostOnly() {
+  looplift_host_only = settings.counts() ? looplift_counted_period : looplift_plain_period;
 }
 
 Side weighUnderAuto(const Site &site, const Work &work) {
-  const bool standsForAll = mayLull() && wouldGain(work);
+  const bool standsForAll = mayBeginHostOnly() && wouldGain(work);
   const Side side = costModel.weigh(work, site.kind == Site::Enclosing && !standsForAll);
   if (side == Side::Host && standsForAll)
-    beginLull();
+    beginHostOnly();
   if (side == Side::Host && costModel.wantsDevice())
     startDeviceSoon();
   return side;
@@ -60,11 +62,11 @@ Advice adviseOn(const Site &site, const Work &work) {
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))
     startDeviceSoon();
   const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
-  if (mayLull() && (settings.offload == Offload::Never || deviceIsGone()))
-    beginLull();
+  if (mayBeginHostOnly() && (settings.offload == Offload::Never || deviceIsGone()))
+    beginHostOnly();
   if (const char *reason = whyNotNow(site))
     return {Side::Host, reason};
-  if (brief || looplift_lull >= looplift_counted_lull)
+  if (brief || looplift_host_only >= looplift_counted_period)
     return {Side::Host, reason::tooSmall};
   Advice advice{Side::Device, reason::dataOnHost};
   if (site.kind == Site::Follower)
@@ -153,8 +155,8 @@ void Launch::willStore(void *address, std::size_t size) {
 bool Launch::declinesForTraps() {
   if (enabledTraps() == 0 && !settings.testsExceptions)
     return false;
-  if (settings.testsExceptions && mayLull())
-    beginLull();
+  if (settings.testsExceptions && mayBeginHostOnly())
+    beginHostOnly();
   requireForFootprints(false, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps);
   if (weigh({}))
     bind();
@@ -165,7 +167,7 @@ bool Launch::weigh(const Work &work) {
   if (isReentrant(attempt))
     return false;
   // A signal handler comes this way, so nothing may lock or allocate.
-  if (looplift_lull == looplift_plain_lull && attempt == nullptr && !anythingResident())
+  if (looplift_host_only == looplift_plain_period && attempt == nullptr && !anythingResident())
     return false;
   const Advice advice =
       failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);

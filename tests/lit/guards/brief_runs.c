@@ -19,14 +19,17 @@ static void step(void) {
 }
 
 // CHECK-LABEL: {{^}}static void shift
-// CHECK-NEXT: looplift_way_of_nest({{.*}}LOOPLIFT_LOAD(int, {{.*}}, 1);
+// CHECK: looplift_way_of_nest(
+// CHECK-SAME: LOOPLIFT_LOAD(int,
+// CHECK: {{ }}1);
+// CHECK-NEXT: if (looplift_way == looplift_ask)
 static void shift(const struct shape *shape, double *x, double by) {
   for (int d = 0; d < shape->dimensions; d++)
     x[d] += by;
 }
 
 // CHECK-LABEL: {{^}}static void accumulate
-// CHECK-NEXT: looplift_way_of_guard({{.*}}(count){{.*}}, 1);
+// CHECK: looplift_way_of_guard({{.*}}count{{.*}}, 1);
 static void accumulate(int count, const double *x) {
   for (int d = 1; d < count; d++)
     sums[d] = 0.5 * sums[d - 1] + x[d];
@@ -42,7 +45,10 @@ static int search(const double *x, double limit) {
 }
 
 // CHECK-LABEL: {{^}}static void drift
-// CHECK-NEXT: LOOPLIFT_MAY_LULL();{{.*}}if (looplift_is_lull()) { for
+// CHECK: LOOPLIFT_ALLOW_HOST_ONLY();
+// CHECK: if (looplift_is_host_only()) {
+// CHECK-NEXT: #line
+// CHECK-NEXT: for (int p
 static void drift(void) {
   for (int p = 0; p < 100; p++)
     shift(&shape, field + 4 * p, 0.25);

@@ -34,7 +34,8 @@ int main(void) {
       break;
   }
   int trips = 0;
-  // CHECK-NEXT: (LOOPLIFT_UPPER(8, 2, step()) > LOOPLIFT_LOWER(8, 2, 0.03) && LOOPLIFT_LOWER(9, 2, ++trips) <
+  // CHECK-NEXT: (LOOPLIFT_UPPER(8, 2, step()) > LOOPLIFT_LOWER(8, 2, 0.03) &&
+  // CHECK-NEXT: LOOPLIFT_LOWER(9, 2, ++trips) <
   do {
   } while (step() > 0.03 && ++trips < 100);
   // A flag tells nothing of when it will be set.

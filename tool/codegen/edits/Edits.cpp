@@ -1,161 +1,233 @@
 #include "codegen/edits/Edits.h"
 
+#include "codegen/edits/Layout.h"
+#include "codegen/edits/Pragmas.h"
+#include "codegen/edits/UserLines.h"
 #include "ir/Spans.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace looplift::codegen {
 namespace {
 
-/// What is inserted at one anchor.
-struct Insertion {
-  std::string closing;
-  std::string whole; ///< Wraps round no text.
-  std::string opening;
+using llvm::StringRef;
 
-  [[nodiscard]] std::string text() const { return closing + whole + opening; }
+struct Fragment {
+  std::string text;
+  bool ownLines = false; ///< Otherwise it goes into the user's line.
 };
 
-using Insertions = std::map<ir::Anchor, Insertion>;
+/// What is inserted at one anchor.
+struct Insertion {
+  std::vector<Fragment> closing;
+  std::vector<Fragment> whole; ///< Wraps round no text.
+  std::vector<Fragment> opening;
+  bool opensMacro = false;
 
-Insertions insertionsOf(const std::vector<Wrap> &wraps) {
-  const auto outerFirst = [](const Wrap &first, const Wrap &second) {
-    return ir::OuterFirst()(first.span, second.span);
-  };
-  Insertions insertions;
-  for (const Wrap &wrap : std::multiset<Wrap, decltype(outerFirst)>(wraps.begin(), wraps.end())) {
-    if (wrap.span.begin == wrap.span.end) {
-      insertions[wrap.span.begin].whole += wrap.before + wrap.after;
+  [[nodiscard]] auto fragments() const {
+    return llvm::concat<const Fragment>(closing, whole, opening);
+  }
+};
+
+/// A replacement, with what is left to decide until the text before it is known.
+struct Edit : Replacement {
+  /// A line that is too long may be broken in front of it.
+  bool mayBreak = false;
+  /// It follows text that some unit skips from this offset on, with any `#line` in it.
+  std::optional<unsigned> skippedFrom;
+};
+
+std::vector<ir::Span> argumentsOf(const std::vector<Wrap> &wraps) {
+  std::vector<ir::Span> spans;
+  for (const Wrap &wrap : wraps)
+    if (wrap.isMacro())
+      spans.push_back(wrap.span);
+  return spans;
+}
+
+class Editor {
+public:
+  Editor(const ir::UserFile &file, const std::vector<Wrap> &wraps,
+         const std::vector<Replacement> &replacements)
+      : file(file), bytes(file.bytes), lines(file, argumentsOf(wraps)) {
+    for (const auto [end, begin] : file.skipped)
+      edits.push_back({{end, end}, false, begin});
+    for (const Replacement &replacement : replacements)
+      edits.push_back({replacement});
+    for (const Replacement &replacement : pragmasInArguments(bytes, wraps))
+      edits.push_back({replacement});
+
+    const auto outerFirst = [](const Wrap &first, const Wrap &second) {
+      return ir::OuterFirst()(first.span, second.span);
+    };
+    for (const Wrap &wrap : std::multiset<Wrap, decltype(outerFirst)>(wraps.begin(), wraps.end()))
+      add(wrap);
+    std::optional<unsigned> expanded;
+    for (const auto &[anchor, insertion] : insertions) {
+      if (anchor.token < 0)
+        edits.push_back(insert(anchor, insertion));
+      else if (std::exchange(expanded, anchor.offset) != anchor.offset)
+        edits.push_back({expand(anchor)});
+    }
+    std::ranges::sort(edits, {}, [](const Edit &edit) {
+      return std::tuple(edit.begin, edit.end, !edit.skippedFrom);
+    });
+  }
+
+  [[nodiscard]] std::string write(StringRef prologue) const {
+    constexpr StringRef byteOrderMark = "\xEF\xBB\xBF";
+    std::size_t done = bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    std::string text = bytes.take_front(done).str() + lines.withBreaks(prologue);
+    std::optional<unsigned> lastAdded;
+    for (const auto [index, edit] : llvm::enumerate(edits)) {
+      text += bytes.slice(done, edit.begin);
+      std::string added;
+      if (edit.skippedFrom && lastAdded >= edit.skippedFrom) {
+        added = fmt::format("#line {}\n", lines.numberAt(edit.begin));
+      } else if (edit.mayBreak && wouldOverflow(text, index)) {
+        text.resize(StringRef(text).rtrim(" ").size());
+        added = fmt::format("\n#line {}\n{}    ", lines.numberAt(edit.begin),
+                            lines.marginAt(edit.begin).str());
+      }
+      text += lines.withBreaks(added) + edit.text;
+      if (!added.empty() ||
+          StringRef(edit.text).count('\n') > bytes.slice(edit.begin, edit.end).count('\n'))
+        lastAdded = edit.begin;
+      done = edit.end;
+    }
+    return text += bytes.substr(done);
+  }
+
+private:
+  void add(const Wrap &wrap) {
+    const auto [begin, end] = wrap.span;
+    Insertion &first = insertions[begin];
+    if (begin == end) {
+      first.whole.push_back({wrap.before + wrap.after});
+      return;
+    }
+    std::vector<Fragment> &closing = insertions[end].closing;
+    const std::string copy =
+        wrap.between.empty() ? "" : bytes.slice(begin.offset, end.offset).str();
+    if (!wrap.ownLines) {
+      first.opensMacro |= first.opening.empty() && wrap.isMacro();
+      first.opening.push_back({wrap.before});
+      closing.insert(closing.begin(), {wrap.after});
+    } else if (lines.allowBreakAt(begin) && lines.allowBreakAt(end)) {
+      while (!blocks.empty() && blocks.back().first <= begin)
+        blocks.pop_back();
+      unsigned depth = blocks.empty() ? 0 : blocks.back().second;
+      const auto laidOut = [&](StringRef statements) {
+        return Fragment{lines.withBreaks(layOut(statements, lines.marginAt(begin.offset), depth)),
+                        true};
+      };
+      first.opening.push_back(laidOut(wrap.before));
+      if (!copy.empty())
+        llvm::append_values(first.opening, Fragment{copy}, laidOut(wrap.between));
+      blocks.emplace_back(end, depth);
+      closing.insert(closing.begin(), laidOut(wrap.after));
     } else {
-      insertions[wrap.span.begin].opening += wrap.before;
-      insertions[wrap.span.end].closing.insert(0, wrap.after);
+      first.opening.push_back({onOneLine(wrap.before) + ' '});
+      if (!copy.empty())
+        first.opening.push_back(
+            {copy + ' ' + onOneLine(wrap.between) + lines.resume(begin.offset)});
+      closing.insert(closing.begin(), {' ' + onOneLine(wrap.after)});
     }
   }
-  return insertions;
-}
 
-std::size_t breaksIn(std::string_view text) { return std::ranges::count(text, '\n'); }
-
-/// The invocation's tokens with the insertions among them, on as many lines as it had.
-Replacement expand(const ir::UserFile &file, ir::Anchor start, const Insertions &insertions) {
-  const ir::Expansion &expansion = file.expansions.at(start.offset);
-  std::string text = " ";
-  for (const auto [index, token] : llvm::enumerate(expansion.tokens)) {
-    start.token = static_cast<int>(index);
-    if (const auto found = insertions.find(start); found != insertions.end())
-      text += found->second.text();
-    text += token + ' ';
-  }
-  const std::size_t breaks =
-      breaksIn(std::string_view(file.bytes).substr(start.offset, expansion.end - start.offset));
-  text.append(breaks - std::min(breaks, breaksIn(text)), '\n');
-  return {start.offset, expansion.end, text};
-}
-
-Replacement insert(const ir::UserFile &file, unsigned offset, std::string text) {
-  const std::string_view bytes = file.bytes;
-  if (offset > 0 && !text.empty() &&
-      (llvm::isAlnum(bytes[offset - 1]) || bytes[offset - 1] == '_') && llvm::isAlpha(text.front()))
-    text.insert(0, " ");
-  // A directive must begin its line.
-  if (bytes.substr(offset).starts_with('#'))
-    text += fmt::format("\n#line {}\n", lineAt(file, offset));
-  return {offset, offset, std::move(text)};
-}
-
-/// Whether a raw string that begins in `text` is still open at its end.
-bool isInRawString(llvm::StringRef text) {
-  while (text.contains("R\"")) {
-    const auto [delimiter, rest] = text.split("R\"").second.split('(');
-    text = text.split("R\"").second;
-    if (delimiter.size() > 16 || delimiter.find_first_of("\" \n)") != llvm::StringRef::npos)
-      continue;
-    const std::string closing = fmt::format("){}\"", delimiter.str());
-    if (!rest.contains(closing))
-      return true;
-    text = rest.split(closing).second;
-  }
-  return false;
-}
-
-/// What follows `#pragma`, as a `_Pragma` on as many lines.
-std::string asOperator(llvm::StringRef words) {
-  const std::size_t breaks = breaksIn(words);
-  std::string text;
-  while (!words.empty()) {
-    if (words.consume_front("\\\n") || words.consume_front("\\\r\n"))
-      continue;
-    if (words.front() == '"' || words.front() == '\\')
-      text += '\\';
-    text += words.front();
-    words = words.drop_front();
-  }
-  return fmt::format("_Pragma(\"{}\"){}", text, std::string(breaks, '\n'));
-}
-
-/// gcc moves a `#pragma` out of a macro's arguments, and Clang refuses it. Both leave a `_Pragma`
-/// in its place.
-std::vector<Replacement> pragmasInArguments(std::string_view bytes,
-                                            const std::vector<Wrap> &wraps) {
-  static const llvm::Regex pragma("\n[ \t]*(#[ \t]*pragma((\\\\\r?\n|[^\r\n])*))");
-  std::map<unsigned, Replacement> found;
-  for (const Wrap &wrap : wraps) {
-    llvm::StringRef text =
-        llvm::StringRef(bytes).slice(wrap.span.begin.offset, wrap.span.end.offset);
-    if (wrap.after != ")" || !text.contains('#'))
-      continue;
-    for (llvm::SmallVector<llvm::StringRef, 4> parts; pragma.match(text, &parts);) {
-      const unsigned begin = parts[1].begin() - bytes.data();
-      const unsigned end = begin + parts[1].size();
-      if (!isInRawString(bytes.substr(wrap.span.begin.offset, begin - wrap.span.begin.offset)))
-        found.try_emplace(begin, Replacement{begin, end, asOperator(parts[2])});
-      text = text.substr(parts[1].end() - text.begin());
+  /// The invocation's tokens with the insertions among them, on as many lines as it had.
+  [[nodiscard]] Replacement expand(ir::Anchor start) const {
+    const ir::Expansion &expansion = file.expansions.at(start.offset);
+    std::string text = " ";
+    for (const auto [index, token] : llvm::enumerate(expansion.tokens)) {
+      start.token = static_cast<int>(index);
+      if (const auto found = insertions.find(start); found != insertions.end())
+        for (const Fragment &fragment : found->second.fragments())
+          text += fragment.text;
+      text += token + ' ';
     }
+    const std::size_t breaks = bytes.slice(start.offset, expansion.end).count('\n');
+    text.append(breaks - std::min(breaks, StringRef(text).count('\n')), '\n');
+    return {start.offset, expansion.end, text};
   }
-  const auto replacements = llvm::make_second_range(found);
-  return {replacements.begin(), replacements.end()};
-}
+
+  [[nodiscard]] Edit insert(const ir::Anchor &anchor, const Insertion &insertion) const {
+    const unsigned offset = anchor.offset;
+    Edit edit{{offset, offset}};
+    bool isInUsersLine = true;
+    for (const Fragment &fragment : insertion.fragments()) {
+      if (fragment.ownLines && isInUsersLine)
+        leaveLine(edit, offset);
+      else if (fragment.ownLines)
+        edit.text += lines.withBreaks("\n");
+      else if (!isInUsersLine)
+        edit.text += lines.resume(offset);
+      edit.text += fragment.text;
+      isInUsersLine = !fragment.ownLines;
+    }
+    if (!isInUsersLine && lines.endAt(offset))
+      edit.text += lines.withBreaks(fmt::format("\n#line {}", lines.numberAt(offset) + 1));
+    else if (!isInUsersLine || bytes.substr(offset).starts_with("#"))
+      edit.text += lines.resume(offset);
+
+    const StringRef before = lines.before(edit.begin);
+    if (!before.empty() && (llvm::isAlnum(before.back()) || before.back() == '_') &&
+        !edit.text.empty() && llvm::isAlpha(edit.text.front()))
+      edit.text.insert(0, " ");
+    edit.mayBreak = insertion.opensMacro && insertion.closing.empty() && before.ends_with(" ") &&
+                    before != lines.marginAt(offset) && lines.allowBreakAt(anchor);
+    return edit;
+  }
+
+  /// Ends the user's line, after any comment that closes it, or takes the place of its margin.
+  void leaveLine(Edit &edit, unsigned offset) const {
+    const StringRef before = lines.before(offset).rtrim(" \t");
+    if (edit.text.empty())
+      edit.begin -= lines.before(offset).size() - before.size();
+    if (edit.end == offset && lines.endAt(offset)) {
+      edit.text += lines.after(offset);
+      edit.end += lines.after(offset).size();
+    }
+    if (!before.empty() || !edit.text.empty())
+      edit.text += lines.withBreaks("\n");
+  }
+
+  /// Whether the last line of `text` would pass the limit before its next chance to break.
+  [[nodiscard]] bool wouldOverflow(StringRef text, std::size_t index) const {
+    const std::size_t lineEnd = edits[index].begin + lines.after(edits[index].begin).size();
+    std::string rest;
+    do {
+      const Edit &edit = edits[index++];
+      rest += edit.text;
+      rest += bytes.slice(
+          edit.end,
+          std::min<std::size_t>(index < edits.size() ? edits[index].begin : lineEnd, lineEnd));
+    } while (index < edits.size() && !edits[index].mayBreak && edits[index].begin <= lineEnd);
+    return columnAfter(StringRef(rest).split('\n').first.rtrim(),
+                       columnAfter(text.rsplit('\n').second)) > ColumnLimit;
+  }
+
+  const ir::UserFile &file;
+  StringRef bytes;
+  UserLines lines;
+  std::map<ir::Anchor, Insertion> insertions;
+  /// The wraps with lines of their own round the latest one: their ends, and the braces open.
+  std::vector<std::pair<ir::Anchor, unsigned>> blocks;
+  std::vector<Edit> edits;
+};
 
 } // namespace
 
-unsigned lineAt(const ir::UserFile &file, unsigned offset) {
-  const auto next = file.lineNumbers.upper_bound(offset);
-  const auto [start, line] = next == file.lineNumbers.begin()
-                                 ? std::pair<const unsigned, unsigned>(0, 1)
-                                 : *std::prev(next);
-  return line + breaksIn(std::string_view(file.bytes).substr(start, offset - start));
-}
-
 std::string edit(const ir::UserFile &file, const std::vector<Wrap> &wraps,
-                 std::vector<Replacement> replacements, const std::string &prologue) {
-  const Insertions insertions = insertionsOf(wraps);
-  llvm::append_range(replacements, pragmasInArguments(file.bytes, wraps));
-  std::optional<unsigned> expanded;
-  for (const auto &[anchor, insertion] : insertions) {
-    if (anchor.token < 0)
-      replacements.push_back(insert(file, anchor.offset, insertion.text()));
-    else if (std::exchange(expanded, anchor.offset) != anchor.offset)
-      replacements.push_back(expand(file, anchor, insertions));
-  }
-  std::ranges::sort(replacements, {},
-                    [](const Replacement &part) { return std::pair(part.begin, part.end); });
-
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  const std::string_view bytes = file.bytes;
-  std::size_t done = bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
-  std::string text = std::string(bytes.substr(0, done)) + prologue;
-  for (const Replacement &replacement : replacements) {
-    text.append(bytes.substr(done, replacement.begin - done)).append(replacement.text);
-    done = replacement.end;
-  }
-  return text.append(bytes.substr(done));
+                 const std::vector<Replacement> &replacements, const std::string &prologue) {
+  return Editor(file, wraps, replacements).write(prologue);
 }
 
 } // namespace looplift::codegen

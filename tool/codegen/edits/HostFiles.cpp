@@ -1,12 +1,14 @@
 #include "codegen/edits/HostFiles.h"
 
 #include "codegen/edits/Edits.h"
+#include "codegen/edits/Layout.h"
 #include "ir/Literal.h"
 #include "ir/Paths.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <filesystem>
@@ -18,19 +20,17 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = guards::Guard::Kind;
 
-Wrap withPlainCopy(const ir::Span &loop, std::string_view condition, const ir::UserFile &file) {
-  const std::string_view bytes = file.bytes;
-  const std::string_view before = bytes.substr(0, loop.begin.offset);
-  const std::string_view text = bytes.substr(before.size(), loop.end.offset - before.size());
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  return {loop,
-          fmt::format("{{ if ({}) {{ {} }} else\n#line {}\n{}", condition, text,
-                      lineAt(file, loop.begin.offset),
-                      line.substr(0, line.find_first_not_of(" \t"))),
-          " }"};
+Wrap withPlainCopy(const ir::Span &span, std::string_view condition) {
+  return {span, fmt::format("if ({}) {{", condition), "}", true, "} else {"};
 }
 
-Wrap wrapOf(const guards::Guard &guard, std::size_t number, const ir::UserFile &file) {
+Wrap inBlock(Wrap wrap) {
+  wrap.before.insert(0, "{\n");
+  wrap.after += "\n}";
+  return wrap;
+}
+
+Wrap wrapOf(const guards::Guard &guard, std::size_t number) {
   const std::string_view macro = guards::macroOf(guard.kind);
   const std::string arguments = fmt::to_string(fmt::join(guard.arguments, ", "));
   switch (guard.kind) {
@@ -40,7 +40,7 @@ Wrap wrapOf(const guards::Guard &guard, std::size_t number, const ir::UserFile &
   case Kind::Handler:
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
   case Kind::PlainCopy:
-    return withPlainCopy(guard.span, "LOOPLIFT_NOTHING_RESIDENT", file);
+    return inBlock(withPlainCopy(guard.span, "LOOPLIFT_NOTHING_RESIDENT"));
   case Kind::Local:
   case Kind::Result:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
@@ -48,7 +48,7 @@ Wrap wrapOf(const guards::Guard &guard, std::size_t number, const ir::UserFile &
   case Kind::SiteScope:
   case Kind::UnseenBlock:
   case Kind::ReadAllBlock:
-    return {guard.span, fmt::format("{{ {}({}); ", macro, arguments), " }"};
+    return {guard.span, fmt::format("{{\n{}({});", macro, arguments), "}", true};
   case Kind::Settle:
   case Kind::ReadAllFirst:
     return {guard.span, fmt::format("{}({}, {}); ", macro, number, arguments), ""};
@@ -106,11 +106,14 @@ public:
     for (std::size_t index = 0; index < program.units.size(); ++index)
       if (isChanged(index))
         changed.push_back(index);
+    llvm::copy_if(changed, std::back_inserter(sharers),
+                  [&](std::size_t index) { return canShare(index); });
     root = rootOf(changed);
     HostFiles result{.sources = std::vector<std::string>(program.units.size())};
     for (const std::size_t index : changed) {
-      const fs::path folder =
-          canShare(index) ? fs::path("host") : fs::path(fmt::format("host{}", index + 1));
+      const fs::path folder = llvm::is_contained(sharers, index)
+                                  ? fs::path("host")
+                                  : fs::path(fmt::format("host{}", index + 1));
       for (const unsigned file : filesOf(program.units[index])) {
         const std::string path = folder / placeOf(file);
         if (!result.files.contains(path))
@@ -125,9 +128,9 @@ private:
   void addSite(const guards::SiteText &site, const std::optional<guards::TwoCopies> &twice) {
     const unsigned file = site.span.begin.file;
     wraps[file].push_back({site.span, spelledFor(file, twice ? twice->before : site.before),
-                           spelledFor(file, site.after)});
+                           spelledFor(file, site.after), true});
     if (twice)
-      wraps[file].push_back(withPlainCopy(site.span, twice->plainIf, program.files[file]));
+      wraps[file].push_back(withPlainCopy(site.span, twice->plainIf));
   }
 
   /// A site's text for C++ names a global as `::u`, which must also get past a C compiler.
@@ -145,9 +148,8 @@ private:
     for (const auto &[guard, where] : guards.guards)
       if ((guard.kind <= Kind::SiteScope) == scopes) {
         std::vector<Wrap> &own = wraps[guard.span.begin.file];
-        own.push_back(guard.kind == Kind::Hold
-                          ? withHolds(guard.span, holders)
-                          : wrapOf(guard, own.size() + 1, program.files[guard.span.begin.file]));
+        own.push_back(guard.kind == Kind::Hold ? withHolds(guard.span, holders)
+                                               : wrapOf(guard, own.size() + 1));
       }
   }
 
@@ -175,15 +177,17 @@ private:
   /// False if another unit reads this source too, or resolves one of its includes otherwise.
   [[nodiscard]] bool canShare(std::size_t index) const {
     const ir::UnitText &unit = program.units[index];
-    const auto differs = [&](const ir::Inclusion &theirs) {
-      return llvm::any_of(unit.inclusions, [&](const ir::Inclusion &ours) {
-        return ours.includer == theirs.includer && ours.begin == theirs.begin &&
-               ours.included != theirs.included;
-      });
+    std::multimap<std::pair<unsigned, unsigned>, unsigned> ours;
+    for (const ir::Inclusion &inclusion : unit.inclusions)
+      ours.emplace(std::pair(inclusion.includer, inclusion.begin), inclusion.included);
+    const auto conflicts = [&](const ir::Inclusion &theirs) {
+      return theirs.included == unit.mainFile ||
+             llvm::any_of(llvm::make_range(ours.equal_range({theirs.includer, theirs.begin})),
+                          [&](const auto &entry) { return entry.second != theirs.included; });
     };
     return llvm::none_of(program.units, [&](const ir::UnitText &other) {
       return &other != &unit && other.parsed &&
-             (filesOf(other).contains(unit.mainFile) || llvm::any_of(other.inclusions, differs));
+             (other.mainFile == unit.mainFile || llvm::any_of(other.inclusions, conflicts));
     });
   }
 
@@ -201,9 +205,9 @@ private:
     };
     note(unit);
     // Other units may take branches of a shared header that this one skips.
-    for (const auto [other, reader] : llvm::enumerate(program.units))
-      if (shared && other != index && isChanged(other) && canShare(other))
-        note(reader);
+    for (const std::size_t other : sharers)
+      if (shared && other != index)
+        note(program.units[other]);
 
     const std::string line = fmt::format("#line 1 {}\n", ir::literal(name));
     const auto redirections = llvm::make_second_range(includes);
@@ -222,41 +226,42 @@ private:
   [[nodiscard]] std::string prologue(std::size_t index) const {
     const ir::UnitText &unit = program.units[index];
     const std::set<unsigned> files = filesOf(unit);
-    std::set<std::string> declarations;
+    llvm::SetVector<llvm::StringRef> declarations;
     for (const guards::SiteText &site : sites.sites)
       if (files.contains(site.span.begin.file))
-        declarations.insert(site.declarations.begin(), site.declarations.end());
+        declarations.insert_range(site.declarations);
     std::string text;
     // Under -Dsize=300, `size` is no name for our headers.
     for (const std::string &macro : unit.givenMacros)
       text += fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n", macro);
     if (unit.usesCounter)
       text += "#define LOOPLIFT_LEAVE_COUNTER\n";
-    text += fmt::format("#include <looplift/host/guards.h>\n#include "
-                        "<looplift/host/spelling.h>\n#define LOOPLIFT_UNIT {}\n",
-                        index);
-    for (const std::string &declaration : declarations)
-      text += fmt::format("{}\n", withCLinkage(declaration, unit));
+    text += fmt::format("#define LOOPLIFT_UNIT {}\n#include <looplift/host/guards.h>\n", index);
+    if (!declarations.empty())
+      text += "\n/* In kernels/. Each returns 0 if the text that follows its call is to run. */\n" +
+              withCLinkage(llvm::join(declarations, "\n"), unit);
     for (const std::string &macro : unit.givenMacros)
       text += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
-    return text;
+    return text + '\n';
   }
 
   [[nodiscard]] std::string epilogue(std::size_t index) const {
     std::string text = measuresMessages ? "#include <looplift/host/mpi_sizes.h>\n" : "";
+    std::vector<std::string> definitions;
     for (const ir::Export &item : sites.exports)
       if (item.unit == index)
-        text += withCLinkage(fmt::format("extern void *const {0}; void *const {0} = {1};",
-                                         item.symbol, item.address),
-                             program.units[index]) +
-                '\n';
+        definitions.push_back(fmt::format("extern void *const {0};\nvoid *const {0} = {1};",
+                                          item.symbol, item.address));
+    if (!definitions.empty())
+      text += withCLinkage(llvm::join(definitions, "\n"), program.units[index]);
     // The last line may lack its break, or end in a backslash.
     return text.empty() ? text : "\n\n" + text;
   }
 
-  static std::string withCLinkage(const std::string &declaration, const ir::UnitText &unit) {
-    const std::string whole = declaration.ends_with(';') ? declaration : declaration + ';';
-    return unit.isCxx ? fmt::format("extern \"C\" {{ {} }}", whole) : whole;
+  static std::string withCLinkage(llvm::StringRef declarations, const ir::UnitText &unit) {
+    unsigned depth = 0;
+    const std::string text = layOut(declarations, "", depth) + '\n';
+    return unit.isCxx ? fmt::format("extern \"C\" {{\n{}}}\n", text) : text;
   }
 
   const ir::HostProgram &program;
@@ -264,6 +269,8 @@ private:
   std::vector<std::vector<Wrap>> wraps; ///< By file.
   bool measuresMessages;
   fs::path root;
+  /// The changed units whose copies lie in one folder.
+  std::vector<std::size_t> sharers;
 };
 
 } // namespace

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -28,12 +29,31 @@ bool isStoredBack(const plan::Site &site, const Input &input) {
 /// The master has the scope, so it makes the attempt once all threads have arrived. They learn the
 /// outcome from one thread's variable, which lasts until the barrier after the site.
 std::string byMaster(const std::string &attempt) {
-  return fmt::format("looplift_int looplift_own = 0, *looplift_declined = "
-                     "looplift_share_with_team(&looplift_own); "
-                     "if (looplift_is_master()) {{ {}*looplift_declined = 1; }} "
-                     "looplift_await_team(); if (*looplift_declined) ",
+  return fmt::format("looplift_int looplift_own = 0;\n"
+                     "looplift_int *looplift_declined = looplift_share_with_team(&looplift_own);\n"
+                     "if (looplift_is_master()) {{\n{}\n*looplift_declined = 1;\n}}\n}}\n"
+                     "looplift_await_team();\n"
+                     "if (*looplift_declined) {{",
                      attempt);
 }
+
+/// "looplift_u_copy" for `::u`.
+std::string nameOfCopy(llvm::StringRef spelling, bool isOuter) {
+  std::string name = spelling.str();
+  std::ranges::replace_if(name, [](char letter) { return !llvm::isAlnum(letter); }, ' ');
+  llvm::SmallVector<llvm::StringRef> words{"looplift"};
+  llvm::SplitString(name, words);
+  words.emplace_back(isOuter ? "outer_copy" : "copy");
+  return llvm::join(words, "_");
+}
+
+/// One call of a site's function.
+struct Branch {
+  std::string condition;
+  /// What follows if it returns true: lines that each begin with their break.
+  std::string onSuccess;
+  bool isBareCall = false; ///< The condition is nothing more.
+};
 
 /// How a site picks its way without a call; see the runtime's sites.h.
 class Way {
@@ -54,9 +74,9 @@ public:
 
   [[nodiscard]] std::string round(const std::string &attempt, bool twoCopies) const {
     const std::string_view kind = lazy ? "search" : site.kind == Kind::HostOnly ? "guard" : "nest";
-    return fmt::format("enum looplift_way looplift_way = looplift_way_of_{}({}, {:d}); "
-                       "if (looplift_way == looplift_ask) {{ {}{{ }} }} "
-                       "if (looplift_way != looplift_done) ",
+    return fmt::format("enum looplift_way looplift_way = looplift_way_of_{}({}, {:d});\n"
+                       "if (looplift_way == looplift_ask) {{\n{}\n}}\n}}\n"
+                       "if (looplift_way != looplift_done) {{",
                        kind, work.value_or("looplift_brief_work"),
                        twoCopies || site.kind == Kind::Enclosing, attempt);
   }
@@ -77,28 +97,30 @@ public:
       if (input.exported)
         continue;
       if (input.kind == Input::Kind::Address) {
-        arguments.push_back(fmt::format("(void *)({})", input.spelling));
+        arguments.push_back(input.spelling);
       } else if (input.kind == Input::Kind::ExposedScalar) {
         arguments.push_back(fmt::format("LOOPLIFT_ADDRESS({})", input.spelling));
       } else {
         arguments.push_back("(void *)&" + copyOf(site, input.spelling));
         if (isStoredBack(site, input))
-          back += fmt::format(" {} = {};", input.spelling, copyOf(site, input.spelling));
+          back += fmt::format("\n{} = {};", input.spelling, copyOf(site, input.spelling));
         if (isStoredBack(site, input) && site.plan.hasResults())
-          checked.insert(fmt::format("LOOPLIFT_CHECK_SCALAR({}, {}) ",
+          checked.insert(fmt::format("LOOPLIFT_CHECK_SCALAR({}, {});\n",
                                      literal(input.variable->name), input.spelling));
       }
     }
     if (Way own(site); own.isChosen() && branches.empty())
-      back += fmt::format(" looplift_way = {};", way.emplace(std::move(own)).onSuccess());
+      back += fmt::format("\nlooplift_way = {};", way.emplace(std::move(own)).onSuccess());
     const std::string selector =
         site.function->instantiations > 1 ? "(" + site.function->selector + ") && " : "";
     for (const std::string &check : site.layoutChecks)
-      checks += fmt::format("(void)sizeof(char[{}!({}) ? -1 : 1]); ", selector, check);
-    branches += fmt::format(
-        "if ({}{}{}({})) {{{} }} else ", selector,
-        site.kind == Kind::HostOnly && !way ? "(looplift_resident | looplift_observing) && " : "",
-        site.name, fmt::join(arguments, ", "), back);
+      checks += fmt::format("(void)sizeof(char[{}!({}) ? -1 : 1]);\n", selector, check);
+    const std::string precondition =
+        selector +
+        (site.kind == Kind::HostOnly && !way ? "(looplift_resident | looplift_observing) && " : "");
+    branches.push_back(
+        {fmt::format("{}{}({})", precondition, site.name, fmt::join(arguments, ", ")), back,
+         precondition.empty()});
     text.declarations.push_back(fmt::format(
         "LOOPLIFT_CALL int {}({});", site.name,
         arguments.empty()
@@ -106,38 +128,56 @@ public:
             : fmt::format("{}",
                           fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
     byTeam = site.byTeam;
-    mayLull = site.yields && !byTeam && site.function->instantiations == 1;
+    mayBeHostOnly = site.yields && !byTeam && site.function->instantiations == 1;
     text.span = site.span;
     text.coversText = site.coversText && !guardsLazily(site);
     launches = launches || site.kind != Kind::HostOnly;
   }
 
   guards::SiteText finish() {
-    const std::string attempt = copyText + checks + branches;
     const auto opening = [&](std::string_view declarations, bool twoCopies) {
-      const std::string head = byTeam ? byMaster(attempt) : attempt;
-      return fmt::format("{{ LOOPLIFT_SITE(); {}{}{{ ", declarations,
-                         way ? way->round(head, twoCopies) : head);
+      return fmt::format("{{\nLOOPLIFT_SITE();\n{}{}", declarations,
+                         way      ? way->round(attempt(), twoCopies)
+                         : byTeam ? byMaster(ifDeclined())
+                                  : ifDeclined());
     };
     text.before = opening("", false);
     if (way && way->wantsTwoCopies())
       text.twoCopies = {opening("", true), "looplift_way != looplift_guarded"};
-    else if (mayLull)
-      text.twoCopies = {opening("LOOPLIFT_MAY_LULL(); ", false), "looplift_is_lull()"};
+    else if (mayBeHostOnly)
+      text.twoCopies = {opening("LOOPLIFT_ALLOW_HOST_ONLY();\n", false), "looplift_is_host_only()"};
     text.after =
-        byTeam ? " } looplift_await_team(); }" : fmt::format(" }} {}}}", fmt::join(checked, ""));
+        byTeam ? "}\nlooplift_await_team();\n}" : fmt::format("}}\n{}}}", fmt::join(checked, ""));
     text.launches = launches;
     return std::move(text);
   }
 
 private:
+  /// Leaves the block of the last branch open.
+  [[nodiscard]] std::string attempt() const {
+    std::vector<std::string> texts;
+    for (const Branch &branch : branches)
+      texts.push_back(fmt::format("if ({}) {{{}", branch.condition, branch.onSuccess));
+    return copyText + checks + llvm::join(texts, "\n} else ");
+  }
+
+  /// The attempt, and the start of a block that runs if it fails.
+  [[nodiscard]] std::string ifDeclined() const {
+    if (branches.size() > 1 || !branches.front().onSuccess.empty())
+      return attempt() + "\n} else {";
+    const Branch &only = branches.front();
+    return fmt::format("{}{}if (!{}) {{", copyText, checks,
+                       only.isBareCall ? only.condition : '(' + only.condition + ')');
+  }
+
   std::string copyOf(const plan::Site &site, const std::string &spelling) {
-    const auto [copy, added] = copies.try_emplace(
-        spelling,
-        fmt::format("looplift_{}{}", site.kind == Kind::Enclosing ? "run" : "", copies.size()));
-    if (added)
-      copyText += fmt::format("__typeof__({0}) {1} = {0}; ", spelling, copy->second);
-    return copy->second;
+    if (const auto known = copies.find(spelling); known != copies.end())
+      return known->second;
+    std::string name = nameOfCopy(spelling, site.kind == Kind::Enclosing);
+    if (llvm::is_contained(llvm::make_second_range(copies), name))
+      name += std::to_string(copies.size());
+    copyText += fmt::format("__typeof__({0}) {1} = {0};\n", spelling, name);
+    return copies[spelling] = name;
   }
 
   guards::SiteText text;
@@ -147,10 +187,10 @@ private:
   std::string checks;
   /// What hands the host's results to LOOPLIFT_CHECK.
   std::set<std::string> checked;
-  std::string branches;
+  std::vector<Branch> branches;
   bool launches = false;
   bool byTeam = false;
-  bool mayLull = false;
+  bool mayBeHostOnly = false;
 };
 
 void addTypes(const plan::SitePlan &plan, guards::SiteTexts &texts) {

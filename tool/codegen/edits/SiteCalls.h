@@ -1,6 +1,8 @@
 // The text that goes round each site in the user's source.
-//   { __typeof__(n) looplift_0 = n;
-//     if (looplift_step_12(&looplift_0, LOOPLIFT_ADDRESS(grid))) {} else { NEST } }
+//   __typeof__(n) looplift_n_copy = n;
+//   if (!looplift_step_12((void *)&looplift_n_copy, LOOPLIFT_ADDRESS(grid))) {
+//     NEST
+//   }
 // Scalars travel as copies, so that the compiler can still keep the originals in registers.
 #pragma once
 

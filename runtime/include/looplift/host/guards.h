@@ -13,6 +13,7 @@
 
 #include "holds.h"
 #include "sites.h"
+#include "spelling.h"
 
 /* Scopes, and stretches in which they are suspended. */
 
@@ -47,15 +48,15 @@ LOOPLIFT_QUICK void looplift_close_scope(struct looplift_stretch *scope) {
 /* For a program whose host stays current. In a signal handler, the site is declined. */
 LOOPLIFT_INLINE struct looplift_stretch looplift_open_shared_scope(void *frame) {
   const struct looplift_stretch none = {0, 0};
-  if (looplift_lull == looplift_plain_lull)
+  if (looplift_host_only == looplift_plain_period)
     return none;
   looplift_share_all();
   return looplift_need_scope(0, frame);
 }
 
-LOOPLIFT_INLINE enum looplift_lull looplift_enter_handler(void) {
-  const enum looplift_lull outer = looplift_lull;
-  looplift_lull = looplift_plain_lull;
+LOOPLIFT_INLINE enum looplift_period looplift_enter_handler(void) {
+  const enum looplift_period outer = looplift_host_only;
+  looplift_host_only = looplift_plain_period;
   return outer;
 }
 
@@ -128,7 +129,7 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
   LOOPLIFT_UNSEEN_BLOCK("a callback");                                                             \
   LOOPLIFT_SCOPE(threads)
 #define LOOPLIFT_HANDLER()                                                                         \
-  enum looplift_lull looplift_interrupted LOOPLIFT_CLOSED_BY(looplift_end_lull) =                  \
+  enum looplift_period looplift_interrupted LOOPLIFT_CLOSED_BY(looplift_end_host_only) =           \
       looplift_enter_handler()
 #define LOOPLIFT_SHARED_SCOPE()                                                                    \
   struct looplift_stretch looplift_scope LOOPLIFT_CLOSED_BY(looplift_close_scope) =                \

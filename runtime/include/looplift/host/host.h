@@ -109,14 +109,14 @@ enum { looplift_brief_work = 4096 };
 extern __thread int looplift_searches;
 
 /* If a loop round other sites is left to the host for now, so are they. The loop's text allows this
- * lull before it asks, and the runtime begins it only while nothing is resident. */
-enum looplift_lull {
-  looplift_no_lull,
-  looplift_lull_allowed,
-  looplift_counted_lull, /* The sites within must still ask, for the statistics. */
-  looplift_plain_lull
+ * host-only period before it asks, and the runtime begins it only while nothing is resident. */
+enum looplift_period {
+  looplift_no_period,
+  looplift_period_allowed,
+  looplift_counted_period, /* The sites within must still ask, for the statistics. */
+  looplift_plain_period
 };
-extern __thread enum looplift_lull looplift_lull;
+extern __thread enum looplift_period looplift_host_only;
 
 /* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. Then the host calls this pair round each site
  * and its text. The result of the first goes to the second. */

@@ -27,10 +27,12 @@ LOOPLIFT_QUICK void looplift_close_site(const int *looplift_token) {
 
 /* After a site's text, for LOOPLIFT_CHECK. Only a copy has its address taken. */
 #define LOOPLIFT_CHECK_SCALAR(name, variable)                                                      \
-  if (LOOPLIFT_RARELY(looplift_site >= 0)) {                                                       \
-    __typeof__(variable) looplift_value = variable;                                                \
-    looplift_check_scalar(looplift_site, name, &looplift_value);                                   \
-  }
+  do {                                                                                             \
+    if (LOOPLIFT_RARELY(looplift_site >= 0)) {                                                     \
+      __typeof__(variable) looplift_value = variable;                                              \
+      looplift_check_scalar(looplift_site, name, &looplift_value);                                 \
+    }                                                                                              \
+  } while (0)
 
 enum looplift_way {
   looplift_ask,     /* Call the site's function. */
@@ -74,26 +76,26 @@ LOOPLIFT_QUICK enum looplift_way looplift_way_of_search(long looplift_work,
                               looplift_work < looplift_brief_work);
 }
 
-LOOPLIFT_QUICK enum looplift_lull looplift_allow_lull(void) {
-  const enum looplift_lull looplift_outer = looplift_lull;
-  if (looplift_outer == looplift_no_lull)
-    looplift_lull = looplift_lull_allowed;
+LOOPLIFT_QUICK enum looplift_period looplift_allow_host_only(void) {
+  const enum looplift_period looplift_outer = looplift_host_only;
+  if (looplift_outer == looplift_no_period)
+    looplift_host_only = looplift_period_allowed;
   return looplift_outer;
 }
 
-LOOPLIFT_QUICK void looplift_end_lull(const enum looplift_lull *looplift_outer) {
-  looplift_lull = *looplift_outer;
+LOOPLIFT_QUICK void looplift_end_host_only(const enum looplift_period *looplift_outer) {
+  looplift_host_only = *looplift_outer;
 }
 
-#define LOOPLIFT_MAY_LULL()                                                                        \
-  enum looplift_lull looplift_outer_lull LOOPLIFT_CLOSED_BY(looplift_end_lull) =                   \
-      looplift_allow_lull()
+#define LOOPLIFT_ALLOW_HOST_ONLY()                                                                 \
+  enum looplift_period looplift_outer_period LOOPLIFT_CLOSED_BY(looplift_end_host_only) =          \
+      looplift_allow_host_only()
 
 /* Once the site has been declined: whether its text needs neither guards nor the sites within. */
-LOOPLIFT_QUICK int looplift_is_lull(void) {
-  if (looplift_lull == looplift_lull_allowed)
-    looplift_lull = looplift_no_lull;
-  return looplift_lull == looplift_plain_lull;
+LOOPLIFT_QUICK int looplift_is_host_only(void) {
+  if (looplift_host_only == looplift_period_allowed)
+    looplift_host_only = looplift_no_period;
+  return looplift_host_only == looplift_plain_period;
 }
 
 /* A pointer, an integer, or the bits of a number that a count of work depends on. */

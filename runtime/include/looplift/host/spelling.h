@@ -1,4 +1,5 @@
-/* For inserted text that must mean what the user's did, whichever compiler reads it. */
+/* For inserted text that must mean what the user's did, whichever compiler reads it. Part of
+ * guards.h. */
 #ifndef LOOPLIFT_SPELLING_H
 #define LOOPLIFT_SPELLING_H
 

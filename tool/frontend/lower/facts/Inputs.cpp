@@ -109,8 +109,8 @@ Place Inputs::variable(const ValueDecl *declaration) {
 
 Place Inputs::self() {
   if (!places.contains(nullptr))
-    places[nullptr] =
-        memoryAt(add({.kind = Kind::Address, .spelling = "this"}, "self", ir::Type::Pointer));
+    places[nullptr] = memoryAt(
+        add({.kind = Kind::Address, .spelling = "(void *)this"}, "self", ir::Type::Pointer));
   return places[nullptr];
 }
 
