@@ -17,4 +17,9 @@ Path commonFolder(const std::vector<Path> &files) {
   return folder;
 }
 
+std::string shownName(const Path &file, const Path &root) {
+  return file.is_absolute() ? file.lexically_normal().lexically_proximate(root.lexically_normal())
+                            : file;
+}
+
 } // namespace looplift::ir

@@ -29,17 +29,20 @@ set(kernels {kernels})
 if(TARGET looplift_cuda AND NOT LOOPLIFT_EMULATE)
   enable_language(CUDA)
   set(runtime looplift_cuda)
-  set(kernel_flags {cudaFlags})
+  set(kernel_flags{cudaFlags})
 else()
   if(NOT LOOPLIFT_EMULATE)
     message(WARNING "nvcc was not found, so the kernels will run on the CPU emulator.")
   endif()
   set(runtime looplift_emulator)
-  set(kernel_flags {emulatorFlags})
+  set(kernel_flags{emulatorFlags})
   set_property(SOURCE ${{kernels}} PROPERTY LANGUAGE CXX)
 endif()
 set_property(SOURCE ${{kernels}} PROPERTY COMPILE_OPTIONS ${{kernel_flags}})
 {ownDelete}
+# For headers that have no copy here.
+set(LOOPLIFT_ORIGINALS {originals} CACHE PATH "Where the original sources lie")
+
 {sourceFlags}
 {target}
   {sources}
@@ -54,8 +57,9 @@ list(TRANSFORM wraps REPLACE [[--wrap=(_Zd.*)]] [[--defsym=__real_\1=__wrap_\1]]
 set_property(TARGET ${runtime} PROPERTY INTERFACE_LINK_OPTIONS ${wraps})
 )";
 
-/// Stands for the project's own folder in a flag, until the flag is quoted.
-constexpr std::string_view here = "\1";
+/// These stand for the project's own folder, and that of the originals, until a flag is quoted.
+constexpr char here = '\1';
+constexpr char originals = '\2';
 
 /// As one argument of a CMake command, in which nothing is expanded.
 std::string quote(const std::string &word) {
@@ -66,13 +70,28 @@ std::string quote(const std::string &word) {
   for (const char c : word) {
     if (llvm::StringRef("\\\"$;").contains(c))
       text += '\\';
-    text += c == here.front() ? "${CMAKE_CURRENT_SOURCE_DIR}" : std::string(1, c);
+    text += c == here        ? "${CMAKE_CURRENT_SOURCE_DIR}"
+            : c == originals ? "${LOOPLIFT_ORIGINALS}"
+                             : std::string(1, c);
   }
   return text + '"';
 }
 
 std::string quoteAll(const Words &words, llvm::StringRef separator = " ") {
   return llvm::join(llvm::map_range(words, quote), separator);
+}
+
+/// Each on the line of the one before, if it fits there, and else on a new one.
+std::string quoteFilled(const Words &words, const std::string &margin) {
+  constexpr std::size_t columns = 100;
+  std::string text;
+  std::size_t column = columns;
+  for (const std::string &word : llvm::map_range(words, quote)) {
+    const bool fits = column + word.size() + 1 < columns;
+    text += (fits ? " " : '\n' + margin) + word;
+    column = (fits ? column + 1 : margin.size()) + word.size();
+  }
+  return text;
 }
 
 /// Of the program, for CMake.
@@ -88,6 +107,17 @@ Path located(const Unit &unit, const Path &file) {
   return (unit.directory / file).lexically_normal();
 }
 
+std::string below(char folder, const Path &path) {
+  return path == "." ? std::string(1, folder) : fmt::format("{}/{}", folder, path.string());
+}
+
+/// Such headers get no copies, so their paths stay absolute, and hold wherever the project moves.
+bool needsOriginals(const Unit &unit) {
+  return llvm::any_of(classify(unit.flags), [](const Argument &argument) {
+    return llvm::is_contained({"-isystem", "-idirafter", "-include", "-imacros"}, argument.name);
+  });
+}
+
 class Project {
 public:
   Project(const Settings &settings, const Named &named, const Translation &translation)
@@ -101,6 +131,7 @@ public:
       if (entry.is_regular_file())
         tree["runtime" / entry.path().lexically_relative(runtime)] = readFile(entry);
     copyUnchanged();
+    findOriginals();
     for (const auto &[snapshot, translated] : llvm::zip(named.sources, translation.hostSources))
       addSource(snapshot.unit, translated);
     if (settings.fortranModule)
@@ -126,6 +157,25 @@ private:
       tree[copyOf(file)] = readFile(file);
   }
 
+  void findOriginals() {
+    std::vector<Path> files;
+    for (const Snapshot &snapshot : named.sources)
+      for (const auto &[file, digest] : snapshot.files)
+        if (const Path path = located(snapshot.unit, file);
+            !ir::isInside(path, "/usr") || file == snapshot.unit.source)
+          files.push_back(path);
+    originalFolder = ir::commonFolder(files);
+  }
+
+  /// So that the project and the sources can move together, unless they share only the root.
+  [[nodiscard]] std::string wayToOriginals() const {
+    const Path output = fs::weakly_canonical(fs::absolute(settings.outputFolder));
+    const Path sources = fs::weakly_canonical(originalFolder);
+    if (ir::commonFolder({output / projectFile, sources / projectFile}) == output.root_path())
+      return originalFolder;
+    return below(here, sources.lexically_relative(output));
+  }
+
   [[nodiscard]] Path copyOf(const Path &original) const {
     return ("unchanged" / original.lexically_relative(root)).lexically_normal();
   }
@@ -139,14 +189,15 @@ private:
       flags.emplace_back("-ffp-contract=off");
     flags.push_back(fmt::format("-fmacro-prefix-map={}/{}={}", here, source.string(), unit.source));
     if (!translated.empty())
-      llvm::append_range(flags, unit.translationFlags());
+      for (const Argument &argument : classify(unit.translationFlags()))
+        addFlag(flags, unit, argument, false);
     sources.push_back(source);
     const std::string file = quote(source);
     if (languageOf(source, {}) != unit.language)
       sourceFlags += fmt::format("set_property(SOURCE {} PROPERTY LANGUAGE {})\n", file,
                                  unit.language == Language::C ? "C" : "CXX");
-    sourceFlags +=
-        fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS {})\n", file, quoteAll(flags));
+    sourceFlags += fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS{})\n", file,
+                               quoteFilled(flags, "  "));
   }
 
   /// A path must not depend on the folder in which the compiler runs.
@@ -158,9 +209,12 @@ private:
       llvm::append_range(flags, argument.words);
       return;
     }
-    const bool inCopy = copied && ir::isInside(path, root);
-    flags.push_back(argument.name +
-                    (inCopy ? fmt::format("{}/{}", here, copyOf(path).string()) : path.string()));
+    if (copied && ir::isInside(path, root))
+      flags.push_back(argument.name + below(here, copyOf(path)));
+    else if (!needsOriginals(unit) && ir::isInside(path, originalFolder))
+      flags.push_back(argument.name + below(originals, path.lexically_relative(originalFolder)));
+    else
+      flags.push_back(argument.name + path.string());
   }
 
   [[nodiscard]] Words libraries() const {
@@ -198,9 +252,10 @@ private:
                        fmt::arg("languages", named.fortran.empty() ? "C CXX" : "C CXX Fortran"),
                        fmt::arg("emulate", settings.emulate ? "ON" : "OFF"),
                        fmt::arg("kernels", quoteAll(translation.kernelSources)),
-                       fmt::arg("emulatorFlags", quoteAll(emulatorFlags())),
+                       fmt::arg("emulatorFlags", quoteFilled(emulatorFlags(), "    ")),
                        fmt::arg("architectures", architectures()),
-                       fmt::arg("cudaFlags", quoteAll(cudaFlags(fast))),
+                       fmt::arg("cudaFlags", quoteFilled(cudaFlags(fast), "    ")),
+                       fmt::arg("originals", quote(wayToOriginals())),
                        fmt::arg("sourceFlags", sourceFlags),
                        fmt::arg("target", isProgram ? "add_executable(" + name
                                                     : "add_library(" + name + " STATIC"),
@@ -214,6 +269,7 @@ private:
   const Translation &translation;
   Tree tree;
   Path root;
+  Path originalFolder;
   Words sources;
   std::string sourceFlags;
 };
