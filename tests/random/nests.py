@@ -47,7 +47,7 @@ class NestWriter:
             (1.5, self.recurrence),
             (1.5, self.line_sums),
             (1 + usual * 0.4 * has(Feature.HALVES), self.imperfect),
-            (1, self.work_array),
+            (1, self.privatised_array),
             (1.5, self.scatter),
             (1, self.repeated),
             (1, self.walked),
@@ -226,7 +226,7 @@ class NestWriter:
         loop.body.append(Node(f"raw[{counter.text} * sizeof({array.element})] ^= {counter.text} % 3 + 1;"))
         return [needed(pointer), marked([loop])]
 
-    def work_array(self) -> list[Node]:
+    def privatised_array(self) -> list[Node]:
         """Fills `work`, maybe not all of it, then reads it."""
 
         def fill(scope: Scope) -> list[Node]:

@@ -1,6 +1,6 @@
 """A time loop round stencils, as solvers write it, with a few statements that spoil its regularity.
 
-These are the shapes on which the translator turns copies into swaps, takes several steps in a pass,
+These are the shapes on which the translator turns copies into swaps, takes several steps in a time tile,
 indexes the values of coefficients, and stores structs member by member.
 """
 

@@ -97,7 +97,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.name = name;
   operand.unit = unit;
   operand.group = 0;
-  operand.records = {};
+  operand.structs = {};
   operand.steers = false;
   operand.sameAs = nullptr;
   operand.lastView = std::exchange(operand.view, nullptr);
@@ -181,7 +181,7 @@ void Arrays::joinCoinciding() {
 void Arrays::findViews(bool calm) {
   newViews.clear();
   for (Operand *operand : owners) {
-    operand->steady = calm && operand->lastView != nullptr && operand->records.words == 0 &&
+    operand->steady = calm && operand->lastView != nullptr && operand->structs.words == 0 &&
                       operand->lastView->request == operand->request;
     if (operand->steady) {
       operand->view = operand->lastView;
@@ -298,11 +298,11 @@ void Arrays::chooseForm(const Operand &operand) const {
   const auto shares = [&](const auto &other) {
     return other.get() != &operand && other->placed().mirror == view.mirror;
   };
-  if (operand.records.words == 0 || view.mirror->layout.box.rank > 0 ||
+  if (operand.structs.words == 0 || view.mirror->layout.box.rank > 0 ||
       std::ranges::any_of(all(), shares))
     view.mirror->restoreOrder();
   else
-    view.mirror->preferStructOfArrays(operand.records, view.place.origin);
+    view.mirror->preferStructOfArrays(operand.structs, view.place.origin);
 }
 
 bool Arrays::reconsider() {

@@ -1,6 +1,6 @@
 // The launch in hand, from the moment its footprints are needed. There is one at a time, and it
 // holds the runtime's lock. It ends in one of three ways: the kernels run; the host runs the site,
-// with its data made current; or the launch code starts again, with an inspection.
+// with its data made current; or the launch code starts again, with its inspector.
 #ifndef LOOPLIFT_LAUNCH_ATTEMPT_H
 #define LOOPLIFT_LAUNCH_ATTEMPT_H
 

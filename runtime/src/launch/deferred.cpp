@@ -110,13 +110,13 @@ void DeferredLaunches::launch(const KernelCall &call, const char *site) {
     start(call, site);
     return;
   }
-  if (!hintedTimeTile || held.empty() || !held.back().pass ||
-      !hintedTimeTile->reverses(*held.back().pass))
+  if (!hintedTimeTile || held.empty() || !held.back().timeTile ||
+      !hintedTimeTile->reverses(*held.back().timeTile))
     backend::catchUp();
   if (held.size() == stepsOfTimeTile) {
     const std::vector<Held> steps = std::exchange(held, {});
-    start(steps[0].pass->call, steps[0].site);
-    ++instance<Statistics>().passes;
+    start(steps[0].timeTile->call, steps[0].site);
+    ++instance<Statistics>().timeTiles;
   }
   held.push_back({SavedCall(call), site, std::exchange(hintedTimeTile, {})});
   heldCopy = std::exchange(hintedCopy, {});

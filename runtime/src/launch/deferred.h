@@ -1,7 +1,8 @@
 // Kernels that are held back, in case the next launch makes them needless. Anything else that is
 // asked of the device runs them first, so the program cannot tell.
 //
-//   step(v, u); step(u, v); step(v, u); step(u, v);     The first three become one pass (passes.h).
+//   step(v, u); step(u, v); step(v, u); step(u, v);     The first three become one time tile
+//                                                       (looplift/templates/time_tiles.h).
 //   copy(u, next); step(next, u);                       The copy becomes a swap of the two mirrors'
 //                                                       memory, as the step overwrites its source.
 #ifndef LOOPLIFT_LAUNCH_DEFERRED_H
@@ -38,8 +39,8 @@ struct MirrorCells {
 
 class DeferredLaunches {
 public:
-  /// The next kernel is the first step of this pass.
-  void hintTimeTile(const KernelCall &pass) { hintedTimeTile.emplace(pass); }
+  /// The next kernel is the first step of this time tile.
+  void hintTimeTile(const KernelCall &call) { hintedTimeTile.emplace(call); }
   /// All that the next kernel does is this copy.
   void hintCopy(const MirrorCells &to, const MirrorCells &from);
   void withdrawHints();
@@ -52,7 +53,7 @@ private:
   struct Held {
     SavedCall single;
     const char *site;
-    std::optional<SavedCall> pass;
+    std::optional<SavedCall> timeTile;
   };
   struct Copy {
     MirrorCells to;
@@ -65,7 +66,7 @@ private:
   std::optional<Copy> hintedCopy;
   /// Steps that follow each other, or one copy.
   std::vector<Held> held;
-  /// Its mirrors keep their memory meanwhile: to drop one runs the deferred first.
+  /// Its mirrors keep their memory meanwhile: to drop one runs the held launches first.
   std::optional<Copy> heldCopy;
 };
 

@@ -1,4 +1,5 @@
-// What a host run of a nest's subscripts found: the cells that no box bounds well.
+// What one run of an inspector found. It runs a nest's subscripts on the host, for the cells that
+// no box bounds well.
 //   for (m = 0; m < length[i][j]; m++) a[i][j][m] *= 2;       // one extent a row
 // The result stands until its key, a root, a table or an array that steers it changes.
 #ifndef LOOPLIFT_LAUNCH_INSPECTION_H

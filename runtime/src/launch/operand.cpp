@@ -30,7 +30,7 @@ void Array::steersInspector() { static_cast<Operand *>(this)->steers = true; }
 void Array::mayCoincide(int group) { static_cast<Operand *>(this)->group = group; }
 
 void Array::holdsStructs(int words, int wordSize) {
-  static_cast<Operand *>(this)->records = {words, wordSize};
+  static_cast<Operand *>(this)->structs = {words, wordSize};
 }
 
 void Array::mayBePacked() { static_cast<Operand *>(this)->request.mayBePacked = true; }
@@ -77,13 +77,13 @@ bool Operand::isNarrow() const {
   const View &view = placed();
   if (view.place.countsSlots)
     return false;
-  if (records.words == 0 || !view.mirror)
+  if (structs.words == 0 || !view.mirror)
     return view.reach < double{INT32_MAX} * unit;
   const Span bytes = view.footprint.all.hull();
   const Range whole = transposed();
   return view.reach + Form::mostBlockBytes < double{INT32_MAX} * unit &&
-         static_cast<std::int64_t>(bytes.begin - request.root) >= whole.first * records.bytes() &&
-         static_cast<std::int64_t>(bytes.end - request.root) <= (whole.last + 1) * records.bytes();
+         static_cast<std::int64_t>(bytes.begin - request.root) >= whole.first * structs.bytes() &&
+         static_cast<std::int64_t>(bytes.end - request.root) <= (whole.last + 1) * structs.bytes();
 }
 
 } // namespace looplift

@@ -31,7 +31,7 @@ struct Operand : Array {
   int unit = 1;
   int group = 0;
   bool steers = false;
-  StructShape records;
+  StructShape structs;
   /// Set if its touches are to be remembered under `key`.
   bool keyed = false;
   std::vector<std::int64_t> key;

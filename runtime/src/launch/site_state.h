@@ -23,7 +23,7 @@ struct ArrayState {
   std::vector<KeyedTouches> keyed;
 };
 
-/// Whether an inspection takes the place of a site's Possible boxes.
+/// Whether the inspector takes the place of a site's Possible boxes.
 struct Inspecting {
   [[nodiscard]] bool isOn() const { return needed || (sparesSnapshots && credit > 0); }
   void noteInspection() { credit -= sparesSnapshots ? launchesOfInspection : 0; }

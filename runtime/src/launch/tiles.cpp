@@ -1,4 +1,4 @@
-// Cuts boxes into the blocks of the tiled kernels and of passes.
+// Cuts boxes into the blocks of the tiled kernels and of time tiles.
 #include "looplift/templates/tiles.h"
 #include "looplift/templates/time_tiles.h"
 
@@ -15,7 +15,7 @@ constexpr std::int64_t fewestTilesOfProcessor = 128;
 constexpr std::int64_t mostCarryingBlocksOfProcessor = 8;
 /// Smaller arrays stay in the cache from step to step.
 constexpr std::int64_t fewestBytesOfTimeTile = std::int64_t{16} << 20;
-/// A pass pays if it computes no more than this many cells for each that it needs.
+/// A time tile pays if it computes no more than this many cells for each that it needs.
 constexpr double mostWasteOfTimeTile = 2.5;
 constexpr int timeTileThreadsOfProcessor = 512;
 /// About what a heavy kernel's threads work on at once, and a box too large for the cache.

@@ -52,7 +52,7 @@ public:
   void retire(const std::shared_ptr<Mirror> &mirror);
 
   MirrorIndex mirrors;
-  /// Outdated by a write or a release: pointer tables, and what an inspection read.
+  /// Outdated by a write or a release: pointer tables, and what an inspector read.
   Watches contents;
   /// Outdated by a release: bytes that were found readable.
   Watches lifetimes;

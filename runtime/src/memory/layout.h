@@ -64,7 +64,7 @@ struct Layout {
   /// both ends, it need not grow when the walls come, and has the frame of the arrays beside it.
   void makeRoomForWalls();
 
-  /// With the margins, and room for the last block of records.
+  /// With the margins, and room for the last block of structs.
   [[nodiscard]] double size() const;
   /// The device offset of a row's byte offset 0.
   [[nodiscard]] std::int64_t offsetOf(std::int64_t slot) const;

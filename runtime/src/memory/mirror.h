@@ -44,7 +44,7 @@ struct Mirror {
   /// Takes over the contents of a mirror whose bytes all lie in this one, on the device.
   void absorb(Mirror &other);
   void noteChange();
-  /// Transposes records that start at that offset, unless that has been in vain too often.
+  /// Transposes the structs that start at that offset, unless that has been in vain too often.
   void preferStructOfArrays(StructShape shape, std::int64_t origin);
   void restoreOrder();
 

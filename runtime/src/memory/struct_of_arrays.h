@@ -1,5 +1,5 @@
-// Whether a mirror's bytes are in the host's order, or its records are transposed
-// (looplift/templates/struct_of_arrays.h). A kernel that does not know of records needs the host's
+// Whether a mirror's bytes are in the host's order, or transposed into a struct of arrays
+// (looplift/templates/struct_of_arrays.h). A kernel that does not know that layout needs the host's
 // order back, and so does a large copy. Where that keeps happening, the mirror waits ever longer
 // before it is transposed again.
 #ifndef LOOPLIFT_MEMORY_STRUCT_OF_ARRAYS_H
@@ -31,7 +31,7 @@ public:
   static bool mayPay(double bytes);
 
   [[nodiscard]] bool isTransposed() const { return end > begin; }
-  /// The numbers of the transposed records, if record 0 is at `origin`.
+  /// The numbers of the transposed structs, if struct 0 is at `origin`.
   [[nodiscard]] Range transposedFrom(std::int64_t origin) const;
 
   void prefer(StructShape wanted, std::int64_t origin, std::int64_t size, const Memories &memories);
@@ -59,7 +59,7 @@ private:
   StructShape shape;
   std::int64_t begin = 0;
   std::int64_t end = 0;
-  /// Launches that have wanted records since the form last changed, and how many it takes.
+  /// Launches that have wanted it transposed since the form last changed, and how many it takes.
   std::int64_t launches = 0;
   std::int64_t patience = 1;
 };

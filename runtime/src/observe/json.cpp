@@ -107,7 +107,7 @@ std::string statisticsAsJson() {
   Object all;
   all.text("device", device != nullptr ? device->text : "none");
   all.number("launches", statistics.launches);
-  all.number("passes", statistics.passes);
+  all.number("passes", statistics.timeTiles);
   all.number("swaps", statistics.swaps);
   all.number("palettes", statistics.dictionaries);
   all.number("transpositions", statistics.transpositions);

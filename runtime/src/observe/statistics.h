@@ -54,8 +54,8 @@ struct Statistics {
   /// Null until a site has waited for it.
   const backend::Started *device = nullptr;
   std::int64_t launches = 0;
-  /// How often each of the savings on stencils and records was made.
-  std::int64_t passes = 0, swaps = 0, dictionaries = 0, transpositions = 0;
+  /// How often each of the savings on stencils and arrays of structs was made.
+  std::int64_t timeTiles = 0, swaps = 0, dictionaries = 0, transpositions = 0;
   std::size_t bytesToDevice = 0;
   std::size_t bytesToHost = 0;
   std::size_t peakDeviceBytes = 0;

@@ -1,4 +1,4 @@
-// A survey takes rows that adjoin as one stretch, and the cost model counts all rows' entries.
+// An inspector takes rows that adjoin as one stretch, and the cost model counts all rows' entries.
 // RUN: %looplift report %s --dump=kernels | FileCheck %s
 
 // CHECK-LABEL: int looplift_sparse_

@@ -1,4 +1,4 @@
-// The survey tells where each access lies, as far as its expression shows.
+// The scan tells where each access lies, as far as its expression shows.
 // RUN: %looplift report --dump=host %s | FileCheck %s
 #include <array>
 #include <utility>

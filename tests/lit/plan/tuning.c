@@ -34,7 +34,7 @@ void masked(float **v, float **u, char **wet, int n) { INTERIOR v[i][j] = wet[i]
 // CHECK-NEXT: kernel
 void layers(float ***u, int p, int q, int n) { INTERIOR u[p][i][j] = 1, u[q][i][j] += 2; }
 
-// A pass has no room for a reach of two, and does not keep the old values of what it writes.
+// A time tile has no room for a reach of two, and does not keep the old values of what it writes.
 // CHECK-LABEL: site looplift_far_{{.*}}
 // CHECK-NEXT: kernel; 4 x 4 cells a thread
 void far(float **v, float **u, int n) { INTERIOR v[i][j] = u[i - 2][j] + u[i][j + 2]; }

@@ -1,4 +1,4 @@
-// A subscript that a field's sign chose keeps its bounds after a store, so it needs no survey.
+// A subscript that a field's sign chose keeps its bounds after a store, so it needs no inspector.
 // RUN: %looplift report --dump=kernels %s -- | FileCheck %s
 // RUN: %same_output %t gcc -O1 %s
 // CHECK: heat.touch(Read, Possible,

@@ -2,13 +2,13 @@
 // RUN: gcc %s -o %t.plain && %t.plain > %t.expected
 // RUN: %looplift build --emulate gcc %s -o %t
 // RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_EAGER=1 LOOPLIFT_STATS=%t.json %t | diff - %t.expected
-// RUN: FileCheck %s --check-prefix=RIDING < %t.json
+// RUN: FileCheck %s --check-prefix=EPILOGUE < %t.json
 // RUN: %looplift build --emulate --disable=riders gcc %s -o %t
 // RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_EAGER=1 LOOPLIFT_STATS=%t.json %t | diff - %t.expected
 // RUN: FileCheck %s --check-prefix=ALONE < %t.json
 // RUN: %looplift report %s --dump=plan | FileCheck %s --match-full-lines
-// Of six steps, two have no cells and so no kernel to ride on.
-// RIDING: "launches": 20,
+// Of six steps, two have no cells and so no kernel to take an epilogue.
+// EPILOGUE: "launches": 20,
 // ALONE: "launches": 24,
 #include <stdio.h>
 
@@ -26,7 +26,7 @@ static void driven(int step, int rows, int from, int x) {
   trace[step] = e[x][N - x] + e[N - 1][1];
 }
 
-// The runtime may join steps of this stencil in one pass.
+// The runtime may join steps of this stencil in one time tile.
 // CHECK-LABEL: site looplift_diffused_{{.*}}
 // CHECK-NEXT: kernel; {{.*}} cells a thread; passes from e to h
 static void diffused(int x) {

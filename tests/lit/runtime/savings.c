@@ -1,7 +1,7 @@
-// Passes, swaps and transposed records give the plain build's bits, whatever the host does between.
+// Time tiles, swaps and structs of arrays keep the bits, whatever the host does between.
 // RUN: env LOOPLIFT_EAGER=1 %same_output %t gcc %s
 // RUN: FileCheck %s < %t.json
-// Each loop of 9 steps makes 2 passes; the one whose rows touch, and the one whose rate changes, none.
+// Each loop of 9 steps makes 2 time tiles; not the one whose rows touch, or whose rate changes.
 // CHECK-DAG: "passes": 6,
 // CHECK-DAG: "swaps": 4,
 // CHECK-DAG: "transpositions": {{[1-9]}}

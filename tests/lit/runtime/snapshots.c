@@ -1,5 +1,5 @@
 // Arrays that are written only under a mask take no second copy on the device. A mask that keeps
-// changing is not surveyed in every step.
+// changing is not inspected in every step.
 // RUN: env LOOPLIFT_EAGER=1 %same_output %t gcc %s
 // RUN: FileCheck %s --check-prefix=FIXED < %t.json
 // RUN: env LOOPLIFT_EAGER=1 %same_output %t gcc -DTIDE %s

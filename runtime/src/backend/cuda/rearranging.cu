@@ -1,4 +1,4 @@
-// The kernels that transpose records, mend shells and build dictionaries.
+// The kernels that transpose arrays of structs, mend shells and build dictionaries.
 #include "backend/cuda/stream.h"
 
 namespace looplift::backend {

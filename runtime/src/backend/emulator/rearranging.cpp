@@ -1,4 +1,4 @@
-// Transposes records, mends shells and builds dictionaries, on the emulator.
+// Transposes arrays of structs, mends shells and builds dictionaries, on the emulator.
 #include "backend/backend.h"
 #include "backend/common.h"
 #include "backend/emulator/observer.h"
