@@ -40,8 +40,10 @@ else()
 endif()
 set_property(SOURCE ${{kernels}} PROPERTY COMPILE_OPTIONS ${{kernel_flags}})
 {ownDelete}
-# For headers that have no copy here.
-set(LOOPLIFT_ORIGINALS {originals} CACHE PATH "Where the original sources lie")
+# Where the original sources lie, for headers that have no copy here.
+if(NOT DEFINED LOOPLIFT_ORIGINALS)
+  set(LOOPLIFT_ORIGINALS {originals})
+endif()
 
 {sourceFlags}
 {target}
@@ -157,6 +159,7 @@ private:
       tree[copyOf(file)] = readFile(file);
   }
 
+  /// Installed libraries do not move with the sources, so they do not count.
   void findOriginals() {
     std::vector<Path> files;
     for (const Snapshot &snapshot : named.sources)
