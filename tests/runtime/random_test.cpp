@@ -66,11 +66,11 @@ private:
     fields.push_back(field(ni, nj, nk, 0));
     block = fields.back().rows[0];
     allocate(8);
-    kinds = {{{Site::Single, &nest, 1},
+    kinds = {{Site::Single, &nest, 1},
               {Site::Single, &nest, 1},
               {Site::Single, &nest, 1},
               {Site::Follower, &nest, 1},
-              {Site::HostOnly, &nest, 1, "dependence"}}};
+              {Site::HostOnly, &nest, 1, "dependence"}};
   }
 
   Cell *&anyEntry() { return fields[below(fields.size())].rows[below(std::size_t{ni} * nj)]; }
@@ -195,7 +195,7 @@ private:
   Cell *block = nullptr;
   /// Cells between rows, which the host changes with no guard.
   std::vector<Cell *> strangers;
-  std::array<Site, 5> kinds{};
+  std::vector<Site> kinds;
   std::vector<std::pair<int, Sweep>> history;
 };
 

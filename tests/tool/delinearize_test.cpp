@@ -1,10 +1,13 @@
 // Subscripts add up to the flat index, and if the launch's check passes they tell cells apart.
 #include "analysis/Accesses.h"
+#include "cells.h"
 #include "ir/Print.h"
+#include "looplift/launch/box.h"
 #include "random_terms.h"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -28,15 +31,16 @@ public:
     for (const Expr counter : counters)
       flat += atom(counter) * random.oneOf(factors);
     const Expr root = variable("a", Type::Pointer);
-    for (const Polynomial &cell : {flat, flat + random.oneOf(factors)})
-      body.push_back(
-          assign(load(Type::U8, index(root, cell.toExpr(), constant(1))), zero(Type::U8)));
+    indices = {flat.toExpr(), (flat + random.oneOf(factors)).toExpr()};
+    for (const Expr place : indices)
+      body.push_back(assign(load(Type::U8, index(root, place, constant(1))), zero(Type::U8)));
     for (const Expr counter : counters)
       body = {{.kind = Stmt::Kind::For,
                .target = counter,
                .value = constant(0),
                .limit = constant(Trips),
                .body = body}};
+    body = withCells(body);
     accesses.emplace(body);
   }
 
@@ -46,14 +50,14 @@ public:
     for (std::int64_t trip = 0; trip < Trips * Trips * Trips; ++trip) {
       for (std::int64_t rest = trip; const Expr counter : counters)
         machine.numbers[counter] = std::exchange(rest, rest / Trips) % Trips;
-      for (const analysis::Access &access : accesses->all)
-        found[valuesOf(access.subscripts)] = machine.valueOf(access.load[0][1]).value();
+      for (std::size_t at = 0; at < indices.size(); ++at)
+        found[valuesOf(accesses->all.at(at).subscripts)] = machine.valueOf(indices[at]).value();
     }
     return found;
   }
 
   [[nodiscard]] std::vector<std::int64_t> strides() const {
-    return valuesOf(accesses->strides.begin()->second);
+    return valuesOf(bufferOf(accesses->all.front().load).strides);
   }
 
   Body body;
@@ -72,6 +76,7 @@ private:
   const Expr nz = variable("nz", Type::I64);
   const std::vector<Expr> counters{variable("k", Type::I64), variable("j", Type::I64),
                                    variable("i", Type::I64)};
+  std::vector<Expr> indices;
   RandomTerms random;
   Machine machine;
   std::optional<analysis::Accesses> accesses;
@@ -83,19 +88,23 @@ TEST(Delinearize, AgreesWithTheFlatIndex) {
     FlatArray array(seed);
     const std::vector<std::int64_t> strides = array.strides();
     ASSERT_LE(strides.size(), MostDimensions);
-    std::vector<Dimension> used(MostDimensions, {Range(), 1});
+    looplift::Box<MostDimensions> used;
+    Strides steps{1, 1, 1, 1, 1};
+    std::ranges::fill(used.ranges, Range(0));
+    std::ranges::fill_n(used.ranges, std::ssize(strides), Range());
+    std::ranges::copy(strides, steps.values);
     std::set<std::int64_t> bytes;
     const auto cells = array.cells();
     for (const auto &[subscripts, byte] : cells) {
       std::int64_t sum = 0;
       for (std::size_t at = 0; at < strides.size(); ++at) {
         sum += subscripts[at] * strides[at];
-        used[at] = {hull(used[at].values, subscripts[at]), strides[at]};
+        used.ranges[at] = hull(used.ranges[at], subscripts[at]);
       }
       ASSERT_EQ(sum, byte) << print(array.body);
       bytes.insert(byte);
     }
-    if (areNested(used[0], used[1], used[2], used[3], used[4])) {
+    if (areNested(used, steps)) {
       ++nested;
       ASSERT_EQ(bytes.size(), cells.size()) << print(array.body);
     }

@@ -102,9 +102,9 @@ Value Machine::valueOf(Expr expr) const {
     const Value test = valueOf(expr[0]);
     return test ? valueOf(expr[*test ? 1 : 2]) : test;
   }
-  case Op::Call:
-    return expr->name == "neverZero" ? neverZero(rangeOf(expr[0]))
-                                     : neverNegative(rangeOf(expr[0]));
+  case Op::Interval:
+    return ir::intervalOpOf(expr) == ir::IntervalOp::NeverZero ? neverZero(rangeOf(expr[0]))
+                                                               : neverNegative(rangeOf(expr[0]));
   default:
     return operate(expr->op, expr[0]->type, valueOf(expr[0]),
                    expr->operands.size() > 1 ? valueOf(expr[1]) : 0);
@@ -112,12 +112,10 @@ Value Machine::valueOf(Expr expr) const {
 }
 
 Range Machine::rangeOf(Expr code) const {
-  if (const auto named = ranges.find(code); named != ranges.end())
-    return named->second;
-  if (code->op != Op::Call)
+  if (code->op != Op::Interval)
     return valueOf(code).value();
   using Arguments = const std::vector<Range> &;
-  static const std::map<std::string, Range (*)(Arguments)> functions{
+  static const std::map<std::string_view, Range (*)(Arguments)> functions{
       {"anything", [](Arguments) { return anything(); }},
       {"Range", [](Arguments x) { return Range(x[0].first, x[1].first); }},
       {"+", [](Arguments x) { return x[0] + x[1]; }},
@@ -140,7 +138,7 @@ Range Machine::rangeOf(Expr code) const {
   std::vector<Range> arguments;
   for (const Expr operand : code->operands)
     arguments.push_back(rangeOf(operand));
-  return functions.at(code->name)(arguments);
+  return functions.at(nameOf(ir::intervalOpOf(code).value()))(arguments);
 }
 
 } // namespace looplift::test

@@ -1,8 +1,7 @@
 // What integer expressions and intervals come to, worked out without the translator's algebra.
 #pragma once
 
-#include "analysis/Interval.h"
-#include "ir/Expr.h"
+#include "ir/Interval.h"
 #include "looplift/launch/range.h"
 
 #include <map>
@@ -20,11 +19,10 @@ Value operate(ir::Op op, ir::Type type, Value a, Value b = 0);
 struct Machine {
   /// Of variables and loads.
   std::map<ir::Expr, std::int64_t> numbers;
-  std::map<ir::Expr, Range> ranges;
 
   [[nodiscard]] Value valueOf(ir::Expr expr) const;
   [[nodiscard]] Range rangeOf(ir::Expr code) const;
-  [[nodiscard]] Range rangeOf(const analysis::Interval &interval) const {
+  [[nodiscard]] Range rangeOf(const ir::Interval &interval) const {
     return rangeOf(interval.code());
   }
 };

@@ -1,5 +1,6 @@
 // A subscript's interval holds every value that it takes, and a proved condition is always true.
 #include "analysis/Ranges.h"
+#include "cells.h"
 #include "ir/Print.h"
 #include "random_terms.h"
 
@@ -11,14 +12,13 @@ namespace looplift::test {
 namespace {
 
 using namespace ir;
-using analysis::Interval;
 using analysis::Ranges;
 
 /// for (i = first; i < n; i += step) for (j = 0; j < i or n; j++) if (guard) BODY
 /// `x` and `y` are bytes in memory, and `k` is a long there.
-class Nest {
+class RandomNest {
 public:
-  explicit Nest(unsigned seed) : random(seed, {i, i, j, j, n, x, y, k}) {
+  explicit RandomNest(unsigned seed) : random(seed, {i, i, j, j, n, x, y, k}) {
     machine.numbers[n] = random.between(1, 9);
     guard = seed % 2 == 0 ? boolean(true) : random.condition(1).expr;
   }
@@ -36,16 +36,11 @@ public:
              .limit = n,
              .step = random.between(1, 3),
              .body = {inner}}};
-    accesses.emplace(body);
+    converted = withCells(body);
+    accesses.emplace(converted);
   }
 
-  /// As launch code enters a zone.
-  Ranges enter(const analysis::Context &context) {
-    Ranges ranges(*accesses, context);
-    for (const auto &[name, value] : ranges.counters())
-      machine.ranges[name.code()] = machine.rangeOf(value);
-    return ranges;
-  }
+  Ranges enter(const analysis::Context &context) { return {*accesses, context}; }
 
   /// Whether a launch would find that nothing wraps which the analysis took not to.
   bool launches() {
@@ -82,14 +77,15 @@ public:
   Machine machine;
   Expr guard;
   Body body;
+  Body converted;
   std::optional<analysis::Accesses> accesses;
 };
 
 /// Launch code that overflows or divides by zero is skipped: its answer is never used.
-void forEachSeed(const std::function<void(Nest &)> &check) {
+void forEachSeed(const std::function<void(RandomNest &)> &check) {
   for (unsigned seed = 0; seed < 6000 && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    Nest nest(seed);
+    RandomNest nest(seed);
     try {
       check(nest);
     } catch (const std::bad_optional_access &) {
@@ -111,9 +107,9 @@ TEST(Interval, DoesNotCancel) {
 
 TEST(Interval, HoldsEverySubscript) {
   int checked = 0;
-  forEachSeed([&](Nest &nest) {
+  forEachSeed([&](RandomNest &nest) {
     const Expr subscript = nest.random.term(3).expr;
-    nest.analyse(assign(Nest::cellOf("a", Type::U8, subscript), zero(Type::U8)));
+    nest.analyse(assign(RandomNest::cellOf("a", Type::U8, subscript), zero(Type::U8)));
     if (!nest.launches())
       return;
     const analysis::Access &store = nest.accesses->all.back();
@@ -135,9 +131,9 @@ TEST(Interval, HoldsEverySubscript) {
 
 TEST(Interval, ProvesOnlyWhatHolds) {
   int checked = 0;
-  forEachSeed([&](Nest &nest) {
+  forEachSeed([&](RandomNest &nest) {
     const Expr condition = nest.random.condition(2).expr;
-    nest.analyse(assume(condition));
+    nest.analyse(require(condition));
     if (nest.launches())
       nest.forEachIteration([&] {
         ++checked;

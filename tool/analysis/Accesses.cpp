@@ -1,32 +1,16 @@
 #include "analysis/Accesses.h"
 
-#include "analysis/Delinearize.h"
-#include "ir/Address.h"
 #include "ir/Print.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace looplift::analysis {
 namespace {
 
 using namespace ir;
 using Kind = Stmt::Kind;
-
-constexpr std::int64_t PointerBytes = 8;
-/// The runtime's maxTables.
-constexpr std::size_t MostTables = 7;
-
-/// The step between a table's entries: what the subscripts on the way multiply by.
-std::int64_t entryBytes(Expr address) {
-  std::int64_t bytes = 0;
-  for (; address != baseOf(address); address = address[0])
-    if (address->op == Op::Index)
-      bytes = std::gcd(bytes, polynomialOf(address[2]).content());
-  return bytes == 0 ? PointerBytes : bytes;
-}
 
 bool hasNegativeTerm(const Polynomial &polynomial) {
   return std::ranges::any_of(polynomial.terms(), [](const auto &term) { return term.second < 0; });
@@ -59,24 +43,37 @@ private:
         read(operand, here);
     if (isStore(stmt))
       add(stmt.target, true, here);
-    else if (stmt.kind == Kind::Assign && stmt.target->op == Op::Element)
+    else if (stmt.target && stmt.target->op == Op::Element)
       read(stmt.target[1], here);
 
     Context inside = context;
-    if (stmt.kind == Kind::Assume) {
+    switch (stmt.kind) {
+    case Kind::Require: {
       bool exact = true;
       const Expr provable = understood(stmt.value, here, exact);
       into.obligations.push_back({here, stmt.value, exact ? provable : Expr()});
-    } else if (stmt.kind == Kind::If) {
+      break;
+    }
+    case Kind::If:
       inside = under(stmt.value, here).context;
       if (!stmt.otherwise.empty())
         collect(stmt.otherwise, under(unary(Op::Not, stmt.value), here).context);
-    } else if (isLoop(stmt)) {
-      inside.exact = inside.exact && stmt.kind == Kind::For && effectsOf(stmt).left.empty();
-      if (stmt.kind == Kind::For) {
-        into.loops[&stmt] = here;
-        inside.loops.push_back(&stmt);
-      }
+      break;
+    case Kind::For:
+      inside.exact = inside.exact && effectsOf(stmt).left.empty();
+      into.loops[&stmt] = here;
+      inside.loops.push_back(&stmt);
+      break;
+    case Kind::Loop:
+    case Kind::Reduce:
+      inside.exact = false;
+      break;
+    case Kind::Declare:
+    case Kind::Assign:
+    case Kind::Block:
+    case Kind::Leave:
+    case Kind::Visit:
+      break;
     }
     collect(stmt.body, inside);
   }
@@ -99,9 +96,8 @@ private:
       return binary(condition->op, understood(condition[0], where, exact),
                     understood(condition[1], where, exact));
     if (isComparison(condition->op) && !isFloat(condition[0]->type) && into.isPure(condition)) {
-      // `k - 5 < 20` may be meant to wrap, and `k + 1 < n` is not.
-      const Polynomial left = valueOf(condition[0], where, false);
-      const Polynomial right = valueOf(condition[1], where, false);
+      const Polynomial left = valueOf(condition[0], where);
+      const Polynomial right = valueOf(condition[1], where);
       const bool signless = condition->op >= Op::Less && condition[0]->type == Type::U64;
       const auto wraps = [&](const Polynomial &side) {
         return into.varies(side) && hasNegativeTerm(side);
@@ -119,12 +115,14 @@ private:
   }
 
   void oblige(Expr condition, const Occurrence &where) {
-    into.obligations.push_back({where, condition, condition});
+    if (condition != boolean(true))
+      into.obligations.push_back({where, condition, condition});
   }
 
-  Polynomial valueOf(Expr expr, const Occurrence &where, bool maySubtract) {
+  /// `k - 5 < 20` may be meant to wrap, and `k + 1 < n` is not.
+  Polynomial valueOf(Expr expr, const Occurrence &where) {
     return polynomialOf(expr, [&](Expr part, const Polynomial &value) {
-      if (!into.varies(part) || !into.isPure(part) || (!maySubtract && hasNegativeTerm(value)))
+      if (!into.varies(part) || !into.isPure(part) || hasNegativeTerm(value))
         return false;
       oblige(fitsIn(part->type, value.toExpr()), where);
       return true;
@@ -148,39 +146,12 @@ private:
     });
   }
 
-  /// Fills in the path to the address's base, and gives the bytes from there.
-  Polynomial follow(Expr address, Access &access) {
-    const Expr base = baseOf(address);
-    if (base->op == Op::Load) {
-      const Table table{entryBytes(base[0]), memberOffset(base[0])};
-      const Polynomial entry = follow(base[0], access) - table.offset;
-      access.array.tables.push_back(table);
-      access.rows.push_back(entry.dividedBy(table.stride));
-    } else {
-      access.array.root = base;
-    }
-    for (Expr step = address; step != base; step = step[0])
-      if (step->op == Op::Index) {
-        read(step[1], access);
-        read(step[2], access);
-      }
-    return recombined(valueOf(address, access, true) - polynomialOf(base));
-  }
-
   void add(Expr load, bool writes, const Occurrence &where) {
-    Access access{where, load, {}, writes};
-    access.byte = follow(load[0], access);
-    const Expr root = access.array.root;
-    if (!into.refusal && (root->op != Op::Variable || into.varies(root)))
-      into.refusal = {Reason::IrregularPointer, where.stmt->where,
-                      fmt::format("'{}' does not stay within one array", describe(root))};
-    if (!into.refusal && writes && load->type == Type::Pointer)
-      into.refusal = {Reason::IrregularPointer, where.stmt->where,
-                      fmt::format("a pointer is stored in '{}'", describe(load))};
-    if (!into.refusal && access.rows.size() > MostTables)
-      into.refusal = {Reason::Limit, where.stmt->where,
-                      fmt::format("'{}' passes through too many pointers", describe(load))};
-    into.all.push_back(std::move(access));
+    read(load[0], where);
+    oblige(provenanceOf(load).holds, where);
+    into.all.push_back({where, load, writes, subscriptsOf(load), byteOf(load)});
+    if (writes)
+      into.written.insert(arrayOf(load));
   }
 
   Accesses &into;
@@ -192,58 +163,29 @@ bool Context::isInside(const Stmt &loop) const {
   return std::ranges::find(loops, &loop) != loops.end();
 }
 
-Accesses::Accesses(const Body &body) : assigned(effectsOf(body).assigned) {
-  forEachStmt(body, [&](const Stmt &stmt) {
-    if (stmt.kind == Kind::For)
-      counters.insert(stmt.target);
-  });
+Accesses::Accesses(const Body &body) : Variance(body) {
   Collector(*this).collect(body, {.exact = true});
-  for (const Access &access : all)
-    if (access.writes && !strides.contains(access.array))
-      strides[access.array] = delinearize(*this, access.array);
-}
-
-bool Accesses::varies(Expr expr) const {
-  return anyOf(expr, [&](Expr part) { return part->op == Op::Load || assigned.contains(part); });
-}
-
-bool Accesses::varies(const Polynomial &polynomial) const {
-  return polynomial.hasAtom([&](Expr atom) { return varies(atom); });
-}
-
-bool Accesses::isPure(Expr expr) const {
-  return !anyOf(expr, [&](Expr part) {
-    return part->op == Op::Load || (assigned.contains(part) && !counters.contains(part));
-  });
 }
 
 bool Accesses::rereads(const Access &access) const {
-  const auto depends = [&](const Polynomial &subscript) {
-    return subscript.hasAtom([&](Expr atom) { return !isPure(atom); });
-  };
-  return !access.writes && access.context.exact && !depends(access.byte) &&
-         std::ranges::none_of(access.rows, depends) &&
+  return !access.writes && access.context.exact &&
+         std::ranges::all_of(access.subscripts,
+                             [&](const Polynomial &subscript) { return isPure(subscript); }) &&
          std::any_of(all.data(), &access, [&](const Access &earlier) {
            return earlier.writes && earlier.load == access.load && earlier.stmt != access.stmt &&
                   earlier.context == access.context;
          });
 }
 
-bool Accesses::isRectangular(const Stmt &loop) const {
-  return !varies(loop.value) && !varies(loop.limit);
+std::vector<const Access *> Accesses::to(const Array &array) const {
+  std::vector<const Access *> found;
+  for (const Access &access : all)
+    if (access.array() == array)
+      found.push_back(&access);
+  return found;
 }
 
-Polynomial Accesses::varyingPart(const Polynomial &polynomial) const {
-  return polynomial.termsWith([&](Expr atom) { return varies(atom); });
-}
-
-Expr Accesses::soleCounter(const Polynomial &polynomial) const {
-  const Polynomial part = varyingPart(polynomial);
-  if (part.terms().size() != 1)
-    return {};
-  const Monomial &monomial = part.terms().begin()->first;
-  return monomial.size() == 1 && isCounter(monomial[0]) ? monomial[0] : Expr();
-}
+const Access &Accesses::of(Expr load) const { return *std::ranges::find(all, load, &Access::load); }
 
 bool mayShiftOut(Expr expr) {
   return expr->type == Type::I32 &&
@@ -251,7 +193,7 @@ bool mayShiftOut(Expr expr) {
 }
 
 bool mayConflict(const Access &a, const Access &b) {
-  if (a.array != b.array || (!a.writes && !b.writes))
+  if ((!a.writes && !b.writes) || a.array() != b.array())
     return false;
   for (std::size_t at = 0; at < a.subscripts.size(); ++at) {
     const auto x = a.subscripts[at].asConstant();
@@ -261,6 +203,21 @@ bool mayConflict(const Access &a, const Access &b) {
       return false;
   }
   return true;
+}
+
+std::string print(const Accesses &accesses) {
+  Printer printer(Printer::Detail::Subscript);
+  std::string text;
+  for (const Access &access : accesses.all) {
+    text += fmt::format("  {}{} {}", access.context.exact ? "" : "may ",
+                        access.writes ? "write" : "read", printer.print(access.load));
+    for (const Stmt *loop : access.context.loops)
+      text += " for " + printer.nameOf(loop->target);
+    for (const Expr condition : access.context.conditions)
+      text += " if " + printer.print(condition);
+    text += "\n";
+  }
+  return text;
 }
 
 } // namespace looplift::analysis

@@ -61,8 +61,8 @@ Polynomial divide(Polynomial &rest, const Polynomial &stride) {
 }
 
 /// What multiplies each varying quantity in the index, made positive.
-void addMultipliers(const Accesses &accesses, const Polynomial &byte, std::set<Polynomial> &into) {
-  const auto varies = [&](Expr atom) { return accesses.varies(atom); };
+void addMultipliers(const Variance &variance, const Polynomial &byte, std::set<Polynomial> &into) {
+  const auto varies = [&](Expr atom) { return variance.varies(atom); };
   for (const auto &[varying, multiplier] : byte.multipliersOf(varies))
     if (!varying.empty())
       into.insert(multiplier * (leading(multiplier).coefficient < 0 ? -1 : 1));
@@ -70,32 +70,15 @@ void addMultipliers(const Accesses &accesses, const Polynomial &byte, std::set<P
 
 /// The size of a plane that a parameter chooses, as in `a[n][j][k]` on an array of arrays. Without
 /// it, `n` would be taken for a shift of `j`.
-void addDeclaredStrides(const Accesses &accesses, Expr address, std::set<Polynomial> &into) {
+void addDeclaredStrides(const Variance &variance, Expr address, std::set<Polynomial> &into) {
   for (; isStep(address); address = address[0]) {
     const Expr outer = address[0];
     if (address->op == Op::Index && outer->op == Op::Index && outer[2] != address[2] &&
-        !asInteger(outer[1]) && !accesses.varies(outer[1]) && !accesses.varies(outer[2]))
+        !asInteger(outer[1]) && !variance.varies(outer[1]) && !variance.varies(outer[2]))
       if (const Polynomial stride = polynomialOf(outer[2]);
           !stride.isZero() && leading(stride).coefficient > 0)
         into.insert(stride);
   }
-}
-
-std::vector<Polynomial> chooseStrides(const std::set<Polynomial> &multipliers) {
-  std::vector<Polynomial> candidates(multipliers.begin(), multipliers.end());
-  std::ranges::sort(candidates, isSmaller);
-  std::vector<Polynomial> strides;
-  for (const Polynomial &candidate : candidates) {
-    const Term lead = leading(candidate);
-    const bool close = !strides.empty() && leading(strides.back()).monomial == lead.monomial &&
-                       lead.coefficient <= SameDimension * leading(strides.back()).coefficient;
-    if (!close)
-      strides.push_back(candidate);
-  }
-  if (strides.empty() || strides.front() != 1)
-    strides.insert(strides.begin(), 1);
-  std::ranges::reverse(strides);
-  return strides;
 }
 
 /// Whether a subscript can only be negative, like the `-1` that `i*n + n - 1` leaves.
@@ -104,7 +87,31 @@ bool looksNegative(const Polynomial &subscript) {
          std::ranges::all_of(subscript.terms(), [](const auto &term) { return term.second < 0; });
 }
 
-std::vector<Polynomial> split(Polynomial byte, const std::vector<Polynomial> &strides) {
+} // namespace
+
+void StrideFinder::add(const Variance &variance, Expr address, const Polynomial &byte) {
+  addMultipliers(variance, byte, multipliers);
+  addDeclaredStrides(variance, address, multipliers);
+}
+
+std::vector<Polynomial> StrideFinder::strides() const {
+  std::vector<Polynomial> candidates(multipliers.begin(), multipliers.end());
+  std::ranges::sort(candidates, isSmaller);
+  std::vector<Polynomial> chosen;
+  for (const Polynomial &candidate : candidates) {
+    const Term lead = leading(candidate);
+    const bool close = !chosen.empty() && leading(chosen.back()).monomial == lead.monomial &&
+                       lead.coefficient <= SameDimension * leading(chosen.back()).coefficient;
+    if (!close)
+      chosen.push_back(candidate);
+  }
+  if (chosen.empty() || chosen.front() != 1)
+    chosen.insert(chosen.begin(), 1);
+  std::ranges::reverse(chosen);
+  return chosen;
+}
+
+std::vector<Polynomial> delinearize(Polynomial byte, const std::vector<Polynomial> &strides) {
   std::vector<Polynomial> subscripts;
   subscripts.reserve(strides.size());
   for (const Polynomial &stride : strides)
@@ -118,26 +125,6 @@ std::vector<Polynomial> split(Polynomial byte, const std::vector<Polynomial> &st
     }
   }
   return subscripts;
-}
-
-} // namespace
-
-std::vector<Polynomial> delinearize(Accesses &accesses, const Array &array) {
-  std::set<Polynomial> multipliers;
-  for (const Access &access : accesses.all)
-    if (access.array == array) {
-      addMultipliers(accesses, access.byte, multipliers);
-      addDeclaredStrides(accesses, access.load[0], multipliers);
-    }
-  std::vector<Polynomial> strides = chooseStrides(multipliers);
-  for (Access &access : accesses.all) {
-    if (access.array != array)
-      continue;
-    access.subscripts = access.rows;
-    for (Polynomial &subscript : split(access.byte, strides))
-      access.subscripts.push_back(std::move(subscript));
-  }
-  return strides;
 }
 
 } // namespace looplift::analysis

@@ -4,11 +4,24 @@
 // subscripts name different cells, only if each stays within its stride; a launch checks that.
 #pragma once
 
-#include "analysis/Accesses.h"
+#include "analysis/Variance.h"
 
 namespace looplift::analysis {
 
-/// Sets the subscripts of the array's accesses, and gives the strides.
-std::vector<ir::Polynomial> delinearize(Accesses &accesses, const Array &array);
+/// Gathers the accesses of one nest to one array.
+class StrideFinder {
+public:
+  /// `byte` is the address's offset from the start of its row.
+  void add(const Variance &variance, ir::Expr address, const ir::Polynomial &byte);
+  /// In bytes, the largest first and the last 1.
+  [[nodiscard]] std::vector<ir::Polynomial> strides() const;
+
+private:
+  std::set<ir::Polynomial> multipliers;
+};
+
+/// A subscript for each stride.
+std::vector<ir::Polynomial> delinearize(ir::Polynomial byte,
+                                        const std::vector<ir::Polynomial> &strides);
 
 } // namespace looplift::analysis

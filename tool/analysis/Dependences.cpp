@@ -1,7 +1,7 @@
 #include "analysis/Dependences.h"
 
-#include "analysis/Presburger.h"
 #include "ir/Effort.h"
+#include "ir/Print.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +26,8 @@ bool pinsCounter(const Accesses &accesses, const Access &a, const Access &b, con
 
 } // namespace
 
-Dependences::Dependences(const Accesses &accesses) : accesses(accesses) {
+Dependences::Dependences(const Accesses &accesses, Answers &answers)
+    : accesses(accesses), answers(answers) {
   for (const Access &writer : accesses.all) {
     if (!writer.writes)
       continue;
@@ -43,14 +44,15 @@ Independence Dependences::across(const Stmt &loop, const std::set<Array> &ignore
   for (const auto &[writer, other] : pairs) {
     const bool first = writer->context.isInside(loop);
     const bool second = other->context.isInside(loop);
-    if (ignored.contains(writer->array) || (!first && !second) ||
+    if (ignored.contains(writer->array()) || (!first && !second) ||
         (first && second && pinsCounter(accesses, *writer, *other, loop)))
       continue;
-    const Meetings meetings(accesses, *writer, *other);
-    const std::string crossing = first && second ? Meetings::distance(loop) + " != 0" : "0 = 0";
-    if (meetings.noneWith(crossing))
+    const DependenceRelation relation(accesses, *writer, *other);
+    const std::string crossing =
+        first && second ? DependenceRelation::distance(loop) + " != 0" : "0 = 0";
+    if (relation.noneWith(crossing, answers))
       continue;
-    const Expr condition = meetings.conditionForNoneWith(crossing);
+    const Expr condition = relation.conditionForNoneWith(crossing);
     if (!condition)
       return {{}, writer, other};
     const std::vector<Expr> known = conjunctsOf(answer.condition);
@@ -70,7 +72,8 @@ bool Dependences::canSplit(const Stmt &loop, const std::set<const Stmt *> &early
     if (!early.contains(first->stmt))
       std::swap(first, second);
     return pinsCounter(accesses, *first, *second, loop) ||
-           Meetings(accesses, *first, *second).noneWith(Meetings::distance(loop) + " < 0");
+           DependenceRelation(accesses, *first, *second)
+               .noneWith(DependenceRelation::distance(loop) + " < 0", answers);
   });
 }
 
@@ -82,7 +85,7 @@ bool Dependences::allowsWavefront(std::span<const Stmt *const> loops,
   std::string later = "1 = 0";
   std::string earlier = "1 = 0";
   for (std::size_t at = 0; at < loops.size(); ++at) {
-    const std::string distance = Meetings::distance(*loops[at]);
+    const std::string distance = DependenceRelation::distance(*loops[at]);
     wave += fmt::format(" + {}*{}", weights[at], distance);
     later += fmt::format(" or ({} and {} > 0)", same, distance);
     earlier += fmt::format(" or ({} and {} < 0)", same, distance);
@@ -93,8 +96,23 @@ bool Dependences::allowsWavefront(std::span<const Stmt *const> loops,
   return std::ranges::all_of(pairs, [&](auto pair) {
     const auto [first, second] = pair;
     return first->context.isInside(*loops.back()) && second->context.isInside(*loops.back()) &&
-           Meetings(accesses, *first, *second).noneWith(violated);
+           DependenceRelation(accesses, *first, *second).noneWith(violated, answers);
   });
+}
+
+std::string print(const Body &body, const Dependences &dependences) {
+  std::string text;
+  forEachStmt(body, [&](const Stmt &loop) {
+    if (loop.kind != Stmt::Kind::For)
+      return;
+    const auto [condition, writer, other] = dependences.across(loop);
+    text += fmt::format("  loop {}: ", describe(loop.target));
+    if (!condition)
+      text += fmt::format("{} meets {}\n", describe(writer->load), describe(other->load));
+    else
+      text += writer ? fmt::format("independent if {}\n", describe(condition)) : "independent\n";
+  });
+  return text;
 }
 
 } // namespace looplift::analysis

@@ -1,12 +1,10 @@
-// Which reorderings of a nest's iterations its arrays allow. Scalars are for plan/Scalars.h.
+// Which reorderings of a nest's iterations its arrays allow. Scalars are for Scalars.h.
 //   for (i...) for (j...) a[i][j] = a[i-1][j] + b[i][j];      i is serial, j is independent
-// A question that isl gives up on counts as a dependence.
+// A question that isl gives up on counts as a dependence. Every answer takes different subscripts
+// to name different cells, so whoever acts on one needs Footprints::checkDistinctCells().
 #pragma once
 
-#include "analysis/Accesses.h"
-
-#include <set>
-#include <span>
+#include "analysis/Presburger.h"
 
 namespace looplift::analysis {
 
@@ -20,14 +18,16 @@ struct Independence {
 
 class Dependences {
 public:
-  explicit Dependences(const Accesses &accesses);
+  Dependences(const Accesses &accesses, Answers &answers);
 
   /// Whether no cell passes between different values of the loop's counter, nor between the loop
   /// and the rest of the nest. Then each value can have a thread that runs all the loops round it.
   [[nodiscard]] Independence across(const ir::Stmt &loop,
-                                    const std::set<Array> &ignored = {}) const;
+                                    const std::set<ir::Array> &ignored = {}) const;
+
   /// Whether all iterations of `early`, a part of the loop's body, can run before any of the rest.
   [[nodiscard]] bool canSplit(const ir::Stmt &loop, const std::set<const ir::Stmt *> &early) const;
+
   /// Whether the iterations of these perfectly nested loops can run in the order of the weighted
   /// sum of their counters, and those with equal sums at once.
   [[nodiscard]] bool allowsWavefront(std::span<const ir::Stmt *const> loops,
@@ -35,7 +35,11 @@ public:
 
 private:
   const Accesses &accesses;
+  Answers &answers;
   std::vector<std::pair<const Access *, const Access *>> pairs;
 };
+
+/// For --dump=dependences: a line for each loop.
+std::string print(const ir::Body &body, const Dependences &dependences);
 
 } // namespace looplift::analysis

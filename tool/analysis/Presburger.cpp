@@ -7,7 +7,6 @@
 #include <isl/cpp.h>
 #include <isl/mat.h>
 #include <isl/options.h>
-#include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
 #include <bit>
@@ -24,10 +23,12 @@ constexpr std::uint64_t MostOperations = 200'000;
 /// A launch condition that only loops shorter than this satisfy is of no use.
 constexpr int ShortLoop = 16;
 
+/// It keeps nothing from one question to the next.
 isl_ctx *context() {
-  static isl_ctx *const only = isl_ctx_alloc();
-  isl_options_set_on_error(only, ISL_ON_ERROR_CONTINUE);
-  return only;
+  thread_local const std::unique_ptr<isl_ctx, decltype(&isl_ctx_free)> own(isl_ctx_alloc(),
+                                                                           isl_ctx_free);
+  isl_options_set_on_error(own.get(), ISL_ON_ERROR_CONTINUE);
+  return own.get();
 }
 
 isl::set parse(const std::string &text) { return isl::set(context(), text); }
@@ -309,7 +310,8 @@ template <class T> std::size_t commonPrefix(const std::vector<T> &a, const std::
 
 } // namespace
 
-Meetings::Meetings(const Accesses &accesses, const Access &first, const Access &second) {
+DependenceRelation::DependenceRelation(const Accesses &accesses, const Access &first,
+                                       const Access &second) {
   Writer a(accesses, parameters, 'a');
   Writer b(accesses, parameters, 'b');
   a.addDomain(first.context);
@@ -329,22 +331,20 @@ Meetings::Meetings(const Accesses &accesses, const Access &first, const Access &
   counters = fmt::format("[{}]", fmt::join(names, ", "));
 }
 
-std::string Meetings::inFirst(const Stmt &loop) { return counterName('a', loop.target); }
-std::string Meetings::inSecond(const Stmt &loop) { return counterName('b', loop.target); }
+std::string DependenceRelation::inFirst(const Stmt &loop) { return counterName('a', loop.target); }
+std::string DependenceRelation::inSecond(const Stmt &loop) { return counterName('b', loop.target); }
 
-std::string Meetings::distance(const Stmt &loop) {
+std::string DependenceRelation::distance(const Stmt &loop) {
   return fmt::format(fmt::runtime(loop.step > 0 ? "({1} - {0})" : "({0} - {1})"), inFirst(loop),
                      inSecond(loop));
 }
 
-std::string Meetings::setWith(const std::string &constraint) const {
+std::string DependenceRelation::setWith(const std::string &constraint) const {
   return fmt::format("{} -> {{ {} : ({}) and {} }}", parameterList(parameters.size()), counters,
                      constraint, formula);
 }
 
-bool Meetings::noneWith(const std::string &constraint) const {
-  // Each way of mapping a nest asks much the same.
-  static llvm::StringMap<bool> answers;
+bool DependenceRelation::noneWith(const std::string &constraint, Answers &answers) const {
   const std::string set = setWith(constraint);
   spend(set.size());
   if (const auto known = answers.find(set); known != answers.end())
@@ -353,7 +353,7 @@ bool Meetings::noneWith(const std::string &constraint) const {
   return answers[set] = none;
 }
 
-Expr Meetings::conditionForNoneWith(const std::string &constraint) const {
+Expr DependenceRelation::conditionForNoneWith(const std::string &constraint) const {
   const std::string set = setWith(constraint);
   return ask(variables, set.size(), [&] {
     const isl::set usual =
@@ -363,8 +363,8 @@ Expr Meetings::conditionForNoneWith(const std::string &constraint) const {
   });
 }
 
-bool Meetings::alwaysWrittenBefore(const Accesses &accesses, const Access &read,
-                                   const std::vector<const Access *> &writes, const Stmt &loop) {
+bool isAlwaysWrittenBefore(const Accesses &accesses, const Access &read,
+                           const std::vector<const Access *> &writes, const Stmt &loop) {
   // { reads } - { reads : exists a write of the cell, in the same iteration of the loops down to
   // `loop`, that comes earlier }
   std::vector<Polynomial> parameters;
@@ -379,8 +379,8 @@ bool Meetings::alwaysWrittenBefore(const Accesses &accesses, const Access &read,
     for (std::size_t at = 0; at < shared; ++at) {
       const Stmt &common = *read.context.loops[at];
       if (inside)
-        earlier += fmt::format(" or ({} and {} < 0)", same, distance(common));
-      same += fmt::format(" and {} = 0", distance(common));
+        earlier += fmt::format(" or ({} and {} < 0)", same, DependenceRelation::distance(common));
+      same += fmt::format(" and {} = 0", DependenceRelation::distance(common));
       inside = inside || &common == &loop;
     }
     if (write < &read)

@@ -5,15 +5,20 @@
 
 #include "analysis/Accesses.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <map>
 #include <string>
 
 namespace looplift::analysis {
 
+/// Whether each set that has been asked about is empty. Each way to map a nest asks much the same.
+using Answers = llvm::StringMap<bool>;
+
 /// The pairs of iterations, one of each access, in which both name the same cell.
-class Meetings {
+class DependenceRelation {
 public:
-  Meetings(const Accesses &accesses, const Access &first, const Access &second);
+  DependenceRelation(const Accesses &accesses, const Access &first, const Access &second);
 
   /// The loop's counter in the first or the second access's iteration, for a constraint.
   static std::string inFirst(const ir::Stmt &loop);
@@ -22,15 +27,10 @@ public:
   static std::string distance(const ir::Stmt &loop);
 
   /// True only if isl shows that no pair satisfies the constraint.
-  [[nodiscard]] bool noneWith(const std::string &constraint) const;
+  [[nodiscard]] bool noneWith(const std::string &constraint, Answers &answers) const;
   /// A condition on the parameters under which there is none, though the loops are not short.
   /// Null if no such condition is found.
   [[nodiscard]] ir::Expr conditionForNoneWith(const std::string &constraint) const;
-
-  /// Whether, in every iteration of `read`, one of `writes` has written the cell earlier in the
-  /// same iteration of `loop`.
-  static bool alwaysWrittenBefore(const Accesses &accesses, const Access &read,
-                                  const std::vector<const Access *> &writes, const ir::Stmt &loop);
 
 private:
   [[nodiscard]] std::string setWith(const std::string &constraint) const;
@@ -41,5 +41,10 @@ private:
   std::string formula;
   std::string longLoops;
 };
+
+/// Whether, in every iteration of `read`, one of `writes` has written the cell earlier in the same
+/// iteration of `loop`.
+bool isAlwaysWrittenBefore(const Accesses &accesses, const Access &read,
+                           const std::vector<const Access *> &writes, const ir::Stmt &loop);
 
 } // namespace looplift::analysis

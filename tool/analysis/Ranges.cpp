@@ -36,10 +36,10 @@ Polynomial differenceIn(Expr test) { return polynomialOf(test[0]) - polynomialOf
 
 } // namespace
 
-Ranges::Ranges(const Accesses &accesses, const Context &context)
-    : accesses(&accesses), box(context.exact) {
+Ranges::Ranges(const Variance &variance, const Context &context)
+    : variance(&variance), box(context.exact) {
   for (const Expr condition : context.conditions) {
-    if (accesses.varies(condition))
+    if (variance.varies(condition))
       box = learn(condition) && box;
     else
       fixed.push_back(condition);
@@ -49,7 +49,7 @@ Ranges::Ranges(const Accesses &accesses, const Context &context)
     addLoop(*loop);
   // A bound on one counter narrows its range, and is then spent.
   for (const Fact &fact : tested) {
-    const Expr counter = accesses.soleCounter(fact.value);
+    const Expr counter = variance.soleCounter(fact.value);
     const bool narrows = counter && std::abs(fact.value.coefficient({counter})) == 1;
     box = box && narrows && !fact.excludes &&
           std::ranges::any_of(context.loops, [&](const Stmt *loop) {
@@ -57,7 +57,7 @@ Ranges::Ranges(const Accesses &accesses, const Context &context)
           });
   }
   std::erase_if(facts, [&](const Fact &fact) {
-    const Expr counter = accesses.soleCounter(fact.value);
+    const Expr counter = variance.soleCounter(fact.value);
     return counter && std::abs(fact.value.coefficient({counter})) == 1;
   });
 }
@@ -85,16 +85,26 @@ void Ranges::addLoop(const Stmt &loop) {
   const Bound swept =
       refined({Interval::sweep(start.range, limit.range, loop.step), low.below, high.above},
               Polynomial::atom(loop.target));
-  const Interval name = Interval::variable(loop.target->name);
-  ranges.push_back({name, swept.range});
-  counterBounds[loop.target] = {name, swept.below, swept.above};
-  if (accesses->isRectangular(loop))
+  counters.push_back(loop.target);
+  counterBounds[loop.target] = swept;
+  if (variance->isRectangular(loop))
     return;
   box = false;
-  if (accesses->isPure(loop.value) && accesses->isPure(loop.limit)) {
+  if (variance->isPure(loop.value) && variance->isPure(loop.limit)) {
     learn(withinLimit(loop, loop.target));
     learn(binary(loop.step > 0 ? Op::GreaterEqual : Op::LessEqual, loop.target, loop.value));
   }
+}
+
+Expr Ranges::mayOccur(const ExprSet &nonEmpty) const {
+  std::vector<Interval> others;
+  for (const Expr counter : counters)
+    if (!nonEmpty.contains(counter))
+      others.push_back(ofCounter(counter));
+  Expr all = hasCells(others);
+  for (const Expr condition : fixed)
+    all = binary(Op::And, all, condition);
+  return all;
 }
 
 Ranges Ranges::assuming(Expr condition) const {
@@ -107,11 +117,11 @@ Ranges::Bound Ranges::refined(Bound bound, const Polynomial &value) const {
   for (const Fact &fact : facts) {
     const Polynomial floor = value - fact.value;
     const Polynomial ceiling = value + fact.value;
-    if (!accesses->varies(floor)) {
+    if (!variance->varies(floor)) {
       bound.range =
           fact.excludes ? bound.range.without(floor.toExpr()) : bound.range.atLeast(floor.toExpr());
       bound.below = bound.below || !fact.excludes;
-    } else if (!accesses->varies(ceiling)) {
+    } else if (!variance->varies(ceiling)) {
       bound.range = fact.excludes ? bound.range.without(ceiling.toExpr())
                                   : bound.range.atMost(ceiling.toExpr());
       bound.above = bound.above || !fact.excludes;
@@ -123,7 +133,7 @@ Ranges::Bound Ranges::refined(Bound bound, const Polynomial &value) const {
 Ranges::Bound Ranges::bound(Expr value) const { return bound(polynomialOf(value)); }
 
 Ranges::Bound Ranges::bound(const Polynomial &value) const {
-  auto multipliers = value.multipliersOf([&](Expr atom) { return accesses->varies(atom); });
+  auto multipliers = value.multipliersOf([&](Expr atom) { return variance->varies(atom); });
   const Polynomial rest = multipliers[{}];
   multipliers.erase(Monomial());
   if (multipliers.empty())
@@ -162,8 +172,8 @@ Ranges::Bound Ranges::boundAtom(Expr atom) const {
   }
   if (llvm::is_contained({Op::Min, Op::Max, Op::Remainder, Op::Divide, Op::ShiftRight}, atom->op))
     return boundOrdered(atom);
-  if (atom->op == Op::BitAnd && (!accesses->varies(atom[1]) || !accesses->varies(atom[0])))
-    return Bound::whole(bound(atom[accesses->varies(atom[1]) ? 0 : 1]).range.asMask());
+  if (atom->op == Op::BitAnd && (!variance->varies(atom[1]) || !variance->varies(atom[0])))
+    return Bound::whole(bound(atom[variance->varies(atom[1]) ? 0 : 1]).range.asMask());
   if (atom->op == Op::Element && !atom[0]->operands.empty()) {
     const auto [low, high] =
         std::ranges::minmax(atom[0]->operands, {}, [](Expr value) { return value->integer; });
@@ -219,7 +229,7 @@ std::optional<Interval> Ranges::of(const Polynomial &value) const {
 }
 
 Expr Ranges::always(Expr condition) const {
-  if (!accesses->varies(condition))
+  if (!variance->varies(condition))
     return condition;
   if (condition->op == Op::And) {
     const Expr first = always(condition[0]);

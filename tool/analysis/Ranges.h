@@ -1,45 +1,42 @@
 // Bounds on what varies in a nest, as intervals.
 //   for (i = 0; i < n; i++) if (i > 0) a[(i + 1) % n]
-//   i = atLeast(sweep(0, n, 1), 1);      the subscript lies in remainderOf(i + 1, n)
+//   the subscript lies in remainderOf(atLeast(sweep(0, n), 1) + 1, n)
 // They are evaluated at launch, so nothing need be known of the parameters here.
 #pragma once
 
 #include "analysis/Accesses.h"
-#include "analysis/Interval.h"
+#include "ir/Interval.h"
 
 namespace looplift::analysis {
 
-/// A variable of the launch code, and a range that it is given or must include.
-struct NamedInterval {
-  Interval name;
-  Interval value;
-};
-
 class Ranges {
 public:
-  Ranges(const Accesses &accesses, const Context &context);
+  Ranges(const Variance &variance, const Context &context);
 
-  /// For each loop of the context, outermost first.
-  [[nodiscard]] const std::vector<NamedInterval> &counters() const { return ranges; }
-  /// The context's conditions that do not vary.
-  [[nodiscard]] const std::vector<ir::Expr> &invariants() const { return fixed; }
+  [[nodiscard]] const ir::Interval &ofCounter(ir::Expr counter) const {
+    return counterBounds.at(counter).range;
+  }
+  /// A launch condition that fails only if nothing happens in the context. It takes it that the
+  /// ranges of `nonEmpty` are tested otherwise.
+  [[nodiscard]] ir::Expr mayOccur(const ir::ExprSet &nonEmpty = {}) const;
   /// Whether every combination of the counters' ranges occurs, but for those a stride skips.
   [[nodiscard]] bool isBox() const { return box; }
 
   /// Nothing if data decides it.
-  [[nodiscard]] std::optional<Interval> of(const ir::Polynomial &value) const;
+  [[nodiscard]] std::optional<ir::Interval> of(const ir::Polynomial &value) const;
   /// A launch condition that implies the condition in every iteration, or null.
   [[nodiscard]] ir::Expr always(ir::Expr condition) const;
 
 private:
   struct Bound {
-    Interval range;
+    ir::Interval range;
     bool below = false; ///< Bounded below, by more than the size of a type.
     bool above = false;
 
-    static Bound whole(Interval range) { return {range, true, true}; }
+    static Bound whole(ir::Interval range) { return {range, true, true}; }
     [[nodiscard]] bool isWhole() const { return below && above; }
   };
+
   /// `value` is never negative, or with `excludes`, never zero.
   struct Fact {
     ir::Polynomial value;
@@ -59,10 +56,12 @@ private:
   /// All that its type holds, unless it is arithmetic that may stay clear of the type's ends.
   [[nodiscard]] Bound boundByType(ir::Expr atom) const;
 
-  const Accesses *accesses;
+  const Variance *variance;
   std::vector<Fact> facts;
+  /// Outermost first.
+  std::vector<ir::Expr> counters;
   std::map<ir::Expr, Bound> counterBounds;
-  std::vector<NamedInterval> ranges;
+  /// The context's conditions that do not vary.
   std::vector<ir::Expr> fixed;
   bool box;
 };

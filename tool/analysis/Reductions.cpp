@@ -3,7 +3,6 @@
 #include "ir/Fold.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace looplift::analysis {
 namespace {
@@ -45,65 +44,84 @@ bool foldKeepsMeaning(Expr value, Expr variable, Op op) {
   });
 }
 
-std::optional<Result> asFold(const Stmt &stmt, Expr variable) {
-  const std::optional<Op> op = foldedBy(stmt.value, variable);
-  if (!op || !foldKeepsMeaning(stmt.value, variable, *op))
-    return std::nullopt;
-  return Result{Result::Kind::Fold, variable, *op};
+/// What `value`, a fold, combines the variable with, in the order in which it does.
+void addTerms(Expr value, Expr variable, std::vector<Expr> &terms) {
+  if (value == variable)
+    return;
+  const bool onLeft = mentions(value[0], variable);
+  addTerms(value[onLeft ? 0 : 1], variable, terms);
+  if (value->op != Op::Convert)
+    terms.push_back(value->op == Op::Subtract ? unary(Op::Negate, value[1])
+                                              : value[onLeft ? 1 : 0]);
 }
 
-std::optional<Result> asExtremum(const Stmt &stmt, Expr variable) {
-  Result result{Result::Kind::Extremum, variable};
+Body asFold(const Stmt &stmt, Expr variable) {
+  const std::optional<Op> op = foldedBy(stmt.value, variable);
+  if (!op || !foldKeepsMeaning(stmt.value, variable, *op))
+    return {};
+  std::vector<Expr> terms;
+  // One operand of these may guard another.
+  if (*op == Op::And || *op == Op::Or)
+    terms = {substitute(stmt.value, {{variable, boolean(*op == Op::And)}})};
+  else
+    addTerms(stmt.value, variable, terms);
+  Body reduces;
+  for (const Expr term : terms)
+    reduces.push_back(
+        reduce(variable, {Reduction::Kind::Fold, *op, Reduction::Order::Tree}, term, stmt.where));
+  return reduces;
+}
+
+Body asExtremum(const Stmt &stmt, Expr variable) {
+  Reduction reduction{Reduction::Kind::Extremum};
   Expr test = stmt.value;
-  result.dropsNaN = test->op == Op::Or && test[1] == isNaN(variable);
-  result.restart = test->op == Op::Not ? &stmt : nullptr;
-  test = result.dropsNaN || result.restart ? test[0] : test;
+  if (test->op == Op::Or && test[1] == isNaN(variable))
+    reduction.nan = Reduction::NaN::Loses;
+  if (test->op == Op::Not)
+    reduction.nan = Reduction::NaN::Restarts;
+  const bool restarts = reduction.nan == Reduction::NaN::Restarts;
+  test = reduction.nan == Reduction::NaN::Compares ? test : test[0];
   if (test->op < Op::Less || test->op > Op::GreaterEqual || !stmt.otherwise.empty() ||
       (test[0] != variable && test[1] != variable))
-    return std::nullopt;
-  const Expr candidate = result.candidate = test[test[0] == variable ? 1 : 0];
-  result.op = test[0] == variable ? mirrored(test->op) : test->op;
-  result.op = result.restart ? opposite(result.op) : result.op;
+    return {};
+  const Expr candidate = test[test[0] == variable ? 1 : 0];
+  reduction.op = test[0] == variable ? mirrored(test->op) : test->op;
+  reduction.op = restarts ? opposite(reduction.op) : reduction.op;
+  Stmt extremum = reduce(variable, reduction, candidate, stmt.where);
   bool taken = false;
   for (const Stmt &inner : stmt.body) {
     if (inner.kind != Kind::Assign || inner.target->op != Op::Variable ||
         mentions(inner.value, variable) || (inner.target == variable && inner.value != candidate))
-      return std::nullopt;
+      return {};
     if (inner.target == variable)
       taken = true;
     else
-      result.companions.push_back(inner.target);
+      extremum.body.push_back(reduce(inner.target, {}, inner.value, inner.where));
   }
-  return taken && (!result.restart || result.companions.empty()) ? std::optional(result)
-                                                                 : std::nullopt;
+  return taken && (!restarts || extremum.body.empty()) ? Body{extremum} : Body();
 }
 
-bool isSame(const Result &a, const Result &b) {
-  return a.kind == b.kind && a.op == b.op && a.dropsNaN == b.dropsNaN && a.restart == b.restart &&
-         a.companions == b.companions;
+/// Whether they can be parts of one reduction. One that restarts has only one.
+bool areAlike(const Stmt &a, const Stmt &b) {
+  return a.reduction == b.reduction && (&a == &b || a.reduction.nan != Reduction::NaN::Restarts) &&
+         std::ranges::equal(a.body, b.body, {}, &Stmt::target, &Stmt::target);
 }
 
 /// Collects the updates of the variable, and the variables that anything else mentions.
-void scan(const Body &body, Expr variable, std::vector<Result> &updates, ExprSet &elsewhere) {
+void scan(const Body &body, Expr variable, Body &updates, ExprSet &elsewhere) {
   for (const Stmt &stmt : body) {
-    std::optional<Result> update;
-    if (stmt.kind == Kind::Assign && stmt.target == variable)
-      update = asFold(stmt, variable);
-    else if (stmt.kind == Kind::If)
-      update = asExtremum(stmt, variable);
-    if (update) {
-      updates.push_back(*update);
-      for (const Expr read : effectsOf(stmt).read)
-        if (read != variable)
-          elsewhere.insert(read);
-      continue;
+    if (Body reduces = asReduces(stmt, variable); !reduces.empty()) {
+      elsewhere.merge(effectsOf(reduces).read);
+      append(updates, std::move(reduces));
+    } else if (stmt.kind != Kind::Reduce || stmt.reduction.kind != Reduction::Kind::Last ||
+               stmt.value != variable) {
+      for (const Expr operand : operandsOf(stmt))
+        addStorage(operand, elsewhere);
+      if (stmt.target && actionOf(stmt) != Action::Stores)
+        addStorage(stmt.target, elsewhere);
+      scan(stmt.body, variable, updates, elsewhere);
+      scan(stmt.otherwise, variable, updates, elsewhere);
     }
-    for (const Expr operand : operandsOf(stmt))
-      addStorage(operand, elsewhere);
-    if (const Expr set = storageSetBy(stmt))
-      elsewhere.insert(set);
-    scan(stmt.body, variable, updates, elsewhere);
-    scan(stmt.otherwise, variable, updates, elsewhere);
   }
 }
 
@@ -117,9 +135,8 @@ std::optional<Stmt> asBranch(const Stmt &stmt) {
     return take(value[0], value[1]);
   if (value->op == Op::Select && value[1] == old)
     return take(unary(Op::Not, value[0]), value[2]);
-  const bool greatest = value->name == "looplift::maximum";
-  if (value->op != Op::Call || (!greatest && value->name != "looplift::minimum") ||
-      (value[0] != old && value[1] != old))
+  const bool greatest = calleeOf(value) == Intrinsic::Maximum;
+  if ((!greatest && calleeOf(value) != Intrinsic::Minimum) || (value[0] != old && value[1] != old))
     return std::nullopt;
   // Of two equal values, which may be zeros of both signs, these give the second.
   const bool second = value[0] == old;
@@ -141,43 +158,23 @@ void spellOutExtrema(Body &body, const ExprSet &variables) {
   });
 }
 
-std::optional<Result> findReduction(const Body &body, Expr variable) {
-  std::vector<Result> updates;
+Body asReduces(const Stmt &stmt, Expr variable) {
+  if (stmt.kind == Kind::Assign && stmt.target == variable)
+    return asFold(stmt, variable);
+  return stmt.kind == Kind::If ? asExtremum(stmt, variable) : Body();
+}
+
+std::optional<Stmt> findReduction(const Body &body, Expr variable) {
+  Body updates;
   ExprSet elsewhere;
   scan(body, variable, updates, elsewhere);
   if (variable->op != Op::Variable || updates.empty() || elsewhere.contains(variable) ||
       !std::ranges::all_of(updates,
-                           [&](const Result &other) { return isSame(updates[0], other); }) ||
-      std::ranges::any_of(updates[0].companions,
-                          [&](Expr other) { return elsewhere.contains(other); }))
+                           [&](const Stmt &other) { return areAlike(updates[0], other); }) ||
+      std::ranges::any_of(updates[0].body,
+                          [&](const Stmt &other) { return elsewhere.contains(other.target); }))
     return std::nullopt;
   return updates[0];
-}
-
-Expr identityOf(const Result &fold) {
-  const Type type = fold.variable->type;
-  if (isFloat(type))
-    return real(type, fold.op == Op::Add ? -0.0 : 1.0);
-  const std::int64_t lowest =
-      isSigned(type) ? std::numeric_limits<std::int64_t>::min() >> (64 - 8 * sizeOf(type)) : 0;
-  switch (fold.op) {
-  case Op::Multiply:
-  case Op::And:
-    return integer(type, 1);
-  case Op::BitAnd:
-    return integer(type, -1);
-  case Op::Min:
-    return integer(type, ~lowest);
-  case Op::Max:
-    return integer(type, lowest);
-  default:
-    return zero(type);
-  }
-}
-
-Expr wins(const Result &extremum, Expr later, Expr earlier) {
-  const Expr beats = binary(extremum.op, later, earlier);
-  return extremum.dropsNaN ? binary(Op::Or, beats, isNaN(earlier)) : beats;
 }
 
 Expr addendOf(const Stmt &store) {
@@ -196,9 +193,11 @@ Expr addendOf(const Stmt &store) {
 bool isOnlyAddedTo(const Accesses &accesses, const Array &array) {
   std::set<std::pair<Type, Type>> types;
   for (const Access &access : accesses.all) {
-    if (access.array != array)
+    if (access.array() != array)
       continue;
-    const Expr addend = isStore(*access.stmt) ? addendOf(*access.stmt) : Expr();
+    const Expr addend = isStore(*access.stmt) && access.stmt->kind == Kind::Assign
+                            ? addendOf(*access.stmt)
+                            : Expr();
     if (!addend || access.load != access.stmt->target || mentions(addend, access.load))
       return false;
     types.emplace(access.load->type, addend->type);

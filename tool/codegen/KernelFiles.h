@@ -1,10 +1,11 @@
 // Gathers the kernels and launch functions of each source's sites into a file for nvcc.
 #pragma once
 
+#include "ir/Options.h"
 #include "ir/Verdict.h"
-#include "plan/Sites.h"
+#include "sites/Site.h"
 
-#include <map>
+#include <filesystem>
 
 namespace looplift::codegen {
 
@@ -16,6 +17,8 @@ struct KernelFiles {
   std::map<ir::Location, std::vector<std::string>> kernelsOfNest;
 };
 
-KernelFiles writeKernelFiles(const std::vector<plan::Site> &sites, const plan::Options &options);
+/// Comments name the user's files from `root`.
+KernelFiles writeKernelFiles(const std::vector<sites::Site> &sites, ir::Arithmetic arithmetic,
+                             const std::filesystem::path &root);
 
 } // namespace looplift::codegen

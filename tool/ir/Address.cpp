@@ -1,5 +1,6 @@
 #include "ir/Address.h"
 
+#include "ir/Buffer.h"
 #include "ir/Walk.h"
 
 namespace looplift::ir {
@@ -16,13 +17,19 @@ bool hasSubscript(Expr address) {
   return address->op == Op::Index || (address->op == Op::Field && hasSubscript(address[0]));
 }
 
-bool isPlain(Expr address) {
-  return address->op != Op::Index &&
-         ((address->op != Op::Field && address->op != Op::Load) || isPlain(address[0]));
+bool isFixed(Expr address) {
+  return address->op != Op::Index && address->op != Op::Cell &&
+         ((address->op != Op::Field && address->op != Op::Load) || isFixed(address[0]));
 }
 
 Route routeOf(Expr address) {
-  if (isPlain(address))
+  if (address->op == Op::Cell) {
+    Route route{arrayOf(address).root, {}};
+    for (const Table &table : arrayOf(address).tables)
+      route.hops.push_back(table.offset);
+    return route;
+  }
+  if (isFixed(address))
     return {address, {}};
   Route route = routeOf(address[0]);
   if (address->op == Op::Load)

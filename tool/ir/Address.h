@@ -18,7 +18,7 @@ std::int64_t memberOffset(Expr address);
 /// Whether there is a subscript after the base.
 bool hasSubscript(Expr address);
 /// Whether there is none anywhere on the way: `&g->mesh->nx`.
-bool isPlain(Expr address);
+bool isFixed(Expr address);
 
 /// The way to an array, whatever the subscripts. A launch checks that arrays with different routes
 /// do not overlap where one is written.

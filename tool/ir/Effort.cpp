@@ -9,7 +9,7 @@ namespace {
 
 struct Exhausted {};
 
-std::int64_t *unspent = nullptr;
+thread_local std::int64_t *unspent = nullptr;
 
 } // namespace
 

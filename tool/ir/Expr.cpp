@@ -1,15 +1,10 @@
 #include "ir/Expr.h"
 
-#include "ir/Effort.h"
+#include "ir/Arena.h"
 #include "ir/Fold.h"
 
-#include <llvm/ADT/Hashing.h>
-
 #include <array>
-#include <bit>
 #include <cassert>
-#include <deque>
-#include <unordered_set>
 
 namespace looplift::ir {
 namespace {
@@ -21,7 +16,7 @@ struct TypeFacts {
 };
 
 const TypeFacts &factsOf(Type type) {
-  static constexpr std::array<TypeFacts, 12> table{{{"bool", 1, false},
+  static constexpr std::array<TypeFacts, 13> table{{{"bool", 1, false},
                                                     {"signed char", 1, true},
                                                     {"unsigned char", 1, false},
                                                     {"short", 2, true},
@@ -32,48 +27,20 @@ const TypeFacts &factsOf(Type type) {
                                                     {"unsigned long", 8, false},
                                                     {"float", 4, false},
                                                     {"double", 8, false},
-                                                    {"Address", 8, false}}};
+                                                    {"Address", 8, false},
+                                                    {"Range", 16, false}}};
   return table.at(static_cast<std::size_t>(type));
 }
 
-struct ByContent {
-  std::size_t operator()(const Node *node) const {
-    llvm::hash_code hash = llvm::hash_combine(node->op, node->type, node->integer,
-                                              std::bit_cast<std::uint64_t>(node->real));
-    for (const Expr operand : node->operands)
-      hash = llvm::hash_combine(hash, operand->id);
-    return hash;
-  }
-  bool operator()(const Node *a, const Node *b) const {
-    return a->op == b->op && a->type == b->type && a->integer == b->integer &&
-           std::bit_cast<std::uint64_t>(a->real) == std::bit_cast<std::uint64_t>(b->real) &&
-           a->operands == b->operands && a->name == b->name;
-  }
-};
+Expr fresh(Node node) { return Arena::current().add(std::move(node)); }
 
-/// Nodes live as long as the process.
-Expr fresh(Node node) {
-  static std::deque<Node> nodes;
-  node.id = static_cast<std::uint32_t>(nodes.size()) + 1;
-  return Expr(&nodes.emplace_back(std::move(node)));
-}
-
-Expr intern(Node node) {
-  static std::unordered_set<const Node *, ByContent, ByContent> known;
-  constexpr int StepsToLookUp = 2;
-  spend(StepsToLookUp);
-  if (const auto found = known.find(&node); found != known.end())
-    return Expr(*found);
-  const Expr made = fresh(std::move(node));
-  known.insert(made.operator->());
-  return made;
-}
+Expr intern(Node node) { return Arena::current().intern(std::move(node)); }
 
 } // namespace
 
 int sizeOf(Type type) { return factsOf(type).size; }
 bool isFloat(Type type) { return type == Type::F32 || type == Type::F64; }
-bool isInteger(Type type) { return !isFloat(type) && type != Type::Pointer; }
+bool isInteger(Type type) { return !isFloat(type) && type != Type::Pointer && type != Type::Range; }
 bool isSigned(Type type) { return factsOf(type).isSigned; }
 std::string_view spell(Type type) { return factsOf(type).spelling; }
 
@@ -183,6 +150,7 @@ Expr unary(Op op, Expr operand) {
 
 Expr binary(Op op, Expr left, Expr right) {
   assert(left->type == right->type || op == Op::ShiftLeft || op == Op::ShiftRight);
+  assert(left->type != Type::Range);
   if (const Expr folded = foldBinary(op, left, right))
     return folded;
   const Type type = isComparison(op) ? Type::Bool : left->type;
@@ -194,13 +162,6 @@ Expr select(Expr condition, Expr then, Expr otherwise) {
   if (const Expr folded = foldSelect(condition, then, otherwise))
     return folded;
   return intern({.op = Op::Select, .type = then->type, .operands = {condition, then, otherwise}});
-}
-
-Expr call(std::string name, Type type, std::vector<Expr> arguments) {
-  if (const Expr folded = foldCall(name, arguments))
-    return folded;
-  return intern(
-      {.op = Op::Call, .type = type, .operands = std::move(arguments), .name = std::move(name)});
 }
 
 Expr withOperands(Expr original, std::vector<Expr> operands) {
@@ -226,7 +187,13 @@ Expr withOperands(Expr original, std::vector<Expr> operands) {
   case Op::Select:
     return select(operands[0], operands[1], operands[2]);
   case Op::Call:
-    return call(original->name, original->type, std::move(operands));
+    return call(*calleeOf(original), original->type, std::move(operands));
+  case Op::Cell:
+  case Op::Interval: {
+    Node node = *original.operator->();
+    node.operands = std::move(operands);
+    return intern(std::move(node));
+  }
   case Op::Array:
     return constantTable(original->name, original->type, std::move(operands));
   default:

@@ -1,7 +1,8 @@
 // Typed expressions without side effects. Every conversion is explicit.
 //   a[i][j] + 0.5     Add(Convert(Load(Index(Load(Index(a, i, 8)), j, 4))), 0.5)
-// Expressions are interned: equal ones are the same node, so they compare and hash in O(1).
-// The builders fold integer constants and identities, and never reorder floating-point arithmetic.
+// Expressions are interned in an Arena: equal ones are the same node, so they compare and hash
+// in O(1). The builders fold integer constants and identities, and never reorder floating-point
+// arithmetic.
 #pragma once
 
 #include <compare>
@@ -13,8 +14,22 @@
 
 namespace looplift::ir {
 
-/// A Pointer is a host address, or a function's.
-enum class Type : std::uint8_t { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, Pointer };
+/// A Pointer is a host address, or a function's. A Range is the code of an Interval.
+enum class Type : std::uint8_t {
+  Bool,
+  I8,
+  U8,
+  I16,
+  U16,
+  I32,
+  U32,
+  I64,
+  U64,
+  F32,
+  F64,
+  Pointer,
+  Range
+};
 
 int sizeOf(Type type);
 bool isFloat(Type type);
@@ -25,6 +40,7 @@ std::string_view spell(Type type);
 /// Whether converting from `narrow` to `wide` keeps every integer's value.
 bool holdsAllOf(Type wide, Type narrow);
 
+struct Buffer;
 struct Node;
 
 /// A handle to an interned expression; null when default-constructed.
@@ -52,6 +68,7 @@ enum class Op : std::uint8_t {
   Load,     ///< (address): a scalar in the program's memory.
   Index,    ///< (address, I64 index, I64 bytes an element): a subscript or pointer arithmetic.
   Field,    ///< (address) plus `integer` bytes: the member called `name`.
+  Cell,     ///< (subscripts, provenance): an address in `buffer`. See Buffer.h.
   Convert,  ///< As C converts. Between Pointer and a 64-bit integer it keeps the bits.
   BitCast,  ///< Between types of one size.
   Negate,
@@ -78,10 +95,11 @@ enum class Op : std::uint8_t {
   LessEqual,
   Greater,
   GreaterEqual,
-  And,    ///< Of Bools. The second operand is evaluated only if needed.
-  Or,     ///< Likewise.
-  Select, ///< (Bool, then, else). Only the chosen operand is evaluated.
-  Call,   ///< A function of Math.h, by `name`.
+  And,      ///< Of Bools. The second operand is evaluated only if needed.
+  Or,       ///< Likewise.
+  Select,   ///< (Bool, then, else). Only the chosen operand is evaluated.
+  Call,     ///< `integer` is an Intrinsic.
+  Interval, ///< `integer` is an IntervalOp. Only launch code has these.
 };
 
 struct Node {
@@ -91,6 +109,7 @@ struct Node {
   std::int64_t integer = 0;
   double real = 0;
   std::string name;
+  const Buffer *buffer = nullptr;
   std::uint32_t id = 0;
 };
 
@@ -114,7 +133,6 @@ Expr bitCast(Type type, Expr value);
 Expr unary(Op op, Expr operand);
 Expr binary(Op op, Expr left, Expr right);
 Expr select(Expr condition, Expr then, Expr otherwise);
-Expr call(std::string name, Type type, std::vector<Expr> arguments);
 /// The same operation on other operands, folded again.
 Expr withOperands(Expr original, std::vector<Expr> operands);
 

@@ -219,15 +219,11 @@ Expr foldBinary(Op op, Expr left, Expr right) {
   return left == right && !hasLoad(left) ? foldEqualOperands(op, left) : Expr();
 }
 
-Expr foldCall(const std::string &name, const std::vector<Expr> &arguments) {
-  // These only pick an argument or its magnitude, so float gives what double does.
-  if ((name != "fabs" && name != "fmin" && name != "fmax") ||
-      !std::ranges::all_of(arguments, isWidenedFloat))
+Expr foldCall(Intrinsic function, const std::vector<Expr> &arguments) {
+  // Float gives the magnitude that double does.
+  if (function != Intrinsic::Fabs || !isWidenedFloat(arguments[0]))
     return {};
-  std::vector<Expr> narrow = arguments;
-  for (Expr &argument : narrow)
-    argument = argument[0];
-  return convert(Type::F64, call(name + "f", Type::F32, std::move(narrow)));
+  return convert(Type::F64, call(function, Type::F32, {arguments[0][0]}));
 }
 
 Expr foldSelect(Expr condition, Expr then, Expr otherwise) {

@@ -2,7 +2,7 @@
 // Floating-point arithmetic is never folded, because the program may change the rounding mode.
 #pragma once
 
-#include "ir/Expr.h"
+#include "ir/Intrinsic.h"
 
 namespace looplift::ir {
 
@@ -12,7 +12,7 @@ Op opposite(Op comparison);
 Expr foldConvert(Type type, Expr value);
 Expr foldUnary(Op op, Expr operand);
 Expr foldBinary(Op op, Expr left, Expr right);
-Expr foldCall(const std::string &name, const std::vector<Expr> &arguments);
+Expr foldCall(Intrinsic function, const std::vector<Expr> &arguments);
 Expr foldSelect(Expr condition, Expr then, Expr otherwise);
 
 } // namespace looplift::ir

@@ -84,7 +84,14 @@ bool Liveness::pass(const Stmt &stmt, ExprSet &live) {
   case Stmt::Kind::Leave:
     live = afterLabel[stmt.label];
     break;
-  case Stmt::Kind::Assume:
+  case Stmt::Kind::Reduce: {
+    ExprSet skipped = live;
+    pass(stmt.body, live);
+    live.merge(skipped);
+    break;
+  }
+  case Stmt::Kind::Require:
+  case Stmt::Kind::Visit:
     break;
   }
   if (!matters)

@@ -1,14 +1,16 @@
 #include "ir/LoopLimit.h"
 
-#include <fmt/format.h>
+#include "ir/Intrinsic.h"
 
-#include <array>
 #include <cmath>
 
 namespace looplift::ir {
 namespace {
 
-constexpr std::string_view Stem = "looplift::limitOf";
+bool isLimit(Expr expr) {
+  return calleeOf(expr) >= Intrinsic::LimitOfLess &&
+         calleeOf(expr) <= Intrinsic::LimitOfGreaterEqual;
+}
 
 /// Up to here every integer is a number of that type, and the next one an I32.
 double exactUpTo(Type type) { return type == Type::F32 ? 0x1p23 : 0x1p30; }
@@ -26,13 +28,12 @@ Expr loopLimit(Type counter, Op comparison, Expr bound) {
   if (bound->op == Op::Convert && bound->type == Type::F64 && !inclusive &&
       holdsAllOf(Type::I32, bound[0]->type))
     return convert(counter, bound[0]);
-  static constexpr std::array names{"Less", "LessEqual", "Greater", "GreaterEqual"};
-  const auto which = static_cast<std::size_t>(comparison) - static_cast<std::size_t>(Op::Less);
-  return call(fmt::format("{}{}<{}>", Stem, names.at(which), spell(counter)), counter, {bound});
+  const int which = static_cast<int>(comparison) - static_cast<int>(Op::Less);
+  return call(Intrinsic(static_cast<int>(Intrinsic::LimitOfLess) + which), counter, {bound});
 }
 
 Expr isExactLimit(Expr limit) {
-  if (limit->op != Op::Call || limit->type != Type::I64 || !limit->name.starts_with(Stem))
+  if (!isLimit(limit) || limit->type != Type::I64)
     return boolean(true);
   constexpr std::int64_t Furthest = (std::int64_t{1} << 61) - 1;
   return binary(Op::And, binary(Op::Greater, limit, integer(Type::I64, -Furthest)),
@@ -40,8 +41,7 @@ Expr isExactLimit(Expr limit) {
 }
 
 bool roundsToInteger(Expr expr) {
-  return expr->op == Op::Convert ? isInteger(expr->type) && isFloat(expr[0]->type)
-                                 : expr->op == Op::Call && expr->name.starts_with(Stem);
+  return expr->op == Op::Convert ? isInteger(expr->type) && isFloat(expr[0]->type) : isLimit(expr);
 }
 
 } // namespace looplift::ir

@@ -46,7 +46,8 @@ struct Statement {
 /// Statements that follow each other: a compound statement, or an unbraced body.
 struct Sequence {
   std::vector<Statement> statements;
-  /// Lowers `count` statements from `first` as one region.
+  /// Lowers `count` statements from `first` as one region. Any thread may call it, but all the
+  /// sequences of a function must be lowered in one Arena.
   std::function<Lowered(std::size_t first, std::size_t count)> lower;
 };
 

@@ -22,4 +22,8 @@ std::string shownName(const Path &file, const Path &root) {
                             : file;
 }
 
+std::string fileHolding(const std::string &input) {
+  return input.ends_with(')') ? input.substr(0, input.rfind('(')) : input;
+}
+
 } // namespace looplift::ir

@@ -1,65 +1,73 @@
 #include "ir/Print.h"
 
 #include "ir/Address.h"
+#include "ir/Buffer.h"
+#include "ir/Interval.h"
+#include "ir/Intrinsic.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/Support/ErrorHandling.h>
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace looplift::ir {
 namespace {
 
-constexpr int Conditional = 1;
-constexpr int Additive = 10;
-constexpr int Unary = 12;
-constexpr int Primary = 13;
-
-struct Operator {
-  std::string_view symbol;
-  int precedence;
-};
-
-Operator operatorOf(Op op) {
-  static const std::map<Op, Operator> table{
-      {Op::Or, {"||", 2}},         {Op::And, {"&&", 3}},          {Op::BitOr, {"|", 4}},
-      {Op::BitXor, {"^", 5}},      {Op::BitAnd, {"&", 6}},        {Op::Equal, {"==", 7}},
-      {Op::NotEqual, {"!=", 7}},   {Op::Less, {"<", 8}},          {Op::LessEqual, {"<=", 8}},
-      {Op::Greater, {">", 8}},     {Op::GreaterEqual, {">=", 8}}, {Op::ShiftLeft, {"<<", 9}},
-      {Op::ShiftRight, {">>", 9}}, {Op::Add, {"+", Additive}},    {Op::Subtract, {"-", Additive}},
-      {Op::Multiply, {"*", 11}},   {Op::Divide, {"/", 11}},       {Op::Remainder, {"%", 11}},
-      {Op::Negate, {"-", Unary}},  {Op::Not, {"!", Unary}},       {Op::Complement, {"~", Unary}}};
-  return table.at(op);
-}
-
-/// The operator that a call is named after, as those of intervals are.
-std::optional<Op> overloadedBy(Expr call) {
-  for (const Op op : {Op::Add, Op::Subtract, Op::Multiply})
-    if (call->name == operatorOf(op).symbol)
-      return op;
-  return std::nullopt;
-}
+using namespace precedence;
 
 std::string spellReal(Type type, double value) {
-  const auto narrow = static_cast<float>(value);
-  if (!std::isfinite(value))
-    return type == Type::F32
-               ? fmt::format("bitCast<float>({:#x}U)", std::bit_cast<std::uint32_t>(narrow))
-               : fmt::format("bitCast<double>({:#x}UL)", std::bit_cast<std::uint64_t>(value));
-  std::string text = type == Type::F32 ? fmt::format("{}", narrow) : fmt::format("{}", value);
+  std::string text =
+      type == Type::F32 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
   if (text.find_first_of(".e") == std::string::npos)
     text += ".0";
   return type == Type::F32 ? text + "f" : text;
 }
 
-std::string spellConstant(Expr constant) {
+std::string spellBits(Expr constant) {
+  return constant->type == Type::F32
+             ? fmt::format("bitCast<float>({:#x}U)",
+                           std::bit_cast<std::uint32_t>(static_cast<float>(constant->real)))
+             : fmt::format("bitCast<double>({:#x}UL)",
+                           std::bit_cast<std::uint64_t>(constant->real));
+}
+
+std::string_view spell(Input::Kind kind) {
+  if (kind == Input::Kind::Address)
+    return "address";
+  return kind == Input::Kind::Scalar ? "scalar" : "exposed scalar";
+}
+
+Expr withoutConversion(Expr expr) { return expr->op == Op::Convert ? expr[0] : expr; }
+
+} // namespace
+
+Operator operatorOf(Op op) {
+  static const std::map<Op, std::pair<std::string_view, int>> table{
+      {Op::Or, {"||", 2}},         {Op::And, {"&&", 3}},          {Op::BitOr, {"|", 4}},
+      {Op::BitXor, {"^", 5}},      {Op::BitAnd, {"&", 6}},        {Op::Equal, {"==", 7}},
+      {Op::NotEqual, {"!=", 7}},   {Op::Less, {"<", 8}},          {Op::LessEqual, {"<=", 8}},
+      {Op::Greater, {">", 8}},     {Op::GreaterEqual, {">=", 8}}, {Op::ShiftLeft, {"<<", 9}},
+      {Op::ShiftRight, {">>", 9}}, {Op::Add, {"+", 10}},          {Op::Subtract, {"-", 10}},
+      {Op::Multiply, {"*", 11}},   {Op::Divide, {"/", 11}},       {Op::Remainder, {"%", 11}},
+      {Op::Negate, {"-", Unary}},  {Op::Not, {"!", Unary}},       {Op::Complement, {"~", Unary}}};
+  const auto [symbol, binds] = table.at(op);
+  // Few people know how the bitwise operators bind.
+  const bool bitwise = op >= Op::ShiftLeft && op <= Op::BitXor;
+  return {symbol, binds, bitwise ? Unary : binds, bitwise ? Unary : binds + 1};
+}
+
+std::optional<std::string> literalOf(Expr constant) {
   const std::int64_t value = constant->integer;
   switch (constant->type) {
   case Type::F32:
   case Type::F64:
-    return spellReal(constant->type, constant->real);
+    return std::isfinite(constant->real) ? std::optional(spellReal(constant->type, constant->real))
+                                         : std::nullopt;
   case Type::Bool:
     return value ? "true" : "false";
   case Type::I32:
@@ -78,98 +86,17 @@ std::string spellConstant(Expr constant) {
   }
 }
 
-/// Leaves out what the user did not write.
-class RemarkPrinter : public Printer {
-protected:
-  std::string special(Expr expr) override {
-    if (expr->op == Op::Variable && !expr->name.empty())
-      return expr->name;
-    if (const auto value = asInteger(expr); value && *value >= 0)
-      return std::to_string(*value);
-    return expr->op == Op::Convert ? operand(expr[0]) : "";
-  }
-};
-
-class BodyPrinter {
-public:
-  Printer printer;
-  std::string text;
-
-  void print(const Body &body, int depth) {
-    for (const Stmt &stmt : body) {
-      text += std::string(2 * static_cast<std::size_t>(depth), ' ') + heading(stmt) + "\n";
-      print(stmt.body, depth + 1);
-      if (!stmt.otherwise.empty()) {
-        text += std::string(2 * static_cast<std::size_t>(depth), ' ') + "else\n";
-        print(stmt.otherwise, depth + 1);
-      }
-    }
-  }
-
-private:
-  std::size_t numberOf(unsigned label) {
-    return labels.try_emplace(label, labels.size() + 1).first->second;
-  }
-
-  std::string heading(const Stmt &stmt) {
-    const std::string target = stmt.target ? printer.print(stmt.target) : "";
-    const std::string value = stmt.value ? printer.print(stmt.value) : "";
-    switch (stmt.kind) {
-    case Stmt::Kind::Declare:
-      return fmt::format("{} {}{}", spell(stmt.target->type), target,
-                         stmt.target->op == Op::Array ? fmt::format("[{}]", stmt.target->integer)
-                                                      : "");
-    case Stmt::Kind::Assign:
-      return fmt::format("{} = {}", target, value);
-    case Stmt::Kind::If:
-      return "if " + value;
-    case Stmt::Kind::Loop:
-      return fmt::format("loop {}", numberOf(stmt.label));
-    case Stmt::Kind::Block:
-      return fmt::format("block {}", numberOf(stmt.label));
-    case Stmt::Kind::Leave:
-      return fmt::format("leave {}", numberOf(stmt.label));
-    case Stmt::Kind::For:
-      return fmt::format("for {} in [{}, {}){}", target, value, printer.print(stmt.limit),
-                         stmt.step == 1 ? "" : fmt::format(" by {}", stmt.step));
-    case Stmt::Kind::Assume:
-      return "assume " + value;
-    }
-    return "";
-  }
-
-  std::map<unsigned, std::size_t> labels;
-};
-
-std::string_view spell(Input::Kind kind) {
-  if (kind == Input::Kind::Address)
-    return "address";
-  return kind == Input::Kind::Scalar ? "scalar" : "exposed scalar";
-}
-
-} // namespace
-
 std::string Printer::print(Expr expr) { return render(expr).text; }
-std::string Printer::operand(Expr expr) { return within(expr, Unary); }
-std::string Printer::special(Expr /*expr*/) { return ""; }
-
-std::string Printer::claim(const std::string &asked) {
-  const std::string wanted = legalName(asked);
-  const std::string stem = wanted.empty() ? "t" : wanted;
-  std::string name = wanted;
-  while (name.empty() || !taken.insert(name).second)
-    name = fmt::format("{}{}{}", stem, wanted.empty() ? "" : "_", ++lastNumber[stem]);
-  return name;
-}
-
-void Printer::rename(Expr storage, const std::string &wanted) {
-  if (!names.contains(storage))
-    names[storage] = claim(wanted);
-}
 
 std::string Printer::nameOf(Expr storage) {
-  rename(storage, storage->name);
-  return names[storage];
+  const std::string &wanted = storage->name;
+  if (detail == Detail::Remark && !wanted.empty())
+    return wanted;
+  const auto [entry, isNew] = names.try_emplace(storage, wanted);
+  const std::string stem = wanted.empty() ? "t" : wanted + "_";
+  while (isNew && (entry->second.empty() || !taken.insert(entry->second).second))
+    entry->second = fmt::format("{}{}", stem, ++lastNumber[stem]);
+  return entry->second;
 }
 
 std::string Printer::within(Expr expr, int precedence) {
@@ -177,48 +104,74 @@ std::string Printer::within(Expr expr, int precedence) {
   return inner.precedence >= precedence ? std::move(inner.text) : "(" + inner.text + ")";
 }
 
+std::string Printer::list(std::span<const Expr> items) {
+  std::vector<std::string> texts;
+  for (const Expr item : items)
+    texts.push_back(print(item));
+  return fmt::to_string(fmt::join(texts, ", "));
+}
+
 /// The lvalue at an address.
 std::string Printer::object(Expr address) {
+  if (address->op == Op::Cell) {
+    if (detail == Detail::Remark && !address->name.empty())
+      return address->name;
+    // The last subscript counts bytes, and is usually zero.
+    std::span subscripts = std::span(address->operands).first(bufferOf(address).rank());
+    if (subscripts.size() > 1 && subscripts.back() == constant(0) &&
+        bufferOf(address).strides.back() == 1)
+      subscripts = subscripts.first(subscripts.size() - 1);
+    const Detail outer =
+        std::exchange(detail, detail == Detail::Whole ? Detail::Subscript : detail);
+    const std::string text = list(subscripts);
+    detail = outer;
+    return fmt::format("{}({})", nameOf(arrayOf(address).root), text);
+  }
   if (!isStep(address))
-    return "*" + operand(address);
+    return "*" + within(address, Unary);
   const Expr base = address[0];
   if (address->op == Op::Field)
     return isStep(base) ? object(base) + "." + address->name
                         : within(base, Primary) + "->" + address->name;
   const bool shifted = base->op == Op::Index && base[2] == address[2];
-  const Expr subscript = address[1]->op == Op::Convert ? address[1][0] : address[1];
+  const Expr subscript = withoutConversion(address[1]);
   const auto constant = asInteger(subscript);
   const std::string array = isStep(base) && !shifted ? object(base) : within(base, Primary);
   return fmt::format("{}[{}]", array, constant ? std::to_string(*constant) : print(subscript));
 }
 
-Printer::Text Printer::renderBinary(Expr expr) {
-  const auto [symbol, precedence] = operatorOf(expr->op);
-  // Few people know how the bitwise operators bind.
-  const bool bitwise = expr->op >= Op::ShiftLeft && expr->op <= Op::BitXor;
-  const std::string left = within(expr[0], bitwise ? Unary : precedence);
-  const std::string right = within(expr[1], bitwise ? Unary : precedence + 1);
-  return {fmt::format("{} {} {}", left, symbol, right), precedence};
+Printer::Text Printer::renderInterval(Expr code) {
+  const IntervalOp op = *intervalOpOf(code);
+  if (op == IntervalOp::Plus || op == IntervalOp::Minus || op == IntervalOp::Times) {
+    const std::string left = print(code[0]);
+    return {fmt::format("({} {} {})", left, ir::nameOf(op), within(code[1], Unary)), Primary};
+  }
+  return {fmt::format("{}({})", ir::nameOf(op), list(code->operands)), Primary};
 }
 
 Printer::Text Printer::render(Expr expr) {
-  if (std::string text = special(expr); !text.empty())
-    return {std::move(text), Primary};
   switch (expr->op) {
   case Op::Constant:
-    return {spellConstant(expr), Unary};
+    if (const auto value = asInteger(expr); value && *value >= 0 && detail != Detail::Whole)
+      return {std::to_string(*value), Primary};
+    return {literalOf(expr).value_or(spellBits(expr)), Unary};
   case Op::Variable:
   case Op::Array:
     return {nameOf(expr), Primary};
-  case Op::Element:
-    return {fmt::format("{}[{}]", print(expr[0]), print(expr[1])), Primary};
+  case Op::Element: {
+    const std::string array = print(expr[0]);
+    return {fmt::format("{}[{}]", array, print(expr[1])), Primary};
+  }
   case Op::Load:
-    return {object(expr[0]), isStep(expr[0]) ? Primary : Unary};
+    return {object(expr[0]), isStep(expr[0]) || isCell(expr) ? Primary : Unary};
   case Op::Index:
   case Op::Field:
+  case Op::Cell:
     return {"&" + object(expr), Unary};
   case Op::Convert:
-    return {fmt::format("({}){}", spell(expr->type), operand(expr[0])), Unary};
+    if (detail != Detail::Whole)
+      return {within(expr[0], Unary), Primary};
+    return {fmt::format("({}){}", spell(expr->type), within(expr[0], Unary)), Unary};
   case Op::BitCast:
     return {fmt::format("bitCast<{}>({})", spell(expr->type), print(expr[0])), Primary};
   case Op::Negate:
@@ -232,46 +185,111 @@ Printer::Text Printer::render(Expr expr) {
   }
   case Op::Min:
   case Op::Max:
-  case Op::Call: {
-    if (const std::optional<Op> op = overloadedBy(expr)) {
-      const auto [symbol, precedence] = operatorOf(*op);
-      const std::string left = within(expr[0], precedence);
-      return {fmt::format("{} {} {}", left, symbol, within(expr[1], precedence + 1)), precedence};
-    }
-    std::vector<std::string> arguments;
-    arguments.reserve(expr->operands.size());
-    for (const Expr argument : expr->operands)
-      arguments.push_back(print(argument));
-    const std::string extreme = expr->op == Op::Min ? "least" : "greatest";
-    return {fmt::format("{}({})", expr->op == Op::Call ? expr->name : extreme,
-                        fmt::join(arguments, ", ")),
+    return {fmt::format("{}({})", expr->op == Op::Min ? "least" : "greatest", list(expr->operands)),
             Primary};
-  }
+  case Op::Call:
+    return {fmt::format("{}({})", calleeName(expr), list(expr->operands)), Primary};
+  case Op::Interval:
+    return renderInterval(expr);
   default:
-    return renderBinary(expr);
+    const Operator infix = operatorOf(expr->op);
+    const std::string left = within(expr[0], infix.left);
+    return {fmt::format("{} {} {}", left, infix.symbol, within(expr[1], infix.right)),
+            infix.precedence};
   }
 }
 
-std::string describe(Expr expr) { return RemarkPrinter().print(expr); }
-
-std::string print(const Body &body) {
-  BodyPrinter out;
-  out.print(body, 1);
-  return out.text;
+std::size_t Printer::numberOf(unsigned label) {
+  return labels.try_emplace(label, labels.size() + 1).first->second;
 }
+
+std::string Printer::loopHeading(const Stmt &loop) {
+  std::string text = loop.isParallel() ? "parallel " : "for ";
+  text += print(loop.target) + " in [";
+  text += print(loop.value) + ", ";
+  text += print(loop.limit) + ")";
+  if (loop.step != 1)
+    text += fmt::format(" by {}", loop.step);
+  if (loop.isParallel())
+    text += fmt::format(" along {}", "xyz"[loop.schedule.axis]);
+  if (loop.schedule.mostTrips)
+    text += ", at most " + print(loop.schedule.mostTrips);
+  return loop.schedule.kind == Schedule::Kind::Waves ? text + ", in waves" : text;
+}
+
+std::string Printer::reductionHeading(const Stmt &stmt) {
+  static constexpr std::array orders{"in order", "as a tree", "atomically"};
+  const auto &[kind, op, order, nan] = stmt.reduction;
+  const std::string target = print(stmt.target);
+  const std::string value = print(stmt.value);
+  if (kind == Reduction::Kind::Last)
+    return fmt::format("reduce {} = last {}", target, value);
+  const std::string_view symbol =
+      op == Op::Min ? "least" : (op == Op::Max ? "greatest" : operatorOf(op).symbol);
+  if (kind == Reduction::Kind::Extremum)
+    return fmt::format("reduce {} = {} if it is {}", target, value, symbol);
+  return fmt::format("reduce {} {}= {} {}", target, symbol, value,
+                     orders.at(static_cast<std::size_t>(order)));
+}
+
+std::string Printer::heading(const Stmt &stmt) {
+  switch (stmt.kind) {
+  case Stmt::Kind::Declare:
+    return fmt::format("{} {}{}", spell(stmt.target->type), print(stmt.target),
+                       stmt.target->op == Op::Array ? fmt::format("[{}]", stmt.target->integer)
+                                                    : "");
+  case Stmt::Kind::Assign: {
+    const std::string target = print(stmt.target);
+    return fmt::format("{} = {}", target, print(stmt.value));
+  }
+  case Stmt::Kind::If:
+    return "if " + print(stmt.value);
+  case Stmt::Kind::Loop:
+    return fmt::format("loop {}", numberOf(stmt.label));
+  case Stmt::Kind::Block:
+    return fmt::format("block {}", numberOf(stmt.label));
+  case Stmt::Kind::Leave:
+    return fmt::format("leave {}", numberOf(stmt.label));
+  case Stmt::Kind::For:
+    return loopHeading(stmt);
+  case Stmt::Kind::Require:
+    return "require " + print(stmt.value);
+  case Stmt::Kind::Reduce:
+    return reductionHeading(stmt);
+  case Stmt::Kind::Visit:
+    return (stmt.value == boolean(true) ? "visit to write " : "visit to read ") +
+           print(stmt.target);
+  }
+  llvm_unreachable("a statement of no kind");
+}
+
+std::string Printer::print(const Body &body, int depth) {
+  const std::string margin(2 * static_cast<std::size_t>(depth), ' ');
+  std::string text;
+  for (const Stmt &stmt : body) {
+    text += margin + heading(stmt) + "\n";
+    text += print(stmt.body, depth + 1);
+    if (!stmt.otherwise.empty())
+      text += margin + "else\n" + print(stmt.otherwise, depth + 1);
+  }
+  return text;
+}
+
+std::string describe(Expr expr) { return Printer(Printer::Detail::Remark).print(expr); }
+
+std::string print(const Body &body) { return Printer().print(body); }
 
 std::string print(const Region &region) {
-  BodyPrinter out;
+  Printer printer;
+  std::string text;
   for (const Input &input : region.inputs)
-    out.text += fmt::format("  input {} {}: {} {}{}{}\n", spell(input.variable->type),
-                            out.printer.nameOf(input.variable), spell(input.kind),
-                            input.exported ? "exported " + input.exported->address : input.spelling,
-                            input.bytes ? fmt::format(", {} bytes", input.bytes) : "",
-                            input.liveAfter ? "" : ", dead");
+    text += fmt::format(
+        "  input {} {}: {} {}{}{}\n", spell(input.variable->type), printer.nameOf(input.variable),
+        spell(input.kind), input.exported ? "exported " + input.exported->address : input.spelling,
+        input.bytes ? fmt::format(", {} bytes", input.bytes) : "", input.liveAfter ? "" : ", dead");
   for (const std::string &check : region.layoutChecks)
-    out.text += fmt::format("  layout {}\n", check);
-  out.print(region.body, 1);
-  return out.text;
+    text += fmt::format("  layout {}\n", check);
+  return text + printer.print(region.body);
 }
 
 } // namespace looplift::ir

@@ -1,54 +1,80 @@
-// The IR as text, in C's syntax. Dumps, remarks and kernels all print expressions through this.
+// The IR as text, in C's syntax, for dumps and remarks.
 #pragma once
 
 #include "ir/Region.h"
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 
 namespace looplift::ir {
 
-/// Prints with the fewest parentheses. Subclasses spell some operations their own way.
+/// How tightly C's operators bind.
+namespace precedence {
+constexpr int Conditional = 1;
+constexpr int Unary = 12;
+constexpr int Primary = 13;
+} // namespace precedence
+
+struct Operator {
+  std::string_view symbol;
+  int precedence;
+  /// What its operands must bind as, to need no parentheses.
+  int left;
+  int right;
+};
+
+/// For the unary and binary operations that C has an operator for.
+Operator operatorOf(Op op);
+/// Of any constant but an infinity or a NaN, which have no literal.
+std::optional<std::string> literalOf(Expr constant);
+
+/// Prints with the fewest parentheses.
 class Printer {
 public:
-  Printer() = default;
-  Printer(const Printer &) = default;
-  Printer &operator=(const Printer &) = default;
-  virtual ~Printer() = default;
+  enum class Detail : std::uint8_t {
+    Whole,
+    /// No conversions.
+    Subscript,
+    /// As the user wrote it: no conversions, and no numbers to tell equal names apart.
+    Remark,
+  };
+
+  explicit Printer(Detail detail = Detail::Whole) : detail(detail) {}
 
   std::string print(Expr expr);
-  /// Parenthesised unless it binds as tightly as a unary operator.
-  std::string operand(Expr expr);
+  /// A statement a line, indented by two spaces for each level.
+  std::string print(const Body &body, int depth = 1);
   /// The user's name, with a number if another variable has it. The same on every call.
   std::string nameOf(Expr storage);
-  /// Chooses the name that nameOf() starts from, unless it has one already.
-  void rename(Expr storage, const std::string &wanted);
-  /// A name that nothing else has.
-  std::string claim(const std::string &asked);
-
-protected:
-  /// Text that binds like a call or a subscript, or empty for the usual spelling.
-  virtual std::string special(Expr expr);
-  [[nodiscard]] virtual std::string legalName(const std::string &wanted) const { return wanted; }
 
 private:
   struct Text {
     std::string text;
     int precedence;
   };
-  Text render(Expr expr);
-  std::string within(Expr expr, int precedence);
-  std::string object(Expr address);
-  Text renderBinary(Expr expr);
 
+  Text render(Expr expr);
+  Text renderInterval(Expr code);
+  std::string within(Expr expr, int precedence);
+  std::string list(std::span<const Expr> items);
+  std::string object(Expr address);
+  std::string heading(const Stmt &stmt);
+  std::string loopHeading(const Stmt &loop);
+  std::string reductionHeading(const Stmt &stmt);
+  std::size_t numberOf(unsigned label);
+
+  Detail detail;
   std::map<Expr, std::string> names;
   std::set<std::string> taken;
   std::map<std::string, unsigned> lastNumber;
+  std::map<unsigned, std::size_t> labels;
 };
 
 /// For a remark: "a[i - 1][j]", without the conversions.
 std::string describe(Expr expr);
+
 std::string print(const Body &body);
 std::string print(const Region &region);
 

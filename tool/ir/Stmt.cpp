@@ -1,6 +1,6 @@
 #include "ir/Stmt.h"
 
-#include "ir/Polynomial.h"
+#include "ir/Arena.h"
 
 #include <cassert>
 
@@ -40,8 +40,25 @@ Stmt leave(unsigned label, Location where) {
   return {.kind = Stmt::Kind::Leave, .label = label, .where = std::move(where)};
 }
 
-Stmt assume(Expr condition, Location where) {
-  return {.kind = Stmt::Kind::Assume, .value = condition, .where = std::move(where)};
+Stmt require(Expr condition, Location where) {
+  return {.kind = Stmt::Kind::Require, .value = condition, .where = std::move(where)};
+}
+
+Stmt counted(Expr counter, Expr first, Expr limit, Body body, Location where) {
+  return {.kind = Stmt::Kind::For,
+          .target = counter,
+          .value = first,
+          .limit = limit,
+          .body = std::move(body),
+          .where = std::move(where)};
+}
+
+Stmt reduce(Expr target, Reduction reduction, Expr value, Location where) {
+  return {.kind = Stmt::Kind::Reduce,
+          .target = target,
+          .value = value,
+          .where = std::move(where),
+          .reduction = reduction};
 }
 
 Expr tripBound(const Stmt &loop) {
@@ -59,13 +76,24 @@ Expr lastCounter(const Stmt &loop) {
   return convert(loop.target->type, last.toExpr());
 }
 
+Expr iterationOf(const Stmt &loop) {
+  const Polynomial distance = polynomialOf(loop.target) - polynomialOf(loop.value);
+  return binary(Op::Divide, (distance * (loop.step > 0 ? 1 : -1)).toExpr(),
+                constant(std::abs(loop.step)));
+}
+
+Stmt oneIteration(const Stmt &loop, Expr iteration) {
+  const Polynomial counter = polynomialOf(loop.value) + (polynomialOf(iteration) * loop.step);
+  Body body = loop.body;
+  body.insert(body.begin(),
+              assign(loop.target, convert(loop.target->type, counter.toExpr()), loop.where));
+  return branch(binary(Op::Less, iteration, tripBound(loop)), std::move(body), {}, loop.where);
+}
+
 Expr withinLimit(const Stmt &loop, Expr counter) {
   return binary(loop.step > 0 ? Op::Less : Op::Greater, counter, loop.limit);
 }
 
-unsigned newLabel() {
-  static unsigned last = 0;
-  return ++last;
-}
+unsigned newLabel() { return Arena::current().newLabel(); }
 
 } // namespace looplift::ir

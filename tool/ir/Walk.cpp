@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/ErrorHandling.h>
 
 #include <algorithm>
 
@@ -37,12 +38,9 @@ private:
   llvm::SmallDenseMap<std::uint32_t, Expr, 16> done;
 };
 
-void forEachMutable(Body &body, llvm::function_ref<void(Stmt &)> change) {
-  for (Stmt &stmt : body) {
-    change(stmt);
-    forEachMutable(stmt.body, change);
-    forEachMutable(stmt.otherwise, change);
-  }
+/// Whether the statement evaluates an address or an index for its target.
+bool locatesTarget(const Stmt &stmt) {
+  return actionOf(stmt) != Action::Nothing && !isStorage(stmt.target);
 }
 
 void addEffects(const Stmt &stmt, Effects &effects) {
@@ -52,6 +50,8 @@ void addEffects(const Stmt &stmt, Effects &effects) {
     effects.assigned.insert(set);
   if (isStore(stmt))
     effects.stored.insert(stmt.target->type);
+  if (actionOf(stmt) == Action::Accumulates)
+    effects.reduced.insert(stmt.target);
   for (const Body *part : {&stmt.body, &stmt.otherwise})
     for (const Stmt &inner : *part)
       addEffects(inner, effects);
@@ -149,6 +149,14 @@ void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit)
   forEachStmt(stmt.otherwise, visit);
 }
 
+void changeEachStmt(Body &body, llvm::function_ref<void(Stmt &)> change) {
+  for (Stmt &stmt : body) {
+    change(stmt);
+    changeEachStmt(stmt.body, change);
+    changeEachStmt(stmt.otherwise, change);
+  }
+}
+
 void forEachBody(Body &body, llvm::function_ref<void(Body &)> change) {
   for (Stmt &stmt : body)
     for (Body *part : {&stmt.body, &stmt.otherwise})
@@ -162,7 +170,7 @@ std::vector<Expr> operandsOf(const Stmt &stmt) {
   for (const Expr operand : {stmt.value, stmt.limit})
     if (operand)
       operands.push_back(operand);
-  if (stmt.kind == Stmt::Kind::Assign && stmt.target->op != Op::Variable)
+  if (locatesTarget(stmt))
     operands.push_back(stmt.target->operands.back());
   return operands;
 }
@@ -171,7 +179,7 @@ void rewriteOperands(Stmt &stmt, llvm::function_ref<Expr(Expr)> change) {
   for (Expr *operand : {&stmt.value, &stmt.limit})
     if (*operand)
       *operand = change(*operand);
-  if (stmt.kind == Stmt::Kind::Assign && stmt.target->op != Op::Variable) {
+  if (locatesTarget(stmt)) {
     std::vector<Expr> operands = stmt.target->operands;
     operands.back() = change(operands.back());
     stmt.target = withOperands(stmt.target, std::move(operands));
@@ -179,26 +187,45 @@ void rewriteOperands(Stmt &stmt, llvm::function_ref<Expr(Expr)> change) {
 }
 
 void rewriteOperands(Body &body, llvm::function_ref<Expr(Expr)> change) {
-  forEachMutable(body, [&](Stmt &stmt) { rewriteOperands(stmt, change); });
+  changeEachStmt(body, [&](Stmt &stmt) { rewriteOperands(stmt, change); });
 }
 
 void substitute(Body &body, const ExprMap &replacements) {
-  forEachMutable(body, [&](Stmt &stmt) {
+  changeEachStmt(body, [&](Stmt &stmt) {
     for (Expr *part : {&stmt.target, &stmt.value, &stmt.limit})
       if (*part)
         *part = substitute(*part, replacements);
   });
 }
 
+Action actionOf(const Stmt &stmt) {
+  switch (stmt.kind) {
+  case Stmt::Kind::Declare:
+  case Stmt::Kind::For:
+    return Action::Sets;
+  case Stmt::Kind::Assign:
+    return stmt.target->op == Op::Load ? Action::Stores : Action::Sets;
+  case Stmt::Kind::Reduce:
+    return stmt.target->op == Op::Load ? Action::Stores : Action::Accumulates;
+  case Stmt::Kind::Visit:
+    return Action::Notes;
+  case Stmt::Kind::If:
+  case Stmt::Kind::Loop:
+  case Stmt::Kind::Block:
+  case Stmt::Kind::Leave:
+  case Stmt::Kind::Require:
+    return Action::Nothing;
+  }
+  llvm_unreachable("a statement of no kind");
+}
+
 Expr storageSetBy(const Stmt &stmt) {
-  if (!stmt.target || stmt.target->op == Op::Load)
+  if (actionOf(stmt) != Action::Sets)
     return {};
   return stmt.target->op == Op::Element ? stmt.target[0] : stmt.target;
 }
 
-bool isStore(const Stmt &stmt) {
-  return stmt.kind == Stmt::Kind::Assign && stmt.target->op == Op::Load;
-}
+bool isStore(const Stmt &stmt) { return actionOf(stmt) == Action::Stores; }
 
 bool isLoop(const Stmt &stmt) {
   return stmt.kind == Stmt::Kind::Loop || stmt.kind == Stmt::Kind::For;
@@ -212,9 +239,9 @@ bool hasLoop(const Body &body) {
   return std::ranges::any_of(body, [](const Stmt &stmt) { return hasLoop(stmt); });
 }
 
-bool hasAssume(const Body &body) {
+bool hasRequire(const Body &body) {
   return std::ranges::any_of(body, [](const Stmt &stmt) {
-    return stmt.kind == Stmt::Kind::Assume || hasAssume(stmt.body) || hasAssume(stmt.otherwise);
+    return stmt.kind == Stmt::Kind::Require || hasRequire(stmt.body) || hasRequire(stmt.otherwise);
   });
 }
 
@@ -231,9 +258,21 @@ Effects effectsOf(const Body &body) {
   return effects;
 }
 
+void forEachCell(const Body &body, llvm::function_ref<void(Expr)> visit) {
+  forEachStmt(body, [&](const Stmt &stmt) {
+    for (const Expr root : {stmt.value, stmt.limit, stmt.target})
+      if (root)
+        explore(root, [&](Expr part) {
+          if (part->op == Op::Load && part[0]->op == Op::Cell)
+            visit(part);
+          return true;
+        });
+  });
+}
+
 void renewLabels(Body &body) {
   std::map<unsigned, unsigned> renewed;
-  forEachMutable(body, [&](Stmt &stmt) {
+  changeEachStmt(body, [&](Stmt &stmt) {
     if (stmt.label && stmt.kind != Stmt::Kind::Leave)
       renewed[stmt.label] = newLabel();
     if (const auto found = renewed.find(stmt.label); found != renewed.end())

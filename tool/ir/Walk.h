@@ -34,6 +34,7 @@ Expr substitute(Expr root, const ExprMap &replacements);
 /// Every statement, parents first.
 void forEachStmt(const Body &body, llvm::function_ref<void(const Stmt &)> visit);
 void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit);
+void changeEachStmt(Body &body, llvm::function_ref<void(Stmt &)> change);
 /// Every list of statements, the innermost first and `body` last.
 void forEachBody(Body &body, llvm::function_ref<void(Body &)> change);
 /// What the statement itself evaluates: its value, its limit, and its target's address or index.
@@ -44,23 +45,31 @@ void rewriteOperands(Body &body, llvm::function_ref<Expr(Expr)> change);
 /// Replaces subexpressions everywhere, in targets too.
 void substitute(Body &body, const ExprMap &replacements);
 
+/// What a statement itself does to its target.
+enum class Action : std::uint8_t { Nothing, Sets, Stores, Accumulates, Notes };
+Action actionOf(const Stmt &stmt);
+
 /// The Variable or Array that the statement itself declares, assigns or counts with, or null.
 Expr storageSetBy(const Stmt &stmt);
 bool isStore(const Stmt &stmt);
 bool isLoop(const Stmt &stmt);
 bool hasLoop(const Stmt &stmt);
 bool hasLoop(const Body &body);
-bool hasAssume(const Body &body);
+bool hasRequire(const Body &body);
 
 /// What a piece of code may do.
 struct Effects {
   ExprSet read;     ///< Variables and Arrays.
   ExprSet assigned; ///< Likewise; declared ones and counters too.
+  ExprSet reduced;  ///< The variables of its Reduces.
   std::set<Type> stored;
   std::set<unsigned> left; ///< The labels of its Leaves, but for those of its own statements.
 };
 Effects effectsOf(const Stmt &stmt);
 Effects effectsOf(const Body &body);
+
+/// Visits the Load of each cell that is loaded, stored or noted, also within subscripts.
+void forEachCell(const Body &body, llvm::function_ref<void(Expr)> visit);
 
 /// Gives a copy of the body labels of its own.
 void renewLabels(Body &body);

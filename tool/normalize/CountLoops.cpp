@@ -1,7 +1,7 @@
 // loop 1 { if (!(i < n)) leave 1; ...; i = i + 1; p = &p[1]; }
 // becomes, with i0 and p0 the values on entry,
 // block 1 { for c in [i0, n) { i = c; p = &p0[c - i0]; ... } i = max(i0, n); p = &p0[i - i0]; }
-// A counter that might wrap round gets an Assume that it does not.
+// A counter that might wrap round gets a Require that it does not.
 #include "ir/Address.h"
 #include "ir/LoopLimit.h"
 #include "ir/Polynomial.h"
@@ -86,7 +86,7 @@ public:
     const std::vector<Expr> conjuncts = conjunctsOf(condition);
     std::optional<ExitTest> test = parseTest(conjuncts.front());
     // The limit is worked out before the first iteration.
-    if (!test || (testsLast && mayFault(test->bound) && (mayStopEarly() || hasAssume(loop.body))))
+    if (!test || (testsLast && mayFault(test->bound) && (mayStopEarly() || hasRequire(loop.body))))
       return std::nullopt;
     const bool whole = std::all_of(conjuncts.begin() + 1, conjuncts.end(),
                                    [&](Expr further) { return tighten(*test, further); });
@@ -218,7 +218,7 @@ private:
     return true;
   }
 
-  void require(Expr condition) { prelude.push_back(assume(condition, loop.where)); }
+  void require(Expr condition) { prelude.push_back(ir::require(condition, loop.where)); }
 
   void requireExactLimits(Expr bound) {
     explore(bound, [&](Expr part) {

@@ -1,7 +1,7 @@
 // Turns a lowered region into the form that the analyses read: counted loops, subscripts in terms
 // of the counters, plain branches, and no dead code.
 //   p = row; while (p != end) *p++ = 0;      for t in [0, (end - row) / 8) row[t] = 0
-// The region means the same afterwards, as long as its Assumes hold and arrays with different
+// The region means the same afterwards, as long as its Requires hold and arrays with different
 // routes do not overlap; a launch checks both.
 #pragma once
 

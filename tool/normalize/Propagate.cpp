@@ -187,7 +187,7 @@ private:
     if (stmt.kind == Kind::For)
       if (const Effects effects = effectsOf(stmt); !effects.left.empty())
         values.forget(effects.assigned);
-    const bool steers = stmt.kind == Kind::For || stmt.kind == Kind::Assume;
+    const bool steers = stmt.kind == Kind::For || stmt.kind == Kind::Require;
     if (isStore(stmt)) {
       stmt.target = values.spelledOut(stmt.target);
       stmt.value = values.readable(stmt.value);
@@ -202,7 +202,7 @@ private:
       runBranch(stmt, full, values);
     } else if (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable) {
       values.set(stmt.target, full);
-    } else if (stmt.kind != Kind::Assume) {
+    } else if (stmt.kind != Kind::Require) {
       // A block may be left anywhere, so like a loop it ends with only what it cannot change.
       Values inside = values;
       values.forget(effectsOf(stmt).assigned);

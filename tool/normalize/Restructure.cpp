@@ -10,7 +10,7 @@ using namespace ir;
 using Kind = Stmt::Kind;
 
 bool isImpossible(const Stmt &stmt) {
-  return stmt.kind == Kind::Assume && stmt.value == boolean(false);
+  return stmt.kind == Kind::Require && stmt.value == boolean(false);
 }
 
 /// Whether control never reaches the end.
@@ -63,7 +63,7 @@ void addBranch(Stmt stmt, Body &to) {
     append(to, std::move(*known ? stmt.body : stmt.otherwise));
   } else if (!stmt.body.empty() && isImpossible(stmt.body.back()) &&
              effectsOf(stmt.body).left.empty()) {
-    to.push_back(assume(unary(Op::Not, stmt.value), stmt.body.back().where));
+    to.push_back(require(unary(Op::Not, stmt.value), stmt.body.back().where));
     append(to, std::move(stmt.otherwise));
   } else if (then && otherwise && then->target == otherwise->target) {
     to.push_back(
@@ -83,7 +83,7 @@ void tidy(Body &body) {
       forEachBody(stmt.body, tidy);
     }
     const bool idle =
-        (stmt.kind == Kind::Assume && stmt.value == boolean(true)) ||
+        (stmt.kind == Kind::Require && stmt.value == boolean(true)) ||
         (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable &&
          stmt.target == stmt.value) ||
         (stmt.kind == Kind::For && !hasLoad(stmt.value) && asInteger(tripCount(stmt)) == 0);

@@ -5,8 +5,10 @@
 #include "looplift/device/arithmetic.h"
 #include "looplift/device/complex_functions.h"
 #include "looplift/device/loop_limits.h"
+#include "looplift/device/view.h"
 #include "looplift/launch/launch.h"
 #include "looplift/launch/scalars.h"
+#include "looplift/launch/scratch.h"
 #include "looplift/templates/boxes.h"
 #include "looplift/templates/dictionary.h"
 #include "looplift/templates/products.h"
@@ -25,18 +27,19 @@
 
 namespace looplift {
 
-// The launch code may evaluate a division that the program never reaches.
-template <class T> constexpr T quotient(T dividend, T divisor) {
+// Launch code, and the strides of a kernel, may have a division that the program never reaches.
+template <class T> __host__ __device__ constexpr T quotient(T dividend, T divisor) {
   if (T(-1) < T(0) && divisor == T(-1))
     return static_cast<T>(-static_cast<std::uint64_t>(dividend));
   return divisor == 0 ? 0 : dividend / divisor;
 }
-template <class T> constexpr T modulo(T dividend, T divisor) {
+template <class T> __host__ __device__ constexpr T modulo(T dividend, T divisor) {
   return divisor == 0 || (T(-1) < T(0) && divisor == T(-1)) ? 0 : dividend % divisor;
 }
 
 /// Likewise for a look-up, which takes the first entry for a subscript that is out of range.
-template <class T, std::size_t Count> constexpr T &entryOf(T (&table)[Count], std::size_t at) {
+template <class T, std::size_t Count>
+__host__ __device__ constexpr T &entryOf(T (&table)[Count], std::size_t at) {
   return table[at < Count ? at : 0];
 }
 
@@ -50,10 +53,6 @@ template <class T> T valueAt(const void *place) {
   return value;
 }
 
-template <class T> void storeAt(void *place, T value) {
-  __builtin_memcpy(place, &value, sizeof value);
-}
-
 /// The value of a variable that the site may assign.
 template <class T> T beforeStore(Launch &launch, void *place) {
   launch.willStore(place, sizeof(T));
@@ -64,12 +63,6 @@ template <class T> T beforeStore(Launch &launch, void *place) {
 template <class T> T beforeStoreThrough(Launch &launch, Address address) {
   return launch.isReadable(pointer(address), sizeof(T)) ? beforeStore<T>(launch, pointer(address))
                                                         : T();
-}
-
-/// Leaves alone a scalar that the program may never have stored to.
-template <class T> void storeIfChanged(void *place, T before, T after) {
-  if (__builtin_memcmp(&before, &after, sizeof after) != 0)
-    storeAt(place, after);
 }
 
 /// A value's bits, for a key.

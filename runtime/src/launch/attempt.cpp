@@ -111,8 +111,10 @@ void Attempt::makeHostCurrent() {
     return;
   }
   auto &coherence = instance<Coherence>();
+  // That a cell is overwritten before it is read may rest on the condition that failed.
   for (const Operand *operand : arrays.distinct())
-    coherence.hostReads(operand->footprint().needed);
+    coherence.hostReads(launch->failedCondition != nullptr ? operand->footprint().all
+                                                           : operand->footprint().needed);
   for (const Operand *operand : arrays.distinct())
     coherence.hostOverwrites(operand->footprint().written);
 }

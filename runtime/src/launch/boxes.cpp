@@ -112,16 +112,17 @@ void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> a
 }
 
 void BoxList::shareStrides(std::initializer_list<std::int64_t> strides) {
-  Dimension all[mostAxes] = {{{}, 0}, {{}, 0}, {{}, 0}};
-  int axis = 0;
-  for (const std::int64_t stride : strides) {
+  Box<3> all{0, 0, 0};
+  Strides steps{0, 0, 0};
+  for (int axis = 0; const std::int64_t stride : strides) {
     Range values;
     for (int at = 0; at < size && stride != 0; ++at)
       if (boxes[at].blocks > 0 && boxes[at].dimensions == static_cast<int>(strides.size()))
         values = hull(values, boxes[at].axes[axis].values());
-    all[axis++] = {values, stride};
+    all.ranges[axis] = values.empty() ? 0 : values;
+    steps.values[axis++] = stride;
   }
-  stridesHold = stridesHold && areNested(all[0], all[1], all[2]);
+  stridesHold = stridesHold && areNested(all, steps);
 }
 
 void BoxList::findBatches() {

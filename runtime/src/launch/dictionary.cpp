@@ -71,8 +71,8 @@ bool DictionaryMemory::prepare(const Launch &launch, const TiledBox &box,
     return false;
   begin = state->memory.get();
   end = begin + size;
-  alongY = static_cast<int>(pitch);
-  alongZ = static_cast<int>(plane);
+  strideY = static_cast<int>(pitch);
+  strideZ = static_cast<int>(plane);
   origin = static_cast<int>(indexStart + skipped - cells.first[0] - (cells.first[1] * pitch) -
                             (cells.first[2] * plane));
 

@@ -244,7 +244,7 @@ private:
   Footprint footprint;
   bool gaveUp = false;
   Probe probe;
-  Box box;
+  RowBox box;
   Indices indices{};
   std::vector<Row> rows;
   std::array<std::vector<std::vector<Touch>>, maxTables> touchesByEntry;

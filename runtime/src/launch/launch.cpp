@@ -158,7 +158,7 @@ bool Launch::declinesForTraps() {
   if (settings.testsExceptions && mayBeginHostOnly())
     beginHostOnly();
   requireForFootprints(false, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps);
-  if (weigh({}))
+  if (weigh({.threads = 0, .launches = 0}))
     bind();
   return true;
 }
@@ -223,7 +223,7 @@ bool Launch::needsGuards() {
 
 bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
 
-bool Launch::narrow() const { return attempt->arrays.areNarrow(); }
+bool Launch::narrow() const { return !wide && attempt->arrays.areNarrow(); }
 
 bool Launch::apart() const {
   return attempt->arrays.distinct().size() == attempt->arrays.all().size();

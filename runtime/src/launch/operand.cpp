@@ -1,12 +1,57 @@
 #include "launch/operand.h"
 
+#include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
 namespace looplift {
+namespace {
+
+/// Whether the cells of a box with these strides adjoin, from the last subscript outwards.
+bool leaveNoGap(std::span<const Range> box, const std::int64_t *steps) {
+  std::int64_t span = 1;
+  for (std::size_t at = box.size(); at-- > 0;) {
+    if (box[at].size() > 1 && steps[at] != span)
+      return false;
+    span = detail::product(span, box[at].size());
+  }
+  return true;
+}
+
+} // namespace
 
 void Array::touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes) {
   static_cast<Operand *>(this)->request.touches.add(use, certainty, indices, bytes);
+}
+
+void Array::touchCells(Use use, const Range *box, int rank, const std::int64_t *steps,
+                       const int *offsets, std::size_t count) {
+  auto &operand = *static_cast<Operand *>(this);
+  const int tables = operand.request.rank;
+  if (use == Overwrite && !leaveNoGap({box + tables, box + rank}, steps))
+    use = Write;
+  const auto offset = [&](std::size_t list, int at) {
+    return count == 0 ? 0 : offsets[(list * rank) + at];
+  };
+  for (std::size_t first = 0, last = 0; first < std::max<std::size_t>(count, 1); first = ++last) {
+    // Neighbours in one row are one touch.
+    while (last + 1 < count &&
+           std::equal(offsets + (first * rank), offsets + ((first + 1) * rank) - 1,
+                      offsets + ((last + 1) * rank)))
+      ++last;
+    Range rows[maxTables];
+    Range cells = 0;
+    for (int at = 0; at < rank; ++at) {
+      const Range indices = box[at] + Range(offset(first, at), offset(last, at));
+      if (at < tables)
+        rows[at] = indices;
+      else
+        cells = cells + (indices * steps[at - tables]);
+    }
+    operand.request.touches.add(use, Certain, std::span(rows, tables),
+                                bytes(cells * operand.unit, operand.unit));
+  }
 }
 
 bool Array::recall(std::initializer_list<std::int64_t> key) {

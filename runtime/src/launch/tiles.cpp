@@ -115,21 +115,21 @@ unsigned cutTimeTiles(const Launch &launch, const TiledBox &box, const TimeTileN
   tiling.box = box.volume;
   const int height = needs.dimensions == 3 ? needs.rows : 1;
   const int width = timeTileLanes * needs.rows / height;
-  const std::int64_t alongX =
+  const std::int64_t across =
       roundedUp(from.counts[0], width - (2 * stepsOfTimeTile * needs.reach.x));
-  const std::int64_t alongY =
+  const std::int64_t down =
       roundedUp(from.counts[1], height - (2 * stepsOfTimeTile * needs.reach.y));
-  tiling.tiles[0] = divisorFor(alongX);
-  tiling.tiles[1] = divisorFor(alongY);
+  tiling.tiles[0] = divisorFor(across);
+  tiling.tiles[1] = divisorFor(down);
 
   // Each block spends some turns filling its pipeline, and the last blocks leave the device idle.
   const std::int64_t slots = device.processors * (timeTileThreadsOfProcessor / needs.threads);
   std::int64_t fewestTurns = INT64_MAX;
   std::int64_t blocks = 0;
   for (std::int64_t waves = 1; waves <= 8; ++waves) {
-    const std::int64_t chunks = std::max<std::int64_t>(waves * slots / (alongX * alongY), 1);
+    const std::int64_t chunks = std::max<std::int64_t>(waves * slots / (across * down), 1);
     const std::int64_t planes = roundedUp(from.counts[2], chunks);
-    const std::int64_t count = alongX * alongY * roundedUp(from.counts[2], planes);
+    const std::int64_t count = across * down * roundedUp(from.counts[2], planes);
     const std::int64_t turns =
         roundedUp(count, slots) * (planes + (stepsOfTimeTile * (needs.reach.z + needs.lag)));
     if (turns < fewestTurns) {

@@ -20,7 +20,7 @@ double rowsOf(const Request &request) {
   double rows = 0;
   if (request.rank > 0)
     for (const Touch &touch : request.allTouches()) {
-      Box box;
+      RowBox box;
       for (box.rank = 0; box.rank < request.rank; ++box.rank)
         box.ranges[box.rank] = touch.indices(box.rank);
       rows += box.volume();

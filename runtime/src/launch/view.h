@@ -51,7 +51,7 @@ struct View {
   bool fresh = true;
   /// Kept only until the view is placed.
   Layout layout;
-  Box box;
+  RowBox box;
   Range columns;
   /// Views that it was found not to clash with.
   std::vector<std::uint64_t> apartFrom;

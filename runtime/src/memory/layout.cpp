@@ -86,15 +86,16 @@ private:
       shift[extraLevels + level] -= indices[level];
   }
 
-  Box innerBox;
+  RowBox innerBox;
   int extraLevels;
   Indices shift;
   /// Zero unless the inner layout is flat: then it may begin anywhere in a row.
   std::int64_t pointerShift;
 };
 
-Box boxForBoth(const Layout &outer, const Layout &inner, const Embedding &embedding, bool slack) {
-  Box box = outer.box;
+RowBox boxForBoth(const Layout &outer, const Layout &inner, const Embedding &embedding,
+                  bool slack) {
+  RowBox box = outer.box;
   for (const std::int64_t corner :
        {std::int64_t{0}, static_cast<std::int64_t>(inner.box.volume()) - 1}) {
     const Indices indices = embedding.indicesOf(inner.box.indicesOf(corner));
@@ -108,7 +109,7 @@ Box boxForBoth(const Layout &outer, const Layout &inner, const Embedding &embedd
 
 /// Nothing if the two put different rows in one slot.
 std::optional<std::vector<Row>> rowsOfBoth(const Layout &outer, const Layout &inner,
-                                           const Embedding &embedding, const Box &box) {
+                                           const Embedding &embedding, const RowBox &box) {
   std::vector<Row> rows = outer.rows;
   std::vector<std::int32_t> rowInSlot(static_cast<std::size_t>(box.volume()), -1);
   for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -130,21 +131,21 @@ std::optional<std::vector<Row>> rowsOfBoth(const Layout &outer, const Layout &in
 
 } // namespace
 
-double Box::volume() const {
+double RowBox::volume() const {
   double slots = 1;
   for (int level = 0; level < rank; ++level)
     slots *= static_cast<double>(ranges[level].last) - static_cast<double>(ranges[level].first) + 1;
   return slots;
 }
 
-std::int64_t Box::slotOf(const Indices &indices) const {
+std::int64_t RowBox::slotOf(const Indices &indices) const {
   std::int64_t slot = 0;
   for (int level = 0; level < rank; ++level)
     slot = slot * ranges[level].size() + (indices[level] - ranges[level].first);
   return slot;
 }
 
-Indices Box::indicesOf(std::int64_t slot) const {
+Indices RowBox::indicesOf(std::int64_t slot) const {
   Indices indices{};
   for (int level = rank - 1; level >= 0; --level) {
     const std::int64_t size = std::max<std::int64_t>(ranges[level].size(), 1);
@@ -154,7 +155,7 @@ Indices Box::indicesOf(std::int64_t slot) const {
   return indices;
 }
 
-Layout::Layout(const Box &box, std::vector<Row> unsorted, int unit)
+Layout::Layout(const RowBox &box, std::vector<Row> unsorted, int unit)
     : box(box), unit(unit), rows(std::move(unsorted)) {
   sortByAddress(rows, [](const Row &row) { return row.bytes.begin; });
   ByteSetBuilder once;
@@ -176,7 +177,7 @@ Layout Layout::flat(Address root, Span bytes, int unit) {
   // The root is aligned well on the device, whatever malloc gave. Other views of the same block
   // stay aligned if every address keeps its offset within 16 bytes.
   const Address anchor = root % unit == 0 ? root & -Address{16} : root;
-  return {Box{}, {Row{bytes, anchor, 0}}, unit};
+  return {RowBox{}, {Row{bytes, anchor, 0}}, unit};
 }
 
 void Layout::makeRoomForWalls() {
@@ -185,7 +186,7 @@ void Layout::makeRoomForWalls() {
         range.first * 16 <= range.size() || (range.first == cell && range.size() >= 8 * cell);
     return range.first > 0 && near ? Range(0, range.last + range.first) : range;
   };
-  const Box before = box;
+  const RowBox before = box;
   for (Range &range : box.ranges)
     range = widened(range, 1);
   for (Row &row : rows)
@@ -250,7 +251,7 @@ std::optional<Layout> unite(const Layout &a, const Layout &b, bool slack) {
   const auto embedding = Embedding::find(inner, outer);
   if (!embedding)
     return std::nullopt;
-  const Box box = boxForBoth(outer, inner, *embedding, slack);
+  const RowBox box = boxForBoth(outer, inner, *embedding, slack);
   if (box.volume() > maxSlots)
     return std::nullopt;
   auto rows = rowsOfBoth(outer, inner, *embedding, box);

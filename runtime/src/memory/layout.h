@@ -19,7 +19,7 @@ constexpr std::int64_t vectorMargin = 2 * vectorBytes;
 
 using Indices = std::array<std::int64_t, maxTables>;
 
-struct Box {
+struct RowBox {
   int rank = 0;
   std::array<Range, maxTables> ranges;
 
@@ -57,7 +57,7 @@ struct Packing {
 
 struct Layout {
   Layout() = default;
-  Layout(const Box &box, std::vector<Row> unsorted, int unit);
+  Layout(const RowBox &box, std::vector<Row> unsorted, int unit);
   static Layout flat(Address root, Span bytes, int unit);
 
   /// A box that starts a little after index 0 is most likely an interior. With room for as much at
@@ -74,7 +74,7 @@ struct Layout {
   template <class Visit> void forEachPlace(const ByteSet &set, Visit visit) const;
 
   /// The slots and the byte offsets that there is room for.
-  Box box;
+  RowBox box;
   Range columns;
   std::int64_t pitch = 0;
   /// If set, there is room only for the rows, and the pitch does not count.

@@ -11,21 +11,21 @@ float now[40][50], before[40][50];
 void rows() { std::memcpy(before, now, sizeof now); }
 
 // CHECK-LABEL: bytes:
-// CHECK: assume {{.*}} % 8L == 0L
+// CHECK: require {{.*}} % 8L == 0L
 // CHECK: [i] = 0.0
 void bytes(double *a, std::size_t size) { std::memset(a, 0, size); }
 
 // CHECK-LABEL: overlapping:
-// CHECK: assume {{.*}} <= 0L ||
+// CHECK: require {{.*}} <= 0L ||
 void overlapping(double *a, double *b, int n) { std::memmove(a, b, n * sizeof *a); }
 
 // CHECK-LABEL: upwards:
-// CHECK-NOT: assume
+// CHECK-NOT: require
 // CHECK: loop
 void upwards(double *a, double *b, int n) { std::copy(b, b + n, a); }
 
 // CHECK-LABEL: assigned:
-// CHECK: assume {{.*}} == 
+// CHECK: require {{.*}} == 
 void assigned(std::vector<double> &a, const std::vector<double> &b) { a = b; }
 
 // CHECK: untyped:{{.*}} [unsupported-type]

@@ -25,7 +25,7 @@ double (*rules[])(double) = {twice, half};
 // CHECK-LABEL: indirect:
 // CHECK: exported (void *)twice
 // CHECK: if [[F:t[0-9]+]] == twice
-// CHECK: assume [[F]] == half
+// CHECK: require [[F]] == half
 void indirect(int n, double *a, double (*rule)(double)) {
   for (int i = 0; i < n; i++)
     a[i] = rule(a[i]);

@@ -12,7 +12,7 @@
 using Vector = std::vector<double>;
 
 // CHECK-LABEL: containers:
-// CHECK: assume {{.*}} < {{.*}}_M_finish
+// CHECK: require {{.*}} < {{.*}}_M_finish
 // CHECK: _M_start[{{.*}}] = 
 void containers(int n, Vector &v, std::span<double> s, std::unique_ptr<double[]> &p) {
   for (int i = 0; i < n; i++)
@@ -69,7 +69,7 @@ struct Ideal : Law {
 };
 // CHECK-LABEL: dispatched:
 // CHECK: exported (void *)&typeid(::Ideal)
-// CHECK: assume {{.*}} == Ideal
+// CHECK: require {{.*}} == Ideal
 void dispatched(int n, double *a, const Law &law) {
   for (int i = 0; i < n; i++)
     a[i] = law.pressure(a[i]);
@@ -121,7 +121,7 @@ void throws(int n) {
 }
 
 // CHECK-LABEL: expression:
-// CHECK: assume {{.*}}_M_size ==
+// CHECK: require {{.*}}_M_size ==
 // CHECK: loop
 void expression(std::valarray<double> &u, const std::valarray<double> &v) { u = 2.0 * v + u; }
 
@@ -163,7 +163,7 @@ void resumed(Vector &v, Vector::iterator it) {
 
 Vector flux(double x) { return {x, x * x}; }
 // CHECK-LABEL: replaced:
-// CHECK: assume {{.*}} == 2L
+// CHECK: require {{.*}} == 2L
 void replaced(int n, std::vector<Vector> &rows) {
   for (int i = 0; i < n; i++)
     rows[i] = flux(i);

@@ -64,9 +64,9 @@ static void fail(const char *why) {
 }
 
 // CHECK-LABEL: checked:
-// CHECK: assume i < size
-// CHECK: assume i != 7
-// CHECK: assume i != 9
+// CHECK: require i < size
+// CHECK: require i != 7
+// CHECK: require i != 9
 int checked(int n, int size, double *a) {
   for (int i = 0; i < n; i++) {
     assert(i < size);
@@ -86,7 +86,7 @@ void always(int n) {
 }
 
 // CHECK-LABEL: quiet:
-// CHECK: assume verbose == 0
+// CHECK: require verbose == 0
 void quiet(int n, double *a, int verbose) {
   for (int i = 0; i < n; i++)
     if (verbose)
@@ -121,7 +121,7 @@ void fenced(int n) {
 }
 
 // CHECK-LABEL: complains:
-// CHECK: assume kind[i] >= 0
+// CHECK: require kind[i] >= 0
 void complains(int n, int *kind) {
   for (int i = 0; i < n; i++)
     if (kind[i] < 0)

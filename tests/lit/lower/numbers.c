@@ -20,8 +20,8 @@ void promotions(int n, float *f, unsigned char *c) {
 // CHECK-LABEL: library:
 // CHECK: [[X:t[0-9]+]] = a[i]
 // CHECK: a[i] = [[X]] * [[X]] + pow(a[i], 3.0)
-// CHECK: looplift::maximum(a[i], 2.2{{.*}}e-16)
-// CHECK: e = looplift::exponentOf(
+// CHECK: maximum(a[i], 2.2{{.*}}e-16)
+// CHECK: e = exponentOf(
 void library(int n, double *a) {
   for (int i = 0; i < n; i++) {
     int e;
@@ -41,8 +41,8 @@ void scale(int n, double complex *z) {
 }
 
 // CHECK-LABEL: rotate:
-// CHECK: looplift::complexProductReal(
-// CHECK: looplift::complexQuotientImaginary(
+// CHECK: complexProductReal(
+// CHECK: complexQuotientImaginary(
 void rotate(int n, double complex *z, double complex w) {
   for (int i = 0; i < n; i++) {
     z[i] *= w;

@@ -46,7 +46,7 @@ void table(int n, double *a) {
 }
 
 // CHECK-LABEL: scratch:
-// CHECK: assume {{.*}} <= 128L
+// CHECK: require {{.*}} <= 128L
 // CHECK: double w[128]
 void scratch(int n, int m, double *a) {
   for (int i = 0; i < n; i++) {

@@ -54,7 +54,7 @@ int shared(double **a, int n, int m) {
 
 // A byte that must pass 255 to reach its bound is counted only under an assumption.
 // CHECK-LABEL: narrow:
-// CHECK: assume {{.*}} < 256L
+// CHECK: require {{.*}} < 256L
 void narrow(double *a, int n) {
   for (unsigned char i = 0; i < n; i++) a[i] = 0;
 }

@@ -61,7 +61,7 @@ double decay(const double *a, int n) {
   return sum;
 }
 
-// CHECK: line [[#@LINE+2]]: threads over p; ordered scatter into 'y'; surveyed
+// CHECK: line [[#@LINE+2]]: threads over p; ordered scatter into 'y'; inspected
 void scatter(double *y, const int *row, const double *v, int n) {
   for (int p = 0; p < n; p++) y[row[p]] += v[p];
 }
@@ -71,7 +71,7 @@ void overwrite(double *y, const int *row, const double *v, int n) {
   for (int p = 0; p < n; p++) y[row[p]] = v[p];
 }
 
-// CHECK: line [[#@LINE+2]]: threads over i; private 'work'
+// CHECK: line [[#@LINE+2]]: threads over j, i; private 'work'
 void lines(double **a, double *work, int n) {
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < n; j++) work[j] = a[i][j];

@@ -1,20 +1,20 @@
 // What is tried on stencils and on arrays of structs, and the near misses that are left alone.
-// RUN: %looplift report %s --dump=plan | FileCheck %s --match-full-lines --implicit-check-not=records
+// RUN: %looplift report %s --dump=plan | FileCheck %s --match-full-lines --implicit-check-not=structs
 // RUN: %looplift report %s --dump=plan --disable=byte-index | FileCheck %s --check-prefix=INDEX
 // RUN: %looplift report %s --dump=plan --disable=cell-tiles,passes,swaps,records | FileCheck %s --check-prefix=OFF
-// INDEX-NOT: byte index
-// OFF-NOT: {{a thread|byte index|passes|swap|records}}
+// INDEX-NOT: dictionary
+// OFF-NOT: {{a thread|dictionary|time tiles|swap|structs}}
 
 #define INTERIOR for (int i = 2; i < n - 2; i++) for (int j = 2; j < n - 2; j++)
 
 // CHECK-LABEL: site looplift_diffuse_{{.*}}
-// CHECK-NEXT: kernel; 4 x 4 cells a thread; passes from u to v
+// CHECK-NEXT: kernel; 4 x 4 cells a thread; time tiles from u to v
 void diffuse(float **v, float **u, int n) {
   INTERIOR v[i][j] = u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1];
 }
 
 // CHECK-LABEL: site looplift_flat_{{.*}}
-// CHECK-NEXT: kernel; 4 x 2 cells a thread; passes from u to v
+// CHECK-NEXT: kernel; 4 x 2 cells a thread; time tiles from u to v
 void flat(double *v, double *u, int n) {
   INTERIOR v[i * n + j] = u[(i - 1) * n + j - 1] + u[i * n + j + n];
 }
@@ -44,7 +44,7 @@ void leapfrog(float **v, float **u, int n) { INTERIOR v[i][j] = u[i - 1][j] + u[
 
 // `old` is only added, `h` is read at an offset, and `e` is written.
 // CHECK-LABEL: site looplift_media_{{.*}}
-// CHECK-NEXT: kernel; 4 x 4 cells a thread; byte index for ca cb
+// CHECK-NEXT: kernel; 4 x 4 cells a thread; dictionary of ca cb
 void media(float **e, float **h, float **ca, float **cb, float **old, int n) {
   INTERIOR e[i][j] = ca[i][j] * e[i][j] + 0.5f * cb[i][j] * (h[i][j] - h[i - 1][j]) + old[i][j];
 }
@@ -61,12 +61,12 @@ struct body {
 };
 
 // CHECK-LABEL: site looplift_falls_{{.*}}
-// CHECK-NEXT: records of 4 words in p
+// CHECK-NEXT: structs of 4 words in p
 void falls(struct body *p, int n) {
   for (int i = 0; i < n; i++) p[i].z -= p[i].mass;
 }
 
-// A gather finds a record's members in one cache line.
+// A gather finds a struct's members in one cache line.
 // CHECK-LABEL: site looplift_gathers_{{.*}}
 void gathers(double *to, struct body *p, int *near, int n) {
   for (int i = 0; i < n; i++) to[i] = p[near[i]].x + p[near[i]].y;

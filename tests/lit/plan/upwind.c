@@ -1,7 +1,7 @@
 // A subscript that a field's sign chose keeps its bounds after a store, so it needs no inspector.
 // RUN: %looplift report --dump=kernels %s -- | FileCheck %s
 // RUN: %same_output %t gcc -O1 %s
-// CHECK: heat.touch(Read, Possible,
+// CHECK: heat.touch(ll::Read, ll::Possible,
 #include <stdio.h>
 
 static void advect(int n, const double *wind, const double *mass, const double *heat, double *flux,

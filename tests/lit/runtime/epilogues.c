@@ -16,7 +16,7 @@ enum { N = 72, STEPS = 6 };
 static float e[N][N], h[N][N], trace[STEPS];
 
 // CHECK-LABEL: site looplift_driven_{{.*}}
-// CHECK-NEXT: kernel; {{.*}} cells a thread; carries the next
+// CHECK-NEXT: kernel; {{.*}} cells a thread; the next as its epilogue
 static void driven(int step, int rows, int from, int x) {
   for (int i = 1; i < rows; i++)
     for (int j = 1; j < N; j++) e[i][j] += 0.5f * (h[i][j] - h[i - 1][j]) + 1;
@@ -28,7 +28,7 @@ static void driven(int step, int rows, int from, int x) {
 
 // The runtime may join steps of this stencil in one time tile.
 // CHECK-LABEL: site looplift_diffused_{{.*}}
-// CHECK-NEXT: kernel; {{.*}} cells a thread; passes from e to h
+// CHECK-NEXT: kernel; {{.*}} cells a thread; time tiles from e to h
 static void diffused(int x) {
   for (int i = 1; i < N - 1; i++)
     for (int j = 1; j < N - 1; j++) h[i][j] = 0.2f * (e[i - 1][j] + e[i][j + 1]);

@@ -1,6 +1,6 @@
 #include "codegen/edits/SiteCalls.h"
 
-#include "codegen/edits/BriefRuns.h"
+#include "codegen/edits/InlineWork.h"
 #include "ir/Literal.h"
 #include "ir/Spans.h"
 
@@ -15,14 +15,14 @@ namespace looplift::codegen {
 namespace {
 
 using namespace ir;
-using Kind = plan::Site::Kind;
+using Kind = sites::Site::Kind;
 
 /// A site within this many loops may run far more often than there are launches.
 constexpr unsigned HotDepth = 2;
 
-bool isStoredBack(const plan::Site &site, const Input &input) {
-  const std::vector<plan::Output> &outputs = site.plan.division.outputs;
-  const auto output = std::ranges::find(outputs, input.variable, &plan::Output::target);
+bool isStoredBack(const sites::Site &site, const Input &input) {
+  const std::vector<Output> &outputs = site.plan.outputs;
+  const auto output = std::ranges::find(outputs, input.variable, &Output::target);
   return site.kind != Kind::HostOnly && output != outputs.end() && output->value;
 }
 
@@ -58,8 +58,8 @@ struct Branch {
 /// How a site picks its way without a call; see the runtime's sites.h.
 class Way {
 public:
-  explicit Way(const plan::Site &site)
-      : site(site), lazy(guardsLazily(site)), work(writeInlineWork(site)) {}
+  explicit Way(const sites::Site &site)
+      : site(site), lazy(site.guardsLazily()), work(writeInlineWork(site)) {}
 
   /// False if the site always calls its function.
   [[nodiscard]] bool isChosen() const { return work || lazy; }
@@ -82,7 +82,7 @@ public:
   }
 
 private:
-  const plan::Site &site;
+  const sites::Site &site;
   bool lazy;
   std::optional<std::string> work;
 };
@@ -90,10 +90,10 @@ private:
 /// The sites that instantiations of one template have for the same text.
 class Wrapper {
 public:
-  void add(const plan::Site &site) {
+  void add(const sites::Site &site) {
     std::vector<std::string> arguments;
     std::string back;
-    for (const Input &input : site.plan.division.inputs) {
+    for (const Input &input : site.plan.inputs) {
       if (input.exported)
         continue;
       if (input.kind == Input::Kind::Address) {
@@ -128,9 +128,9 @@ public:
             : fmt::format("{}",
                           fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
     byTeam = site.byTeam;
-    mayBeHostOnly = site.yields && !byTeam && site.function->instantiations == 1;
+    mayBeHostOnly = site.yieldsBelow && !byTeam && site.function->instantiations == 1;
     text.span = site.span;
-    text.coversText = site.coversText && !guardsLazily(site);
+    text.coversText = site.coversText && !site.guardsLazily();
     launches = launches || site.kind != Kind::HostOnly;
   }
 
@@ -170,7 +170,7 @@ private:
                        only.isBareCall ? only.condition : '(' + only.condition + ')');
   }
 
-  std::string copyOf(const plan::Site &site, const std::string &spelling) {
+  std::string copyOf(const sites::Site &site, const std::string &spelling) {
     if (const auto known = copies.find(spelling); known != copies.end())
       return known->second;
     std::string name = nameOfCopy(spelling, site.kind == Kind::Enclosing);
@@ -193,23 +193,23 @@ private:
   bool mayBeHostOnly = false;
 };
 
-void addTypes(const plan::SitePlan &plan, guards::SiteTexts &texts) {
-  for (const plan::PiecePtr &piece : plan.pieces)
-    for (const analysis::Access &access : piece->accesses.all) {
-      (access.writes ? texts.written : texts.read).insert(access.load->type);
-      if (!access.rows.empty())
-        texts.read.insert(Type::Pointer);
-    }
+void addTypes(const SiteIR &plan, guards::SiteTexts &texts) {
+  for (const auto &[array, layout] : plan.arrays) {
+    texts.read.insert(layout.loaded.begin(), layout.loaded.end());
+    texts.written.insert(layout.stored.begin(), layout.stored.end());
+    if (array.space == Space::Mirror && !array.tables.empty())
+      texts.read.insert(Type::Pointer);
+  }
 }
 
 } // namespace
 
-guards::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites) {
+guards::SiteTexts writeSiteCalls(const std::vector<sites::Site> &sites) {
   guards::SiteTexts texts;
   std::map<Span, Wrapper, OuterFirst> wrappers;
-  for (const plan::Site &site : sites) {
+  for (const sites::Site &site : sites) {
     wrappers[site.span].add(site);
-    for (const Input &input : site.plan.division.inputs)
+    for (const Input &input : site.plan.inputs)
       if (input.exported)
         texts.exports.insert(*input.exported);
     if (site.kind != Kind::HostOnly)

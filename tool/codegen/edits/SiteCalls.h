@@ -8,11 +8,11 @@
 
 #include "guards/SiteText.h"
 #include "ir/TimeLoop.h"
-#include "plan/Sites.h"
+#include "sites/Site.h"
 
 namespace looplift::codegen {
 
-guards::SiteTexts writeSiteCalls(const std::vector<plan::Site> &sites);
+guards::SiteTexts writeSiteCalls(const std::vector<sites::Site> &sites);
 /// The tests of these loops show their values to the runtime's cost model.
 void addTimeLoops(const std::vector<ir::TimeLoop> &loops, guards::SiteTexts &texts);
 

@@ -1,6 +1,6 @@
 #include "driver/commands/Project.h"
 
-#include "codegen/Fortran.h"
+#include "codegen/fortran/Fortran.h"
 #include "driver/compiler/BackEnd.h"
 #include "driver/compiler/Meaning.h"
 #include "driver/system/Installation.h"
@@ -250,7 +250,7 @@ private:
   [[nodiscard]] std::string projectText() const {
     const std::string name = nameOf(named.sources.front().unit.source);
     const bool isProgram = translation.interface.hasMain || !named.fortran.empty();
-    const bool fast = arithmeticOf(settings, named.sources) == plan::Arithmetic::Fast;
+    const bool fast = arithmeticOf(settings, named.sources) == ir::Arithmetic::Fast;
     return fmt::format(skeleton, fmt::arg("name", name),
                        fmt::arg("languages", named.fortran.empty() ? "C CXX" : "C CXX Fortran"),
                        fmt::arg("emulate", settings.emulate ? "ON" : "OFF"),

@@ -2,7 +2,7 @@
 // those after `--`, and with `-p BUILD` those of BUILD/compile_commands.json too.
 #pragma once
 
-#include "driver/Pipeline.h"
+#include "Pipeline.h"
 #include "driver/compiler/Settings.h"
 #include "driver/compiler/Snapshot.h"
 

@@ -30,7 +30,7 @@ std::string oppositeOf(const std::string &flag) {
 } // namespace
 
 bool needsContractionOff(const Settings &settings, const Unit &unit) {
-  return arithmeticOf(settings, {Snapshot{unit}}) != plan::Arithmetic::Fast &&
+  return arithmeticOf(settings, {Snapshot{unit}}) != ir::Arithmetic::Fast &&
          lastOf(unit.flags, {"-ffp-contract="}) != "-ffp-contract=off" &&
          compilerOf(unit).hasFusedMultiplyAdd();
 }
@@ -43,10 +43,10 @@ std::optional<std::string> unhonouredFlag(const Unit &unit) {
   return std::nullopt;
 }
 
-plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources) {
+ir::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources) {
   const bool fast =
       llvm::all_of(sources, [](const Snapshot &source) { return isFast(source.unit); });
-  return settings.arithmetic.value_or(fast ? plan::Arithmetic::Fast : plan::Arithmetic::Default);
+  return settings.arithmetic.value_or(fast ? ir::Arithmetic::Fast : ir::Arithmetic::Default);
 }
 
 Translation translateAgreed(const Settings &settings, const std::vector<Snapshot> &sources,
@@ -63,7 +63,7 @@ Translation translateAgreed(const Settings &settings, const std::vector<Snapshot
     }
     agreed.push_back(index);
     request.sources.push_back(sourceForClang(source.unit, reading.disguised));
-    request.sources.back().fastArithmetic = request.options.arithmetic == plan::Arithmetic::Fast;
+    request.sources.back().fastArithmetic = request.options.arithmetic == ir::Arithmetic::Fast;
     request.options.strictAliasing &= keepsStrictAliasing(source.unit);
   }
   // Each source's arguments name its folders, which Clang would put behind those of this process.

@@ -4,7 +4,7 @@
 //   gcc -fwrapv               n + 1 may wrap, which the analysis takes to be impossible
 #pragma once
 
-#include "driver/Pipeline.h"
+#include "Pipeline.h"
 #include "driver/compiler/Agreement.h"
 #include "driver/compiler/Invocation.h"
 #include "driver/compiler/Settings.h"
@@ -22,7 +22,7 @@ bool needsContractionOff(const Settings &settings, const Unit &unit);
 std::optional<std::string> unhonouredFlag(const Unit &unit);
 
 /// What `--fp` says. Without it, `fast` if every source is compiled with -ffast-math or -Ofast.
-plan::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources);
+ir::Arithmetic arithmeticOf(const Settings &settings, const std::vector<Snapshot> &sources);
 
 /// Translates the sources whose reading has no obstacle, and takes the others for unseen code.
 /// `request` comes with what is known of the code outside the sources.

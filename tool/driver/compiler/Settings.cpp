@@ -1,5 +1,6 @@
 #include "driver/compiler/Settings.h"
 
+#include "Pipeline.h"
 #include "driver/system/Messages.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,13 +14,13 @@ namespace {
 
 using llvm::StringRef;
 
-plan::Arithmetic parseArithmetic(StringRef name) {
+ir::Arithmetic parseArithmetic(StringRef name) {
   if (name == "exact")
-    return plan::Arithmetic::Exact;
+    return ir::Arithmetic::Exact;
   if (name == "default")
-    return plan::Arithmetic::Default;
+    return ir::Arithmetic::Default;
   if (name == "fast")
-    return plan::Arithmetic::Fast;
+    return ir::Arithmetic::Fast;
   throw Failure("'{}' is no value for '--fp': use exact, default or fast", name.str());
 }
 
@@ -31,7 +32,7 @@ void addArchitectures(Settings &settings, StringRef list) {
   }
 }
 
-plan::Place parsePlace(StringRef text) {
+ir::LineFilter parsePlace(StringRef text) {
   const auto [file, number] = text.rsplit(':');
   if (!text.contains(':'))
     return {text.str()};
@@ -39,6 +40,13 @@ plan::Place parsePlace(StringRef text) {
   if (file.empty() || number.getAsInteger(10, line) || line == 0)
     throw Failure("'{}' is no place: use FILE or FILE:LINE", text.str());
   return {file.str(), line};
+}
+
+std::string oneOf(const std::vector<std::string_view> &names, StringRef name, StringRef option) {
+  if (!llvm::is_contained(names, std::string_view(name)))
+    throw Failure("{} does not know '{}'; it takes {}", option.str(), name.str(),
+                  fmt::join(names, ", "));
+  return name.str();
 }
 
 struct Option {
@@ -88,10 +96,10 @@ constexpr std::array options{
     Option{"--disable", "NAME[,...]", translating, "turn optimisations off",
            [](Settings &s, StringRef value) {
              for (const StringRef name : llvm::split(value, ','))
-               s.options.disabled.insert(name.str());
+               s.options.disabled.insert(oneOf(optionalNames(), name, "--disable"));
            }},
-    Option{"--dump", "STAGE", "report", "print a stage of the translator instead",
-           [](Settings &s, StringRef value) { s.dump = value; }},
+    Option{"--dump", "NAME", "report", "print a stage or a pass of the translator instead",
+           [](Settings &s, StringRef value) { s.dump = oneOf(dumpNames(), value, "--dump"); }},
     Option{"--help", "", "", "show this help", [](Settings &s, StringRef) { s.help = true; }},
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/system/Process.h"
-#include "plan/Options.h"
+#include "ir/Options.h"
 
 #include <optional>
 #include <string>
@@ -25,9 +25,9 @@ struct Settings {
   bool verbose = false;
   bool fortranModule = false;
   /// Unset: as the compiler's flags say.
-  std::optional<plan::Arithmetic> arithmetic;
+  std::optional<ir::Arithmetic> arithmetic;
   Words architectures;
-  plan::Options options;
+  ir::Options options;
   Words effectsFiles;
   std::string reportFile;
   std::string reportFormat = "text";

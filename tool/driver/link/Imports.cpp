@@ -43,7 +43,7 @@ void addImports(const object::Binary &binary, Symbols &symbols) {
 
 /// `input` is a file, or "ARCHIVE(MEMBER)".
 void addImports(const std::string &input, Symbols &symbols) {
-  const std::string path = fileHolding(input);
+  const std::string path = ir::fileHolding(input);
   const auto binary = expectedToOptional(object::createBinary(path));
   if (!binary)
     return;

@@ -6,6 +6,7 @@
 #include "driver/compiler/Reports.h"
 #include "driver/system/Archive.h"
 #include "driver/system/Messages.h"
+#include "ir/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,7 +24,7 @@ Fields keyOf(const Settings &settings, const LinkInputs &inputs) {
   // The guards depend on which symbols the unseen code defines.
   for (const ir::UnseenInput &input : inputs.unseen) {
     key.add("unseen", input.file).add("why", input.why);
-    key.add("contents", stampOf(fileHolding(input.file)));
+    key.add("contents", stampOf(ir::fileHolding(input.file)));
   }
   return key;
 }
@@ -56,7 +57,7 @@ Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sou
   const Request outside{
       .unseen = inputs.unseen, .open = inputs.open, .importedSymbols = inputs.importedSymbols};
   Lifted lifted{.translation = translateAgreed(settings, sources, readings, outside),
-                .fast = arithmeticOf(settings, sources) == plan::Arithmetic::Fast};
+                .fast = arithmeticOf(settings, sources) == ir::Arithmetic::Fast};
   if (!settings.reportFile.empty())
     lifted.report = reportForFile(settings, sources, lifted.translation.findings);
   lifted.warnings = warningsOf(sources, readings, lifted.translation);

@@ -1,7 +1,7 @@
 // The translation of a link: from the cache, or made in a child process, whose crash is survived.
 #pragma once
 
-#include "driver/Pipeline.h"
+#include "Pipeline.h"
 #include "driver/compiler/Settings.h"
 #include "driver/link/LinkInputs.h"
 

@@ -43,8 +43,4 @@ void writeArchive(const Path &path, const std::vector<Member> &members) {
     throw Failure("{}", firstError(outcome.errors));
 }
 
-std::string fileHolding(const std::string &input) {
-  return input.ends_with(')') ? input.substr(0, input.rfind('(')) : input;
-}
-
 } // namespace looplift::driver

@@ -18,7 +18,5 @@ std::vector<Member> readArchive(const Path &path);
 
 /// With a symbol table.
 void writeArchive(const Path &path, const std::vector<Member> &members);
-/// The archive of "ARCHIVE(MEMBER)". Any other name is its own file.
-std::string fileHolding(const std::string &input);
 
 } // namespace looplift::driver

@@ -1,5 +1,5 @@
 // Everything conditional: `if`, `?:`, `&&`, cases and calls through pointers. Arms with no effect
-// become one Select. An arm that the device cannot take becomes an Assume.
+// become one Select. An arm that the device cannot take becomes a Require.
 #include "frontend/lower/Lowering.h"
 
 #include <clang/AST/Attr.h>
@@ -145,8 +145,8 @@ Value Lowering::conditional(ir::Expr condition, Alternative then, Alternative ot
     throw ir::Refusal(*first.refusal);
   if (first.refusal || second.refusal) {
     Arm &taken = first.refusal ? second : first;
-    code.emit(ir::assume(first.refusal ? ir::unary(ir::Op::Not, condition) : condition,
-                         (first.refusal ? *first.refusal : *second.refusal).where));
+    code.emit(ir::require(first.refusal ? ir::unary(ir::Op::Not, condition) : condition,
+                          (first.refusal ? *first.refusal : *second.refusal).where));
     code.splice(std::move(taken.body));
     return taken.value;
   }

@@ -65,7 +65,7 @@ void Lowering::forEachElement(const Call &call, QualType type, const Place &to, 
     if (ir::asInteger(bytes))
       refuse(call.syntax, ir::Reason::UnsupportedConstruct, "fills or copies part of an element");
     const ir::Expr total = ir::convert(Type::I64, bytes);
-    code.assume(ir::binary(Op::Equal, ir::binary(Op::Remainder, total, count(size)), count(0)));
+    code.require(ir::binary(Op::Equal, ir::binary(Op::Remainder, total, count(size)), count(0)));
     elements = ir::binary(Op::Divide, total, count(size));
   }
   const bool showsPadding = !isAll(to, Place::Kind::Local) && !isAll(from, Place::Kind::Local);
@@ -109,8 +109,8 @@ void Lowering::copyBytes(const Call &call, bool mayOverlap) {
   });
   if (mayOverlap && mayShareObject && std::none_of(frames.rbegin(), caller, isCopy)) {
     const ir::Expr ahead = pointers.distance(to, from, count(1));
-    code.assume(ir::binary(Op::Or, ir::binary(Op::LessEqual, ahead, count(0)),
-                           ir::binary(Op::GreaterEqual, ahead, ir::convert(Type::I64, bytes))));
+    code.require(ir::binary(Op::Or, ir::binary(Op::LessEqual, ahead, count(0)),
+                            ir::binary(Op::GreaterEqual, ahead, ir::convert(Type::I64, bytes))));
   }
   const QualType type = usesSource ? source : target;
   if ((isToLocal || isFromLocal) && !ASTContext::hasSameUnqualifiedType(target, source) &&
@@ -151,7 +151,7 @@ void Lowering::assignVector(const Place &to, const Place &from, QualType vector)
   };
   const auto target = extentOf(snapshot(code, to).place);
   const auto source = extentOf(snapshot(code, from).place);
-  code.assume(ir::binary(Op::Equal, target.second, source.second));
+  code.require(ir::binary(Op::Equal, target.second, source.second));
   code.repeat(source.second, [&](ir::Expr index) {
     const Place one = advance(target.first, index, size);
     const Place other = advance(source.first, index, size);

@@ -62,7 +62,7 @@ void Lowering::callOnLanes(const Place &result, const CallExpr *expr) {
                         : std::nullopt;
   setLanes(result, type, [&](std::int64_t lane) {
     if (name == "__builtin_elementwise_sqrt")
-      return realCall("sqrt", {laneOf(operands, type, lane)});
+      return realCall(ir::Intrinsic::Sqrt, {laneOf(operands, type, lane)});
     const auto source = mask ? shuffledLane(name, *mask, lane) : std::nullopt;
     if (!source)
       refuseSyntax(expr);

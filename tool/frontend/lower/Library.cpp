@@ -2,7 +2,7 @@
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/values/Constants.h"
 #include "frontend/lower/values/Numbers.h"
-#include "ir/Math.h"
+#include "ir/Intrinsic.h"
 
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
@@ -20,11 +20,12 @@ bool isCopyEnough(const Place &to, const Place &from) {
 
 /// Whether the compiler never puts code of its own in place of a call of this function of libm.
 bool isAlwaysCalled(llvm::StringRef name, CompilerFamily compiler) {
-  if (!ir::mathFunction(name))
+  const std::optional<ir::Intrinsic> function = ir::libmFunction(name);
+  if (!function)
     return false;
   if (name != "erf")
     name.consume_back("f");
-  if (ir::mathFunction(name) == ir::Accuracy::Exact)
+  if (ir::factsOf(*function).accuracy == ir::Accuracy::Exact)
     return compiler == CompilerFamily::Gcc && llvm::is_contained({"round", "fmin", "fmax"}, name);
   return !llvm::is_contained({"pow", "sin", "cos", "exp2"}, name);
 }
@@ -38,20 +39,20 @@ std::optional<Value> Lowering::callWithResults(llvm::StringRef name, const Call 
     return std::nullopt;
   const ir::Expr x = code.snapshot(arguments[0].number);
   if (name == "sincos" || name == "sincosf") {
-    storage.store(arguments[1].place, realCall("sin", {x}));
-    storage.store(arguments.back().place, realCall("cos", {x}));
+    storage.store(arguments[1].place, realCall(ir::Intrinsic::Sin, {x}));
+    storage.store(arguments.back().place, realCall(ir::Intrinsic::Cos, {x}));
     return Value();
   }
   if (name == "frexp" || name == "frexpf") {
-    storage.store(arguments[1].place, ir::call("looplift::exponentOf", ir::Type::I32, {x}));
-    return ir::call("looplift::fractionOf", x->type, {x});
+    storage.store(arguments[1].place, ir::call(ir::Intrinsic::ExponentOf, ir::Type::I32, {x}));
+    return ir::call(ir::Intrinsic::FractionOf, x->type, {x});
   }
   if (name == "modf" || name == "modff") {
-    const ir::Expr whole = realCall("trunc", {x});
+    const ir::Expr whole = realCall(ir::Intrinsic::Trunc, {x});
     storage.store(arguments[1].place, whole);
     const ir::Expr rest = ir::select(ir::binary(ir::Op::Equal, x, whole), ir::zero(x->type),
                                      ir::binary(ir::Op::Subtract, x, whole));
-    return realCall("copysign", {rest, x});
+    return realCall(ir::Intrinsic::Copysign, {rest, x});
   }
   return std::nullopt;
 }

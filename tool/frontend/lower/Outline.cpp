@@ -10,6 +10,8 @@
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
 
+#include <mutex>
+
 namespace looplift::frontend {
 namespace {
 
@@ -22,6 +24,9 @@ constexpr unsigned maxNesting = 200;
 /// What the lowering functions of an outline keep alive.
 struct Shared {
   explicit Shared(const Program &program) : knowledge(program) {}
+
+  /// Clang fills its caches while it is asked, and a lowering may inline from any unit.
+  std::mutex lowering;
 
   Knowledge knowledge;
   std::deque<Visible> scopes;
@@ -166,6 +171,7 @@ private:
     }
     result.lower = [shared = shared, function = function, nodes, visible,
                     setting](std::size_t first, std::size_t count) -> ir::Lowered {
+      const std::scoped_lock lock(shared->lowering);
       const llvm::ArrayRef<const Stmt *> all = nodes;
       const llvm::ArrayRef<const Stmt *> run = all.slice(first, count);
       if (const Stmt *construct = constructInTheWay(shared->knowledge, function, run, setting))

@@ -36,7 +36,7 @@ Place Lowering::scratch(QualType element, ir::Expr length, bool isAllocated, std
       context().getConstantArrayType(element, bound, nullptr, ArraySizeModifier::Normal, 0),
       std::move(name));
   array.isAllocated = isAllocated;
-  code.assume(ir::binary(ir::Op::LessEqual, ir::convert(ir::Type::I64, length), count(capacity)));
+  code.require(ir::binary(ir::Op::LessEqual, ir::convert(ir::Type::I64, length), count(capacity)));
   return firstElement(
       storage.create(std::move(array), isAllocated ? code.startOfIteration() : code.tick()),
       bytesOf(element));

@@ -17,7 +17,7 @@ void Lowering::statement(const Stmt *node) {
   if (const auto *expr = dyn_cast<Expr>(node)) {
     // An earlier `return` may have passed it by.
     if (frame().onReturn != 0 && neverCompletes(expr))
-      code.assume(ir::boolean(false));
+      code.require(ir::boolean(false));
     else
       discard(expr);
   } else if (isa<CompoundStmt>(node)) {

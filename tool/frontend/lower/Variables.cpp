@@ -75,7 +75,7 @@ bool Lowering::isRecomputable(const VarDecl *variable) {
     const ValueDecl *used = reference != nullptr ? reference->getDecl() : nullptr;
     if (const auto *other = dyn_cast_or_null<VarDecl>(used))
       isPure = isPure &&
-               (knowledge.constantValueOf(other) ||
+               (knowledge.constantValueOf(other, site.function) ||
                 (other->isStaticLocal() && other != variable && frame().variables.contains(other)));
     else if (const auto *function = dyn_cast_or_null<FunctionDecl>(used))
       isPure = isPure &&
@@ -92,7 +92,7 @@ bool Lowering::isRecomputable(const VarDecl *variable) {
 }
 
 void Lowering::declareVariable(const VarDecl *variable) {
-  if (knowledge.constantValueOf(variable))
+  if (knowledge.constantValueOf(variable, site.function))
     return;
   const QualType type = variable->getType();
   const Expr *initial = variable->getInit();
@@ -189,7 +189,7 @@ Place Lowering::placeOf(const ValueDecl *declaration) {
   const auto *variable = dyn_cast<VarDecl>(declaration);
   if (variable == nullptr)
     return inputs.variable(declaration);
-  if (const auto &constant = knowledge.constantValueOf(variable))
+  if (const auto &constant = knowledge.constantValueOf(variable, site.function))
     return dissolved[declaration] = storage.create(*constant, Code::beforeRegion);
   if (inParallel && variable->getTLSKind() != VarDecl::TLS_None)
     code.refuse(ir::Reason::ParallelRegion,

@@ -82,6 +82,10 @@ template <class T> Cells<T> makeCells(char *base, const char *, const char *) {
   return reinterpret_cast<T *>(base);
 }
 
+template <class T> T *movedBy(T *cells, Address bytes) {
+  return reinterpret_cast<T *>(reinterpret_cast<Address>(cells) + bytes);
+}
+
 inline Address deviceAddress(const void *cells) { return reinterpret_cast<Address>(cells); }
 
 __device__ __forceinline__ void checkSlot(std::int64_t, std::int64_t) {}

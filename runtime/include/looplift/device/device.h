@@ -55,10 +55,11 @@ template <class R> struct Results {
   /// In host memory.
   R *total;
 
-  using Type = R;
-  /// Where the site's later kernels find the member of the total that has this offset.
-  [[nodiscard]] Address kept(Address offset) const {
-    return reinterpret_cast<Address>(partials) + offset;
+  /// Where the site's later kernels find a member of the total.
+  template <class T> [[nodiscard]] Address kept(T R::*member) const {
+    const R sample{};
+    return reinterpret_cast<Address>(partials) +
+           (reinterpret_cast<Address>(&(sample.*member)) - reinterpret_cast<Address>(&sample));
   }
 };
 
@@ -86,8 +87,7 @@ namespace looplift {
 template <class T> __host__ __device__ constexpr T least(T a, T b) { return b < a ? b : a; }
 template <class T> __host__ __device__ constexpr T greatest(T a, T b) { return a < b ? b : a; }
 
-__device__ inline float keptFloat(Address sum) { return *reinterpret_cast<const float *>(sum); }
-__device__ inline double keptDouble(Address sum) { return *reinterpret_cast<const double *>(sum); }
+template <class T> __device__ T keptSum(Address sum) { return *reinterpret_cast<const T *>(sum); }
 
 /// Additions that Launch::apply() makes to each cell in slot order, for `y[row[p]] += v[p]`.
 template <class Cell, class Value> struct Scatter {

@@ -114,6 +114,10 @@ template <class T> Cells<T> makeCells(char *base, const char *begin, const char 
           reinterpret_cast<Address>(end)};
 }
 
+template <class T> Cells<T> movedBy(const Cells<T> &cells, Address bytes) {
+  return {cells.base + bytes, cells.begin, cells.end};
+}
+
 template <class T> Address deviceAddress(const Cells<T> &cells) { return cells.base; }
 
 inline void checkSlot(std::int64_t slot, std::int64_t slots) {

@@ -1,5 +1,5 @@
 // The strides of an array whose rows may be packed, each in no more room than it needs.
-//   a[i * a_s0 + j * a_s1 + k]
+//   view<Index>(a_cells, a_s0, a_s1, 1)
 // In a dense mirror that is plain arithmetic. In a packed one the products count rows, and adding
 // the column looks up where that row starts. Kernels with 32-bit indices never meet a packed
 // mirror.

@@ -1,13 +1,12 @@
 // What the launch code of a site asks of the runtime. A site's function reads:
 //
-//   static Nest nests[] = {{"heat.c", 54, 59}};
-//   static Site site{Site::Single, nests, 1};
+//   static Site site{Site::Single, {"heat.c", 54, 59}};
 //   Launch launch(site);
 //   if (launch.declinesForTraps() || !launch.weigh(work)) return 0;
-//   Array &u = launch.array("u", root, sizeof(float), {{8, 0}, {8, 0}});
-//   u.touch(Read, Certain, {i, j}, bytes);
+//   Array &u = launch.array<float>("u", root, {{8, 0}, {8, 0}});
+//   u.reads(Box{sweep(0, n), sweep(0, n), sweep(0, n)});
 //   if (!launch.bind()) return 0;
-//   launch.run(kernel, {blocks, {32, 4, 1}}, u.base<float>(), u.stride(0), u.stride(1));
+//   launch.run(kernel, {blocks, {32, 4, 1}}, u, u.stride(0), u.stride(1));
 //   launch.ran(0, threads);
 //   return launch.finish();
 //
@@ -19,8 +18,8 @@
 #include "looplift/device/grid.h"
 #include "looplift/device/strides.h"
 #include "looplift/host/host.h"
+#include "looplift/launch/box.h"
 #include "looplift/launch/cell_block.h"
-#include "looplift/launch/range.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -51,16 +50,34 @@ struct Site {
     /// It falls back to guarded text or to smaller sites: declining moves and counts nothing.
     Enclosing,
   };
+  constexpr Site(Kind kind, const Nest *nests, int nestCount, const char *hostReason = nullptr,
+                 double tolerance = 0)
+      : kind(kind), nests(nests), nestCount(nestCount), hostReason(hostReason),
+        tolerance(tolerance) {}
+  constexpr Site(Kind kind, Nest nest, const char *hostReason = nullptr, double tolerance = 0)
+      : kind(kind), nests(&only), nestCount(1), hostReason(hostReason), tolerance(tolerance),
+        only(nest) {}
+
   Kind kind;
   const Nest *nests;
   int nestCount;
   /// For HostOnly, the name of the reason.
-  const char *hostReason = nullptr;
+  const char *hostReason;
   /// How far a float may differ from the host's under LOOPLIFT_CHECK, relatively. 0: equal bits.
   /// Negative under fast math, which also launches whatever the floating-point mode is.
-  double tolerance = 0;
+  double tolerance;
   SiteState *state = nullptr;
+  Nest only{};
 };
+
+/// Why a check of the launch code may send a site to the host.
+namespace unmet {
+constexpr const char *bounds = "a counter or subscript may wrap, or the nest may be left early";
+constexpr const char *subscripts = "different subscripts of a flat array may name one cell";
+constexpr const char *independence = "with these bounds its iterations depend on each other";
+constexpr const char *size = "it has too many iterations for one launch";
+constexpr const char *sum = "a sum that it uses is empty";
+} // namespace unmet
 
 /// One pointer hop of an access path: the pointer is at `table + index * stride + offset`.
 struct Table {
@@ -70,7 +87,7 @@ struct Table {
 
 /// An access path with more hops than this is declined.
 constexpr int maxTables = 7;
-/// See passes.h and records.h.
+/// See time_tiles.h and struct_of_arrays.h.
 constexpr int stepsOfTimeTile = 3;
 constexpr int structsOfBlock = 128;
 
@@ -102,6 +119,18 @@ public:
   /// Adds a box to the footprint: a range of indices for each table, and a range of byte offsets
   /// from the row's pointer. A box with an empty range adds nothing.
   void touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes);
+  /// The same for all the cells of a box of subscripts, moved by each of the offsets. The first
+  /// subscripts go through the tables, and the others have these strides, in units. All must exist.
+  template <std::size_t Rank, std::size_t Flat = 1>
+  void reads(const Box<Rank> &box, const Strides<Flat> &steps = {1},
+             detail::Given<Offsets<Rank>> offsets = {});
+  template <std::size_t Rank, std::size_t Flat = 1>
+  void writes(const Box<Rank> &box, const Strides<Flat> &steps = {1},
+              detail::Given<Offsets<Rank>> offsets = {});
+  /// For cells that the site writes before it reads any. There is at most one offset.
+  template <std::size_t Rank, std::size_t Flat = 1>
+  void overwrites(const Box<Rank> &box, const Strides<Flat> &steps = {1},
+                  detail::Given<Offsets<Rank>> offsets = {});
   /// For an array with many boxes. `key` holds every value that they depend on. True if the site
   /// has given this array's boxes under that key before: then touch() is not called.
   bool recall(std::initializer_list<std::int64_t> key);
@@ -114,20 +143,21 @@ public:
   /// Arrays with the same positive number may be one array (equal root and tables), though written.
   /// Otherwise a written footprint that overlaps another footprint, or itself, declines the launch.
   void mayCoincide(int group);
-  /// The kernels take a flat array as records of so many words, through a StructForm.
+  /// The kernels take a flat array as structs of so many words, through a StructForm.
   void holdsStructs(int words, int wordSize);
   /// Unless the launch is narrow(), its kernels take step() in place of stride().
   void mayBePacked();
 
   // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
   template <class T> [[nodiscard]] Cells<T> base() const;
+  template <class T> operator Cells<T>() const { return base<T>(); }
   [[nodiscard]] std::int64_t stride(int table) const { return strides[table]; }
   [[nodiscard]] RowStep step(int table) const { return {strides[table], rowStarts}; }
   /// The byte offsets from the base that lie in device memory.
   [[nodiscard]] Range room() const {
     return {allocationBegin - origin, allocationEnd - origin - 1};
   }
-  /// The records that are transposed.
+  /// The structs that are transposed.
   [[nodiscard]] Range transposed() const;
 
 protected:
@@ -143,21 +173,24 @@ protected:
   Range flatVisits[2];
 
 private:
+  /// `offsets` holds `count` lists of `rank` numbers.
+  void touchCells(Use use, const Range *box, int rank, const std::int64_t *steps,
+                  const int *offsets, std::size_t count);
   void visitRow(Use use, std::initializer_list<std::int64_t> indices, Range bytes);
 };
 
 /// Counted work of one run of a site, for the cost model.
 struct Work {
   /// Arithmetic operations and memory accesses, summed over all iterations.
-  double operations;
+  double operations = 0;
   /// The most iterations that run in parallel.
-  double threads;
+  double threads = 1;
   /// Bytes of the distinct cells touched, roughly.
-  double bytes;
+  double bytes = 0;
   /// Kernels that it takes.
-  double launches;
+  double launches = 1;
   /// Whether the host must wait for a result.
-  bool waits;
+  bool waits = false;
 };
 
 /// One attempt to run a site on the device. Holds the runtime's lock where one is needed.
@@ -189,15 +222,25 @@ public:
   /// Counts the work. False: the host runs the site, and nothing need be made current for it.
   /// True promises no launch, only that the footprints are needed.
   bool weigh(const Work &work);
+  /// The same, with the operations, threads and bytes of each of so many iterations.
+  bool weigh(double count, const Work &each) {
+    return weigh({count * each.operations, count * each.threads, count * each.bytes, each.launches,
+                  each.waits});
+  }
 
   /// `unit` is the size of what the kernel indexes by, a power of two up to 16. The launch is
   /// declined unless the rows are aligned to it on the device.
   Array &array(const char *name, const void *root, int unit, std::initializer_list<Table> tables);
+  template <class Unit>
+  Array &array(const char *name, Address root, std::initializer_list<Table> tables = {}) {
+    return array(name, reinterpret_cast<const void *>(root), sizeof(Unit), tables);
+  }
 
   /// A launch condition. If it fails, the site runs on the host for that reason.
   void require(bool holds, const char *reason);
   /// A condition without which the footprints themselves are not to be trusted.
   void requireForFootprints(bool holds, const char *reason);
+  [[nodiscard]] bool trustsFootprints() const { return footprintsHold; }
 
   // An inspection runs a nest's subscripts on the host, to learn the cells that no box bounds:
   //   if (launch.beginInspection({n}))
@@ -206,6 +249,10 @@ public:
 
   /// True if the inspection must run now; false if the last result stands, and has been restored.
   bool beginInspection(std::initializer_list<std::int64_t> key);
+  /// All of that for an inspector that widens these ranges, and is false if a nest's requirement
+  /// fails.
+  template <class Inspector, class... Slots>
+  void inspect(std::initializer_list<std::int64_t> key, Inspector inspector, Slots &...slots);
   /// A value that the inspection reads, made current first. Quick.
   template <class T> T look(const void *address);
   /// The least and the greatest of `count` integers in a row, made current first.
@@ -223,6 +270,8 @@ public:
   template <class Cell, class Value> Scatter<Cell, Value> scatter(std::int64_t slots);
   /// Uninitialised device memory that lasts as long as this launch.
   template <class T> Cells<T> scratch(std::int64_t count);
+  /// Some index into that does not fit in 32 bits.
+  void needsWideIndices() { wide = true; }
 
   /// Builds the mirrors and brings them up to date. False: the host runs the site.
   bool bind();
@@ -233,7 +282,7 @@ public:
   /// and has moved and counted nothing. The caller starts again with a new Launch.
   [[nodiscard]] bool shouldRetry() const;
   void canInspect();
-  /// After bind(): every index into every array fits in 32 bits, all records are transposed, and no
+  /// After bind(): every index into every array fits in 32 bits, all structs are transposed, and no
   /// rows are packed.
   [[nodiscard]] bool narrow() const;
   /// After bind(): no two arrays coincide.
@@ -249,7 +298,7 @@ public:
   template <class... Parameters, class... Arguments>
   void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
   // What the next kernel does, so that the runtime can save work: see launch/deferred.h.
-  /// It is the first step of this pass, which reads its second argument and writes its third.
+  /// It is the first step of this time tile, which reads its second argument and writes its third.
   template <class... Parameters, class... Arguments>
   void hintTimeTile(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
   /// It only copies these cells.
@@ -310,6 +359,7 @@ private:
   bool footprintsHold = true;
   bool inspections = false;
   bool overlaps = true;
+  bool wide = false;
   /// Until bind(), the host is current for these addresses.
   Address currentBegin = 0;
   Address currentEnd = 0;
@@ -318,6 +368,10 @@ private:
   HostCell *cells = fewCells;
   HostCell fewCells[fewCellCount];
 };
+
+template <class... Arrays> void mayCoincide(int group, Arrays &...arrays) {
+  (arrays.mayCoincide(group), ...);
+}
 
 } // namespace looplift
 

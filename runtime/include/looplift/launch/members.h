@@ -27,6 +27,27 @@ void emulate([[maybe_unused]] const void *kernel, [[maybe_unused]] void **argume
 }
 } // namespace detail
 
+template <std::size_t Rank, std::size_t Flat>
+void Array::reads(const Box<Rank> &box, const Strides<Flat> &steps,
+                  detail::Given<Offsets<Rank>> offsets) {
+  touchCells(Read, box.ranges, Rank, steps.values, reinterpret_cast<const int *>(offsets.begin()),
+             offsets.size());
+}
+
+template <std::size_t Rank, std::size_t Flat>
+void Array::writes(const Box<Rank> &box, const Strides<Flat> &steps,
+                   detail::Given<Offsets<Rank>> offsets) {
+  touchCells(Write, box.ranges, Rank, steps.values, reinterpret_cast<const int *>(offsets.begin()),
+             offsets.size());
+}
+
+template <std::size_t Rank, std::size_t Flat>
+void Array::overwrites(const Box<Rank> &box, const Strides<Flat> &steps,
+                       detail::Given<Offsets<Rank>> offsets) {
+  touchCells(Overwrite, box.ranges, Rank, steps.values,
+             reinterpret_cast<const int *>(offsets.begin()), offsets.size());
+}
+
 inline void Array::visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
                          int size) {
   const Range bytes{byte, byte + size - 1};
@@ -70,6 +91,20 @@ template <class T> Range Launch::lookOver(const void *address, std::int64_t coun
     values.last = greatest(values.last, static_cast<std::int64_t>(value));
   }
   return values;
+}
+
+template <class Inspector, class... Slots>
+void Launch::inspect(std::initializer_list<std::int64_t> key, Inspector inspector,
+                     Slots &...slots) {
+  [[maybe_unused]] int at = 0;
+  if (beginInspection(key)) {
+    const bool holds = inspector();
+    inspected(0) = holds ? 1 : 0;
+    ((inspected(++at) = slots), ...);
+  } else {
+    ((slots = inspected(++at)), ...);
+  }
+  requireForFootprints(neverZero(inspected(0)), unmet::bounds);
 }
 
 template <class T> T Launch::read(const void *address) {

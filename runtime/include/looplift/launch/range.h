@@ -49,8 +49,11 @@ constexpr bool isBounded(Range range) { return !isEnd(range.first) && !isEnd(ran
 
 constexpr Range anything() { return {detail::lowest, detail::highest}; }
 constexpr std::int64_t sizeOf(Range range) { return range.size(); }
+constexpr std::int64_t lastOf(Range range) { return range.empty() ? -1 : range.last; }
 constexpr bool neverNegative(Range range) { return range.empty() || range.first >= 0; }
 constexpr bool neverZero(Range range) { return range.first > 0 || range.last < 0 || range.empty(); }
+
+constexpr Range onlyIf(bool holds, Range range) { return holds ? range : Range(); }
 
 constexpr Range hull(Range a, Range b) {
   if (a.empty() || b.empty())
@@ -104,7 +107,7 @@ constexpr Range least(Range a, Range b) {
 constexpr Range greatest(Range a, Range b) { return least(a * -1, b * -1) * -1; }
 
 /// The values of a counter that goes by `step` from a start to short of a limit.
-constexpr Range sweep(Range start, Range limit, std::int64_t step) {
+constexpr Range sweep(Range start, Range limit, std::int64_t step = 1) {
   if (step < 0)
     return sweep(start * -1, limit * -1, -step) * -1;
   if (start.empty() || limit.empty() || limit.last <= start.first)
@@ -160,31 +163,6 @@ constexpr Range shiftedRight(Range value, Range count) {
 
 /// Anything, ANDed with the mask.
 constexpr Range masked(Range mask) { return neverNegative(mask) ? hull(mask, 0) : anything(); }
-
-/// One subscript of a flat array: its values, and the bytes between neighbours.
-struct Dimension {
-  Range values;
-  std::int64_t stride;
-
-  constexpr Dimension(Range values, std::int64_t stride)
-      : values(values), stride(stride < 0 ? -stride : stride) {}
-};
-
-/// Whether different subscripts name different bytes: each stride must clear all smaller ones.
-template <class... Dimensions> constexpr bool areNested(Dimensions... dimensions) {
-  const Dimension all[] = {dimensions...};
-  for (const Dimension &outer : all) {
-    std::int64_t reach = 0;
-    for (const Dimension &inner : all)
-      if (&inner != &outer && inner.stride <= outer.stride && !inner.values.empty())
-        reach =
-            detail::sum(reach, detail::product(detail::sum(inner.values.last, -inner.values.first),
-                                               inner.stride));
-    if (outer.values.first < outer.values.last && reach >= outer.stride)
-      return false;
-  }
-  return true;
-}
 
 } // namespace looplift
 

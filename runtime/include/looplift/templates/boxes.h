@@ -1,15 +1,14 @@
 // Deals the iterations of one or more boxes out to the threads of one launch.
 //
 //   Boxes<2> boxes;
-//   boxes.add(0, 0, {{1, n, 1}, {1, n, 1}});
-//   boxes.add(1, 0, {{0, n, 1}});
-//   while (boxes.nextBatch())
-//     launch.run(step, boxes.grid(), boxes);
+//   boxes.add(0, 0, {{1, n}, {1, n}});
+//   boxes.add(1, 0, {{0, n}});
+//   boxes.run(launch, step<int>, step<long>);
 //
-//   __global__ void step(BoxTable<int, 2> boxes) {
-//     Place<int> place = boxes.place();
+//   template <class Index> __global__ void step(BoxTable<Index, 2> boxes) {
+//     Place<Index> place = boxes.place();
 //     if (place.body == 0)
-//       for (; place.more<1>(); place.next<1>())
+//       for (; place.more(alongY); place.next(alongY))
 //         a[place.y() * n + place.x()] = 0;
 //
 // Each box has its own range of blocks and its own block shape. A thread does a few iterations
@@ -17,9 +16,7 @@
 #ifndef LOOPLIFT_BOXES_H
 #define LOOPLIFT_BOXES_H
 
-#include "looplift/device/device.h"
-#include "looplift/device/grid.h"
-#include "looplift/launch/range.h"
+#include "looplift/launch/launch.h"
 
 #include <initializer_list>
 
@@ -28,6 +25,9 @@ namespace looplift {
 constexpr int blockBits = 8;
 constexpr unsigned blockThreads = 1U << blockBits;
 constexpr int mostAxes = 3;
+constexpr int alongX = 0;
+constexpr int alongY = 1;
+constexpr int alongZ = 2;
 
 /// Iterations of a counter that goes by `step` from `first` to short of `limit`.
 constexpr std::int64_t trips(std::int64_t first, std::int64_t limit, std::int64_t step) {
@@ -45,7 +45,7 @@ struct Axis {
   std::int64_t step = 1;
 
   constexpr Axis() = default;
-  constexpr Axis(std::int64_t first, std::int64_t limit, std::int64_t step)
+  constexpr Axis(std::int64_t first, std::int64_t limit, std::int64_t step = 1)
       : first(first), count(trips(first, limit, step)), step(step) {}
   constexpr bool operator==(const Axis &other) const {
     return first == other.first && count == other.count && step == other.step;
@@ -110,15 +110,16 @@ struct Tiling {
 template <class Index> struct Place {
   int body;
   Index first[mostAxes];
-  Index count[mostAxes];
   Index iteration[mostAxes];
   Index stride[mostAxes];
   Index end[mostAxes];
 
-  template <int Last> [[nodiscard]] __device__ bool more() const {
-    return iteration[Last] < end[Last];
+  /// Each takes the box's last axis.
+  [[nodiscard]] __device__ __forceinline__ bool more(int axis) const {
+    return iteration[axis] < end[axis];
   }
-  template <int Last> __device__ void next() { iteration[Last] += stride[Last]; }
+  __device__ __forceinline__ void next(int axis) { iteration[axis] += stride[axis]; }
+
   [[nodiscard]] __device__ Index x(Index step = 1) const {
     return first[0] + (step * iteration[0]);
   }
@@ -127,9 +128,6 @@ template <class Index> struct Place {
   }
   [[nodiscard]] __device__ Index z(Index step = 1) const {
     return first[2] + (step * iteration[2]);
-  }
-  [[nodiscard]] __device__ std::int64_t cells() const {
-    return std::int64_t{count[0]} * count[1] * count[2];
   }
 };
 
@@ -159,7 +157,6 @@ template <class Index, int Capacity> struct BoxTable {
       const Index start =
           (Index(tile) * span) + Index(thread & (width - 1)) - (axis == 0 ? box.tiling.skipped : 0);
       mine.first[axis] = awaitOnce(axis, box.first[axis]);
-      mine.count[axis] = box.count[axis];
       mine.iteration[axis] = start;
       mine.stride[axis] = width;
       mine.end[axis] = start + span < box.count[axis] ? start + span : box.count[axis];
@@ -209,14 +206,22 @@ public:
   /// `sums` does little but reduce, and gets few blocks.
   void add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs = true,
            bool sums = false);
+  /// Makes that the only box.
+  void assign(Launch &launch, std::initializer_list<Axis> axes, bool runs = true,
+              bool sums = false) {
+    clear();
+    add(0, 0, axes, runs, sums);
+    check(launch);
+  }
   /// Boxes share a flat array with these byte strides along their axes.
   void shareStrides(std::initializer_list<std::int64_t> strides);
 
   [[nodiscard]] const TiledBox &operator[](int index) const { return boxes[index]; }
   [[nodiscard]] std::int64_t blocks() const { return blockCount; }
-  /// Whether one launch can take the blocks; whether `int` can hold the counters.
-  [[nodiscard]] bool fit() const { return blockCount <= INT32_MAX; }
-  [[nodiscard]] bool narrow() const { return !wide; }
+  /// Requires that one launch can take the blocks.
+  void check(Launch &launch) const { launch.require(blockCount <= INT32_MAX, unmet::size); }
+  /// After bind(): whether `int` can hold the counters and every index.
+  [[nodiscard]] bool narrow(const Launch &launch) const { return !wide && launch.narrow(); }
 
   /// Moves on to the next boxes that can run at once. After false, it starts again.
   bool nextBatch();
@@ -270,6 +275,22 @@ public:
       block += static_cast<unsigned>(box.blocks);
     }
     return table;
+  }
+
+  /// Starts one of a kernel's two forms for the current batch.
+  template <class Narrow, class Wide, class... Arguments>
+  void runBatch(Launch &launch, Narrow narrowKernel, Wide wideKernel,
+                const Arguments &...arguments) {
+    if (narrow(launch))
+      launch.run(narrowKernel, grid(), *this, arguments...);
+    else
+      launch.run(wideKernel, grid(), *this, arguments...);
+  }
+
+  template <class Narrow, class Wide, class... Arguments>
+  void run(Launch &launch, Narrow narrowKernel, Wide wideKernel, const Arguments &...arguments) {
+    while (nextBatch())
+      runBatch(launch, narrowKernel, wideKernel, arguments...);
   }
 
 private:

@@ -21,11 +21,11 @@ template <class T, int Columns> struct Dictionary {
   /// What stands for `tile.around(field)`, if the field is the dictionary's column of that number.
   template <class Tile>
   [[nodiscard]] __device__ __forceinline__ auto column(int number, const Tile &tile) const {
-    return [number, all = rows, row = tile.around(index)](int cell) {
+    return subscripted([number, all = rows, row = tile.around(index).cells](int cell, Offset by) {
       constexpr int width = 16 / sizeof(T);
-      return laneOf<width, T>(cellsAs<T>(all + row(cell)) + (number - (number % width)),
+      return laneOf<width, T>(cellsAs<T>(all + row(cell, by)) + (number - (number % width)),
                               number % width);
-    };
+    });
   }
 };
 
@@ -45,7 +45,7 @@ protected:
   /// The rows, and after them the index.
   char *begin = nullptr;
   char *end = nullptr;
-  int origin = 0, alongY = 0, alongZ = 0;
+  int origin = 0, strideY = 0, strideZ = 0;
 
 private:
   DictionaryState *state = nullptr;
@@ -61,7 +61,7 @@ public:
   }
 
   operator Dictionary<T, Columns>() const {
-    return {{detail::makeCells<unsigned char>(begin, begin, end), origin, 1, alongY, alongZ},
+    return {{detail::makeCells<unsigned char>(begin, begin, end), origin, 1, strideY, strideZ},
             detail::makeCells<DictionaryRow<T, Columns>>(begin, begin, end)};
   }
 };

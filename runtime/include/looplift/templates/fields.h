@@ -20,9 +20,9 @@ template <class T, Spacing Kind = Spacing::Dense> struct Field {
   /// Terms may wrap on the way to an index that does not.
   [[nodiscard]] __host__ __device__ int indexOf(int atZ, int atY, int atX) const {
     const auto term = [](unsigned counter, unsigned stride) { return counter * stride; };
-    return static_cast<int>(origin + term(atZ, z) + term(atY, y) + term(atX, alongX()));
+    return static_cast<int>(origin + term(atZ, z) + term(atY, y) + term(atX, strideAlongX()));
   }
-  [[nodiscard]] __host__ __device__ int alongX() const {
+  [[nodiscard]] __host__ __device__ int strideAlongX() const {
     return Kind == Spacing::Strided ? x : Kind == Spacing::Dense ? 1 : 0;
   }
   /// Whether each `count` cells along x, from a multiple of that, can be loaded as one.
@@ -35,15 +35,32 @@ template <class T, Spacing Kind = Spacing::Dense> struct Field {
     return {detail::deviceAddress(cells + indexOf(all.first[2], all.first[1], all.first[0])),
             size,
             {all.count(0), all.count(1), all.count(2)},
-            {alongX() * size, y * size, z * size}};
+            {strideAlongX() * size, y * size, z * size}};
   }
 };
 
-template <class T, Spacing Kind = Spacing::Dense>
+/// Of an Array or a Scratch, once the launch is bound.
+template <class T, Spacing Kind = Spacing::Dense, class Source>
 [[gnu::always_inline]] inline Field<T, Kind>
-fieldOf(const Array &array, std::int64_t origin, std::int64_t x, std::int64_t y, std::int64_t z) {
-  return {array.base<T>(), static_cast<int>(origin), static_cast<int>(x), static_cast<int>(y),
+fieldOf(const Source &array, std::int64_t origin, std::int64_t x, std::int64_t y, std::int64_t z) {
+  return {array, static_cast<int>(origin), static_cast<int>(x), static_cast<int>(y),
           static_cast<int>(z)};
+}
+
+/// Launch::willOverwrite(), for the field's cells in the only box.
+template <class T>
+void hintOverwrite(Launch &launch, const BoxList &boxes, const Array &array,
+                   const Field<T> &field) {
+  if (boxes.narrow(launch))
+    launch.willOverwrite(array, field.within(boxes[0]));
+}
+
+/// Likewise for Launch::hintCopy().
+template <class T>
+void hintCopy(Launch &launch, const BoxList &boxes, const Array &to, const Field<T> &toField,
+              const Array &from, const Field<T> &fromField) {
+  if (boxes.narrow(launch))
+    launch.hintCopy(to, toField.within(boxes[0]), from, fromField.within(boxes[0]));
 }
 
 namespace detail {
@@ -76,15 +93,68 @@ __device__ __forceinline__ T laneOf(Pointer first, int lane) {
   return bitCast<T>(static_cast<One>(*cellsAs<All>(first) >> (8 * sizeof(T) * lane)));
 }
 
-/// From a cell to its neighbour, outermost axis first: {1}, {1, 0} or {1, 0, 0}.
+/// From a cell to its neighbour.
 struct Offset {
   int z = 0, y = 0, x = 0;
-
-  constexpr Offset() = default;
-  __host__ __device__ constexpr Offset(int x) : x(x) {}
-  __host__ __device__ constexpr Offset(int z, int x) : z(z), x(x) {}
-  __host__ __device__ constexpr Offset(int z, int y, int x) : z(z), y(y), x(x) {}
 };
+
+/// A loop's counter in one cell of a tile. As a subscript it also says which cell that is, and how
+/// far from it to go, both of which the compiler knows once it has unrolled the cells.
+template <int Along> struct Counter {
+  int value;
+  int cell;
+  int offset;
+
+  __device__ __forceinline__ Counter operator+(int by) const {
+    return {value + by, cell, offset + by};
+  }
+  __device__ __forceinline__ Counter operator-(int by) const { return *this + -by; }
+};
+
+template <class Tile>
+__device__ __forceinline__ Counter<alongX> counterX(const Tile &tile, int cell) {
+  return {tile.x(cell), cell, 0};
+}
+
+template <class Tile>
+__device__ __forceinline__ Counter<alongY> counterY(const Tile &tile, int cell) {
+  return {tile.y(cell), cell, 0};
+}
+
+template <class Tile>
+__device__ __forceinline__ Counter<alongZ> counterZ(const Tile &tile, int cell) {
+  return {tile.z(cell), cell, 0};
+}
+
+/// Lets `u(i - 1, j)` stand for `cells(cell, offset)`. A field needs only the counters that move
+/// it.
+template <class Relative> struct Subscripted {
+  Relative cells;
+
+  template <int... Along>
+  __device__ __forceinline__ decltype(auto) operator()(Counter<Along>... at) {
+    return cells((0 | ... | at.cell), offsetOf(at...));
+  }
+
+  template <int... Along>
+  __device__ __forceinline__ decltype(auto) operator()(Counter<Along>... at) const {
+    return cells((0 | ... | at.cell), offsetOf(at...));
+  }
+
+  __device__ __forceinline__ void store() const { cells.store(); }
+
+private:
+  template <int... Along> static __device__ __forceinline__ Offset offsetOf(Counter<Along>... at) {
+    return {(0 + ... + (Along == alongZ ? at.offset : 0)),
+            (0 + ... + (Along == alongY ? at.offset : 0)),
+            (0 + ... + (Along == alongX ? at.offset : 0))};
+  }
+};
+
+template <class Relative>
+__device__ __forceinline__ Subscripted<Relative> subscripted(Relative cells) {
+  return {cells};
+}
 
 } // namespace looplift
 

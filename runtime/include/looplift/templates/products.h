@@ -6,9 +6,9 @@
 //   tile.forCells([&](int cell, int j, int i) { sum[cell] = 0; });
 //   tile.sweep(0, n,
 //              [&](int cell, int j, int i, int k, double a, double b) { sum[cell] += a * b; },
-//              tileOperand<alongY, Lies::InDepth>([&](int i, int k) { return a[i * n + k]; }),
-//              tileOperand<alongX, Lies::Across>([&](int j, int k) { return b[k * n + j]; }));
-//   tile.forCells([&](int cell, int j, int i) { c[i * n + j] = sum[cell]; });
+//              tileOperand<alongY, Lies::InDepth>([&](int i, int k) { return a(i, k); }),
+//              tileOperand<alongX, Lies::Across>([&](int j, int k) { return b(k, j); }));
+//   tile.forCells([&](int cell, int j, int i) { c(i, j) = sum[cell]; });
 //
 // Operands are evaluated only within the space. The loop's body also runs for cells outside it, so
 // it must touch nothing but its cell's variables.
@@ -19,9 +19,6 @@
 #include "looplift/templates/boxes.h"
 
 namespace looplift {
-
-constexpr int alongX = 0;
-constexpr int alongY = 1;
 
 /// For a product of matrices: each thread has 4 x 4 of the block's 64 x 64 cells.
 struct SquareTiles {

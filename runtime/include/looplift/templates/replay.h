@@ -38,9 +38,8 @@ __global__ void replay(In<T> candidates, std::int64_t count, T kept, bool greate
 template <class T> class Replay {
 public:
   /// Before the launch is bound.
-  Replay(Launch &launch, std::int64_t count)
-      : candidates(launch.scratch<T>(count + 1)), count(count),
-        results(launch.results<detail::Replayed<T>>(1)) {}
+  Replay(Launch &launch, Cells<T> candidates, std::int64_t count)
+      : candidates(candidates), count(count), results(launch.results<detail::Replayed<T>>(1)) {}
 
   T run(Launch &launch, T initial, bool greatest, bool tiesReplace) const {
     launch.run(detail::replay<T>, {{1}, {32}}, candidates, count, initial, greatest, tiesReplace,
@@ -48,9 +47,8 @@ public:
     return launch.fetch(results).value;
   }
 
-  Cells<T> candidates;
-
 private:
+  Cells<T> candidates;
   std::int64_t count;
   Results<detail::Replayed<T>> results;
 };

@@ -3,8 +3,11 @@
 //   const Tile<4, 2> tile(tiles.corner());
 //   const auto u = tile.around(u_field);
 //   auto v = tile.own(v_field);
-//   LOOPLIFT_UNROLL for (int cell = 0; cell < tile.cells; ++cell)
-//     v(cell) = u(cell, {0, 0, -1}) + u(cell, {0, 0, 1});
+//   LOOPLIFT_UNROLL for (int cell = 0; cell < tile.cells; ++cell) {
+//     const auto i = counterZ(tile, cell);
+//     const auto j = counterX(tile, cell);
+//     v(i, j) = u(i, j - 1) + u(i, j + 1);
+//   }
 //   v.store();
 //
 // Nothing is stored until all is loaded, so the compiler loads each aligned vector once. Cells of a
@@ -101,9 +104,9 @@ public:
 
     [[nodiscard]] __device__ __forceinline__ Cells<T> at(int cell, Offset by) const {
       return first + ((((cell / Width) + by.z) * field.z) + (by.y * field.y)) +
-             (((cell % Width) + by.x) * field.alongX());
+             (((cell % Width) + by.x) * field.strideAlongX());
     }
-    __device__ __forceinline__ T operator()(int cell, Offset by = {}) const {
+    __device__ __forceinline__ T operator()(int cell, Offset by) const {
       // A cell outside the box may be a long stride outside the mirror.
       if (Kind == Spacing::Strided && (cell % Width < low || cell % Width > high))
         return T();
@@ -123,15 +126,15 @@ public:
     Offset by;
     T values[cells];
 
-    __device__ __forceinline__ T &operator()(int cell) { return values[cell]; }
+    __device__ __forceinline__ T &operator()(int cell, Offset /*by*/) { return values[cell]; }
     __device__ __forceinline__ void store() const { tile.store(memory, by, values); }
   };
 
   template <class T, Spacing Kind>
-  [[nodiscard]] __device__ __forceinline__ Around<T, Kind>
+  [[nodiscard]] __device__ __forceinline__ Subscripted<Around<T, Kind>>
   around(const Field<T, Kind> &field) const {
-    return {field.cells + field.indexOf(z0, y0, x0), field, box.first[0] - x0, box.last[0] - x0,
-            (ownZ - z0) * Width};
+    return {{field.cells + field.indexOf(z0, y0, x0), field, box.first[0] - x0, box.last[0] - x0,
+             (ownZ - z0) * Width}};
   }
   /// For a kernel with so many registers that too few threads wait for memory at once.
   template <class... T>
@@ -144,12 +147,12 @@ public:
   }
   /// The compiler drops the loads of cells that are assigned before they are read.
   template <class T, Spacing Kind>
-  [[nodiscard]] __device__ __forceinline__ Own<T, Kind> own(const Field<T, Kind> &field,
-                                                            Offset by = {}) const {
-    Own<T, Kind> mine{*this, around(field), by, {}};
+  [[nodiscard]] __device__ __forceinline__ Subscripted<Own<T, Kind>>
+  own(const Field<T, Kind> &field, Offset by = {}) const {
+    Subscripted<Own<T, Kind>> mine{{*this, around(field).cells, by, {}}};
     LOOPLIFT_UNROLL
     for (int cell = 0; cell < cells; ++cell)
-      mine.values[cell] = mine.memory(cell, by);
+      mine.cells.values[cell] = mine.cells.memory(cell, by);
     return mine;
   }
 

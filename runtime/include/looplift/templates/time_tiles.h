@@ -6,8 +6,8 @@
 // Tiles overlap, since each step spoils their rims. Cells outside the box keep the values that they
 // have in the array that the step would have written.
 //
-// The second step's values are never stored, so the runtime makes a pass only when it has seen the
-// fourth step, which overwrites them: see launch/deferred.h.
+// The second step's values are never stored, so the runtime makes a time tile only when it has seen
+// the fourth step, which overwrites them: see launch/deferred.h.
 #ifndef LOOPLIFT_TIME_TILES_H
 #define LOOPLIFT_TIME_TILES_H
 
@@ -17,12 +17,12 @@ namespace looplift {
 
 constexpr int timeTileLanes = 64;
 
-/// What the runtime must know of a pass kernel.
+/// What the runtime must know of a time tile's kernel.
 struct TimeTileNeeds {
   Offset reach;
   int dimensions;
   int threads;
-  /// Rows of `passLanes` cells in a tile. With two dimensions they lie end to end.
+  /// Rows of `timeTileLanes` cells in a tile. With two dimensions they lie end to end.
   int rows;
   /// Planes by which each step trails the one before.
   int lag;
@@ -56,7 +56,7 @@ template <class T> struct Level {
   }
 };
 
-/// The blocks of a pass, or none if it would be wrong or would not pay.
+/// The blocks of a time tile, or none if it would be wrong or would not pay.
 LOOPLIFT_LOCAL unsigned cutTimeTiles(const Launch &launch, const TiledBox &box,
                                      const TimeTileNeeds &needs, const CellBlock &from,
                                      const CellBlock &to, TimeTiling &tiling);
@@ -79,9 +79,12 @@ public:
 
   /// Before the launch of a single step, which the runtime may then hold back.
   template <class Kernel, class... Arguments>
-  static void offer(Launch &launch, Kernel kernel, const TiledBox &box, const Level<T> &from,
-                    const Level<T> &to, const Arguments &...arguments) {
+  static void hint(Launch &launch, const BoxList &boxes, Kernel kernel, const Level<T> &from,
+                   const Level<T> &to, const Arguments &...arguments) {
     constexpr unsigned sharedBytes = ((steps * ring * (area + margin)) + margin) * sizeof(T);
+    if (!boxes.narrow(launch))
+      return;
+    const TiledBox &box = boxes[0];
     TimeTiling tiling{};
     if (const unsigned blocks =
             cutTimeTiles(launch, box, {{Z, Y, X}, Dimensions, threads, rows, lag, sharedBytes},
@@ -106,24 +109,25 @@ public:
     /// Of an array that the steps only read.
     template <class U, Spacing Kind>
     [[nodiscard]] __device__ __forceinline__ auto around(const Field<U, Kind> &field) const {
-      return [this, &field](int cell, Offset by = {}) {
+      return subscripted([this, &field](int cell, Offset by) {
         return has(cell) ? field.cells[field.indexOf(z0 + by.z, y(cell) + by.y, x(cell) + by.x)]
                          : U();
-      };
+      });
     }
   };
 
-  /// `update(column, cell, before, after)` sets `after(cell)` from `before(cell, offset)`.
+  /// `update(column, cell, before, after)` sets the cell of `after` from its neighbours in
+  /// `before`.
   template <class Update>
   static __device__ __forceinline__ void run(const TimeTiling &tiling, const Level<T> &from,
                                              const Level<T> &to, Update update) {
-    TimeTile pass(tiling);
-    const int firstPlane = awaitEarlierKernels(pass.firstZ - (steps * Z));
-    pass.fetch(from, to, firstPlane);
-    for (int plane = firstPlane; plane <= pass.lastZ + (steps * lag); plane += kept) {
+    TimeTile tile(tiling);
+    const int firstPlane = awaitEarlierKernels(tile.firstZ - (steps * Z));
+    tile.fetch(from, to, firstPlane);
+    for (int plane = firstPlane; plane <= tile.lastZ + (steps * lag); plane += kept) {
       LOOPLIFT_UNROLL
       for (int turn = 0; turn < kept; ++turn)
-        pass.advance(from, to, plane + turn, update);
+        tile.advance(from, to, plane + turn, update);
     }
   }
 
@@ -211,7 +215,7 @@ private:
   template <class Update>
   __device__ __forceinline__ void compute(int step, const Column &column, T (&plane)[cells],
                                           Update update) const {
-    const auto before = [&](int cell, Offset by = {}) {
+    const auto before = [&](int cell, Offset by) {
       const int row = cell + by.y;
       return by.x == 0 && row >= 0 && row < cells
                  ? values[step][lag - by.z][row]
@@ -220,7 +224,8 @@ private:
     LOOPLIFT_UNROLL
     for (int cell = 0; cell < cells; ++cell) {
       T value;
-      update(column, cell, before, [&](int) -> T & { return value; });
+      update(column, cell, subscripted(before),
+             subscripted([&](int, Offset) -> T & { return value; }));
       plane[cell] = column.has(cell) || step == steps - 1 ? value : plane[cell];
     }
   }

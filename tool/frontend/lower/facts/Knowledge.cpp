@@ -37,8 +37,9 @@ bool Knowledge::keepsItsValue(const VarDecl *variable) {
   return !written.contains(variable->getCanonicalDecl());
 }
 
-const std::optional<Object> &Knowledge::constantValueOf(const VarDecl *variable) {
-  const auto [entry, isNew] = constants.try_emplace(variable);
+const std::optional<Object> &Knowledge::constantValueOf(const VarDecl *variable,
+                                                        const FunctionDecl *user) {
+  const auto [entry, isNew] = constants.try_emplace({variable, user});
   if (isNew)
     for (const VarDecl *each : {program.definitionOf(variable), variable})
       if (!entry->second && keepsItsValue(each))

@@ -22,7 +22,9 @@ public:
 
   const Liveness &livenessIn(const clang::FunctionDecl *function);
   /// For a constant, or a table that nothing writes.
-  const std::optional<Object> &constantValueOf(const clang::VarDecl *variable);
+  /// Each `user` has expressions of its own, as it has its own ir::Arena.
+  const std::optional<Object> &constantValueOf(const clang::VarDecl *variable,
+                                               const clang::FunctionDecl *user);
   /// The functions of this type whose address the user's code takes.
   llvm::ArrayRef<const clang::FunctionDecl *> addressTaken(clang::QualType type);
 
@@ -46,7 +48,8 @@ private:
   void noteAddressTaken(const clang::FunctionDecl *function);
 
   std::map<const clang::FunctionDecl *, Liveness> liveness;
-  std::map<const clang::VarDecl *, std::optional<Object>> constants;
+  std::map<std::pair<const clang::VarDecl *, const clang::FunctionDecl *>, std::optional<Object>>
+      constants;
   llvm::SetVector<const clang::CXXRecordDecl *> classes;
   std::map<const clang::FunctionDecl *, FunctionOptions> options;
   bool isScanned = false;

@@ -114,7 +114,7 @@ private:
       std::swap(own, other);
       replicated(each.otherwise);
       join(own, other);
-    } else if (each.kind != Kind::Assume) {
+    } else if (each.kind != Kind::Require) {
       repeat(each);
     }
   }

@@ -1,5 +1,7 @@
 #include "frontend/lower/openmp/Updates.h"
 
+#include "ir/Intrinsic.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <limits>
@@ -159,8 +161,8 @@ private:
 
   [[nodiscard]] bool applies(Expr value) const {
     if (value->op == Op::Call)
-      return (op == Op::Max && value->name == "looplift::maximum") ||
-             (op == Op::Min && value->name == "looplift::minimum");
+      return (op == Op::Max && ir::calleeOf(value) == ir::Intrinsic::Maximum) ||
+             (op == Op::Min && ir::calleeOf(value) == ir::Intrinsic::Minimum);
     return value->op == op || (op == Op::Or && value->op == Op::BitOr) ||
            (op == Op::And && value->op == Op::BitAnd && target->type == ir::Type::Bool);
   }

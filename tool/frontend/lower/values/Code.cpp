@@ -61,9 +61,9 @@ void Code::assign(Expr target, Expr value, Time born) {
   emit(ir::assign(target, value, where));
 }
 
-void Code::assume(Expr condition) {
+void Code::require(Expr condition) {
   if (condition != ir::boolean(true))
-    emit(ir::assume(condition, where));
+    emit(ir::require(condition, where));
 }
 
 void Code::branch(Expr condition, ir::Body then, ir::Body otherwise) {

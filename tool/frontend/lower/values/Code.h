@@ -44,7 +44,7 @@ public:
   /// `born` is when the target's object began to exist.
   void assign(ir::Expr target, ir::Expr value, Time born);
   void noteRead(ir::Expr scalar) { reads.push_back({scalar, callDepth}); }
-  void assume(ir::Expr condition);
+  void require(ir::Expr condition);
   void branch(ir::Expr condition, ir::Body then, ir::Body otherwise = {});
   /// The value as it is now, in a variable that never changes.
   ir::Expr snapshot(ir::Expr value, std::string name = {});

@@ -1,6 +1,6 @@
 #include "frontend/lower/values/Numbers.h"
 
-#include "ir/Math.h"
+#include "ir/Intrinsic.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -10,6 +10,7 @@ namespace looplift::frontend::lower {
 
 using ir::binary;
 using ir::Expr;
+using ir::Intrinsic;
 using ir::Op;
 using ir::Type;
 
@@ -23,10 +24,9 @@ Value settled(Code &code, const Value &z) {
   return {real, z.imaginary ? code.snapshot(z.imaginary) : ir::zero(real->type)};
 }
 
-/// The pair of functions NAMEReal and NAMEImaginary of looplift/device/arithmetic.h.
-Value runtimePair(const std::string &name, const std::vector<Expr> &parts) {
-  return {ir::call("looplift::" + name + "Real", parts[0]->type, parts),
-          ir::call("looplift::" + name + "Imaginary", parts[0]->type, parts)};
+Value callPair(std::pair<Intrinsic, Intrinsic> functions, const std::vector<Expr> &parts) {
+  return {ir::call(functions.first, parts[0]->type, parts),
+          ir::call(functions.second, parts[0]->type, parts)};
 }
 
 /// By the name of the function for double.
@@ -38,22 +38,22 @@ std::optional<Value> complexCall(Code &code, llvm::StringRef name,
     return Value(arguments[0].number, negated(arguments[0].imaginary));
   const Value z = settled(code, arguments[0]);
   if (name == "cabs")
-    return realCall("hypot", {z.number, z.imaginary});
+    return realCall(Intrinsic::Hypot, {z.number, z.imaginary});
   if (name == "carg")
-    return realCall("atan2", {z.imaginary, z.number});
-  if (llvm::is_contained({"cexp", "clog", "csqrt", "csin", "ccos", "csinh", "ccosh"}, name))
-    return runtimePair(name.str(), {z.number, z.imaginary});
-  if (name == "cpow" && arguments.size() == 2) {
-    const Value w = settled(code, arguments[1]);
-    return runtimePair("cpow", {z.number, z.imaginary, w.number, w.imaginary});
-  }
-  return std::nullopt;
+    return realCall(Intrinsic::Atan2, {z.imaginary, z.number});
+  const auto functions = ir::complexFunction(name);
+  if (!functions || arguments.size() != (name == "cpow" ? 2U : 1U))
+    return std::nullopt;
+  if (arguments.size() == 1)
+    return callPair(*functions, {z.number, z.imaginary});
+  const Value w = settled(code, arguments[1]);
+  return callPair(*functions, {z.number, z.imaginary, w.number, w.imaginary});
 }
 
 /// isnan and its relatives, as a number of any type, or null.
 Expr classification(llvm::StringRef name, Expr x) {
   const Expr infinity = ir::real(x->type, std::numeric_limits<double>::infinity());
-  const Expr size = realCall("fabs", {x});
+  const Expr size = realCall(Intrinsic::Fabs, {x});
   if (name == "isnan")
     return binary(Op::NotEqual, x, x);
   if (name == "isinf")
@@ -81,7 +81,7 @@ Expr foldedPower(Code &code, Expr base, Expr exponent, Folding folding) {
     return {};
   // libm's result is now and then an ulp from the product or the quotient.
   if (folding != Folding::Always)
-    return ir::call(folding == Folding::Never ? "looplift::powCalled" : "looplift::powFolded",
+    return ir::call(folding == Folding::Never ? Intrinsic::PowCalled : Intrinsic::PowFolded,
                     base->type, {base, exponent});
   if (exponent->real == -1)
     return binary(Op::Divide, one, base);
@@ -93,8 +93,8 @@ Expr foldedPower(Code &code, Expr base, Expr exponent, Folding folding) {
 Expr besselCall(Code &code, llvm::StringRef name, Expr order, Expr x) {
   order = code.snapshot(order);
   const Expr zero = ir::zero(order->type);
-  const Expr value =
-      code.snapshot(ir::call(name.str(), x->type, {binary(Op::Max, order, negated(order)), x}));
+  const Expr value = code.snapshot(
+      ir::call(*ir::libmFunction(name), x->type, {binary(Op::Max, order, negated(order)), x}));
   const Expr isOdd =
       binary(Op::NotEqual, binary(Op::BitAnd, order, ir::integer(order->type, 1)), zero);
   return ir::select(binary(Op::And, binary(Op::Less, order, zero), isOdd), negated(value), value);
@@ -103,16 +103,16 @@ Expr besselCall(Code &code, llvm::StringRef name, Expr order, Expr x) {
 Expr integerCall(llvm::StringRef name, Expr x) {
   if (llvm::is_contained({"abs", "labs", "llabs", "imaxabs"}, name) && ir::isSigned(x->type))
     return binary(Op::Max, x, negated(x));
-  const auto counted = [&](const char *function) {
+  const auto counted = [&](Intrinsic function) {
     return ir::call(function, Type::I32, {ir::convert(Type::U64, x)});
   };
   name = name.rtrim('l');
   if (name == "popcount")
-    return counted("looplift::onesIn");
+    return counted(Intrinsic::OnesIn);
   if (name == "ctz")
-    return counted("looplift::trailingZerosIn");
+    return counted(Intrinsic::TrailingZerosIn);
   if (name == "clz")
-    return binary(Op::Subtract, counted("looplift::leadingZerosIn"),
+    return binary(Op::Subtract, counted(Intrinsic::LeadingZerosIn),
                   ir::integer(Type::I32, 64 - 8 * ir::sizeOf(x->type)));
   return {};
 }
@@ -128,13 +128,13 @@ Expr rewrittenCall(Code &code, llvm::StringRef name, llvm::ArrayRef<Expr> number
   if (x->type == Type::F32 && name != "isinf")
     name.consume_back("f");
   if (name == "elementwise_sqrt")
-    return realCall("sqrt", {x});
+    return realCall(Intrinsic::Sqrt, {x});
   if (numbers.size() == 1)
     return classification(name, x);
   if (numbers[1]->type != x->type)
     return {};
   if (name == "fmax" || name == "fmin")
-    return ir::call(name == "fmax" ? "looplift::maximum" : "looplift::minimum", x->type,
+    return ir::call(name == "fmax" ? Intrinsic::Maximum : Intrinsic::Minimum, x->type,
                     numbers.vec());
   return name == "pow" ? foldedPower(code, x, numbers[1], folding) : Expr();
 }
@@ -155,9 +155,9 @@ Expr dividedExactly(Expr bytes, std::int64_t size) {
   return {};
 }
 
-Expr realCall(const std::string &name, std::vector<Expr> arguments) {
+Expr realCall(Intrinsic function, std::vector<Expr> arguments) {
   const Type type = arguments.front()->type;
-  return ir::call(type == Type::F32 ? name + "f" : name, type, std::move(arguments));
+  return ir::call(function, type, std::move(arguments));
 }
 
 Expr promoted(Expr number) {
@@ -184,8 +184,11 @@ Value complexOperation(Code &code, Op op, Value left, Value right) {
   if (ir::isComparison(op))
     return binary(op == Op::Equal ? Op::And : Op::Or, binary(op, left.number, right.number),
                   binary(op, left.imaginary, right.imaginary));
-  return runtimePair(op == Op::Multiply ? "complexProduct" : "complexQuotient",
-                     {left.number, left.imaginary, right.number, right.imaginary});
+  return callPair(
+      op == Op::Multiply
+          ? std::pair(Intrinsic::ComplexProductReal, Intrinsic::ComplexProductImaginary)
+          : std::pair(Intrinsic::ComplexQuotientReal, Intrinsic::ComplexQuotientImaginary),
+      {left.number, left.imaginary, right.number, right.imaginary});
 }
 
 std::optional<Value> mathCall(Code &code, llvm::StringRef name, Type result,
@@ -203,8 +206,8 @@ std::optional<Value> mathCall(Code &code, llvm::StringRef name, Type result,
     return Value(numbers[0], numbers[1]);
   if (const Expr rewritten = rewrittenCall(code, name, numbers, folding))
     return ir::convert(result, rewritten);
-  if (ir::mathFunction(name))
-    return ir::call(name.str(), result, std::move(numbers));
+  if (const auto function = ir::libmFunction(name))
+    return ir::call(*function, result, std::move(numbers));
   return std::nullopt;
 }
 

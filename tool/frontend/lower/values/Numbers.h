@@ -6,6 +6,7 @@
 
 #include "frontend/lower/values/Code.h"
 #include "frontend/lower/values/Place.h"
+#include "ir/Intrinsic.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -31,6 +32,6 @@ std::optional<Value> mathCall(Code &code, llvm::StringRef name, ir::Type result,
 ir::Expr dividedExactly(ir::Expr bytes, std::int64_t size);
 
 /// The function of libm for the type of its first argument: "sin" or "sinf".
-ir::Expr realCall(const std::string &name, std::vector<ir::Expr> arguments);
+ir::Expr realCall(ir::Intrinsic function, std::vector<ir::Expr> arguments);
 
 } // namespace looplift::frontend::lower

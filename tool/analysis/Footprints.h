@@ -1,0 +1,51 @@
+// Works out premises of one nest: the cells that its arrays need, and whether its subscripts are
+// what the analyses took them for. What no interval bounds is left to an inspector.
+#pragma once
+
+#include "analysis/Inspector.h"
+#include "analysis/Ranges.h"
+#include "ir/site/SiteIR.h"
+
+#include <deque>
+
+namespace looplift::analysis {
+
+class Footprints {
+public:
+  Footprints(const ir::Nest &nest, const Accesses &accesses, const ir::SiteIR &site)
+      : nest(nest), accesses(accesses), site(site) {}
+
+  /// `fresh`: nothing in the site reads the array before or in this nest, but what it has written.
+  void touch(const ir::Array &array, bool fresh);
+  /// That its Requires hold, and that no subscript wraps.
+  void checkObligations();
+  /// That different subscripts of the arrays that it writes name different cells, as far as a
+  /// change to the order of these loops rests on that.
+  void checkDistinctCells(const ir::Loops &loops);
+  /// All that the value is, wherever that occurs.
+  ir::Interval valuesOf(const ir::Polynomial &value, const Occurrence &at, const std::string &name);
+
+  /// Fails if it needs an inspector that cannot be had.
+  ir::OrRefusal<ir::Premises> finish() &&;
+  /// The same without any inspector.
+  std::optional<ir::Premises> finishByIntervals() &&;
+
+private:
+  const Ranges &rangesIn(const Context &context);
+  [[nodiscard]] ir::Expr whenOf(const Ranges &ranges, const ir::ExprSet &nonEmpty = {}) const;
+  [[nodiscard]] std::optional<ir::ExprSet> countersIfExact(const Access &access) const;
+  [[nodiscard]] std::optional<ir::ExprSet> countersIfStencil(const Access &access) const;
+  [[nodiscard]] ir::Expr sizeOfObject(const Access &access, bool bounded) const;
+  void touchBytes(const std::vector<const Access *> &together, bool fresh);
+  void touchCells(const std::vector<const Access *> &together, bool fresh);
+  void checkStrides(const std::vector<const Access *> &all);
+
+  const ir::Nest &nest;
+  const Accesses &accesses;
+  const ir::SiteIR &site;
+  std::deque<std::pair<Context, Ranges>> zones;
+  std::vector<Probe> probes;
+  ir::Premises premises;
+};
+
+} // namespace looplift::analysis

@@ -1,0 +1,36 @@
+// Slices out of a nest what computes its subscripts, to be run on the host before a launch.
+//   for (e = start[r]; e < start[r + 1]; e++) sum += val[e] * x[col[e]];
+// keeps its loops and the loads of `start` and `col`, and notes the cells of `val` and `x`. A slice
+// cannot use what the site itself writes.
+#pragma once
+
+#include "analysis/Accesses.h"
+#include "ir/Refusal.h"
+#include "ir/site/Premises.h"
+
+namespace looplift::analysis {
+
+/// Something that only an inspector can tell.
+struct Probe {
+  const Occurrence *at;
+  /// One of: a cell to note, a slot to widen by a value, or (with neither) a value that must hold.
+  const Access *access = nullptr;
+  std::optional<ir::Interval> slot;
+  ir::Expr value;
+  /// The site can do without it, for a coarser box.
+  bool optional = false;
+};
+
+struct Inspection {
+  /// None if there is nothing to find out.
+  std::optional<ir::Inspector> inspector;
+  /// Whether it has the optional probes too.
+  bool isComplete = false;
+};
+
+/// `written` are all the site's written arrays.
+ir::OrRefusal<Inspection> planInspector(const ir::Nest &nest, const Accesses &accesses,
+                                        const std::vector<Probe> &probes,
+                                        const std::set<ir::Array> &written);
+
+} // namespace looplift::analysis

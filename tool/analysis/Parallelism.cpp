@@ -1,0 +1,311 @@
+#include "analysis/Parallelism.h"
+
+#include "analysis/Privatisable.h"
+#include "analysis/Reductions.h"
+#include "analysis/Scalars.h"
+#include "analysis/Work.h"
+#include "ir/Print.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace looplift::analysis {
+namespace {
+
+using namespace ir;
+using Kind = Stmt::Kind;
+
+constexpr double ShortLoop = 4;
+
+bool hasEffect(const Effects &effects) {
+  return !effects.stored.empty() || !effects.reduced.empty();
+}
+
+/// The chain of loops that each hold all the effects.
+void findCandidates(const Body &body, Loops &candidates) {
+  const auto acts = [](const Stmt &stmt) { return hasEffect(effectsOf(stmt)); };
+  if (std::ranges::count_if(body, acts) != 1)
+    return;
+  const Stmt &stmt = *std::ranges::find_if(body, acts);
+  if (isLoop(stmt))
+    candidates.push_back(&stmt);
+  const bool then = hasEffect(effectsOf(stmt.body));
+  if (then != hasEffect(effectsOf(stmt.otherwise)))
+    findCandidates(then ? stmt.body : stmt.otherwise, candidates);
+}
+
+bool isInUncountedLoop(const Body &body, const Access &access) {
+  bool found = false;
+  forEachStmt(body, [&](const Stmt &loop) {
+    if (loop.kind == Kind::Loop)
+      forEachStmt(loop, [&](const Stmt &stmt) { found = found || &stmt == access.stmt; });
+  });
+  return found;
+}
+
+double threadsOf(const Mapping &mapping) {
+  return mapping.loops.empty() ? 0 : guessIterations(mapping.loops);
+}
+
+class Mapper {
+public:
+  Mapper(const Nest &nest, const Accesses &accesses, const Dependences &dependences,
+         const SiteIR &site, Arithmetic arithmetic, const Target &target)
+      : nest(nest), accesses(accesses), dependences(dependences), site(site),
+        arithmetic(arithmetic), target(target), scalars(nest.body) {
+    findCandidates(nest.body, candidates);
+    for (const Access &access : accesses.all)
+      if (access.reduces())
+        reduced.insert(access.array());
+  }
+
+  OrRefusal<Mapping> run(Rewriting rewriting) {
+    if (!hasLoop(nest.body))
+      return Mapping();
+    Mapping best = independentLoops({}, false);
+    if (rewriting == Rewriting::Allowed && !candidates.empty() && candidates[0]->kind == Kind::For)
+      improve(best);
+    if (best.loops.empty())
+      best = independentLoops({}, true);
+    if (best.loops.empty())
+      best = wavefront();
+    if (best.loops.empty())
+      return firstObstacle();
+    for (const Stmt *result : resultsOf(nest))
+      if (result->reduction.nan == Reduction::NaN::Restarts && !runsOncePerThread(*result, best))
+        return Refusal{
+            Reason::CarriedScalar, result->where,
+            fmt::format("'{}' starts again after a NaN, and not every iteration compares it once",
+                        describe(result->target))};
+    return best;
+  }
+
+private:
+  /// Copies cost little, and scatters a sort.
+  void improve(Mapping &best) const {
+    const auto consider = [&](Mapping other) {
+      other = independentLoops(std::move(other), false);
+      if (threadsOf(other) > threadsOf(best))
+        best = std::move(other);
+    };
+    const std::set<Array> privatisable = findPrivatisable(*candidates[0], nest, accesses);
+    if (!privatisable.empty())
+      consider({.privatised = privatisable});
+    const std::set<Array> added =
+        threadsOf(best) < target.enoughThreads ? findAdded(*candidates[0]) : std::set<Array>();
+    if (!added.empty())
+      consider({.scattered = added});
+    if (!added.empty() && !privatisable.empty())
+      consider({.privatised = privatisable, .scattered = added});
+  }
+
+  /// The arrays that stand in the loop's way, and that the nest only adds to.
+  [[nodiscard]] std::set<Array> findAdded(const Stmt &loop) const {
+    std::set<Array> added;
+    for (const Array &array : accesses.written) {
+      if (!isOnlyAddedTo(accesses, array) || accesses.to(array)[0]->width() < 4)
+        continue;
+      std::set<Array> others = accesses.written;
+      others.erase(array);
+      if (dependences.across(loop, others).condition != boolean(true))
+        added.insert(array);
+    }
+    return added;
+  }
+
+  [[nodiscard]] bool runsOncePerThread(const Stmt &stmt, const Mapping &mapping) const {
+    const Body *list = &nest.body;
+    const auto isListed = [&](const Stmt *wanted) {
+      return std::ranges::any_of(*list, [&](const Stmt &other) { return &other == wanted; });
+    };
+    for (const Stmt *loop : mapping.loops) {
+      if (!isListed(loop) || !accesses.isRectangular(*loop))
+        return false;
+      list = &loop->body;
+    }
+    return isListed(&stmt);
+  }
+
+  [[nodiscard]] Refusal firstObstacle() const {
+    std::optional<Refusal> first;
+    // A search has no effect but to leave its loop.
+    forEachStmt(nest.body, [&](const Stmt &stmt) {
+      if (candidates.empty() && !first && isLoop(stmt))
+        first = scalars.obstacleIn(stmt);
+    });
+    for (const Stmt *loop : candidates) {
+      if (first || (first = scalars.obstacleIn(*loop)))
+        break;
+      if (const Independence answer = dependences.across(*loop); answer.writer)
+        first = {Reason::Dependence, answer.writer->stmt->where,
+                 fmt::format("'{}' may be {} as '{}' for another value of '{}'",
+                             describe(answer.writer->load),
+                             answer.other->writes ? "written" : "read",
+                             describe(answer.other->load), describe(loop->target))};
+    }
+    return first.value_or(Refusal{Reason::UnsupportedConstruct, nest.where(),
+                                  "no one loop holds all that the statement does"});
+  }
+
+  /// The additions that keep their order, under that mapping.
+  [[nodiscard]] std::vector<const Access *> orderedAdditions(const Mapping &mapping) const {
+    std::vector<const Access *> found;
+    for (const Access &access : accesses.all)
+      if (access.reduces()
+              ? access.stmt->reduction.order == Reduction::Order::Source
+              : access.writes && mapping.scattered.contains(access.array()) &&
+                    orderOfAdditions(*access.stmt, arithmetic) == Reduction::Order::Source)
+        found.push_back(&access);
+    return found;
+  }
+
+  /// Whether a thread makes it no more often than its loops' bounds say.
+  [[nodiscard]] bool hasFixedCount(const Access &addition, const Loops &threads) const {
+    return !isInUncountedLoop(nest.body, addition) &&
+           std::ranges::all_of(addition.context.loops, [&](const Stmt *loop) {
+             return accesses.isRectangular(*loop) || std::ranges::count(threads, loop) > 0;
+           });
+  }
+
+  /// Scratch memory has a row for each value of a counter, so those must be known beforehand.
+  [[nodiscard]] bool canCopy(const std::set<Array> &arrays, const Stmt &loop) const {
+    return std::ranges::all_of(arrays, [&](const Array &array) {
+      return (accesses.isRectangular(loop) || localBytesOf(array, site, target) > 0) &&
+             isPrivatisable(array, loop, nest, accesses);
+    });
+  }
+
+  /// A thread runs all that stands beside its loops. Where that has loops and is as much work as
+  /// the inner loop, the threads that `outer` has are better than more that each do it again.
+  [[nodiscard]] bool wouldRepeatTooMuch(const Stmt &inner, const Loops &outer) const {
+    if (outer.empty() || guessIterations(outer) < target.enoughThreads)
+      return false;
+    double within = 0;
+    double beside = 0;
+    for (const auto &[operations, loops] : countOperations(outer.back()->body))
+      if (std::ranges::count(loops, &inner) > 0)
+        within += operations * guessIterations(loops);
+      else if (!loops.empty() && std::ranges::count(candidates, loops.back()) == 0)
+        beside += operations * guessIterations(loops);
+    return beside > 0 && 2 * beside >= within;
+  }
+
+  [[nodiscard]] Mapping independentLoops(Mapping mapping, bool conditional) const {
+    std::set<Array> ignored = reduced;
+    ignored.insert(mapping.scattered.begin(), mapping.scattered.end());
+    ignored.insert(mapping.privatised.begin(), mapping.privatised.end());
+    // A place in source order is a place among the outermost loops.
+    const std::vector<const Access *> additions = orderedAdditions(mapping);
+    const bool ranked = !additions.empty() || reducesInOrder(nest.body);
+    for (const Stmt *loop : candidates) {
+      if (wouldRepeatTooMuch(*loop, mapping.loops))
+        break;
+      const Expr condition = scalars.obstacleIn(*loop) || !canCopy(mapping.privatised, *loop)
+                                 ? Expr()
+                                 : dependences.across(*loop, ignored).condition;
+      if (condition == boolean(true) || (condition && conditional)) {
+        mapping.loops.push_back(loop);
+        mapping.condition = binary(Op::And, mapping.condition, condition);
+      } else if (ranked) {
+        break;
+      }
+    }
+    mapping.sorts = !additions.empty();
+    dropShortLoops(mapping.loops, ranked);
+    dropShiftingLoops(mapping.loops);
+    for (const Access *addition : additions)
+      if (!hasFixedCount(*addition, mapping.loops))
+        return {};
+    return mapping;
+  }
+
+  void dropShortLoops(Loops &loops, bool ranked) const {
+    while (loops.size() > 1) {
+      const auto shortest =
+          ranked ? loops.end() - 1 : std::ranges::min_element(loops, {}, [](const Stmt *loop) {
+            return guessTrips(*loop);
+          });
+      const double trips = guessTrips(**shortest);
+      if (loops.size() <= target.axes &&
+          (trips > ShortLoop || guessIterations(loops) < target.enoughThreads * trips))
+        break;
+      loops.erase(shortest);
+    }
+  }
+
+  /// A thread keeps its iteration's number. If a serial loop round it moves the start, that is
+  /// another value of the counter each time.
+  void dropShiftingLoops(Loops &loops) const {
+    for (std::size_t at = 0; at < loops.size();) {
+      const auto outside = std::ranges::find(candidates, loops[at]) - candidates.begin();
+      if (accesses.varies(loops[at]->value) && std::cmp_not_equal(outside, at))
+        loops.erase(loops.begin() + static_cast<std::ptrdiff_t>(at));
+      else
+        ++at;
+    }
+  }
+
+  [[nodiscard]] Mapping wavefront() const {
+    // A loop that no written subscript uses is a time loop, and stays round the launches.
+    const auto suits = [&](const Stmt *loop) {
+      return !scalars.obstacleIn(*loop) && accesses.isRectangular(*loop) &&
+             std::abs(loop->step) == 1 &&
+             std::ranges::any_of(accesses.all, [&](const Access &access) {
+               return access.writes &&
+                      std::ranges::any_of(access.subscripts, [&](const Polynomial &subscript) {
+                        return accesses.soleCounter(subscript) == loop->target;
+                      });
+             });
+    };
+    Loops loops(candidates.begin(), std::ranges::find_if_not(candidates, suits));
+    loops.resize(std::min(loops.size(), target.axes));
+    if (loops.size() < 2 || !reduced.empty() || !resultsOf(nest).empty())
+      return {};
+    static const std::vector<std::vector<int>> choices{{1, 1, 1}, {2, 1, 1}, {3, 2, 1}, {4, 2, 1}};
+    for (const std::vector<int> &choice : choices)
+      if (const std::vector<int> weights(choice.end() - std::ssize(loops), choice.end());
+          dependences.allowsWavefront(loops, weights))
+        return {
+            .loops = {loops.begin(), loops.end() - 1}, .solved = loops.back(), .weights = weights};
+    return {};
+  }
+
+  const Nest &nest;
+  const Accesses &accesses;
+  const Dependences &dependences;
+  const SiteIR &site;
+  Arithmetic arithmetic;
+  const Target &target;
+  Scalars scalars;
+  Loops candidates;
+  /// The arrays that Reduces add to already.
+  std::set<Array> reduced;
+};
+
+} // namespace
+
+OrRefusal<Mapping> findMapping(const Nest &nest, const Accesses &accesses,
+                               const Dependences &dependences, const SiteIR &site,
+                               Arithmetic arithmetic, const Target &target, Rewriting rewriting) {
+  return Mapper(nest, accesses, dependences, site, arithmetic, target).run(rewriting);
+}
+
+Reduction::Order orderOfAdditions(const Stmt &store, Arithmetic arithmetic) {
+  const Type cell = store.target->type;
+  const bool rounds =
+      isFloat(cell) && (arithmetic != Arithmetic::Fast || addendOf(store)->type != cell);
+  return rounds ? Reduction::Order::Source : Reduction::Order::Atomic;
+}
+
+double guessTime(const Nest &nest, const Mapping &mapping, const Target &target) {
+  constexpr double WavesOfLoop = 3;
+  constexpr double Sorting = 30;
+  const double launches = mapping.solved ? WavesOfLoop * guessTrips(*mapping.solved) : 1;
+  return (launches * target.launchTime) +
+         ((mapping.sorts ? Sorting : 1) * guessOperations(nest.body) /
+          std::clamp(guessIterations(mapping.loops), 1.0, target.mostThreads));
+}
+
+} // namespace looplift::analysis

@@ -1,0 +1,169 @@
+#include "codegen/cuda/General.h"
+
+#include "codegen/cuda/Views.h"
+
+namespace looplift::codegen {
+namespace {
+
+using namespace ir;
+
+/// The counters of the thread's present iteration, the outermost first.
+/// How far a bound of type `int` can go towards one end of that type.
+std::int64_t furthest(Expr bound, std::int64_t end) {
+  const Polynomial value = polynomialOf(bound);
+  const std::int64_t offset = value.coefficient({});
+  if (value == offset)
+    return offset;
+  const bool isShifted = anyOf(bound, [&](Expr part) {
+    return part->type == Type::I32 && value == Polynomial::atom(part) + offset;
+  });
+  return isShifted ? end + offset : end;
+}
+
+Codes declareCounters(const Box &box, Spelling &spell) {
+  Codes counters;
+  for (std::size_t at = box.axes.size(); at-- > 0;) {
+    const Axis &axis = box.axes[at];
+    if (axis.counter->type == Type::I32 && axis.limit->type == Type::I32 && axis.step > 0)
+      spell.limits[axis.counter] = {furthest(axis.first, INT32_MIN),
+                                    furthest(axis.limit, INT32_MAX) - 1};
+    counters.push_back(declaration(constant(typeOf(axis.counter->type)),
+                                   spell.names.of(axis.counter),
+                                   method("place", std::string(1, "xyz"[at]),
+                                          axis.step == 1 ? Codes() : Codes{number(axis.step)})));
+  }
+  return counters;
+}
+
+/// A thread's iterations differ along the last axis of its box.
+Code forIterations(std::size_t axes, const Codes &body) {
+  const Code last = runtime(std::string("along") + "XXYZ"[axes]);
+  return forLoop({}, method("place", "more", {last}), method("place", "next", {last}), body);
+}
+
+/// Adds a parameter for each scatter, and gives the code of the Reduces into arrays.
+RuntimeStatement addScatters(KernelFrame &frame, const Codes &places) {
+  std::map<Array, std::pair<Code, Expr>> ordered;
+  for (const Scatter &scatter : frame.setting.launch.scatters) {
+    const Code name = frame.spell.names.fresh(scatter.array.name() + "_additions");
+    frame.addParameter(instance(runtime("Scatter"), typesOf(scatter)), name,
+                       places[ordered.size()]);
+    ordered[scatter.array] = {name, scatter.slot};
+  }
+  return [ordered](Spelling &spell, const Stmt &reduce) {
+    const Codes addition{spell(reduce.target), spell(reduce.value)};
+    if (reduce.reduction.order == Reduction::Order::Atomic)
+      return statement(call(runtime("atomicAdd"), addition));
+    const auto &[additions, slot] = ordered.at(arrayOf(reduce.target));
+    return statement(method(additions, "add", {spell(slot), addition[0], addition[1]}));
+  };
+}
+
+} // namespace
+
+Codes typesOf(const Scatter &scatter) { return {typeOf(scatter.cell), typeOf(scatter.addend)}; }
+
+GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters) {
+  const Launch &launch = setting.launch;
+  KernelFrame frame(setting, {"Index", "boxes", "place"});
+  frame.parameters.push_back(
+      typed(qualified("const __grid_constant__",
+                      instance(runtime("BoxTable"), {"Index", number(std::ssize(launch.boxes))})),
+            "boxes"));
+  Body code = launch.results.start;
+  ExprSet given;
+  for (const Box &box : launch.boxes) {
+    ir::append(code, joined(box.code));
+    given.merge(countersOf(box));
+  }
+  addArrays(frame, code);
+  frame.addValues(code, given);
+  const RuntimeStatement reduces = addScatters(frame, scatters);
+  frame.start.push_back(
+      declaration(instance(runtime("Place"), {"Index"}), "place", method("boxes", "place")));
+  const ExprSet reduced = frame.addResults();
+
+  GeneralKernel result;
+  SharedBodies shared(setting.definitions);
+  for (const Box &box : launch.boxes) {
+    Spelling spell = frame.spell;
+    const Codes counters = declareCounters(box, spell);
+    result.bodies.push_back(
+        shared.add(counters, box.code, spellSections(box.code, spell, reduced, reduces)));
+  }
+  std::vector<Codes> bodies;
+  for (auto &[counters, sections] : shared.all()) {
+    const std::size_t axes = counters.size();
+    append(counters, sections);
+    bodies.push_back({forIterations(axes, counters)});
+  }
+
+  Codes body = frame.spell.defineTables();
+  for (const Codes &part : {frame.start, dispatch(member("place", "body"), bodies), frame.end()})
+    append(body, part);
+  result.name = setting.definitions.define(setting.stem, [&](const Code &name) {
+    return withTypeParameter("Index",
+                             kernel({runtime("blockThreads"), number(launch.residentBlocks)}, name,
+                                    frame.parameters, body));
+  });
+  result.arguments = frame.arguments;
+  return result;
+}
+
+ResultsType defineResultsType(const Results &results, Definitions &definitions,
+                              const std::string &name) {
+  Names members(definitions.usersNames);
+  members.fresh("merge");
+  Spelling spell(Names(definitions.usersNames), Spelling::Side::Program);
+  for (const char *own : {"left", "right", "both"})
+    spell.names.fresh(own);
+  ResultsType type;
+  Codes fields;
+  ExprSet merged;
+  for (const Results::Member &one : results.members) {
+    const Code &field = type.members[one.own] = members.of(one.own);
+    fields.push_back(declaration(typeOf(one.own->type), field, spell(one.identity)));
+    spell.bound[one.left] = member("left", field);
+    spell.bound[one.right] = member("right", field);
+    spell.bound[one.own] = member("both", field);
+    merged.insert(one.own);
+  }
+  const Codes merging = spellStatements(results.merge, spell, merged);
+  type.name = definitions.define(name, [&](const Code &self) {
+    Codes body{declaration(self, "both")};
+    append(body, merging);
+    body.push_back(returning("both"));
+    Codes all = fields;
+    all.push_back(line(""));
+    all.push_back(function(
+        qualified("__host__ __device__ static", self), "merge",
+        {typed(constant(self), reference("left")), typed(constant(self), reference("right"))},
+        body));
+    return structure(self, all);
+  });
+  return type;
+}
+
+Kernel defineEpilogue(const Setting &setting) {
+  const ThreadCode &code = setting.launch.boxes[0].code;
+  KernelFrame frame(setting, {"Index", "runs"});
+  addArrays(frame, joined(code), Aliasing::Possible);
+  frame.addValues(joined(code), {});
+  SharedBodies shared(setting.definitions);
+  shared.add({}, code, spellSections(code, frame.spell));
+  Codes body = frame.spell.defineTables();
+  append(body, frame.start);
+  append(body, shared.all()[0].sections);
+
+  Codes members{statement(assignment("using Index", "long")), declaration("bool", "runs")};
+  for (const Code &parameter : frame.parameters)
+    members.push_back(statement(parameter));
+  members.push_back(line(""));
+  members.emplace_back(Form::Function, "",
+                       Codes{"__device__ void operator()() const", block(body)});
+  return {setting.definitions.define(setting.stem + "_epilogue",
+                                     [&](const Code &name) { return structure(name, members); }),
+          frame.arguments};
+}
+
+} // namespace looplift::codegen

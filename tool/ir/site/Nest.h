@@ -1,0 +1,68 @@
+// A loop nest, or a few statements between nests: what the passes rewrite.
+//   for (i...) for (k...) for (j...) c[i][j] += a[i][k] * b[k][j];
+//   parallel i along y { for k { parallel j along x { c(i, j) = c(i, j) + a(i, k) * b(k, j) } } }
+// Whatever it does not assign is a parameter, which the host gives it.
+#pragma once
+
+#include "ir/Buffer.h"
+#include "ir/Walk.h"
+
+#include <memory>
+
+namespace looplift::ir {
+
+struct Nest {
+  /// Whether it runs.
+  Expr guard;
+  Body body;
+  /// For variables that it assigns or reduces: the parameter with their value on entry, if they
+  /// have one ...
+  ExprMap initial;
+  /// ... and for those that are read later, the host's variable that takes their final value.
+  ExprMap finals;
+  /// The roots of arrays that nothing reads after it.
+  ExprSet deadRoots;
+  /// For the report, what passes did that the body no longer shows: "private 'flux'".
+  std::vector<std::string> remarks;
+
+  [[nodiscard]] bool isDeadAfter(const Array &array) const {
+    return array.tables.empty() && deadRoots.contains(array.root);
+  }
+  [[nodiscard]] const Location &where() const { return body.front().where; }
+};
+
+/// Analyses point into a nest and are kept for as long as it is, so a pass makes a new one.
+using NestPtr = std::shared_ptr<const Nest>;
+using Nests = std::vector<NestPtr>;
+using Loops = std::vector<const Stmt *>;
+
+inline NestPtr share(Nest nest) { return std::make_shared<const Nest>(std::move(nest)); }
+
+/// A copy of the nest. `change` sees each statement of the original with its copy, inner ones
+/// first.
+Nest rewritten(const Nest &nest, llvm::function_ref<void(const Stmt &, Stmt &)> change);
+/// Likewise, where a statement may become any number of them.
+Body expanded(const Body &body, llvm::function_ref<Body(const Stmt &, Stmt)> change);
+
+/// Outermost first.
+Loops parallelLoopsOf(const Nest &nest);
+/// The same, by their axes.
+Loops axesOf(const Nest &nest);
+/// The loop whose iterations are waves, or null.
+const Stmt *wavesOf(const Nest &nest);
+/// Whether its threads are one box that is known before it starts: no waves, and no parallel loop
+/// whose bounds vary.
+bool isBox(const Nest &nest);
+
+/// The Reduces into variables, the first for each. Those that go with an Extremum are in its body.
+std::vector<const Stmt *> resultsOf(const Nest &nest);
+/// Whether it has a Reduce for which the order of the iterations matters.
+bool reducesInOrder(const Body &body);
+
+/// Those of its cells, in the order of their first use.
+std::vector<const Buffer *> buffersOf(const Body &body);
+bool usesScratch(const Body &body);
+/// The variables that the code uses and does not assign, those in the strides of cells too.
+ExprSet parametersOf(const Body &body);
+
+} // namespace looplift::ir

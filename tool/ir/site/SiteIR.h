@@ -1,0 +1,124 @@
+// All that is known and decided of one site. Each pass takes it and gives it back, and the printers
+// need nothing else.
+//   for (i = 0; i < g->n; i++) g->u[i] *= sin(t);
+//   host: n = g->n; u = g->u; t1 = sin(t);    launch: parallel i { u(i) *= t1; }    host: i = n;
+#pragma once
+
+#include "ir/Region.h"
+#include "ir/site/Launch.h"
+#include "ir/site/Premises.h"
+
+namespace looplift::ir {
+
+/// A scalar of the user's that the site assigns.
+struct Output {
+  /// An input's variable; or a Load, for a cell such as `*sum` that is treated as a variable.
+  Expr target;
+  Expr entry; ///< Its value on entry.
+  Expr value; ///< Null if nothing reads it afterwards.
+};
+
+/// What is known of the object that starts at a root.
+struct Object {
+  /// Its size, or 0.
+  std::int64_t bytes = 0;
+  /// The same for the storage of a std::vector, as a value of the host.
+  Expr capacity;
+};
+
+/// How a site holds an array.
+struct Layout {
+  /// An array of structs that is transposed: looplift/templates/struct_of_arrays.h.
+  struct Structs {
+    int words;
+    int wordSize;
+  };
+
+  bool written = false;
+  /// The types in which the user's text does each.
+  std::set<Type> loaded;
+  std::set<Type> stored;
+  /// The type of all its accesses, if that is one and they are aligned to it.
+  std::optional<Type> cell;
+  /// Bytes that kernels index by: those of `cell`, or of two where they come in pairs; else 1.
+  int unit = 1;
+  /// For each table, a variable for the units from one of its rows to the next on the device.
+  std::vector<Expr> rowStrides;
+  /// In scratch memory: the values of each row's index, and then of the cell's within its row.
+  std::vector<Interval> extents;
+
+  /// Iterations work on copies of it.
+  bool privatised = false;
+  /// Then its own cells are left as they were, since nothing reads them.
+  bool abandoned = false;
+  /// Arrays with the same positive number may be one array.
+  int coincides = 0;
+  std::optional<Structs> structs;
+  /// Each row may have no more room than it needs: looplift/device/strides.h.
+  bool mayBePacked = false;
+};
+
+/// For an array whose cells all have that type.
+Layout layoutOf(const Array &array, Type cell);
+
+/// Counted work of one run, from which the runtime decides where it runs.
+struct Work {
+  /// A weight for each F64 value of the host.
+  using Sum = std::map<Expr, double>;
+
+  Sum operations;
+  /// Of the nest with the most work.
+  Sum threads;
+  Sum bytes;
+  /// Launches beyond one for each of the site's.
+  Sum waves;
+  /// If set: the operations again, in terms of the inputs and safe to evaluate in front of the
+  /// site.
+  Expr inlineOperations;
+};
+
+struct SiteIR {
+  std::vector<Input> inputs;
+  /// As in Region.
+  ExprSet anyOrder;
+  std::map<Expr, Object> objects;
+
+  /// In order. A cell's `entry` is defined here, as its target.
+  std::vector<Definition> before;
+  Work work;
+  Premises premises;
+  /// Values of the host that may need an inspector's findings.
+  std::vector<Definition> extents;
+  std::map<Array, Layout> arrays;
+  std::vector<Launch> launches;
+  /// For each final value that later nests use: the device address of its sum.
+  ExprMap keptSums;
+  /// What depends on the nests' final values.
+  std::vector<Definition> after;
+  std::vector<Output> outputs;
+
+  /// Whether results may differ from the host's by rounding.
+  bool rounds = false;
+  /// Whether kernels also come with 32-bit indices.
+  bool narrowIndices = false;
+  /// Whether a kernel may start while the one before it ends.
+  bool overlapsKernels = false;
+
+  /// In the order in which they run.
+  [[nodiscard]] Nests nests() const;
+  /// Gives each nest a launch of its own.
+  void setNests(const Nests &all);
+  /// The host's variables that wait for the device: final values, and what depends on them.
+  [[nodiscard]] ExprSet lateValues() const;
+  /// Whether an output needs one of those, so that the host must wait.
+  [[nodiscard]] bool waits() const;
+  /// Whether a nest leaves a value in a scalar.
+  [[nodiscard]] bool hasResults() const;
+  [[nodiscard]] bool needsInspector() const;
+  [[nodiscard]] std::set<Array> writtenArrays() const;
+};
+
+/// The form that the first pass takes: one nest, with all of the region's body.
+SiteIR siteOf(Region region);
+
+} // namespace looplift::ir

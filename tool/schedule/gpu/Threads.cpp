@@ -1,0 +1,191 @@
+// Builds the code that one thread runs for one point of its box.
+//   parallel i { for k { parallel j in [0, i) { ... } } }
+//   threads over j_trip, i:   for k { if (j_trip < i) { j = j_trip; ... } }
+// Parallel loops become the box's axes, Requires go, and Reduces into variables become assignments.
+#include "analysis/Work.h"
+#include "normalize/Normalize.h"
+#include "schedule/gpu/Results.h"
+#include "transform/Pass.h"
+
+#include <algorithm>
+
+namespace looplift::gpu {
+namespace {
+
+using namespace ir;
+using transform::Context;
+using transform::Outcome;
+using Kind = Stmt::Kind;
+
+/// One with bounds that vary deals out the numbers of its iterations.
+Axis axisFor(const Stmt &loop) {
+  if (!loop.schedule.mostTrips)
+    return {loop.target, loop.value, loop.limit, loop.step};
+  return {variable(loop.target->name + "_trip", Type::I64), constant(0), loop.schedule.mostTrips};
+}
+
+class ThreadBuilder {
+public:
+  ThreadBuilder(const Nest &nest, const Box &box, Launch &launch, SiteIR &site)
+      : nest(nest), box(box), launch(launch), site(site), loops(parallelLoopsOf(nest)) {
+    for (const Stmt *loop : loops) {
+      const Expr most = loop->schedule.mostTrips;
+      const Polynomial trips =
+          polynomialOf(most ? binary(Op::Max, most, constant(0)) : tripCount(*loop));
+      place = (place * trips) + polynomialOf(most ? counterOf(*loop) : iterationOf(*loop));
+      count = count * trips;
+    }
+  }
+
+  Section run() {
+    const ResultsBuilder results(nest, rank, count.toExpr(), site);
+    Body body{assign(rank, place.toExpr())};
+    ExprSet live = addScatters(body);
+    for (const Results::Member &member : results.results.members)
+      live.insert(member.own);
+    for (const auto &[variable, entry] : nest.initial)
+      if (!live.contains(variable))
+        body.push_back(assign(variable, entry));
+    append(body, expanded(nest.body, [&](const Stmt &, Stmt stmt) {
+             return lower(std::move(stmt), results);
+           }));
+
+    ExprMap counters;
+    for (const Stmt *loop : loops)
+      if (!loop->schedule.mostTrips)
+        counters[loop->target] = counterOf(*loop);
+    substitute(body, counters);
+    normalize::removeDeadCode(body, live);
+    if (!results.results.members.empty())
+      launch.results = results.results;
+    return {nest.where(), std::move(body)};
+  }
+
+private:
+  [[nodiscard]] Expr counterOf(const Stmt &loop) const {
+    return box.axes[loop.schedule.axis].counter;
+  }
+
+  /// Each thread has as many slots as it can make additions. Gives the variables with the next.
+  ExprSet addScatters(Body &start) {
+    std::map<Array, std::pair<const Stmt *, Polynomial>> additions;
+    countAdditions(nest.body, 1, additions);
+    ExprSet slots;
+    for (const auto &[array, found] : additions) {
+      const auto &[reduce, each] = found;
+      const Expr slot = slotOf[array] = variable(array.name() + "_slot", Type::I64);
+      launch.scatters.push_back(
+          {array, reduce->target->type, reduce->value->type, (count * each).toExpr(), slot});
+      start.push_back(assign(slot, (Polynomial::atom(rank) * each).toExpr()));
+      slots.insert(slot);
+    }
+    return slots;
+  }
+
+  static bool isOrderedAddition(const Stmt &stmt) {
+    return stmt.kind == Kind::Reduce && isStore(stmt) &&
+           stmt.reduction.order == Reduction::Order::Source;
+  }
+
+  static void countAdditions(const Body &body, const Polynomial &times,
+                             std::map<Array, std::pair<const Stmt *, Polynomial>> &additions) {
+    for (const Stmt &stmt : body) {
+      if (isOrderedAddition(stmt))
+        additions.try_emplace(arrayOf(stmt.target), &stmt, 0).first->second.second += times;
+      const bool repeats = stmt.kind == Kind::For && !stmt.isParallel();
+      countAdditions(stmt.body, repeats ? times * polynomialOf(tripCount(stmt)) : times, additions);
+      countAdditions(stmt.otherwise, times, additions);
+    }
+  }
+
+  [[nodiscard]] Body lower(Stmt stmt, const ResultsBuilder &results) const {
+    switch (stmt.kind) {
+    case Kind::For:
+      if (stmt.schedule.mostTrips)
+        return {oneIteration(stmt, counterOf(stmt))};
+      if (stmt.schedule.kind != Schedule::Kind::Serial)
+        return std::move(stmt.body);
+      break;
+    case Kind::Reduce:
+      if (isOrderedAddition(stmt)) {
+        const Expr slot = slotOf.at(arrayOf(stmt.target));
+        return {std::move(stmt), assign(slot, binary(Op::Add, slot, constant(1)))};
+      }
+      if (!isStore(stmt))
+        return results.lower(stmt);
+      break;
+    case Kind::Require:
+    case Kind::Visit:
+      return {};
+    case Kind::Declare:
+    case Kind::Assign:
+    case Kind::If:
+    case Kind::Loop:
+    case Kind::Block:
+    case Kind::Leave:
+      break;
+    }
+    return {std::move(stmt)};
+  }
+
+  const Nest &nest;
+  const Box &box;
+  Launch &launch;
+  SiteIR &site;
+  Loops loops;
+  /// The iteration's place in source order, and the number of iterations.
+  Expr rank = variable("rank", Type::I64);
+  Polynomial place;
+  Polynomial count = 1;
+  std::map<Array, Expr> slotOf;
+};
+
+int operationsIn(const Box &box) {
+  int count = 0;
+  for (const NestPtr &nest : box.nests)
+    count += analysis::operationsIn(nest->body);
+  return count;
+}
+
+/// Whether it is one loop with a short body that has results, as a dot product is.
+bool onlySums(const Box &box) {
+  constexpr int ShortBody = 24;
+  return box.axes.size() == 1 && !resultsOf(*box.nests.back()).empty() &&
+         operationsIn(box) <= ShortBody &&
+         std::ranges::none_of(box.code,
+                              [](const Section &section) { return hasLoop(section.body); });
+}
+
+/// Left alone, nvcc spends registers on a stencil's addresses that are better spent on more
+/// threads.
+int residentBlocks(const Launch &launch) {
+  constexpr int LightBody = 400;
+  bool doubles = false;
+  for (const Box &box : launch.boxes) {
+    if (operationsIn(box) > LightBody)
+      return 1;
+    for (const NestPtr &nest : box.nests)
+      forEachCell(nest->body, [&](Expr cell) { doubles = doubles || sizeOf(cell->type) > 4; });
+  }
+  return doubles ? 3 : 4;
+}
+
+} // namespace
+
+Outcome buildThreads(SiteIR site, Context & /*context*/) {
+  for (Launch &launch : site.launches) {
+    for (Box &box : launch.boxes) {
+      if (const Stmt *waves = wavesOf(*box.nests[0]))
+        launch.waves = axisFor(*waves);
+      for (const Stmt *loop : axesOf(*box.nests[0]))
+        box.axes.push_back(axisFor(*loop));
+      for (const NestPtr &nest : box.nests)
+        box.code.push_back(ThreadBuilder(*nest, box, launch, site).run());
+      box.onlySums = onlySums(box);
+    }
+    launch.residentBlocks = residentBlocks(launch);
+  }
+  return site;
+}
+
+} // namespace looplift::gpu

@@ -1,0 +1,88 @@
+#include "sites/Runs.h"
+
+#include "ir/Address.h"
+
+#include <algorithm>
+
+namespace looplift::sites {
+namespace {
+
+using namespace ir;
+
+constexpr std::size_t LongRun = 16;
+constexpr std::size_t MostKeptSums = 6;
+
+/// A statement that can run between nests without the host waiting for the device.
+bool canJoin(const SiteMaker &maker, const Sequence &sequence, std::size_t at, bool &stores) {
+  const Statement &statement = sequence.statements[at];
+  if (statement.kind != Statement::Kind::Simple || !statement.span)
+    return false;
+  const Attempt planned = maker.attempt(sequence, at, 1);
+  if (!planned.plan || !planned.loops.empty() || planned.plan->hasResults() ||
+      planned.plan->needsInspector())
+    return false;
+  stores = !planned.plan->launches.empty();
+  return std::ranges::none_of(
+             planned.plan->outputs,
+             [](const Output &output) { return output.target->type == Type::Pointer; }) &&
+         std::ranges::none_of(planned.plan->before, [](const Definition &definition) {
+           return anyOf(definition.value, [](Expr part) {
+             return part->op == Op::Load && part->type != Type::Pointer && hasSubscript(part[0]);
+           });
+         });
+}
+
+/// The run goes on from `first`, and ends at the next nest with results.
+std::size_t lastOfRun(const SiteMaker &maker, const Sequence &sequence,
+                      const std::vector<Site *> &singles, std::size_t first) {
+  std::size_t last = first;
+  for (std::size_t at = first + 1; at < singles.size() && !sequence.statements[at].labelled; ++at) {
+    bool stores = true;
+    if ((last != first && singles[last] && singles[last]->plan.hasResults()) ||
+        (!singles[at] && !canJoin(maker, sequence, at, stores)))
+      break;
+    last = stores ? at : last;
+  }
+  return last;
+}
+
+std::size_t keptIn(const Attempt &run) { return run.plan ? run.plan->keptSums.size() : 0; }
+
+} // namespace
+
+std::vector<Site> sitesForRuns(const SiteMaker &maker, const Sequence &sequence,
+                               const std::vector<Site *> &singles, unsigned depth) {
+  std::vector<Site> runs;
+  for (std::size_t first = 0; first < singles.size(); ++first) {
+    if (!singles[first])
+      continue;
+    const auto endsInResults = [&](std::size_t at) {
+      return singles[at] && singles[at]->plan.hasResults();
+    };
+    const auto attempt = [&](std::size_t last) {
+      Attempt planned = maker.attempt(sequence, first, last - first + 1);
+      return planned.plan && !planned.plan->needsInspector() ? std::move(planned) : Attempt();
+    };
+    std::size_t last = endsInResults(first) ? first : lastOfRun(maker, sequence, singles, first);
+    Attempt planned = last == first ? Attempt() : attempt(last);
+    // The host waits for results at the end of a site, so only nests that use them follow them.
+    while (endsInResults(last) && keptIn(planned) < MostKeptSums) {
+      const std::size_t further = lastOfRun(maker, sequence, singles, last);
+      Attempt longer = further == last ? Attempt() : attempt(further);
+      if (keptIn(longer) <= keptIn(planned))
+        break;
+      planned = std::move(longer);
+      last = further;
+    }
+    if (planned.plan)
+      runs.push_back(maker.siteFor(Site::Kind::Enclosing, sequence.statements[first],
+                                   sequence.statements[last], std::move(planned), depth));
+    for (std::size_t at = first; at <= last && last - first >= LongRun; ++at)
+      if (singles[at])
+        singles[at]->makeRare();
+    first = last;
+  }
+  return runs;
+}
+
+} // namespace looplift::sites

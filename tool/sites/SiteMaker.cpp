@@ -1,0 +1,137 @@
+#include "sites/SiteMaker.h"
+
+#include "normalize/Normalize.h"
+
+#include <fmt/format.h>
+
+#include <span>
+
+namespace looplift::sites {
+namespace {
+
+using namespace ir;
+
+/// For each statement of a site: a few seconds.
+constexpr std::int64_t MostSteps = 50'000'000;
+/// Each loop of a deep nest is tried in turn. Together they get this many, and then a few each.
+constexpr std::int64_t MostStepsInDepth = MostSteps + (MostSteps / 2);
+constexpr std::int64_t FewestSteps = MostSteps / 50;
+
+void addNestLines(const Statement &statement, std::set<Line> &into) {
+  if (statement.isNest())
+    into.emplace(statement.where.file, statement.where.line);
+  for (const Sequence &child : statement.children)
+    for (const Statement &inner : child.statements)
+      addNestLines(inner, into);
+}
+
+void addCallees(const Statement &statement, std::set<std::size_t> &into) {
+  into.insert(statement.callees.begin(), statement.callees.end());
+  for (const Sequence &child : statement.children)
+    for (const Statement &inner : child.statements)
+      addCallees(inner, into);
+}
+
+/// The code is written and formatted later, but its length is known now.
+void spendOnText(const Body &body) {
+  constexpr std::uint64_t StepsPerNode = 300;
+  constexpr int MostNodes = 1'000'000;
+  forEachStmt(body, [](const Stmt &stmt) {
+    for (const Expr operand : operandsOf(stmt))
+      spend(StepsPerNode * treeSize(operand, MostNodes));
+  });
+}
+
+} // namespace
+
+OrRefusal<SiteIR> SiteMaker::plan(const Region &region, transform::Purpose purpose,
+                                  const std::string &heading) const {
+  const Options &options = planner->options;
+  transform::Context context{
+      options, planner->target, purpose, {options.arithmetic, planner->target}};
+  transform::Dump wanted{planner->dump};
+  OrRefusal<SiteIR> planned = runPasses(planner->passes, siteOf(region), context, wanted);
+  *dump += wanted.text.empty() ? "" : heading + wanted.text;
+  if (const auto *site = std::get_if<SiteIR>(&planned);
+      site && purpose == transform::Purpose::Launch) {
+    for (const NestPtr &nest : site->nests())
+      spendOnText(nest->body);
+    for (const Inspector &inspector : site->premises.inspectors)
+      spendOnText(inspector.body);
+  }
+  return planned;
+}
+
+Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::size_t count) const {
+  Attempt result;
+  Lowered lowered = sequence.lower(first, count);
+  if (auto *refusal = std::get_if<Refusal>(&lowered))
+    return {.refusal = *refusal};
+  Region &region = result.region.emplace(std::get<Region>(std::move(lowered)));
+  forEachStmt(region.body, [&](const Stmt &stmt) {
+    if (isLoop(stmt))
+      result.loops.emplace(stmt.where.file, stmt.where.line);
+  });
+  const Statement &last = sequence.statements[first + count - 1];
+  const std::string heading =
+      fmt::format("{}:{}{}\n", function->name, sequence.statements[first].where.line,
+                  count > 1 ? fmt::format(" to {}", last.endLine) : "");
+  result.effort = withAllowance(stepsPerStatement() * static_cast<std::int64_t>(count), [&] {
+    normalize::normalize(region);
+    OrRefusal<SiteIR> planned = plan(region, transform::Purpose::Launch, heading);
+    if (auto *refusal = std::get_if<Refusal>(&planned))
+      result.refusal = *refusal;
+    else
+      result.plan = std::get<SiteIR>(std::move(planned));
+  });
+  if (result.effort.exhausted)
+    return {.refusal = Refusal{Reason::Limit, sequence.statements[first].where,
+                               "it takes too much work to analyse"},
+            .effort = result.effort};
+  return result;
+}
+
+SiteMaker SiteMaker::within(const Attempt &outer) const {
+  SiteMaker inner = *this;
+  inner.spent += outer.effort.steps;
+  return inner;
+}
+
+std::optional<SiteIR> SiteMaker::hostGuardFor(const Region &region) const {
+  std::optional<SiteIR> guard;
+  withAllowance(stepsPerStatement(), [&] {
+    OrRefusal<SiteIR> planned = plan(region, transform::Purpose::Guard, "");
+    if (auto *site = std::get_if<SiteIR>(&planned))
+      guard = std::move(*site);
+  });
+  return guard;
+}
+
+std::int64_t SiteMaker::stepsPerStatement() const {
+  return std::clamp(MostStepsInDepth - spent, FewestSteps, MostSteps);
+}
+
+Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement &last,
+                        Attempt planned, unsigned depth) const {
+  std::set<Line> own;
+  addNestLines(first, own);
+  std::erase_if(planned.loops, [&](const Line &line) { return own.contains(line); });
+  std::set<std::size_t> callees;
+  for (const Statement &statement : std::span(&first, &last + 1))
+    addCallees(statement, callees);
+  return {kind,
+          function,
+          {first.span->begin, last.span->end},
+          {first.where, last.endLine},
+          std::move(*planned.plan),
+          planned.region->layoutChecks,
+          planned.refusal,
+          std::move(planned.loops),
+          std::move(callees),
+          depth,
+          first.byTeam,
+          planned.region->omitsLoads,
+          arena};
+}
+
+} // namespace looplift::sites

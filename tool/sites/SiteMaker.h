@@ -1,0 +1,59 @@
+// Takes statements of one function through lowering, normalising and the passes, to see whether
+// they can be a site. Which statements to try is for Sites.h and Runs.h.
+#pragma once
+
+#include "ir/Effort.h"
+#include "sites/Site.h"
+#include "transform/Pass.h"
+
+namespace looplift::sites {
+
+/// What all the sites of a program are planned with.
+struct Planner {
+  std::span<const transform::Pass> passes;
+  const ir::Options &options;
+  const ir::Target &target;
+  /// What --dump names.
+  std::string_view dump;
+};
+
+/// Statements, lowered and planned as far as that goes.
+struct Attempt {
+  std::optional<ir::Region> region;
+  std::optional<ir::SiteIR> plan;
+  std::optional<ir::Refusal> refusal;
+  std::set<Line> loops;
+  ir::Effort effort;
+};
+
+class SiteMaker {
+public:
+  /// The arena must be in scope whenever it is used. It adds to `dump`.
+  SiteMaker(const ir::Function &function, const Planner &planner, std::shared_ptr<ir::Arena> arena,
+            std::string &dump)
+      : function(&function), planner(&planner), arena(std::move(arena)), dump(&dump) {}
+
+  [[nodiscard]] Attempt attempt(const ir::Sequence &sequence, std::size_t first,
+                                std::size_t count) const;
+  /// For the statements within one that has been tried. They get fewer steps if it took very many.
+  [[nodiscard]] SiteMaker within(const Attempt &outer) const;
+  /// For a region that stays on the host: its footprints, if they are boxes.
+  [[nodiscard]] std::optional<ir::SiteIR> hostGuardFor(const ir::Region &region) const;
+  /// The attempt must have a plan.
+  [[nodiscard]] Site siteFor(Site::Kind kind, const ir::Statement &first, const ir::Statement &last,
+                             Attempt planned, unsigned depth) const;
+
+private:
+  [[nodiscard]] std::int64_t stepsPerStatement() const;
+  [[nodiscard]] ir::OrRefusal<ir::SiteIR> plan(const ir::Region &region, transform::Purpose purpose,
+                                               const std::string &heading) const;
+
+  const ir::Function *function;
+  const Planner *planner;
+  std::shared_ptr<ir::Arena> arena;
+  std::string *dump;
+  /// On the statements round the present ones.
+  std::int64_t spent = 0;
+};
+
+} // namespace looplift::sites

@@ -1,0 +1,350 @@
+#include "sites/Sites.h"
+
+#include "analysis/Work.h"
+#include "ir/Parallel.h"
+#include "sites/LoopDepth.h"
+#include "sites/Packing.h"
+#include "sites/Runs.h"
+#include "sites/Verdicts.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <algorithm>
+
+namespace looplift::sites {
+namespace {
+
+using namespace ir;
+
+bool holdsOneLoop(const Statement &nest) {
+  return nest.children.size() == 1 && nest.children[0].statements.size() == 1 &&
+         nest.children[0].statements[0].kind == Statement::Kind::Loop;
+}
+
+bool canHoldSites(const Function &function) {
+  return function.instantiations == 1 || !function.selector.empty();
+}
+
+bool matches(const LineFilter &place, const Statement &statement) {
+  const std::string &file = statement.where.file;
+  return (file == place.file || file.ends_with("/" + place.file)) &&
+         (place.line == 0 ||
+          (statement.where.line <= place.line && place.line <= statement.endLine));
+}
+
+double mostThreads(const SiteIR &plan) {
+  double most = 0;
+  for (const NestPtr &nest : plan.nests())
+    most = std::max(most, analysis::guessIterations(parallelLoopsOf(*nest)));
+  return most;
+}
+
+bool isOutermost(const Stmt &loop, const Body &body) {
+  return std::ranges::any_of(body, [&](const Stmt &stmt) {
+    return &stmt == &loop || (stmt.kind != Stmt::Kind::For &&
+                              (isOutermost(loop, stmt.body) || isOutermost(loop, stmt.otherwise)));
+  });
+}
+
+/// A copy or a fill.
+bool onlyMoves(const SiteIR &plan) {
+  bool moves = !plan.hasResults();
+  for (const NestPtr &nest : plan.nests())
+    forEachStmt(nest->body, [&](const Stmt &stmt) {
+      moves = moves &&
+              (!isStore(stmt) || (stmt.kind == Stmt::Kind::Assign &&
+                                  (stmt.value->op == Op::Load || stmt.value->operands.empty())));
+    });
+  return moves;
+}
+
+bool hasWaves(const SiteIR &plan) {
+  return std::ranges::any_of(plan.launches,
+                             [](const Launch &launch) { return bool(launch.waves); });
+}
+
+/// The loop that gives a row its first values after `malloc`, which is no work for a device.
+bool fillsOneRow(const Site &site) {
+  const bool moves = onlyMoves(site.plan);
+  return !site.plan.hasResults() &&
+         std::ranges::all_of(site.plan.nests(), [&](const NestPtr &nest) {
+           int loops = 0;
+           bool fills = true;
+           forEachStmt(nest->body, [&](const Stmt &stmt) {
+             loops += stmt.kind == Stmt::Kind::For;
+             fills = fills && stmt.kind != Stmt::Kind::Reduce &&
+                     std::ranges::none_of(operandsOf(stmt), hasLoad) &&
+                     (!isStore(stmt) || moves || bufferOf(stmt.target).rows > 0);
+           });
+           return loops == 1 && fills;
+         });
+}
+
+/// A loop that was not counted is planned as one thread's statement, however long it runs.
+Refusal whyFewThreads(const Statement &nest, const Region &region) {
+  Refusal refusal{Reason::TooSmall, nest.where, "too few of its iterations can run at once"};
+  forEachStmt(region.body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Kind::Loop && stmt.where == nest.where)
+      refusal = {Reason::UncountedLoop, nest.where,
+                 "the number of iterations is not known when the loop starts"};
+  });
+  return refusal;
+}
+
+/// What loops that print, read or allocate are refused for.
+bool isOfHousekeeping(Reason reason) {
+  return reason == Reason::CallWithEffects || reason == Reason::UnsupportedConstruct;
+}
+
+/// What was chosen for a statement and all within it.
+struct Choice {
+  std::vector<Site> sites;
+  std::vector<Refused> refused;
+  /// The most threads of a site that launches.
+  double threads = 0;
+
+  void add(Choice other) {
+    std::ranges::move(other.sites, std::back_inserter(sites));
+    std::ranges::move(other.refused, std::back_inserter(refused));
+    threads = std::max(threads, other.threads);
+  }
+
+  /// Null unless one site, which can be fused with others, is the whole statement.
+  Site *soleSite(const Statement &statement) {
+    const bool sole = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
+                      sites[0].span == statement.span && !sites[0].plan.needsInspector();
+    return sole ? sites.data() : nullptr;
+  }
+};
+
+class Chooser {
+public:
+  Chooser(const Outline &outline, const Function &function, const Planner &planner, SiteMaker maker)
+      : outline(outline), function(function), options(planner.options),
+        fewestThreads(planner.target.fewestThreads), maker(std::move(maker)) {}
+
+  Choice choose(const Sequence &sequence, unsigned depth) {
+    std::vector<Choice> choices;
+    for (std::size_t at = 0; at < sequence.statements.size(); ++at)
+      choices.push_back(choose(sequence, at, depth));
+    std::vector<Site *> singles;
+    for (auto [choice, statement] : llvm::zip(choices, sequence.statements))
+      singles.push_back(choice.soleSite(statement));
+    Choice all;
+    if (!options.disabled.contains("fusion"))
+      all.sites = sitesForRuns(maker, sequence, singles, depth);
+    for (Choice &choice : choices)
+      all.add(std::move(choice));
+    return all;
+  }
+
+private:
+  Choice chooseWithin(const Statement &statement, unsigned depth) {
+    Choice inner;
+    for (const Sequence &child : statement.children)
+      inner.add(choose(child, depth + (statement.kind == Statement::Kind::Loop ? 1 : 0)));
+    return inner;
+  }
+
+  Choice choose(const Sequence &sequence, std::size_t at, unsigned depth) {
+    const Statement &statement = sequence.statements[at];
+    if (statement.isNest())
+      return chooseForNest(sequence, at, depth);
+    const bool callsNameless = std::ranges::any_of(
+        statement.callees, [&](std::size_t callee) { return !canHoldSites(outline[callee]); });
+    if (callsNameless && statement.span && canHoldSites(function))
+      if (Attempt planned = maker.attempt(sequence, at, 1);
+          planned.plan && mostThreads(*planned.plan) >= fewestThreads)
+        return single(
+            maker.siteFor(Site::Kind::Enclosing, statement, statement, std::move(planned), depth));
+    return chooseWithin(statement, depth);
+  }
+
+  static Choice single(Site site) {
+    Choice choice{.threads = site.kind == Site::Kind::Follower ? 1 : mostThreads(site.plan)};
+    choice.sites.push_back(std::move(site));
+    return choice;
+  }
+
+  [[nodiscard]] std::optional<Refusal> exclusion(const Statement &nest) const {
+    const auto names = [&](const LineFilter &place) { return matches(place, nest); };
+    if (std::ranges::any_of(options.skip, names))
+      return Refusal{Reason::Skipped, nest.where, "--skip names it"};
+    if (!options.only.empty() && std::ranges::none_of(options.only, names))
+      return Refusal{Reason::Skipped, nest.where, "--only does not name it"};
+    if (!nest.span)
+      return Refusal{Reason::Uneditable, nest.where, "no call can be put in front of it"};
+    if (!canHoldSites(function))
+      return Refusal{Reason::Uneditable, nest.where,
+                     fmt::format("the instantiations of '{}' cannot be told apart", function.name)};
+    return std::nullopt;
+  }
+
+  /// Whether the loop itself has threads, so that nothing within it could do better.
+  [[nodiscard]] bool isThreaded(const SiteIR &plan) const {
+    return std::ranges::any_of(plan.nests(), [&](const NestPtr &nest) {
+      const Loops loops = parallelLoopsOf(*nest);
+      return !loops.empty() && isOutermost(*loops[0], nest->body) &&
+             (analysis::guessTrips(*loops[0]) >= fewestThreads || loops.size() > 1);
+    });
+  }
+
+  /// Whether the plan beats running the loop on the host, round the sites within it.
+  static bool beats(const SiteIR &plan, const Choice &inner) {
+    return std::ranges::count(inner.sites, Site::Kind::Single, &Site::kind) == 0 ||
+           mostThreads(plan) * (hasWaves(plan) ? 1 : 4) > inner.threads;
+  }
+
+  Choice chooseForNest(const Sequence &sequence, std::size_t at, unsigned depth) {
+    const Statement &nest = sequence.statements[at];
+    const std::optional<Refusal> excluded = exclusion(nest);
+    Attempt planned = excluded ? Attempt{.refusal = excluded} : maker.attempt(sequence, at, 1);
+    if (planned.plan && mostThreads(*planned.plan) < fewestThreads) {
+      planned.refusal = whyFewThreads(nest, *planned.region);
+      planned.plan.reset();
+    }
+    const bool settled = planned.plan && isThreaded(*planned.plan);
+    const llvm::SaveAndRestore deeper(maker, maker.within(planned));
+    // A loop that is all of the body would run out of steps as well.
+    const bool hopeless = planned.effort.exhausted && holdsOneLoop(nest);
+    Choice inner = settled || hopeless ? Choice() : chooseWithin(nest, depth);
+    if (planned.plan && (settled || beats(*planned.plan, inner))) {
+      // If its arrays turn out to overlap, the nests within may still run, one by one.
+      const bool encloses = inner.threads > 0 && !hasWaves(*planned.plan);
+      const Site::Kind alone = nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan)
+                                   ? Site::Kind::Follower
+                                   : Site::Kind::Single;
+      Choice whole = single(maker.siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest,
+                                          std::move(planned), depth));
+      if (encloses) {
+        whole.sites[0].yieldsBelow = fewestThreads;
+        whole.add({std::move(inner.sites)});
+      }
+      return whole;
+    }
+    if (!planned.region && std::ranges::all_of(inner.sites, fillsOneRow))
+      for (Site &site : inner.sites)
+        site.kind = site.kind == Site::Kind::Single ? Site::Kind::Follower : site.kind;
+    if (inner.threads > 0 || !planned.refusal)
+      return inner;
+    // The verdict is the whole nest's, unless it only encloses nests that have causes of their own.
+    if (nest.kind == Statement::Kind::Loop && (inner.refused.size() < 2 || planned.region))
+      inner.refused = {{{.where = nest.where,
+                         .endLine = nest.endLine,
+                         .function = function.name,
+                         .refusal = planned.refusal,
+                         .depth = depth + loopsWithin(nest),
+                         .computes = nest.computes || !isOfHousekeeping(planned.refusal->reason)},
+                        &nest,
+                        inner.refused}};
+    const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
+    planned.plan = planned.region && !tiny && !nest.byTeam ? maker.hostGuardFor(*planned.region)
+                                                           : std::nullopt;
+    if (planned.plan) {
+      inner.sites.clear();
+      inner.sites.push_back(
+          maker.siteFor(Site::Kind::HostOnly, nest, nest, std::move(planned), depth));
+    }
+    return inner;
+  }
+
+  const Outline &outline;
+  const Function &function;
+  const Options &options;
+  double fewestThreads;
+  SiteMaker maker;
+};
+
+/// Text that calls a function with sites of its own may find its data on the device again.
+void settleCoverage(std::vector<Site> &sites, const Outline &outline, const Target &target) {
+  std::set<Line> launching;
+  std::set<std::size_t> launchers;
+  std::map<Span, unsigned> sharing;
+  for (const Site &site : sites) {
+    ++sharing[site.span];
+    if (site.kind == Site::Kind::HostOnly)
+      continue;
+    launchers.insert(site.function - outline.data());
+    for (const NestPtr &nest : site.plan.nests())
+      for (const NestName &name : namesOf(*nest))
+        launching.emplace(name.where.file, name.where.line);
+  }
+  for (Site &site : sites) {
+    site.coversText =
+        site.kind != Site::Kind::Enclosing && !site.omitsLoads &&
+        sharing[site.span] == site.function->instantiations &&
+        std::ranges::none_of(site.calledLoops,
+                             [&](const Line &line) { return launching.contains(line); }) &&
+        std::ranges::none_of(site.callees,
+                             [&](std::size_t callee) { return launchers.contains(callee); });
+    if (site.kind == Site::Kind::Single && !site.coversText && site.function->instantiations == 1) {
+      site.kind = Site::Kind::Enclosing;
+      site.yieldsBelow = target.fewestThreads;
+    }
+  }
+  // Runs that differ between instantiations could overlap in the text that they share.
+  std::erase_if(sites, [&](const Site &site) {
+    return site.kind == Site::Kind::HostOnly
+               ? !site.coversText
+               : site.kind == Site::Kind::Enclosing && site.plan.nests().size() > 1 &&
+                     sharing[site.span] != site.function->instantiations;
+  });
+}
+
+void nameSites(std::vector<Site> &sites) {
+  std::map<std::string, unsigned> uses;
+  for (Site &site : sites) {
+    std::string stem = site.function->name;
+    std::erase_if(stem,
+                  [](unsigned char letter) { return !std::isalnum(letter) && letter != '_'; });
+    site.name = fmt::format("looplift_{}_{}", stem, site.lines.where.line);
+    if (site.kind == Site::Kind::Enclosing && !site.yieldsBelow)
+      site.name += fmt::format("_to_{}", site.lines.endLine);
+    if (const unsigned count = ++uses[site.name]; count > 1)
+      site.name += fmt::format("_v{}", count);
+  }
+}
+
+} // namespace
+
+Sites chooseSites(const Outline &outline, const Planner &planner) {
+  const std::vector<unsigned> depths = loopsRoundCalls(outline);
+  std::vector<Choice> choices(outline.size());
+  std::vector<std::string> dumps(outline.size());
+  forEachInParallel(outline.size(), [&](std::size_t at) {
+    const auto arena = std::make_shared<Arena>();
+    const Arena::Scope scope(*arena);
+    const SiteMaker maker(outline[at], planner, arena, dumps[at]);
+    choices[at] =
+        Chooser(outline, outline[at], planner, maker).choose(outline[at].body, depths[at]);
+  });
+  Choice all;
+  for (Choice &choice : choices)
+    all.add(std::move(choice));
+  settleCoverage(all.sites, outline, planner.target);
+  if (std::ranges::all_of(all.sites, [](const Site &site) {
+        return site.kind == Site::Kind::HostOnly || site.kind == Site::Kind::Follower;
+      }))
+    all.sites.clear();
+  nameSites(all.sites);
+  allowPacking(all.sites, planner.options);
+  std::vector<Verdict> verdicts = verdictsOf(all.sites, std::move(all.refused), outline);
+  return {std::move(all.sites), std::move(verdicts), llvm::join(dumps, "")};
+}
+
+std::string print(const Sites &sites) {
+  std::string text;
+  for (const Site &site : sites.all)
+    text += fmt::format("site {}{}\n{}", site.name,
+                        site.kind == Site::Kind::HostOnly ? ", a guard" : "", summarise(site.plan));
+  for (const Verdict &verdict : sites.verdicts)
+    if (verdict.refusal)
+      text += fmt::format("host line {} [{}]: {}\n", verdict.where.line,
+                          nameOf(verdict.refusal->reason), verdict.refusal->cause);
+  return text;
+}
+
+} // namespace looplift::sites

@@ -1,0 +1,70 @@
+#include "sites/Verdicts.h"
+
+#include "analysis/Work.h"
+
+#include <algorithm>
+
+namespace looplift::sites {
+namespace {
+
+using namespace ir;
+
+bool callsAny(const Statement &statement, const Outline &outline,
+              const std::set<const Function *> &functions) {
+  for (const Sequence &child : statement.children)
+    for (const Statement &inner : child.statements)
+      if (callsAny(inner, outline, functions))
+        return true;
+  return std::ranges::any_of(
+      statement.callees, [&](std::size_t callee) { return functions.contains(&outline[callee]); });
+}
+
+/// A loop round calls that launch only encloses sites, so it gives way to the refusals within it.
+std::vector<Verdict> ownRefusals(std::vector<Refused> refused, const std::vector<Site> &sites,
+                                 const Outline &outline) {
+  std::set<const Function *> launching;
+  for (const Site &site : sites)
+    if (site.kind == Site::Kind::Single || site.kind == Site::Kind::Enclosing)
+      launching.insert(site.function);
+  std::vector<Verdict> verdicts;
+  while (!refused.empty()) {
+    Refused last = std::move(refused.back());
+    refused.pop_back();
+    if (callsAny(*last.nest, outline, launching))
+      std::ranges::move(last.within, std::back_inserter(refused));
+    else
+      verdicts.push_back(std::move(last.verdict));
+  }
+  std::ranges::reverse(verdicts);
+  return verdicts;
+}
+
+} // namespace
+
+std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refused> refused,
+                                const Outline &outline) {
+  std::map<Location, Verdict> verdicts;
+  for (const Site &site : sites) {
+    for (const NestPtr &nest : site.plan.nests()) {
+      const std::vector<NestName> names = namesOf(*nest);
+      if (names.empty() || site.kind == Site::Kind::HostOnly)
+        continue;
+      Verdict verdict{names[0].where,  names[0].endLine, site.function->name, {},
+                      describe(*nest), site.name};
+      for (const auto &[operations, loops] : analysis::countOperations(nest->body)) {
+        verdict.operations += operations;
+        verdict.depth = std::max<unsigned>(verdict.depth, site.depth + loops.size());
+      }
+      verdicts.try_emplace(verdict.where, verdict);
+    }
+  }
+  for (const Verdict &verdict : ownRefusals(std::move(refused), sites, outline))
+    verdicts.try_emplace(verdict.where, verdict);
+  std::vector<Verdict> all;
+  all.reserve(verdicts.size());
+  for (auto &[where, verdict] : verdicts)
+    all.push_back(std::move(verdict));
+  return all;
+}
+
+} // namespace looplift::sites

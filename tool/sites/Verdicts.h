@@ -1,0 +1,21 @@
+// Gives each nest one verdict, from the sites that were chosen and the loops that were refused.
+//   for (t...) step();      no verdict if a nest in 'step' launches: it only encloses sites
+#pragma once
+
+#include "ir/Verdict.h"
+#include "sites/Sites.h"
+
+namespace looplift::sites {
+
+struct Refused {
+  ir::Verdict verdict;
+  const ir::Statement *nest;
+  /// The refusals that this one stands for.
+  std::vector<Refused> within;
+};
+
+/// In the order of the source.
+std::vector<ir::Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refused> refused,
+                                    const ir::Outline &outline);
+
+} // namespace looplift::sites

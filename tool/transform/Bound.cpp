@@ -1,0 +1,113 @@
+// Bounds what a launch must provide for: the footprints of the program's arrays, and later the
+// extents of scratch arrays and of parallel loops whose bounds vary.
+//   for (i = 1; i < n; i++) for (j = 0; j < i; j++) a[i][j] = x[col[j]];
+//   a and col by intervals, x by an inspector; at most n - 1 threads along j
+#include "analysis/Footprints.h"
+#include "analysis/Work.h"
+#include "transform/Pass.h"
+#include "transform/Rewriting.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <utility>
+
+namespace looplift::transform {
+namespace {
+
+using namespace ir;
+using analysis::Access;
+using analysis::Footprints;
+
+NestOutcome provedBy(const NestPtr &nest, OrRefusal<Premises> premises) {
+  if (auto *refusal = std::get_if<Refusal>(&premises))
+    return std::move(*refusal);
+  return Proved(Nests{nest}, std::get<Premises>(std::move(premises)));
+}
+
+/// The values of each index of the scratch arrays. What is read has been written, so the writes
+/// settle it.
+using Extents = std::map<Array, std::vector<std::set<Interval>>>;
+
+void addWrite(const Access &write, Footprints &footprints, Extents &extents) {
+  std::vector<Polynomial> indices(write.rows().begin(), write.rows().end());
+  indices.push_back(write.byte.dividedBy(write.width()));
+  std::vector<std::set<Interval>> &parts = extents[write.array()];
+  parts.resize(indices.size());
+  for (std::size_t at = 0; at < indices.size(); ++at)
+    parts[at].insert(footprints.valuesOf(indices[at], write, write.array().name() + "_used"));
+}
+
+bool needsExtents(const Nest &nest) {
+  const analysis::Variance variance(nest.body);
+  return usesScratch(nest.body) || llvm::any_of(parallelLoopsOf(nest), [&](const Stmt *loop) {
+           return !variance.isRectangular(*loop);
+         });
+}
+
+} // namespace
+
+Outcome boundFootprints(SiteIR site, Context &context) {
+  std::vector<Inspector> others = std::exchange(site.premises.inspectors, {});
+  std::set<Array> read;
+  Outcome outcome = forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
+    const analysis::Accesses &accesses = context.analyses.accesses(nest);
+    std::vector<Array> arrays;
+    for (const Access &access : accesses.all) {
+      if (access.writes ? access.reduces() : !accesses.rereads(access))
+        read.insert(access.array());
+      if (access.array().space == Space::Mirror && !llvm::is_contained(arrays, access.array()))
+        arrays.push_back(access.array());
+    }
+    Footprints footprints(*nest, accesses, site);
+    for (const Array &array : arrays)
+      footprints.touch(array, !read.contains(array));
+    footprints.checkObligations();
+    if (context.purpose == Purpose::Launch)
+      return provedBy(nest, std::move(footprints).finish());
+    if (std::optional<Premises> premises = std::move(footprints).finishByIntervals())
+      return provedBy(nest, std::move(*premises));
+    return Refusal{Reason::UnboundedSubscript, nest->where(), "its subscripts need an inspector"};
+  });
+  auto *proved = std::get_if<Proved<SiteIR>>(&outcome);
+  if (!proved)
+    return outcome;
+  // These inspectors settle the nests' Requires, in order, so the others must follow them.
+  Premises premises;
+  site = std::move(*proved).apply(premises);
+  premises.add({.inspectors = std::move(others)});
+  return Proved(std::move(site), std::move(premises));
+}
+
+Outcome boundExtents(SiteIR site, Context &context) {
+  return forEachNest(site, [&](const NestPtr &nest) {
+    if (!needsExtents(*nest))
+      return unchanged(nest);
+    const analysis::Accesses &accesses = context.analyses.accesses(nest);
+    Footprints footprints(*nest, accesses, site);
+    Extents extents;
+    for (const Access &access : accesses.all)
+      if (access.writes && access.array().space == Space::Scratch)
+        addWrite(access, footprints, extents);
+    for (const auto &[array, parts] : extents) {
+      std::vector<Interval> &known = site.arrays.at(array).extents;
+      known.resize(parts.size(), Interval::none());
+      for (std::size_t at = 0; at < parts.size(); ++at)
+        for (const Interval &part : parts[at])
+          known[at] = known[at].hull(part);
+    }
+    Nest bounded = rewritten(*nest, [&](const Stmt &loop, Stmt &copy) {
+      if (!loop.isParallel() || accesses.isRectangular(loop))
+        return;
+      const Expr most = analysis::mostTrips(accesses, loop);
+      const Expr trips = most ? binary(Op::Min, most, tripBound(loop)) : tripBound(loop);
+      const std::string name = loop.target->name + "_trips";
+      copy.schedule.mostTrips = variable(name, Type::I64);
+      site.extents.push_back(
+          {copy.schedule.mostTrips,
+           footprints.valuesOf(polynomialOf(trips), accesses.loops.at(&loop), name).last()});
+    });
+    return provedBy(share(std::move(bounded)), std::move(footprints).finish());
+  });
+}
+
+} // namespace looplift::transform

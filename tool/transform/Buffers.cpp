@@ -1,0 +1,202 @@
+// Replaces the address of every load and store by a cell of a buffer.
+//   a[i][j][k + 1]       array a, with tables indexed by i and j; cell (i, j, k + 1)
+//   f[(i*ny + j)*nz]     array f, with no table; strides 8*ny*nz and 8*nz; cell (i, j)
+// From here on no pass looks at addresses. A nest that has one of another form is refused.
+#include "analysis/Delinearize.h"
+#include "ir/Address.h"
+#include "ir/Print.h"
+#include "transform/Pass.h"
+#include "transform/Rewriting.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace looplift::transform {
+namespace {
+
+using namespace ir;
+
+constexpr std::int64_t PointerBytes = 8;
+/// The runtime's maxTables.
+constexpr std::size_t MostTables = 7;
+constexpr int LongestSpelling = 200;
+
+/// The step between a table's entries: what the subscripts on the way multiply by.
+std::int64_t entryBytes(Expr address) {
+  std::int64_t bytes = 0;
+  for (; address != baseOf(address); address = address[0])
+    if (address->op == Op::Index)
+      bytes = std::gcd(bytes, polynomialOf(address[2]).content());
+  return bytes == 0 ? PointerBytes : bytes;
+}
+
+/// An address, taken apart.
+struct Path {
+  Array array;
+  std::vector<Polynomial> rows;
+  Polynomial byte;
+  Expr holds = boolean(true);
+  /// The subscripts and sizes on the way that have loads.
+  std::vector<Expr> loading;
+  bool isLoaded = false;
+  bool isStored = false;
+};
+
+class Converter {
+public:
+  explicit Converter(const Nest &nest) : nest(nest), variance(nest.body) {}
+
+  OrRefusal<Nest> run(SiteIR &site) {
+    forEachStmt(nest.body, [&](const Stmt &stmt) {
+      for (const Expr part : {stmt.value, stmt.limit, isStore(stmt) ? Expr() : stmt.target})
+        if (part)
+          collect(part, stmt);
+      if (isStore(stmt))
+        add(stmt.target, stmt, true);
+    });
+    if (refusal)
+      return *refusal;
+    for (const auto &[load, path] : paths)
+      addToLayout(load, path, site);
+    for (const auto &[array, finder] : finders)
+      strides[array] = finder.strides();
+    return rewritten(nest, [&](const Stmt &, Stmt &stmt) {
+      for (Expr *part : {&stmt.value, &stmt.limit, &stmt.target})
+        *part = *part ? converted(*part) : Expr();
+    });
+  }
+
+private:
+  void collect(Expr root, const Stmt &stmt) {
+    explore(root, [&](Expr part) {
+      if (part->op == Op::Load)
+        add(part, stmt, false);
+      return part->op != Op::Load;
+    });
+  }
+
+  /// Fills in the path to the address's base, and gives the bytes from there.
+  Polynomial follow(Expr address, Path &path) const {
+    const Expr base = baseOf(address);
+    if (base->op == Op::Load) {
+      const Table table{entryBytes(base[0]), memberOffset(base[0])};
+      const Polynomial entry = follow(base[0], path) - table.offset;
+      path.array.tables.push_back(table);
+      path.rows.push_back(entry.dividedBy(table.stride));
+    } else {
+      path.array.root = base;
+    }
+    for (Expr step = address; step != base; step = step[0])
+      std::ranges::copy_if(std::span(step->operands).subspan(1), std::back_inserter(path.loading),
+                           hasLoad);
+    const Polynomial whole = polynomialOf(address, [&](Expr part, const Polynomial &value) {
+      if (!variance.varies(part) || !variance.isPure(part))
+        return false;
+      path.holds = binary(Op::And, path.holds, fitsIn(part->type, value.toExpr()));
+      return true;
+    });
+    return recombined(whole - polynomialOf(base));
+  }
+
+  void add(Expr load, const Stmt &stmt, bool writes) {
+    const auto [entry, isNew] = paths.try_emplace(load);
+    Path &path = entry->second;
+    if (isNew) {
+      path.byte = follow(load[0], path);
+      for (const Expr subscript : path.loading)
+        collect(subscript, stmt);
+      finders[path.array].add(variance, load[0], path.byte);
+    }
+    (writes ? path.isStored : path.isLoaded) = true;
+    const Expr root = path.array.root;
+    if (!refusal && (root->op != Op::Variable || variance.varies(root)))
+      refusal = {Reason::IrregularPointer, stmt.where,
+                 fmt::format("'{}' does not stay within one array", describe(root))};
+    if (!refusal && writes && load->type == Type::Pointer)
+      refusal = {Reason::IrregularPointer, stmt.where,
+                 fmt::format("a pointer is stored in '{}'", describe(load))};
+    if (!refusal && path.rows.size() > MostTables)
+      refusal = {Reason::Limit, stmt.where,
+                 fmt::format("'{}' passes through too many pointers", describe(load))};
+  }
+
+  void addToLayout(Expr load, const Path &path, SiteIR &site) const {
+    const int size = sizeOf(load->type);
+    // Whether it is one half of an aligned pair, as of a complex number.
+    const bool isHalf = isFloat(load->type) && load[0]->op == Op::Field &&
+                        variance.varyingPart(path.byte).content() == 2 * size &&
+                        (path.byte - path.byte.coefficient({})).content() % (2 * size) == 0;
+    const int unit = isHalf ? 2 * size : size;
+    const auto [entry, isNew] = site.arrays.try_emplace(path.array);
+    Layout &layout = entry->second;
+    if (isNew)
+      layout = layoutOf(path.array, load->type);
+    layout.written = layout.written || path.isStored;
+    if (path.isLoaded)
+      layout.loaded.insert(load->type);
+    if (path.isStored)
+      layout.stored.insert(load->type);
+    if (layout.cell != load->type || path.byte.content() % size != 0)
+      layout.cell.reset();
+    layout.unit = layout.cell ? std::min(isNew ? unit : layout.unit, unit) : 1;
+  }
+
+  Expr converted(Expr root) {
+    return rewrite(root, [&](Expr part) { return part->op == Op::Load ? cellOf(part) : Expr(); });
+  }
+
+  Expr cellOf(Expr original) {
+    if (const auto known = cells.find(original); known != cells.end())
+      return known->second;
+    const Path &path = paths.at(original);
+    std::vector<Polynomial> subscripts = path.rows;
+    for (Polynomial &subscript : analysis::delinearize(path.byte, strides.at(path.array)))
+      subscripts.push_back(std::move(subscript));
+    Provenance provenance{.holds = path.holds};
+    if (treeSize(original, LongestSpelling) < LongestSpelling)
+      provenance.spelling = describe(original);
+    for (const Expr subscript : path.loading)
+      if (cancelsLoad(subscript, subscripts))
+        provenance.loads.push_back(converted(subscript));
+    for (Polynomial &subscript : subscripts)
+      subscript = subscript.withAtoms([&](Expr atom) { return converted(atom); });
+    const Buffer buffer{path.array, path.rows.size(), strides.at(path.array)};
+    return cells[original] = load(original->type, cell(buffer, subscripts, std::move(provenance)));
+  }
+
+  /// Whether some load in the part of an address is in none of its subscripts.
+  static bool cancelsLoad(Expr part, const std::vector<Polynomial> &subscripts) {
+    bool cancels = false;
+    explore(part, [&](Expr inner) {
+      cancels |= inner->op == Op::Load &&
+                 std::ranges::none_of(subscripts, [&](const Polynomial &subscript) {
+                   return analysis::uses(subscript, inner);
+                 });
+      return inner->op != Op::Load;
+    });
+    return cancels;
+  }
+
+  const Nest &nest;
+  analysis::Variance variance;
+  std::map<Expr, Path> paths;
+  std::map<Array, analysis::StrideFinder> finders;
+  std::map<Array, std::vector<Polynomial>> strides;
+  ExprMap cells;
+  std::optional<Refusal> refusal;
+};
+
+} // namespace
+
+Outcome makeBuffers(SiteIR site, Context & /*context*/) {
+  return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
+    OrRefusal<Nest> converted = Converter(*nest).run(site);
+    if (auto *refusal = std::get_if<Refusal>(&converted))
+      return std::move(*refusal);
+    return unchanged(share(std::get<Nest>(std::move(converted))));
+  });
+}
+
+} // namespace looplift::transform

@@ -1,0 +1,86 @@
+// Makes a Reduce of each way in which a nest leaves a value in a scalar.
+//   sum += a[i];                           reduce sum += a[i] as a tree
+//   if (a[i] > m) { m = a[i]; at = i; }    reduce m = a[i] if it is > { reduce at = last i }
+//   t = a[i]; b[i] = t * t;                t = a[i]; reduce t_1 = last t; b[i] = t * t
+// All other variables are then each thread's own.
+#include "analysis/Reductions.h"
+#include "transform/Pass.h"
+#include "transform/Rewriting.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace looplift::transform {
+namespace {
+
+using namespace ir;
+
+bool keepsOrder(const Stmt &reduce, const SiteIR &site, Arithmetic arithmetic) {
+  if (reduce.reduction.kind != Reduction::Kind::Fold || !isFloat(reduce.target->type))
+    return false;
+  // In another order a product may overflow or underflow on the way, and lose all its digits.
+  const bool isFragile =
+      reduce.reduction.op == Op::Multiply && !site.anyOrder.contains(reduce.target);
+  return isFragile ? arithmetic != Arithmetic::Fast : arithmetic == Arithmetic::Exact;
+}
+
+/// The variables of folds and extrema.
+ExprSet findReductions(const Nest &nest, const ExprSet &finals, const SiteIR &site,
+                       Arithmetic arithmetic) {
+  ExprSet found;
+  for (const auto &[variable, entry] : nest.initial) {
+    const std::optional<Stmt> reduce = analysis::findReduction(nest.body, variable);
+    // The place of a maximum needs the maximum, though nothing may read that afterwards.
+    if (reduce && (finals.contains(variable) || !reduce->body.empty()) &&
+        !keepsOrder(*reduce, site, arithmetic))
+      found.insert(variable);
+  }
+  return found;
+}
+
+/// Follows each assignment to the variable by a Reduce into a new one, which takes its final value.
+void takeLastValue(Nest &nest, Expr own, SiteIR &site) {
+  const Expr last = variable(own->name, own->type);
+  bool isAssigned = false;
+  nest.body = expanded(nest.body, [&](const Stmt &, Stmt stmt) {
+    const bool assigns = stmt.kind == Stmt::Kind::Assign && stmt.target == own;
+    isAssigned = isAssigned || assigns;
+    return assigns ? Body{stmt, reduce(last, {}, own, stmt.where)} : Body{std::move(stmt)};
+  });
+  const Expr final = nest.finals.extract(own).mapped();
+  const auto entry = nest.initial.find(own);
+  if (!isAssigned) {
+    site.before.push_back({final, entry == nest.initial.end() ? zero(own->type) : entry->second});
+    return;
+  }
+  nest.finals[last] = final;
+  if (entry != nest.initial.end())
+    nest.initial[last] = entry->second;
+}
+
+} // namespace
+
+Outcome reduceScalars(SiteIR site, Context &context) {
+  return forEachNest(site, [&](const NestPtr &original) {
+    if (original->finals.empty())
+      return unchanged(original);
+    Nest nest = *original;
+    const auto keys = llvm::make_first_range(nest.finals);
+    const ExprSet finals(keys.begin(), keys.end());
+    // One thread can simply do as the program does.
+    if (hasLoop(nest.body)) {
+      analysis::spellOutExtrema(nest.body, finals);
+      for (const Expr variable : findReductions(nest, finals, site, context.options.arithmetic))
+        nest.body = expanded(nest.body, [&](const Stmt &, Stmt stmt) {
+          Body reduces = analysis::asReduces(stmt, variable);
+          return reduces.empty() ? Body{std::move(stmt)} : reduces;
+        });
+    }
+    const ExprSet reduced = effectsOf(nest.body).reduced;
+    for (const Expr variable : finals)
+      if (!reduced.contains(variable))
+        takeLastValue(nest, variable, site);
+    return unchanged(share(std::move(nest)));
+  });
+}
+
+} // namespace looplift::transform
