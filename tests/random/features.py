@@ -42,6 +42,8 @@ class Feature(Flag):
     CONTAINERS = auto()
     # The standard headers that take longest to compile.
     LIBRARY = auto()
+    # Only when asked for.
+    PLANES = auto()
 
 
 OF_CXX = (
@@ -54,7 +56,14 @@ OF_CXX = (
     | Feature.LIBRARY
 )
 # The others have a weight of 1.
-WEIGHTS = {Feature.TERMS: 2, Feature.NAMES: 0.5, Feature.CXX: 0.3, Feature.CONTAINERS: 0.5, Feature.LIBRARY: 0}
+WEIGHTS = {
+    Feature.TERMS: 2,
+    Feature.NAMES: 0.5,
+    Feature.CXX: 0.3,
+    Feature.CONTAINERS: 0.5,
+    Feature.LIBRARY: 0,
+    Feature.PLANES: 0,
+}
 # What a feature brings along now and then.
 COMPANIONS = [
     (Feature.CHECKS, 0.3, Feature.TERMS),

@@ -41,6 +41,7 @@ class NestWriter:
         kind: Callable[[], list[Node]] = self.scope.dice.weighted(
             (usual, self.elementwise),
             (0.5 + usual * has(Feature.HALVES), self.halves),
+            (usual * 3 * has(Feature.PLANES), self.planes),
             (usual * 0.3 * has(Feature.LAMBDAS), self.in_lambda),
             (usual * 0.3 * has(Feature.POINTERS), self.bytewise),
             (3, self.reduction),
@@ -243,6 +244,45 @@ class NestWriter:
             ]
 
         return self.loops(fill)
+
+    def planes(self) -> list[Node]:
+        """Each iteration fills a plane of another array, maybe not all of it, and then reads it."""
+        dice, array = self.scope.dice, self.target()
+        first, *rest = array.layout.axes
+        spare = [each for each in self.scope.arrays if each.name != array.name and each.layout.axes == (first, *rest)]
+        if not rest or not spare:
+            return self.elementwise()
+        work, plane = dice.choice(spare), self.scope.fixed(first).text
+        others = [each for each in self.scope.arrays if each.name != work.name]
+        whole = [Side(axis, constant(0), extent(axis)) for axis in rest]
+
+        def fill(scope: Scope) -> list[Node]:
+            cell = work.cell([plane, *(scope.own(axis).text for axis in rest)])
+            test = f"if ({scope.condition()}) " * dice.chance(0.1)
+            return [Node(f"{test}{cell} = {scope.value(work.is_real)};")]
+
+        def use(scope: Scope) -> list[Node]:
+            cell = work.cell([plane, *(dice.choice([scope.neighbour, scope.arbitrary])(axis) for axis in rest)])
+            value = f"clamp({cell} + {scope.term()})"
+            store = Node(f"{scope.own_cell(array)} = {value if array.is_real else '(int)' + value};")
+            return [store, *[self.update(scope)] * dice.chance(0.2)]
+
+        def iteration(scope: Scope) -> list[Node]:
+            body = [block("", self.loops(fill, dice.weighted((6, whole), (1, self.part_of(whole))), scope))]
+            body += [block("", self.loops(fill, self.part_of(whole), scope))] * dice.chance(0.3)
+            if dice.chance(0.5):
+                add = self.inner_loop(scope, lambda inner: [Node(f"level = level / 2 + {inner.term()};")])
+                body += [needed(f"double level = {scope.real()};"), add]
+                scope = scope.with_variable("level", True)
+            return body + [block("", self.loops(use, self.part_of(whole), scope)) for _ in range(dice.randint(1, 2))]
+
+        outer = replace(self.scope, arrays=others, written=frozenset({array.name}))
+        return self.loops(iteration, [Side(first, constant(0), extent(first))], outer)
+
+    def part_of(self, whole: Box) -> Box:
+        """With the nest's own side on some of the axes."""
+        own = {side.axis: side for side in self.box if self.scope.dice.chance(0.5)}
+        return [own.get(side.axis, side) for side in whole]
 
     def scatter(self) -> list[Node]:
         array = self.scope.dice.choice(self.scope.arrays)

@@ -88,7 +88,7 @@ private:
         continue;
       }
       // Loops that differ only in their counters' identity come out equal.
-      Expr &counter = counters[{depth++, loop->target->type}];
+      Expr &counter = counters[{depth++, loop->target->type, loop->target->name}];
       counter = counter ? counter : variable(loop->target->name, loop->target->type);
       substitute(made.body, {{loop->target, counter}});
       Stmt copy = counted(counter, loop->value, loop->limit, std::move(made.body), where);
@@ -103,7 +103,7 @@ private:
   const Loops &band;
   const analysis::Accesses &accesses;
   std::map<Array, Array> copies;
-  std::map<std::pair<std::size_t, Type>, Expr> counters;
+  std::map<std::tuple<std::size_t, Type, std::string>, Expr> counters;
 };
 
 /// An inspector cannot follow a value through scratch memory, and a wavefront hides its subscripts.

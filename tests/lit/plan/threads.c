@@ -80,6 +80,7 @@ void lines(double **a, double *work, int n) {
 }
 
 // The last cell comes from the line before.
+// CHECK: site looplift_leftover
 // CHECK-NOT: private
 void leftover(double **a, double *work, int n) {
   for (int i = 0; i < n; i++) {

@@ -136,9 +136,11 @@ private:
       if (const auto *staging = std::get_if<Staging>(&variant))
         text += "    " + describe(*staging) + "\n";
     if (launch.stencil)
-      for (const Stencil::Field &field : launch.stencil->fields)
-        text += fmt::format("    field {}: {}\n", field.buffer.array.name(),
-                            brief.print(stridesOf(field.buffer.strides)));
+      for (std::size_t at = 0; const Stencil::Field &field : launch.stencil->fields)
+        text += fmt::format("    field {}: {}{}\n", field.buffer.array.name(),
+                            brief.print(stridesOf(field.buffer.strides)),
+                            std::ranges::count(launch.hints.overwritten, at++) > 0 ? ", overwritten"
+                                                                                   : "");
     return text;
   }
 
