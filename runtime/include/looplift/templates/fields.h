@@ -127,24 +127,25 @@ __device__ __forceinline__ Counter<alongZ> counterZ(const Tile &tile, int cell) 
 }
 
 /// Lets `u(i - 1, j)` stand for `cells(cell, offset)`. A field needs only the counters that move
-/// it.
+/// it. Passed by value, they become constants too late for nvcc, and a time tile spills registers.
 template <class Relative> struct Subscripted {
   Relative cells;
 
   template <int... Along>
-  __device__ __forceinline__ decltype(auto) operator()(Counter<Along>... at) {
+  __device__ __forceinline__ decltype(auto) operator()(const Counter<Along> &...at) {
     return cells((0 | ... | at.cell), offsetOf(at...));
   }
 
   template <int... Along>
-  __device__ __forceinline__ decltype(auto) operator()(Counter<Along>... at) const {
+  __device__ __forceinline__ decltype(auto) operator()(const Counter<Along> &...at) const {
     return cells((0 | ... | at.cell), offsetOf(at...));
   }
 
   __device__ __forceinline__ void store() const { cells.store(); }
 
 private:
-  template <int... Along> static __device__ __forceinline__ Offset offsetOf(Counter<Along>... at) {
+  template <int... Along>
+  static __device__ __forceinline__ Offset offsetOf(const Counter<Along> &...at) {
     return {(0 + ... + (Along == alongZ ? at.offset : 0)),
             (0 + ... + (Along == alongY ? at.offset : 0)),
             (0 + ... + (Along == alongX ? at.offset : 0))};
