@@ -108,6 +108,8 @@ Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const E
     const Description *found = function.isUsers ? nullptr : effects.find(function.name);
     const bool namesake = found && found->builtIn && function.library == ir::Library::Other;
     descriptions.push_back(namesake ? nullptr : found);
+    if (!function.isCxx && function.body)
+      bodiesInC.insert(*function.body);
   }
   if (options.everywhere || (!options.strictAliasing && stale))
     stale = used = TypeSet::all();

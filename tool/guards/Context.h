@@ -61,6 +61,11 @@ public:
   announceLocals(llvm::function_ref<bool(const ir::HostVariable &)> outlivesLaunch);
   [[nodiscard]] bool isAnnounced(const ir::HostVariable &variable) const;
 
+  /// False too in a header that a C source includes, since they share its edits.
+  [[nodiscard]] bool isOnlyCxx(const ir::HostFunction &function) const {
+    return function.isCxx && !(function.body && bodiesInC.contains(*function.body));
+  }
+
   const ir::HostProgram &program;
   const SiteTexts &sites;
   const GuardOptions &options;
@@ -70,6 +75,7 @@ private:
 
   std::vector<const Description *> descriptions;
   std::set<std::size_t> calledInLoops;
+  std::set<ir::Span> bodiesInC;
   ir::TypeSet stale; ///< The host may find old values of these.
   ir::TypeSet used;  ///< Kernels may touch objects of these.
   ir::TypeSet text;

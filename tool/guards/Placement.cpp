@@ -62,14 +62,14 @@ private:
     const bool held = mode == Mode::Write && reachability.callsLaunch(index, access.statement) &&
                       (access.assignment || !access.reads);
     if (!access.handle ||
-        (held && (function.isConstexpr || (!function.isCxx && !access.assignment)))) {
+        (held && (function.isConstexpr || (!context.isOnlyCxx(function) && !access.assignment)))) {
       const ir::Location &where = statements[access.statement].where;
       cover(access.statement, blanketFor(mode),
             {where, "an access", "an access here has no text that can take a guard",
              "write it out in full, outside any macro"});
       return;
     }
-    if (held && !function.isCxx)
+    if (held && !context.isOnlyCxx(function))
       add({*access.assignment, Kind::Hold}, access.statement);
     const bool overwrites = mode == Mode::Write && access.replaces && alone;
     add(guardObject(*access.handle, overwrites ? Mode::Overwrite : mode, held), access.statement);
@@ -103,7 +103,7 @@ private:
     if (blanket != Blanket::None)
       coverCall(call, blanket,
                 causeOf(call, needs, meetsThreads(call, needs.traits), context.program));
-    if (needs.held > 0 && !needs.guards.empty() && !function.isCxx && call.span)
+    if (needs.held > 0 && !needs.guards.empty() && !context.isOnlyCxx(function) && call.span)
       add({*call.span, Kind::Hold}, call.statement);
     for (Guard &guard : needs.guards)
       add(std::move(guard), call.statement);
@@ -123,7 +123,7 @@ private:
                      }) &&
         reachability.isRecursive(index);
     return !reenters && !function.isConstexpr &&
-           (function.isCxx || (call.span && needs.held <= heldLimit)) &&
+           (context.isOnlyCxx(function) || (call.span && needs.held <= heldLimit)) &&
            (call.kind != HostCall::Kind::Elements ||
             !reachability.holdsLaunch(index, call.statement));
   }
@@ -193,7 +193,8 @@ private:
           call.statement);
     } else if (!call.deferred) {
       cover(call.statement, blanket, cause);
-    } else if (statement.span && function.isCxx && function.body && !reachability.launches(call)) {
+    } else if (statement.span && context.isOnlyCxx(function) && function.body &&
+               !reachability.launches(call)) {
       report(call.statement, Blanket::Unseen, cause);
       add({*statement.span, Kind::SettleAtEnd, {cause.literal()}}, call.statement);
     } else if (statement.parent) {
