@@ -215,7 +215,8 @@ private:
   template <class Update>
   __device__ __forceinline__ void compute(int step, const Column &column, T (&plane)[cells],
                                           Update update) const {
-    const auto before = [&](int cell, Offset by) {
+    // With `step` by reference, nvcc hoists less, and three dimensions take 7% longer.
+    const auto before = [this, step](int cell, Offset by) {
       const int row = cell + by.y;
       return by.x == 0 && row >= 0 && row < cells
                  ? values[step][lag - by.z][row]
