@@ -136,7 +136,8 @@ private:
         first = scalars.obstacleIn(stmt);
     });
     for (const Stmt *loop : candidates) {
-      if (first || (first = scalars.obstacleIn(*loop)))
+      first = first ? first : scalars.obstacleIn(*loop);
+      if (first)
         break;
       if (const Independence answer = dependences.across(*loop); answer.writer)
         first = {Reason::Dependence, answer.writer->stmt->where,

@@ -45,7 +45,8 @@ std::optional<Interval> valuesIn(const Stmt &loop, Expr value) {
   if (cell->op != Op::Load ||
       byteOf(cell).termsWith(uses) != Polynomial({loop.target}, sizeOf(cell->type)) ||
       std::any_of(cell[0]->operands.begin(),
-                  cell[0]->operands.begin() + std::ptrdiff_t(bufferOf(cell).rows), uses))
+                  cell[0]->operands.begin() + static_cast<std::ptrdiff_t>(bufferOf(cell).rows),
+                  uses))
     return {};
   const Interval cells = Interval::ofCells(at(cell, loop.value), tripBound(loop));
   return cells * Interval::only(constant(factor)) + Interval::only((whole - moving).toExpr());

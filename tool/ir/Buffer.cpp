@@ -46,7 +46,7 @@ Polynomial byteOf(Expr cell) {
 
 Provenance provenanceOf(Expr cell) {
   const Expr address = addressOf(cell);
-  const auto holds = address->operands.begin() + std::ptrdiff_t(bufferOf(cell).rank());
+  const auto holds = address->operands.begin() + static_cast<std::ptrdiff_t>(bufferOf(cell).rank());
   return {address->name, *holds, {holds + 1, address->operands.end()}};
 }
 

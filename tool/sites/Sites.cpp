@@ -63,7 +63,7 @@ bool onlyMoves(const SiteIR &plan) {
 
 bool hasWaves(const SiteIR &plan) {
   return std::ranges::any_of(plan.launches,
-                             [](const Launch &launch) { return bool(launch.waves); });
+                             [](const Launch &launch) { return static_cast<bool>(launch.waves); });
 }
 
 /// The loop that gives a row its first values after `malloc`, which is no work for a device.

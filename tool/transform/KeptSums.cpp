@@ -80,9 +80,11 @@ Outcome keepSums(SiteIR site, Context & /*context*/) {
     if (used.empty() || !steerNothing(nest->body, used))
       return unchanged(nest);
     ExprMap values;
-    for (const Expr value : used)
-      if (!(values[value] = onDevice(value, late, site)))
+    for (const Expr value : used) {
+      values[value] = onDevice(value, late, site);
+      if (!values[value])
         return unchanged(nest);
+    }
     Nest changed = *nest;
     substitute(changed.body, values);
     return unchanged(share(std::move(changed)));

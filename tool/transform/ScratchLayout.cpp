@@ -68,8 +68,9 @@ Outcome layOutScratch(SiteIR site, Context & /*context*/) {
   for (const auto &[array, walk] : walksOf(site.nests())) {
     // Of equals the innermost wins, which changes least.
     const auto votes = std::span(walk.votes).first(walk.votes.size() - (walk.hasCells ? 0 : 1));
-    const auto best =
-        static_cast<std::size_t>(votes.rend() - std::max_element(votes.rbegin(), votes.rend())) - 1;
+    const auto best = static_cast<std::size_t>(
+                          votes.rend() - std::ranges::max_element(votes.rbegin(), votes.rend())) -
+                      1;
     Array held = array;
     if (best < array.tables.size()) {
       held = {variable(array.name(), Type::Pointer),

@@ -36,7 +36,9 @@ public:
     for (const Stmt *loop : loops) {
       if (loop->kind != Stmt::Kind::For) {
         weight *= analysis::guessTrips(*loop);
-      } else if (accesses.isRectangular(*loop)) {
+        continue;
+      }
+      if (accesses.isRectangular(*loop)) {
         box.push_back(valuesOf(*loop));
       } else if (const Expr tile = analysis::mostTrips(accesses, *loop)) {
         factors.push_back(tile);

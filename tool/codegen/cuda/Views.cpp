@@ -96,7 +96,7 @@ struct View {
       return conditional(test, then, place(spell, cell[2]));
     }
     const Codes indices = subscripts(spell, cell);
-    const Code index = hasSubscripts ? method(name, "index", indices) : indices[0];
+    Code index = hasSubscripts ? method(name, "index", indices) : indices[0];
     if (!splitsWords())
       return index;
     const int word = layout->structs->wordSize;
@@ -112,7 +112,7 @@ struct View {
       append(arguments, isDirect ? subscripts(spell, load[0]) : Codes{place(spell, load[0])});
       return call(instance(runtime("at"), {typeOf(load->type)}), arguments);
     }
-    const Code unit =
+    Code unit =
         isDirect ? call(name, subscripts(spell, load[0])) : subscript(name, place(spell, load[0]));
     if (layout->unit == sizeOf(load->type))
       return unit;

@@ -139,7 +139,8 @@ private:
     code.preparation.push_back(statement(method(boxes, "check", {"launch"})));
   }
 
-  Code runBatches(const Kernel &general, const std::vector<VariantCode> &choices) {
+  [[nodiscard]] Code runBatches(const Kernel &general,
+                                const std::vector<VariantCode> &choices) const {
     const Code &boxes = code.boxes;
     const Code wide = instance(general.name, {"long"});
     const bool isNarrow = setting.site.narrowIndices;

@@ -34,7 +34,7 @@ Code::Code(Form form, std::string text, Codes parts, int precedence)
 
 std::weak_ordering Code::operator<=>(const Code &other) const {
   if (node == other.node || !node || !other.node)
-    return bool(node) <=> bool(other.node);
+    return static_cast<bool>(node) <=> static_cast<bool>(other.node);
   if (const auto order =
           std::tie(node->form, node->text) <=> std::tie(other.node->form, other.text());
       order != 0)

@@ -31,31 +31,40 @@ public:
     const std::span parts(code.parts());
     switch (code.form()) {
     case Form::Parentheses:
-      return enclosed("(", parts, ")");
+      enclosed("(", parts, ")");
+      break;
     case Form::Call:
       expression(parts[0]);
-      return enclosed("(", parts.subspan(1), ")");
+      enclosed("(", parts.subspan(1), ")");
+      break;
     case Form::Instance:
       expression(parts[0]);
-      return enclosed("<", parts.subspan(1), ">");
+      enclosed("<", parts.subspan(1), ">");
+      break;
     case Form::Braces:
       expression(parts[0]);
-      return enclosed("{", parts.subspan(1), "}");
+      enclosed("{", parts.subspan(1), "}");
+      break;
     case Form::Subscript:
       expression(parts[0]);
-      return enclosed("[", parts.subspan(1), "]");
+      enclosed("[", parts.subspan(1), "]");
+      break;
     case Form::Prefix:
       text += code.text();
-      return expression(parts[0]);
+      expression(parts[0]);
+      break;
     case Form::Infix:
     case Form::List:
-      return separated(parts, code.text());
+      separated(parts, code.text());
+      break;
     case Form::Conditional:
       separated(parts.first(2), " ? ");
       text += " : ";
-      return expression(parts[2]);
+      expression(parts[2]);
+      break;
     case Form::Lambda:
-      return lambda(parts[0], parts[1], parts[2]);
+      lambda(parts[0], parts[1], parts[2]);
+      break;
     default:
       text += code.text();
     }
@@ -115,7 +124,8 @@ private:
       const Code &only = body.parts()[0].parts()[0];
       const bool isExit = only.form() == Form::Word || only.form() == Form::Prefix;
       text += isExit && isIf(code) ? " " : "\n" + std::string(2 * (depth + 1), ' ');
-      return unindented(body.parts()[0]);
+      unindented(body.parts()[0]);
+      return;
     }
     text += ' ';
     braced(body.parts());
@@ -145,9 +155,11 @@ private:
       text += ';';
       break;
     case Form::Block:
-      return braced(parts);
+      braced(parts);
+      break;
     case Form::Control:
-      return control(code, false);
+      control(code, false);
+      break;
     case Form::Case:
       enclosed("case ", parts.first(1), ":\n");
       for (const Code &inner : parts.subspan(1))
@@ -157,10 +169,12 @@ private:
     case Form::Kernel:
       enclosed("__global__ void __launch_bounds__(", parts.first(1), ") ");
       enclosed("", parts.subspan(1, 1), " ");
-      return braced(parts[2].parts());
+      braced(parts[2].parts());
+      break;
     case Form::Function:
       enclosed("", parts.first(1), " ");
-      return braced(parts[1].parts());
+      braced(parts[1].parts());
+      break;
     case Form::Struct:
       enclosed("struct ", parts.first(1), " ");
       braced(parts[1].parts());
@@ -168,7 +182,8 @@ private:
       break;
     case Form::Template:
       enclosed("template <class ", parts.first(1), ">\n");
-      return unindented(parts[1]);
+      unindented(parts[1]);
+      break;
     default:
       expression(code);
     }

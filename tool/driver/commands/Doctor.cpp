@@ -56,7 +56,7 @@ std::string examineNvcc() {
       throw Failure("{}\n{}", *mismatch, howToMatchToolkit);
   TemporaryFolder scratch;
   const Path source = scratch.fresh("trial.cu");
-  writeFile(source, "__global__ void trial() {}\n");
+  writeFile(source, "#include <cuda_runtime.h>\n");
   Words words = BackEnd(Settings()).kernelCompiler(false, true);
   llvm::append_values(words, source, "-o", scratch.fresh("trial.o"));
   if (const Outcome outcome = capture({words}); outcome.status != 0)

@@ -51,7 +51,7 @@ const Stmt *wavesOf(const Nest &nest) {
 
 bool isBox(const Nest &nest) {
   return !wavesOf(nest) && std::ranges::none_of(parallelLoopsOf(nest), [](const Stmt *loop) {
-    return bool(loop->schedule.mostTrips);
+    return static_cast<bool>(loop->schedule.mostTrips);
   });
 }
 

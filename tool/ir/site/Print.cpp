@@ -101,7 +101,7 @@ private:
       const auto &bytes = std::get<Touch::Bytes>(touch.shape);
       shape = bytes.rows.empty() ? "" : brief.print(boxOf(bytes.rows)) + ", ";
       shape += brief.print(bytes.bytes.code());
-      fills = bool(bytes.fills);
+      fills = static_cast<bool>(bytes.fills);
     }
     const char *verb = touch.writes ? "write" : "read";
     return fmt::format("{}{} {}: {}{}\n", touch.certain ? "" : "may ", fills ? "fill" : verb,

@@ -81,7 +81,7 @@ private:
     bool fits = true;
     transform::replaceLoads(body, [&](Expr load) {
       const Expr tap = fits ? tapOf(load, box, variance) : Expr();
-      fits = bool(tap);
+      fits = static_cast<bool>(tap);
       return tap;
     });
     return fits;

@@ -134,11 +134,11 @@ public:
   /// For an array with many boxes. `key` holds every value that they depend on. True if the site
   /// has given this array's boxes under that key before: then touch() is not called.
   bool recall(std::initializer_list<std::int64_t> key);
-  /// Adds one cell that the nest does touch. Called in an inspection's inner loop, so it must be
+  /// Adds one cell that the nest does touch. Called in an inspector's inner loop, so it must be
   /// quick.
   void visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte, int size);
-  /// Says that an inspection reads this array's values, so a change to them outdates the
-  /// inspection.
+  /// Says that an inspector reads this array's values, so a change to them outdates the
+  /// inspector.
   void steersInspector();
   /// Arrays with the same positive number may be one array (equal root and tables), though written.
   /// Otherwise a written footprint that overlaps another footprint, or itself, declines the launch.
@@ -169,7 +169,7 @@ protected:
   std::int64_t strides[maxTables] = {};
   Address rowStarts = 0;
   mutable CellType cellType = CellType::Bytes;
-  /// What an inspection has visited of a flat array: the bytes read, and the bytes written.
+  /// What an inspector has visited of a flat array: the bytes read, and the bytes written.
   Range flatVisits[2];
 
 private:
@@ -242,25 +242,25 @@ public:
   void requireForFootprints(bool holds, const char *reason);
   [[nodiscard]] bool trustsFootprints() const { return footprintsHold; }
 
-  // An inspection runs a nest's subscripts on the host, to learn the cells that no box bounds:
+  // An inspector runs a nest's subscripts on the host, to learn the cells that no box bounds:
   //   if (launch.beginInspection({n}))
   //     for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8);
   // Its result is kept until the key, a root, a table or an array that steers it changes.
 
-  /// True if the inspection must run now; false if the last result stands, and has been restored.
+  /// True if the inspector must run now; false if the last result stands, and has been restored.
   bool beginInspection(std::initializer_list<std::int64_t> key);
   /// All of that for an inspector that widens these ranges, and is false if a nest's requirement
   /// fails.
   template <class Inspector, class... Slots>
   void inspect(std::initializer_list<std::int64_t> key, Inspector inspector, Slots &...slots);
-  /// A value that the inspection reads, made current first. Quick.
+  /// A value that the inspector reads, made current first. Quick.
   template <class T> T look(const void *address);
   /// The least and the greatest of `count` integers in a row, made current first.
   template <class T> Range lookOver(const void *address, std::int64_t count);
-  /// A range that the inspection widens, kept with its result. Empty at first; stable while it
+  /// A range that the inspector widens, kept with its result. Empty at first; stable while it
   /// runs.
   Range &inspected(int index);
-  /// Whether Possible boxes have stood in this site's way, so that an inspection should replace
+  /// Whether Possible boxes have stood in this site's way, so that an inspector should replace
   /// them.
   [[nodiscard]] bool boxesTooCoarse() const;
 

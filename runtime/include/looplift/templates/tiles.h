@@ -186,7 +186,7 @@ private:
 class LOOPLIFT_LOCAL TileList {
 public:
   [[nodiscard]] Grid grid() const { return {{blockCount}, {tileThreads}}; }
-  /// Whether the kernel of this batch is to run the phase of `next` too, which then has no batch.
+  /// Whether the kernel of this batch is to run the launch of `next` too, which then has no batch.
   bool carries(const Launch &launch, const BoxList &boxes, BoxList &next) const;
 
 protected:
