@@ -40,6 +40,8 @@ add_library(looplift_runtime_core OBJECT
   src/launch/placement.cpp
   src/launch/scatter.cpp
   src/launch/inspection.cpp
+  src/launch/sum_history.cpp
+  src/launch/sums.cpp
   src/launch/tiles.cpp
   src/launch/view.cpp
   src/launch/workspace.cpp
@@ -72,7 +74,8 @@ target_include_directories(looplift_runtime_core PRIVATE include src)
 # As one unit it compiles three times as fast, but editors and linters need each file's own command.
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set_target_properties(looplift_runtime_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  set_source_files_properties(src/launch/scatter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(src/launch/scatter.cpp src/launch/sums.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 # A sanitizer that checks the runtime itself must see its allocations.
@@ -99,8 +102,10 @@ function(looplift_add_runtime name)
 endfunction()
 
 looplift_add_runtime(looplift_emulator
+  src/backend/emulator/context.cpp
   src/backend/emulator/memory.cpp
   src/backend/emulator/rearranging.cpp
+  src/backend/emulator/sums.cpp
   src/backend/emulator/threads.cpp)
 target_compile_definitions(looplift_emulator INTERFACE LOOPLIFT_EMULATE)
 
@@ -126,6 +131,7 @@ looplift_add_runtime(looplift_cuda
   src/backend/cuda/rearranging.cu
   src/backend/cuda/scatter.cu
   src/backend/cuda/shadowing.cpp
+  src/backend/cuda/sums.cu
   src/backend/cuda/transfer.cpp)
 set_target_properties(looplift_cuda PROPERTIES
   CUDA_STANDARD 17

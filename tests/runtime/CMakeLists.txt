@@ -11,7 +11,8 @@ endif()
 
 find_package(GTest REQUIRED)
 
-set_source_files_properties(sites.cu PROPERTIES LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(sites.cu sum_sites.cu
+  PROPERTIES LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(runtime_tests
   failure_test.cpp
   kernel_test.cpp
@@ -21,7 +22,9 @@ add_executable(runtime_tests
   safety_test.cpp
   sharing_test.cpp
   signal_test.cpp
-  sites.cu)
+  sites.cu
+  sum_sites.cu
+  sum_test.cpp)
 target_include_directories(runtime_tests PRIVATE ../../runtime/src)
 target_link_libraries(runtime_tests PRIVATE looplift_emulator GTest::gmock_main)
 add_test(NAME runtime COMMAND runtime_tests)

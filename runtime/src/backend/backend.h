@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -51,6 +52,9 @@ void upload(std::span<const Piece> pieces);
 void download(std::span<const Piece> pieces);
 /// Waits, and stores only the bytes that differ from those `twinDistance` away on the device.
 void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDistance);
+/// Waits, and shows `visit` device memory from first to last, in stretches of whole megabytes.
+void readThrough(const char *memory, std::size_t size,
+                 const std::function<void(std::span<const char>)> &visit);
 /// On the emulator, poisons the host's copy of each cell of `unit` bytes that a kernel has changed.
 void markStale(std::span<const Piece> pieces, std::size_t unit);
 void copy(std::span<const Move> moves);

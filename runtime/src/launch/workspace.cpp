@@ -18,6 +18,13 @@ char *Workspace::scratch(double size) {
   return blocks.emplace_back(instance<Coherence>().allocate(size)).get();
 }
 
+char *Workspace::spareScratch(std::size_t size) {
+  // Any larger block will do. Sites would otherwise push each other's out of the pool at each step.
+  auto &heap = instance<Heap>();
+  DeviceBlock block = heap.reuse(size, SIZE_MAX);
+  return blocks.emplace_back(block ? std::move(block) : heap.allocate(size)).get();
+}
+
 const Workspace::ResultCell *Workspace::resultCell(std::size_t groups, std::size_t totalSize) {
   if (cellsInUse == cells.size())
     cells.emplace_back();

@@ -20,6 +20,8 @@ public:
 
   /// Each gives null if there is no room.
   char *scratch(double size);
+  /// Likewise, but no mirror gives way to it.
+  char *spareScratch(std::size_t size);
   const ResultCell *resultCell(std::size_t groups, std::size_t totalSize);
 
   [[nodiscard]] bool hasResults() const { return cellsInUse > 0; }

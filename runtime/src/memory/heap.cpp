@@ -24,17 +24,22 @@ void ReturnToHeap::operator()(char *memory) const {
 
 DeviceBlock Heap::allocate(std::size_t size) {
   size = std::max((size + granule - 1) & -granule, granule);
-  char *memory = nullptr;
-  if (const auto fit = pool.lower_bound(size); fit != pool.end() && fit->first <= size + size / 8) {
-    size = fit->first;
-    memory = fit->second;
-    pooled -= size;
-    pool.erase(fit);
-  } else {
-    memory = allocateFresh(size);
-  }
+  if (DeviceBlock block = reuse(size, size + (size / 8)))
+    return block;
+  char *memory = allocateFresh(size);
   if (memory != nullptr)
     backend::markUninitialised(memory, size);
+  return {memory, ReturnToHeap{size}};
+}
+
+DeviceBlock Heap::reuse(std::size_t least, std::size_t most) {
+  const auto fit = pool.lower_bound(least);
+  if (fit == pool.end() || fit->first > most)
+    return nullptr;
+  const auto [size, memory] = *fit;
+  pooled -= size;
+  pool.erase(fit);
+  backend::markUninitialised(memory, size);
   return {memory, ReturnToHeap{size}};
 }
 

@@ -21,6 +21,8 @@ class Heap {
 public:
   /// Null if the device, or the limit, has no room.
   DeviceBlock allocate(std::size_t size);
+  /// Null unless the pool has a block of such a size.
+  DeviceBlock reuse(std::size_t least, std::size_t most);
   /// Gives the pooled blocks back to the device.
   void trim();
 

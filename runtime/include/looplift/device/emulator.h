@@ -23,6 +23,9 @@ LOOPLIFT_LOCAL extern Extent threadIdx, blockIdx, blockDim, gridDim;
 LOOPLIFT_LOCAL extern Address sharedBegin, sharedEnd;
 LOOPLIFT_LOCAL void __syncthreads();
 LOOPLIFT_LOCAL bool isLastToEnd();
+LOOPLIFT_LOCAL unsigned blockInOrder();
+/// Counts the barriers that the launch has passed.
+LOOPLIFT_LOCAL std::int64_t rounds();
 
 /// What a thread's accesses are to the race check.
 enum class Ordering : std::uint8_t { Plain, Atomic, Unchecked };
@@ -82,7 +85,7 @@ template <class U, class T> Cells<U> cellsAs(const Cells<T> &cells) {
   return {cells.base, cells.begin, cells.end};
 }
 
-template <class T> void prefetch(const Cells<T> & /*cell*/) {}
+template <class Pointer> void prefetch(const Pointer & /*cell*/) {}
 
 template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
   emulator::setOrdering(emulator::Ordering::Atomic);
@@ -122,7 +125,7 @@ template <class T> Address deviceAddress(const Cells<T> &cells) { return cells.b
 
 inline void checkSlot(std::int64_t slot, std::int64_t slots) {
   if (slot < 0 || slot >= slots)
-    emulator::fault("a scatter has no such slot");
+    emulator::fault("a scatter or a sum has no such slot");
 }
 
 template <class R> R mergeTree(const R *values, std::uint64_t count) {

@@ -97,6 +97,13 @@ public:
     travelling = true;
   }
 
+  /// Fills all of it, or its start.
+  void fetch(const char *memory, std::size_t size, cudaStream_t stream) {
+    expect(cudaMemcpyAsync(claim(), memory, size, cudaMemcpyDeviceToHost, stream));
+    expect(cudaEventRecord(arrived, stream));
+    travelling = true;
+  }
+
 private:
   Move *movesEnd() { return reinterpret_cast<Move *>(bytes + bufferSize); }
 
@@ -154,6 +161,18 @@ public:
     pack(pieces, load.begin, bufferSize, [&](const Parcel &parcel) {
       storeChanges(parcel.piece.host, now + parcel.place, before + parcel.place, parcel.piece.size);
     });
+  }
+
+  void readThrough(const char *memory, std::size_t size,
+                   const std::function<void(std::span<const char>)> &visit) {
+    const auto stretchAt = [&](std::size_t at) { return std::min(bufferSize, size - at); };
+    const auto bufferOf = [&](std::size_t at) -> Buffer & { return buffers[at / bufferSize % 2]; };
+    bufferOf(0).fetch(memory, stretchAt(0), stream);
+    for (std::size_t at = 0; at < size; at += bufferSize) {
+      if (const std::size_t next = at + bufferSize; next < size)
+        bufferOf(next).fetch(memory + next, stretchAt(next), stream);
+      visit({bufferOf(at).claim(), stretchAt(at)});
+    }
   }
 
   void copy(std::span<const Move> moves) {
@@ -264,6 +283,13 @@ void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDista
       pieces,
       [&](Lane &lane, const Load &load) { lane.downloadChanges(pieces, load, snapshotDistance); },
       [](Lane &) {});
+  noteIdle();
+}
+
+void readThrough(const char *memory, std::size_t size,
+                 const std::function<void(std::span<const char>)> &visit) {
+  mainStream();
+  instance<Lanes>().lanes[0].readThrough(memory, size, visit);
   noteIdle();
 }
 

@@ -91,6 +91,14 @@ void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDista
   }
 }
 
+void readThrough(const char *memory, std::size_t size,
+                 const std::function<void(std::span<const char>)> &visit) {
+  catchUp();
+  constexpr std::size_t stretch = std::size_t{1} << 20;
+  for (std::size_t done = 0; done < size; done += stretch)
+    visit({memory + done, std::min(stretch, size - done)});
+}
+
 void markStale(std::span<const Piece> pieces, std::size_t unit) {
   catchUp();
   // A wide cell may be a pair of members, and the host may read the one that no kernel writes.

@@ -2,6 +2,7 @@
 // same in every run. Where a kernel has barriers, each thread of a block is a fiber.
 #include "backend/backend.h"
 #include "backend/common.h"
+#include "backend/emulator/context.h"
 #include "backend/emulator/emulator.h"
 #include "backend/emulator/observer.h"
 #include "looplift/device/device.h"
@@ -9,7 +10,6 @@
 
 #include <memory>
 #include <numeric>
-#include <ucontext.h>
 #include <utility>
 #include <vector>
 
@@ -62,7 +62,7 @@ void synchronise() {
 }
 
 struct Fiber {
-  ucontext_t context{};
+  Context context;
   std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(fiberStackSize);
   bool finished = false;
 };
@@ -73,12 +73,15 @@ public:
     call = given;
     turn = {};
     ended = 0;
+    started = 0;
+    rounds = 0;
     indices.resize(blockDim.volume());
     for (std::size_t thread = 0; thread < indices.size(); ++thread)
       indices[thread] = indexAt(thread, blockDim);
   }
 
   void runStraight(const Shuffle &order) {
+    ++started;
     turn.firstOfBlock = turn.firstOfRound = turn.number + 1;
     order.forEach([&](std::size_t thread) {
       beginTurn(thread, __builtin_frame_address(0));
@@ -89,16 +92,17 @@ public:
 
   /// Each round takes every thread that has not finished to its next barrier.
   void runAsFibers() {
+    ++started;
     makeFibers();
     turn.firstOfBlock = turn.number + 1;
-    for (std::size_t running = indices.size(); running > 0;) {
+    for (std::size_t running = indices.size(); running > 0; ++rounds) {
       turn.firstOfRound = turn.number + 1;
       Shuffle(indices.size()).forEach([&](std::size_t thread) {
         current = &fibers[thread];
         if (current->finished)
           return;
         beginTurn(thread, current->stack.get() + fiberStackSize);
-        swapcontext(&scheduler, &current->context);
+        scheduler.switchTo(current->context);
         currentTurn = nullptr;
         running -= current->finished ? 1 : 0;
       });
@@ -109,11 +113,14 @@ public:
   void yield() {
     if (current == nullptr)
       fault("a kernel reached a barrier that its Grid does not declare");
-    swapcontext(&current->context, &scheduler);
+    current->context.switchTo(scheduler);
   }
 
   /// Counts a thread of the grid as ended. True for the last.
   bool endThread() { return ++ended == gridDim.volume() * blockDim.volume(); }
+
+  [[nodiscard]] unsigned ordinal() const { return started - 1; }
+  [[nodiscard]] std::int64_t round() const { return rounds; }
 
 private:
   void beginTurn(std::size_t thread, const void *stackTop) {
@@ -127,13 +134,11 @@ private:
     auto &block = instance<Block>();
     block.call.emulate(block.call.kernel, block.call.arguments);
     block.current->finished = true;
+    block.yield();
   }
 
   void makeFiber(Fiber &fiber) {
-    getcontext(&fiber.context);
-    fiber.context.uc_stack = {fiber.stack.get(), 0, fiberStackSize};
-    fiber.context.uc_link = &scheduler;
-    makecontext(&fiber.context, runFiber, 0);
+    fiber.context.prepare({fiber.stack.get(), fiberStackSize}, runFiber);
     fiber.finished = false;
   }
 
@@ -146,10 +151,12 @@ private:
   KernelCall call{};
   Turn turn;
   std::uint64_t ended = 0;
+  unsigned started = 0;
+  std::int64_t rounds = 0;
   std::vector<Extent> indices;
   std::vector<Fiber> fibers;
   Fiber *current = nullptr;
-  ucontext_t scheduler{};
+  Context scheduler;
 };
 
 bool fitsCudaLimits(const Grid &grid) {
@@ -194,6 +201,10 @@ bool isLastToEnd() {
   currentTurn = turn;
   return true;
 }
+
+unsigned blockInOrder() { return instance<Block>().ordinal(); }
+
+std::int64_t rounds() { return instance<Block>().round(); }
 
 void setOrdering(Ordering ordering) { currentTurn->ordering = ordering; }
 
