@@ -15,7 +15,7 @@ constexpr int shortLeaf = 4;
 template <class Sum, class Term>
 __global__ void storeKernel(const __grid_constant__ BoxTable<int, 1> boxes, In<Term> terms,
                             Terms<Sum, Term> sum) {
-  for (Place<int> place = boxes.place(); place.more<0>(); place.next<0>())
+  for (Place<int> place = boxes.place(); place.more(alongX); place.next(alongX))
     sum.put(place.x(), terms[place.x()]);
 }
 
@@ -29,7 +29,7 @@ __global__ void tiledKernel(const __grid_constant__ RankSpace space, In<Term> te
 
 __global__ void storeMoments(const __grid_constant__ BoxTable<int, 1> boxes, In<double> a, int side,
                              Terms<double> positive, Terms<float, double> squares) {
-  for (Place<int> place = boxes.place(); place.more<2>(); place.next<2>()) {
+  for (Place<int> place = boxes.place(); place.more(alongZ); place.next(alongZ)) {
     const double value = a[(((place.z() * side) + place.y(-1)) * side) + place.x()];
     const int inside = side - 2;
     const int rank =
@@ -99,8 +99,9 @@ Sum addUp(Site &site, Adding way, Sum start, const std::vector<Term> &terms) {
   const Array &array = open(launch, terms);
   Boxes<1> boxes;
   boxes.add(0, 0, {{0, static_cast<std::int64_t>(terms.size()), 1}});
-  OrderedSum<Sum, Term> sum(launch, SumShape(boxes[0].cells()), start, Fetched,
-                            {way == Adding::ShortTiled ? shortLeaf : sums::longestLeaf<Term>});
+  SumShape shape(boxes[0].cells());
+  shape.leaf = way == Adding::ShortTiled ? shortLeaf : sums::longestLeaf<Term>;
+  OrderedSum<Sum, Term> sum(launch, shape, start);
   expectDevice(launch.bind());
   if (way == Adding::Tiled) {
     runTiles<sums::longestLeaf<Term>>(launch, boxes[0], array, sum);
@@ -122,8 +123,8 @@ template float addUp(Site &, Adding, float, const std::vector<float> &);
 template float addUp(Site &, Adding, float, const std::vector<double> &);
 
 template <class Sum, class Term, int Axes>
-Guessed<Sum> addGuessing(Site &site, SumHistory &history, Sum start, const std::vector<Term> &terms,
-                         int width, int height) {
+Guessed<Sum> addGuessing(Site &site, Sum start, const std::vector<Term> &terms, int width,
+                         int height) {
   Launch launch(site);
   const Array &array = open(launch, terms);
   const auto rows = static_cast<std::int64_t>(terms.size()) / width;
@@ -133,8 +134,7 @@ Guessed<Sum> addGuessing(Site &site, SumHistory &history, Sum start, const std::
   else
     boxes.add(0, 0, {{1, width + 1, 1}, {0, height, 1}, {0, rows / height, 1}});
   const SegmentTiles<Axes> tiles(boxes[0]);
-  OrderedSum<Sum, Term> sum(launch, SumShape(boxes[0].cells()), start, Fetched,
-                            tiles.room(launch, history));
+  OrderedSum<Sum, Term> sum(launch, tiles.shape(launch, boxes).whole(), start);
   expectDevice(launch.bind() && tiles.suit(launch));
   Guessed<Sum> found{};
   guessAndAdd(launch, {&sum}, [&] {
@@ -148,22 +148,21 @@ Guessed<Sum> addGuessing(Site &site, SumHistory &history, Sum start, const std::
   return found;
 }
 
-template Guessed<double> addGuessing<double, double, 3>(Site &, SumHistory &, double,
-                                                        const std::vector<double> &, int, int);
-template Guessed<float> addGuessing<float, float, 2>(Site &, SumHistory &, float,
-                                                     const std::vector<float> &, int, int);
-template Guessed<float> addGuessing<float, double, 3>(Site &, SumHistory &, float,
-                                                      const std::vector<double> &, int, int);
+template Guessed<double> addGuessing<double, double, 3>(Site &, double, const std::vector<double> &,
+                                                        int, int);
+template Guessed<float> addGuessing<float, float, 2>(Site &, float, const std::vector<float> &, int,
+                                                     int);
+template Guessed<float> addGuessing<float, double, 3>(Site &, float, const std::vector<double> &,
+                                                      int, int);
 
 Moments moments(Site &site, Adding way, const std::vector<double> &a, int side) {
   Launch launch(site);
   const Array &array = open(launch, a);
   Boxes<1> boxes;
   boxes.add(0, 0, {{1, side - 1, 1}, {side - 2, 0, -1}, {1, side - 1, 1}});
-  OrderedSum<double> positive(launch, SumShape(boxes[0].cells(), WithGaps).inSlabs(boxes, 2), 0,
-                              Fetched, {shortLeaf});
-  OrderedSum<float, double> squares(launch, SumShape(boxes[0].cells()).inSlabs(boxes, 2), 0,
-                                    Fetched, {shortLeaf});
+  using Tiles = SumTiles<3, shortLeaf, 1>;
+  OrderedSum<double> positive(launch, Tiles::shape(launch, boxes, WithGaps), 0);
+  OrderedSum<float, double> squares(launch, Tiles::shape(launch, boxes), 0);
   expectDevice(launch.bind());
   int runs = 0;
   if (way == Adding::Stored) {
@@ -175,7 +174,7 @@ Moments moments(Site &site, Adding way, const std::vector<double> &a, int side) 
       });
   } else {
     expectDevice(positive.takeRoom() && squares.takeRoom());
-    const SumTiles<3, shortLeaf, 1> tiles(boxes[0], 2 * sizeof(double));
+    const Tiles tiles(boxes[0], 2 * sizeof(double));
     describeAndAdd(launch, {&positive, &squares}, [&] {
       launch.run(tiledMoments, tiles.grid(), tiles, array.base<double>(), side, positive, squares);
       ++runs;

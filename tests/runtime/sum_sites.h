@@ -27,8 +27,8 @@ template <class Sum> struct Guessed {
 
 /// The same over a box of rows, by segments.
 template <class Sum, class Term, int Axes>
-Guessed<Sum> addGuessing(looplift::Site &site, looplift::SumHistory &history, Sum start,
-                         const std::vector<Term> &terms, int width, int height);
+Guessed<Sum> addGuessing(looplift::Site &site, Sum start, const std::vector<Term> &terms, int width,
+                         int height);
 
 struct Moments {
   double positive;

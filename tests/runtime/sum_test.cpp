@@ -167,10 +167,9 @@ TYPED_TEST(OrderedSum, TakesAnyCount) {
 }
 
 template <class Sum, class Term>
-Guessed<Sum> addBox(Site &site, looplift::SumHistory &history, Sum start,
-                    const std::vector<Term> &terms, int width) {
+Guessed<Sum> addBox(Site &site, Sum start, const std::vector<Term> &terms, int width) {
   constexpr int axes = sizeof(Term) == 4 ? 2 : 3;
-  const Guessed<Sum> found = addGuessing<Sum, Term, axes>(site, history, start, terms, width, 7);
+  const Guessed<Sum> found = addGuessing<Sum, Term, axes>(site, start, terms, width, 7);
   EXPECT_TRUE(haveSameBits(found.total, plainSum(start, terms)));
   return found;
 }
@@ -181,15 +180,13 @@ TYPED_TEST(OrderedSum, GuessesItsBinadesFromEarlierLaunches) {
   Dice dice(1);
   const int width = tileThreads() + 5;
   const int count = width * 7 * (tileThreads() * 8 + 3);
-  static looplift::SumHistory history;
-  history = {};
   const auto terms = termsOf<Term>({"", 0, [&](int) { return -dice.unit(); }}, count);
   for (int launch = 0; launch < 2; ++launch)
-    EXPECT_GE(addBox(this->site, history, Sum{0}, terms, width).stored, count);
-  const Guessed<Sum> guessed = addBox(this->site, history, Sum{-0.01}, terms, width);
+    EXPECT_GE(addBox(this->site, Sum{0}, terms, width).stored, count);
+  const Guessed<Sum> guessed = addBox(this->site, Sum{-0.01}, terms, width);
   EXPECT_LT(guessed.stored, count);
   EXPECT_EQ(guessed.runs, 1);
-  EXPECT_EQ(addBox(this->site, history, Sum(-0.3 * count), terms, width).runs, 2);
+  EXPECT_EQ(addBox(this->site, Sum(-0.3 * count), terms, width).runs, 2);
 }
 
 TYPED_TEST(OrderedSum, KeepsItsBitsWhateverItHasGuessed) {
@@ -199,14 +196,13 @@ TYPED_TEST(OrderedSum, KeepsItsBitsWhateverItHasGuessed) {
   const int width = tileThreads() + 5;
   const int count = width * 7 * (tileThreads() / 8);
   const std::vector<Term> zeros(count);
-  static looplift::SumHistory histories[32];
-  looplift::SumHistory *history = histories;
   for (const Data &data : awkwardData<Sum>(dice, count)) {
     SCOPED_TRACE(data.name);
+    Site fresh{Site::Single, &this->nest, 1};
     const auto start = static_cast<Sum>(data.start != 0 ? data.start : 2.5 * count);
     for (int launch = 0; launch < 2; ++launch)
-      addBox(this->site, *history, start, zeros, width);
-    addBox(this->site, *history++, start, termsOf<Term>(data, count), width);
+      addBox(fresh, start, zeros, width);
+    addBox(fresh, start, termsOf<Term>(data, count), width);
   }
 }
 

@@ -224,6 +224,11 @@ Interval Footprints::valuesOf(const Polynomial &value, const Occurrence &at,
   const Ranges &ranges = rangesIn(at.context);
   if (const std::optional<Interval> values = ranges.of(value))
     return values->onlyIf(whenOf(ranges));
+  return inspect(value, at, name);
+}
+
+Interval Footprints::inspect(const Polynomial &value, const Occurrence &at,
+                             const std::string &name) {
   probes.push_back({.at = &at, .slot = Interval::variable(name), .value = value.toExpr()});
   return *probes.back().slot;
 }

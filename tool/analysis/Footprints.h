@@ -25,6 +25,9 @@ public:
   /// All that the value is, wherever that occurs.
   ir::Interval valuesOf(const ir::Polynomial &value, const Occurrence &at, const std::string &name);
 
+  /// The same from an inspector, which is exact.
+  ir::Interval inspect(const ir::Polynomial &value, const Occurrence &at, const std::string &name);
+
   /// Fails if it needs an inspector that cannot be had.
   ir::OrRefusal<ir::Premises> finish() &&;
   /// The same without any inspector.

@@ -199,7 +199,7 @@ private:
     ignored.insert(mapping.privatised.begin(), mapping.privatised.end());
     // A place in source order is a place among the outermost loops.
     const std::vector<const Access *> additions = orderedAdditions(mapping);
-    const bool ranked = !additions.empty() || reducesInOrder(nest.body);
+    const bool ranked = !additions.empty() || ordersByThread(nest.body);
     for (const Stmt *loop : candidates) {
       if (wouldRepeatTooMuch(*loop, mapping.loops))
         break;

@@ -228,8 +228,9 @@ std::string Printer::reductionHeading(const Stmt &stmt) {
       op == Op::Min ? "least" : (op == Op::Max ? "greatest" : operatorOf(op).symbol);
   if (kind == Reduction::Kind::Extremum)
     return fmt::format("reduce {} = {} if it is {}", target, value, symbol);
-  return fmt::format("reduce {} {}= {} {}", target, symbol, value,
-                     orders.at(static_cast<std::size_t>(order)));
+  return fmt::format("reduce {} {}= {} {}{}", target, symbol, value,
+                     orders.at(static_cast<std::size_t>(order)),
+                     stmt.limit ? ", at " + print(stmt.limit) : "");
 }
 
 std::string Printer::heading(const Stmt &stmt) {

@@ -82,7 +82,8 @@ struct Stmt {
     /// that the device cannot take: `if (i >= size) throw ...` is `require (i < size)`.
     Require,
     /// Combines `value` into `target`, a Variable or a Load, which the nest has no other use for.
-    /// The `body` of an Extremum has a Last for each variable that goes with it.
+    /// The `body` of an Extremum has a Last for each variable that goes with it. From the pass
+    /// `sum-ranks` on, `limit` is the rank of a term of an ordered sum.
     Reduce,
     /// In an inspector: notes that the nest loads `target`, or stores it if `value` is true.
     Visit,

@@ -32,7 +32,9 @@ std::string describeReduce(const Stmt &reduce) {
                        how.order == Reduction::Order::Atomic ? "atomic additions to"
                                                              : "ordered scatter into",
                        arrayOf(reduce.target).name());
-  const char *fold = how.op == Op::Add ? "sum into" : "reduction into";
+  const bool isReordered = isFloat(reduce.target->type) && how.order != Reduction::Order::Source;
+  const char *sum = isReordered ? "reordered sum into" : "sum into";
+  const char *fold = how.op == Op::Add ? sum : "reduction into";
   const char *chosen = how.kind == Reduction::Kind::Last ? "last value of" : "extremum in";
   return fmt::format("{} '{}'", how.kind == Reduction::Kind::Fold ? fold : chosen,
                      reduce.target->name);
@@ -49,6 +51,8 @@ std::string summarise(const Launch &launch, bool isInspected) {
   for (const Variant &variant : launch.variants)
     if (const auto *staging = std::get_if<Staging>(&variant))
       text += fmt::format("    {}\n", ir::describe(*staging));
+    else if (const auto *tiles = std::get_if<SumTiles>(&variant))
+      text += fmt::format("    {}\n", ir::describe(*tiles));
   return text;
 }
 

@@ -3,6 +3,7 @@
 //   host: n = g->n; u = g->u; t1 = sin(t);    device: for i in [0, n) u[i] *= t1;    host: i = n;
 // The host evaluates what is the same for a whole nest and takes a load, a call, a division or a
 // rounding, so that the nests are left with parameters and arrays only.
+#include "analysis/Reductions.h"
 #include "ir/Address.h"
 #include "ir/Liveness.h"
 #include "ir/LoopLimit.h"
@@ -53,14 +54,54 @@ Expr endOfStorage(Expr begin) {
   return isVector ? load(Type::Pointer, field(begin[0], 2L * sizeOf(Type::Pointer), "")) : Expr();
 }
 
+/// As for `t[k][0]` and `t[k][1]`, which are two cells whatever `k` is.
+bool differOnlyInConstants(Expr a, Expr b) {
+  return a == b || (a->op == b->op && (a->op == Op::Constant || !a->operands.empty()) &&
+                    std::ranges::equal(a->operands, b->operands, differOnlyInConstants));
+}
+
+/// The cells of arrays that a loop adds to again and again, where the body has no other use for
+/// the array: `for (i...) totals[k] += a[i];`.
+ExprSet findFixedSums(const Body &body, const ExprSet &assigned) {
+  const Stores stores(body, assigned);
+  ExprSet sums;
+  forEachStmt(body, [&](const Stmt &loop) {
+    if (isLoop(loop))
+      forEachStmt(loop, [&](const Stmt &stmt) {
+        if (isStore(stmt) && isFloat(stmt.target->type) && analysis::addendOf(stmt) &&
+            !mentionsAny(stmt.target, assigned) && !stores.reach(stmt.target[0]))
+          sums.insert(stmt.target);
+      });
+  });
+  std::set<Route> otherwiseUsed;
+  const auto note = [&](Expr cell) {
+    if (cell->op != Op::Load || cell->type == Type::Pointer)
+      return true;
+    const Route route = routeOf(cell[0]);
+    for (const Expr sum : sums)
+      if (routeOf(sum[0]) == route && !(sums.contains(cell) && differOnlyInConstants(sum, cell)))
+        otherwiseUsed.insert(route);
+    return true;
+  };
+  if (!sums.empty())
+    forEachStmt(body, [&](const Stmt &stmt) {
+      for (const Expr part : {stmt.target, stmt.value, stmt.limit})
+        if (part)
+          explore(part, note);
+    });
+  std::erase_if(sums, [&](Expr sum) { return otherwiseUsed.contains(routeOf(sum[0])); });
+  return sums;
+}
+
 /// Replaces scalars in memory that the body stores to by variables, and gives those.
 ExprMap promoteCells(Body &body) {
   const ExprSet assigned = effectsOf(body).assigned;
+  const ExprSet sums = findFixedSums(body, assigned);
   ExprSet subscripted;
   ExprMap cells;
   forEachStmt(body, [&](const Stmt &stmt) {
     const Expr target = isStore(stmt) ? stmt.target : Expr();
-    if (target && isFixed(target) && !mentionsAny(target, assigned) &&
+    if (target && (isFixed(target) || sums.contains(target)) && !mentionsAny(target, assigned) &&
         target->type != Type::Pointer && !cells.contains(target))
       cells[target] = variable(nameFor(target), target->type);
     for (const Expr operand : operandsOf(stmt))

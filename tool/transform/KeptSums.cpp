@@ -59,8 +59,8 @@ Expr onDevice(Expr late, const ExprSet &all, SiteIR &site) {
       const Expr place =
           site.keptSums.try_emplace(late, variable(late->name + "_kept", Type::Pointer))
               .first->second;
-      return binary(Op::Add, nest->initial.at(result->target),
-                    call(Intrinsic::KeptSum, late->type, {place}));
+      const Expr kept = call(Intrinsic::KeptSum, late->type, {place});
+      return isOrderedSum(*result) ? kept : binary(Op::Add, nest->initial.at(result->target), kept);
     }
   return {};
 }

@@ -1,5 +1,5 @@
 // Makes a Reduce of each way in which a nest leaves a value in a scalar.
-//   sum += a[i];                           reduce sum += a[i] as a tree
+//   sum += a[i];                           reduce sum += a[i] in order
 //   if (a[i] > m) { m = a[i]; at = i; }    reduce m = a[i] if it is > { reduce at = last i }
 //   t = a[i]; b[i] = t * t;                t = a[i]; reduce t_1 = last t; b[i] = t * t
 // All other variables are then each thread's own.
@@ -9,30 +9,54 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
+
 namespace looplift::transform {
 namespace {
 
 using namespace ir;
 
 bool keepsOrder(const Stmt &reduce, const SiteIR &site, Arithmetic arithmetic) {
-  if (reduce.reduction.kind != Reduction::Kind::Fold || !isFloat(reduce.target->type))
-    return false;
-  // In another order a product may overflow or underflow on the way, and lose all its digits.
-  const bool isFragile =
-      reduce.reduction.op == Op::Multiply && !site.anyOrder.contains(reduce.target);
-  return isFragile ? arithmetic != Arithmetic::Fast : arithmetic == Arithmetic::Exact;
+  return reduce.reduction.kind == Reduction::Kind::Fold && isFloat(reduce.target->type) &&
+         (site.anyOrder.contains(reduce.target) ? arithmetic == Arithmetic::Exact
+                                                : arithmetic != Arithmetic::Fast);
 }
 
-/// The variables of folds and extrema.
-ExprSet findReductions(const Nest &nest, const ExprSet &finals, const SiteIR &site,
-                       Arithmetic arithmetic) {
-  ExprSet found;
+/// Not so for `float s = s + 0.5 * a + 0.5 * b`, which stays a `double` between its additions.
+bool roundsEachAddition(Expr value, Expr variable) {
+  if (value == variable)
+    return true;
+  const Expr sum = value->op == Op::Convert ? value[0] : value;
+  if (sum->op != Op::Add && sum->op != Op::Subtract)
+    return false;
+  Expr before = sum[mentions(sum[0], variable) ? 0 : 1];
+  if (before->type != variable->type && before->op == Op::Convert)
+    before = before[0];
+  return before->type == variable->type && roundsEachAddition(before, variable);
+}
+
+/// Whether each term has a rank that can be known before the others, and is added by itself.
+bool canBeRanked(const Body &body, Expr variable, bool isCounted = true) {
+  return std::ranges::all_of(body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Kind::Assign && stmt.target == variable)
+      return isCounted && roundsEachAddition(stmt.value, variable);
+    return canBeRanked(stmt.body, variable, isCounted && stmt.kind != Stmt::Kind::Loop) &&
+           canBeRanked(stmt.otherwise, variable, isCounted);
+  });
+}
+
+/// The variables of folds and extrema, and whether each is an ordered sum.
+std::map<Expr, bool> findReductions(const Nest &nest, const ExprSet &finals, const SiteIR &site,
+                                    Arithmetic arithmetic) {
+  std::map<Expr, bool> found;
   for (const auto &[variable, entry] : nest.initial) {
     const std::optional<Stmt> reduce = analysis::findReduction(nest.body, variable);
     // The place of a maximum needs the maximum, though nothing may read that afterwards.
-    if (reduce && (finals.contains(variable) || !reduce->body.empty()) &&
-        !keepsOrder(*reduce, site, arithmetic))
-      found.insert(variable);
+    if (!reduce || (!finals.contains(variable) && reduce->body.empty()))
+      continue;
+    const bool isOrdered = keepsOrder(*reduce, site, arithmetic);
+    if (!isOrdered || (reduce->reduction.op == Op::Add && canBeRanked(nest.body, variable)))
+      found[variable] = isOrdered;
   }
   return found;
 }
@@ -69,9 +93,12 @@ Outcome reduceScalars(SiteIR site, Context &context) {
     // One thread can simply do as the program does.
     if (hasLoop(nest.body)) {
       analysis::spellOutExtrema(nest.body, finals);
-      for (const Expr variable : findReductions(nest, finals, site, context.options.arithmetic))
+      for (const auto &[variable, isOrdered] :
+           findReductions(nest, finals, site, context.options.arithmetic))
         nest.body = expanded(nest.body, [&](const Stmt &, Stmt stmt) {
           Body reduces = analysis::asReduces(stmt, variable);
+          for (Stmt &reduce : reduces)
+            reduce.reduction.order = isOrdered ? Reduction::Order::Source : reduce.reduction.order;
           return reduces.empty() ? Body{std::move(stmt)} : reduces;
         });
     }

@@ -15,6 +15,8 @@
 #include "looplift/templates/replay.h"
 #include "looplift/templates/rows.h"
 #include "looplift/templates/struct_of_arrays.h"
+#include "looplift/templates/sum_segments.h"
+#include "looplift/templates/sum_tiles.h"
 #include "looplift/templates/tiles.h"
 #include "looplift/templates/time_tiles.h"
 

@@ -39,7 +39,7 @@ std::int64_t termsUnder(const sums::Zones &zones, const Segments &segments) {
 }
 
 /// The sum may move a few times as far as it did last time.
-unsigned SumHistory::State::binadeOf(std::size_t first, std::size_t end, bool isFloat) const {
+unsigned SumHistory::binadeOf(std::size_t first, std::size_t end, bool isFloat) const {
   const auto leeway = [&](std::size_t at) {
     return std::copysign((3 * std::abs(last[at] - lastButOne[at])) +
                              (std::abs(last[at]) / (isFloat ? 256 : 1024)),
@@ -52,7 +52,7 @@ unsigned SumHistory::State::binadeOf(std::size_t first, std::size_t end, bool is
   return isFloat ? commonBinade<float>(low, high) : commonBinade<double>(low, high);
 }
 
-bool SumHistory::State::guess(sums::Zones &zones, const Segments &segments) {
+bool SumHistory::guess(sums::Zones &zones, const Segments &segments) {
   guessNothing(zones);
   const auto groups = static_cast<std::size_t>(segments.groups());
   if (pause > 0) {
@@ -84,8 +84,8 @@ bool SumHistory::State::guess(sums::Zones &zones, const Segments &segments) {
   return zone > 0 || zones.all[0].binade != 0;
 }
 
-void SumHistory::State::learn(const sums::Zones &zones, const Segments &segments,
-                              const double *trace, double total) {
+void SumHistory::learn(const sums::Zones &zones, const Segments &segments, const double *trace,
+                       double total) {
   last.swap(lastButOne);
   last.clear();
   const sums::Zone *zone = zones.all;
@@ -97,10 +97,8 @@ void SumHistory::State::learn(const sums::Zones &zones, const Segments &segments
   last.push_back(total);
 }
 
-void SumHistory::State::noteWrongGuess() {
-  pause = penalty = std::min((2 * penalty) + 4, longestPause);
-}
+void SumHistory::noteWrongGuess() { pause = penalty = std::min((2 * penalty) + 4, longestPause); }
 
-void SumHistory::State::forget() { last.clear(); }
+void SumHistory::forget() { last.clear(); }
 
 } // namespace looplift

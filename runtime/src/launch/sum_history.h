@@ -24,7 +24,7 @@ void guessNothing(sums::Zones &zones);
 /// How many terms a kernel stores under these zones.
 std::int64_t termsUnder(const sums::Zones &zones, const Segments &segments);
 
-struct SumHistory::State {
+class SumHistory {
 public:
   /// False if it has guessed nothing.
   bool guess(sums::Zones &zones, const Segments &segments);

@@ -11,6 +11,7 @@
 #include "support/entry.h"
 
 #include <cmath>
+#include <map>
 
 namespace looplift {
 namespace {
@@ -21,6 +22,9 @@ constexpr std::int64_t longSum = std::int64_t{1} << 21;
 constexpr double mostTerms = 0x1p38;
 /// More terms at once would gain nothing.
 constexpr std::int64_t termsOfSlab = std::int64_t{1} << 30;
+
+/// By a site, and a sum's place among its results.
+struct Histories : std::map<std::pair<const SiteState *, std::size_t>, SumHistory> {};
 
 bool isAlive() { return instance<Attempt>().isAlive(); }
 
@@ -129,14 +133,14 @@ public:
   static void describeAndAdd(Launch &launch, OrderedSums all, KernelStart start) {
     start();
     for (AnyOrderedSum *sum : all)
-      sum->tileLength = sum->room.leaf * backend::sumKernels().threads;
+      sum->tileLength = sum->shape.leaf * backend::sumKernels().threads;
     walk(launch, all);
     completeKept(all);
   }
 
   static void guessAndAdd(Launch &launch, OrderedSums all, KernelStart start) {
     for (AnyOrderedSum *sum : all)
-      sum->isGuessed = historyOf(*sum).guess(sum->zones, segmentsOf(*sum));
+      sum->isGuessed = sum->history->guess(sum->zones, segmentsOf(*sum));
     do {
       for (AnyOrderedSum *sum : all)
         sum->memory.count = termsUnder(sum->zones, segmentsOf(*sum));
@@ -196,7 +200,7 @@ private:
     bool held = true;
     for (AnyOrderedSum *sum : all)
       if (sum->isGuessed && hasStopped(*sum)) {
-        historyOf(*sum).noteWrongGuess();
+        sum->history->noteWrongGuess();
         held = false;
       }
     for (AnyOrderedSum *sum : all)
@@ -204,10 +208,10 @@ private:
         guessNothing(sum->zones);
         sum->isGuessed = false;
       } else if (hasStopped(*sum) || std::isnan(sum->outcome->sum)) {
-        historyOf(*sum).forget();
+        sum->history->forget();
         complete(*sum);
       } else {
-        historyOf(*sum).learn(sum->zones, segmentsOf(*sum), traceOf(*sum), sum->outcome->sum);
+        sum->history->learn(sum->zones, segmentsOf(*sum), traceOf(*sum), sum->outcome->sum);
       }
     return held;
   }
@@ -231,22 +235,16 @@ private:
   }
   static bool mayStop(const AnyOrderedSum &sum) {
     return sum.outcome != nullptr &&
-           (!sum.isKept || sum.memory.count >= longSum || sum.room.history != nullptr);
+           (!sum.isKept || sum.memory.count >= longSum || sum.history != nullptr);
   }
   static bool hasStopped(const AnyOrderedSum &sum) { return sum.outcome->tiles < tilesOf(sum); }
 
   static Segments segmentsOf(const AnyOrderedSum &sum) {
-    return {sum.room.segments, backend::sumKernels().lanes, longestTile(sum.kind),
+    return {sum.shape.segments, backend::sumKernels().lanes, longestTile(sum.kind),
             sum.kind != sums::Kind::Double};
   }
-  static SumHistory::State &historyOf(const AnyOrderedSum &sum) {
-    SumHistory::State *&state = sum.room.history->state;
-    if (state == nullptr)
-      state = new SumHistory::State;
-    return *state;
-  }
   static double *traceOf(const AnyOrderedSum &sum) {
-    return sum.room.history != nullptr ? reinterpret_cast<double *>(sum.outcome + 1) : nullptr;
+    return sum.history != nullptr ? reinterpret_cast<double *>(sum.outcome + 1) : nullptr;
   }
 
   static backend::WalkJob jobOf(const AnyOrderedSum &sum) {
@@ -268,13 +266,12 @@ private:
 };
 
 AnyOrderedSum::AnyOrderedSum(Launch &launch, sums::Kind kind, const SumShape &shape, double start,
-                             Fetching fetching, const SumRoom &room)
-    : kind(kind), shape(shape), room(room), slab(shape.iterations) {
+                             Fetching fetching)
+    : kind(kind), shape(shape), slab(shape.iterations) {
   guessNothing(zones);
   memory.start = start;
   const double ofIteration = shape.ranks / static_cast<double>(std::max<std::int64_t>(slab, 1));
-  launch.require(ofIteration <= mostTerms && shape.ranks < 0x1p53,
-                 "it has too many iterations for one launch");
+  launch.require(ofIteration <= mostTerms && shape.ranks < 0x1p53, unmet::size);
   if (!isAlive())
     return;
   each = static_cast<std::int64_t>(ofIteration);
@@ -284,10 +281,12 @@ AnyOrderedSum::AnyOrderedSum(Launch &launch, sums::Kind kind, const SumShape &sh
     slab = std::max<std::int64_t>(few / each, 1);
 
   Workspace &workspace = instance<Attempt>().workspace;
+  if (shape.segments > 0)
+    history = &instance<Histories>()[{instance<Attempt>().site, workspace.resultCount()}];
   constexpr std::size_t countersOfPair = 4;
   const std::int64_t tiles =
       tilesFor(std::min(each * shape.iterations, std::max(termsOfSlab, each)));
-  const std::size_t traced = room.history != nullptr ? tiles : 0;
+  const std::size_t traced = history != nullptr ? tiles : 0;
   const Workspace::ResultCell *const cell = workspace.resultCell(
       countersOfPair * (tiles + 1), sizeof(sums::Outcome) + (traced * sizeof(double)));
   if (cell == nullptr || !allocate(true)) {
@@ -295,7 +294,7 @@ AnyOrderedSum::AnyOrderedSum(Launch &launch, sums::Kind kind, const SumShape &sh
     return;
   }
   memory.board = cell->arrivals.get();
-  if (fetching == Fetched || shape.ranks >= longSum || room.history != nullptr) {
+  if (fetching == Fetched || shape.ranks >= longSum || history != nullptr) {
     workspace.expectFetch();
     outcome = reinterpret_cast<sums::Outcome *>(cell->total);
   }
@@ -314,8 +313,8 @@ bool AnyOrderedSum::takeRoom() {
 
 std::int64_t AnyOrderedSum::tilesFor(std::int64_t count) const {
   const backend::SumKernels &kernels = backend::sumKernels();
-  return roundedUp(std::max(count, room.segments * kernels.lanes),
-                   room.leaf != 0 ? room.leaf * kernels.threads : longestTile(kind));
+  return roundedUp(std::max(count, shape.segments * kernels.lanes),
+                   shape.leaf != 0 ? shape.leaf * kernels.threads : longestTile(kind));
 }
 
 bool AnyOrderedSum::allocate(bool isEssential) {
@@ -324,7 +323,7 @@ bool AnyOrderedSum::allocate(bool isEssential) {
   const bool isWhole = slab == shape.iterations;
   const std::int64_t tiles = isWhole ? tilesFor(count) : roundedUp(count, longestTile(kind));
   const std::int64_t ranks =
-      std::max(count, isWhole ? room.segments * backend::sumKernels().lanes : 0);
+      std::max(count, isWhole ? shape.segments * backend::sumKernels().lanes : 0);
 
   std::int64_t size = 0;
   const auto reserve = [&](std::int64_t bytes) {

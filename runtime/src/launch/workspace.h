@@ -25,6 +25,7 @@ public:
   const ResultCell *resultCell(std::size_t groups, std::size_t totalSize);
 
   [[nodiscard]] bool hasResults() const { return cellsInUse > 0; }
+  [[nodiscard]] std::size_t resultCount() const { return cellsInUse; }
   void expectFetch() { fetches = true; }
   void noteKernel() { resultsAreDue = fetches; }
   void awaitResults();

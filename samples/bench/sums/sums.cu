@@ -66,7 +66,7 @@ template <class Sum, class Term> Sum orderedSum(const std::vector<Term> &terms) 
   boxes.clear();
   boxes.add(0, 0, {{0, count, 1}});
   const SumTiles<1, leaf, leaf> tiles(boxes[0], sizeof(Term));
-  OrderedSum<Sum, Term> sum(launch, SumShape(count), 0, Fetched, tiles.room());
+  OrderedSum<Sum, Term> sum(launch, tiles.shape(launch, boxes).whole(), 0);
   require(launch.bind(), "the sum stayed on the host");
   describeAndAdd(launch, {&sum}, [&] {
     launch.run(sumKernel<Sum, Term>, tiles.grid(), tiles, array.base<Term>(), sum);

@@ -2,7 +2,7 @@
 // RUN: %looplift report %s --dump=kept-sums | FileCheck %s
 
 // CHECK-LABEL: {{^}}scaled:{{[0-9]+}} to
-// CHECK: p[i_1] / (pp_1 + keptSum(pp_kept))
+// CHECK: p[i_1] / keptSum(pp_kept)
 void scaled(double *x, double *p, int n) {
   double pp = 0;
   for (int i = 0; i < n; i++) pp += p[i] * p[i];

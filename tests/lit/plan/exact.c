@@ -4,8 +4,8 @@
 
 // CHECK:      host: sin(t)
 // CHECK:      line [[#@LINE+4]]: threads over i
-// CHECK:      host line [[#@LINE+4]] [exact-arithmetic]: the device's 'sin'
-// CHECK-NEXT: host line [[#@LINE+4]] [exact-arithmetic]: the sum 'sum'
+// CHECK:      line [[#@LINE+5]]: threads over i; sum into 'sum'
+// CHECK:      host line [[#@LINE+3]] [exact-arithmetic]: the device's 'sin'
 double step(double *a, int n, double t, double sum) {
   for (int i = 0; i < n; i++) a[i] *= sin(t);
   for (int i = 0; i < n; i++) a[i] = sin(a[i]);

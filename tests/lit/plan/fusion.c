@@ -43,6 +43,7 @@ void layers(float **a, float **b, int n, int p) {
 // The second nest needs the finished sum.
 // CHECK-LABEL: site looplift_scaled_{{.*}}_to_
 // CHECK: sum into 'sum'
+// CHECK-NEXT: sum tiles
 // CHECK-NEXT: kernel
 void scaled(float *a, int n) {
   float sum = 0;

@@ -2,7 +2,7 @@
 // RUN: %looplift report %s --dump=plan | FileCheck %s --implicit-check-not='kept on'
 // RUN: %looplift report %s --dump=plan --disable=kept-sums | not grep 'kept on'
 // RUN: %same_output %t gcc -O1 %s -lm
-// Every sum is exact, so its order does not show.
+// RUN: env LOOPLIFT_EAGER=1 %same_output %t gcc -O1 %s -lm
 #include <math.h>
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 #include "codegen/cuda/General.h"
 
+#include "codegen/cuda/Summing.h"
 #include "codegen/cuda/Views.h"
 
 namespace looplift::codegen {
@@ -7,7 +8,6 @@ namespace {
 
 using namespace ir;
 
-/// The counters of the thread's present iteration, the outermost first.
 /// How far a bound of type `int` can go towards one end of that type.
 std::int64_t furthest(Expr bound, std::int64_t end) {
   const Polynomial value = polynomialOf(bound);
@@ -18,21 +18,6 @@ std::int64_t furthest(Expr bound, std::int64_t end) {
     return part->type == Type::I32 && value == Polynomial::atom(part) + offset;
   });
   return isShifted ? end + offset : end;
-}
-
-Codes declareCounters(const Box &box, Spelling &spell) {
-  Codes counters;
-  for (std::size_t at = box.axes.size(); at-- > 0;) {
-    const Axis &axis = box.axes[at];
-    if (axis.counter->type == Type::I32 && axis.limit->type == Type::I32 && axis.step > 0)
-      spell.limits[axis.counter] = {furthest(axis.first, INT32_MIN),
-                                    furthest(axis.limit, INT32_MAX) - 1};
-    counters.push_back(declaration(constant(typeOf(axis.counter->type)),
-                                   spell.names.of(axis.counter),
-                                   method("place", std::string(1, "xyz"[at]),
-                                          axis.step == 1 ? Codes() : Codes{number(axis.step)})));
-  }
-  return counters;
 }
 
 /// A thread's iterations differ along the last axis of its box.
@@ -61,6 +46,21 @@ RuntimeStatement addScatters(KernelFrame &frame, const Codes &places) {
 
 } // namespace
 
+Codes declareCounters(const Box &box, Spelling &spell) {
+  Codes counters;
+  for (std::size_t at = box.axes.size(); at-- > 0;) {
+    const Axis &axis = box.axes[at];
+    if (axis.counter->type == Type::I32 && axis.limit->type == Type::I32 && axis.step > 0)
+      spell.limits[axis.counter] = {furthest(axis.first, INT32_MIN),
+                                    furthest(axis.limit, INT32_MAX) - 1};
+    counters.push_back(declaration(constant(typeOf(axis.counter->type)),
+                                   spell.names.of(axis.counter),
+                                   method("place", std::string(1, "xyz"[at]),
+                                          axis.step == 1 ? Codes() : Codes{number(axis.step)})));
+  }
+  return counters;
+}
+
 Codes typesOf(const Scatter &scatter) { return {typeOf(scatter.cell), typeOf(scatter.addend)}; }
 
 GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters) {
@@ -78,7 +78,11 @@ GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters)
   }
   addArrays(frame, code);
   frame.addValues(code, given);
-  const RuntimeStatement reduces = addScatters(frame, scatters);
+  const RuntimeStatement intoArrays = addScatters(frame, scatters);
+  const RuntimeStatement intoSums = addStoredSums(frame);
+  const RuntimeStatement reduces = [&](Spelling &spell, const Stmt &reduce) {
+    return (isOrderedSum(reduce) ? intoSums : intoArrays)(spell, reduce);
+  };
   frame.start.push_back(
       declaration(instance(runtime("Place"), {"Index"}), "place", method("boxes", "place")));
   const ExprSet reduced = frame.addResults();

@@ -21,6 +21,9 @@ ResultsType defineResultsType(const ir::Results &results, Definitions &definitio
 /// which says whether to run it.
 Kernel defineEpilogue(const Setting &setting);
 
+/// The counters of the thread's present iteration, the outermost first, from its `place`.
+Codes declareCounters(const ir::Box &box, Spelling &spell);
+
 /// The types of a scatter's cells and of its addends.
 Codes typesOf(const ir::Scatter &scatter);
 

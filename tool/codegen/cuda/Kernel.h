@@ -33,6 +33,8 @@ struct Setting {
   /// If it has results: their type, and the launch code's place for them.
   ResultsType resultsType;
   Code results;
+  /// The launch code's place for each of its ordered sums.
+  Codes sums;
 };
 
 /// A kernel of the file, and the arguments that follow its boxes or tiles.

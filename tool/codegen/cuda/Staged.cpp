@@ -1,5 +1,6 @@
 #include "codegen/cuda/Staged.h"
 
+#include "codegen/cuda/Summing.h"
 #include "codegen/cuda/Views.h"
 
 namespace looplift::codegen {
@@ -47,6 +48,7 @@ public:
     const auto [code, given] = usesOf(staging);
     addArrays(frame, code);
     frame.addValues(code, given);
+    intoSums = addStoredSums(frame);
     reduced = frame.addResults();
     Codes body = frame.spell.defineTables();
     append(body, frame.start);
@@ -117,7 +119,8 @@ private:
     }
     for (const auto &[before, sweep] : stages.all) {
       const Codes parameters = cellParameters(ofCells);
-      if (const Codes statements = spellStatements(before, ofCells, outer); !statements.empty())
+      if (const Codes statements = spellStatements(before, ofCells, outer, intoSums);
+          !statements.empty())
         code.push_back(statement(method("tile", "forCells", {lambda(parameters, {}, statements)})));
       if (sweep)
         code.push_back(spellSweep(*sweep, ofCells, ofOperands, outer));
@@ -162,6 +165,7 @@ private:
   const Staging &staging;
   bool isRows;
   ExprSet reduced;
+  RuntimeStatement intoSums;
 };
 
 } // namespace

@@ -161,7 +161,8 @@ private:
   Codes addParameters(const Array &array, const Layout &layout, const Code &cells) {
     const Code &handle = frame.setting.host.arrays.at(array);
     const char *access = written.contains(array) ? "Out" : "In";
-    const bool isAliased = layout.coincides || aliasing == Aliasing::Possible;
+    const bool isAliased =
+        aliasing == Aliasing::AsPlanned ? layout.coincides != 0 : aliasing == Aliasing::Possible;
     frame.addParameter(instance(runtime(isAliased ? "Aliased" : access), {unitOf(layout)}), cells,
                        handle);
     Codes shape;

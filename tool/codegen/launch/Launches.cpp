@@ -1,6 +1,7 @@
 #include "codegen/launch/Launches.h"
 
 #include "codegen/cuda/General.h"
+#include "codegen/cuda/Summing.h"
 #include "codegen/launch/Loads.h"
 #include "codegen/launch/Variants.h"
 
@@ -52,6 +53,8 @@ public:
           defineResultsType(launch.results, setting.definitions, setting.stem + "_results");
       setting.results = spell.names.fresh("results");
     }
+    for (const OrderedSum &sum : launch.sums())
+      setting.sums.push_back(spell.names.fresh(sum.target->name + "_terms"));
     Codes scatters;
     for (const Scatter &scatter : launch.scatters)
       scatters.push_back(spell.names.fresh(scatter.array.name() + "_additions"));
@@ -62,14 +65,26 @@ public:
       variants.setEpilogue(*next, nextBoxes);
     std::vector<VariantCode> choices;
     Code blocks = method(code.boxes, "blocks");
+    const SumTiles *sumTiles = nullptr;
     for (const Variant &variant : launch.variants) {
+      if (const auto *tiles = std::get_if<SumTiles>(&variant)) {
+        sumTiles = tiles;
+        const Code most =
+            call(within(tilesTypeOf(*tiles, launch), "mostBlocks"), {subscript(code.boxes, "0")});
+        blocks = call(runtime("greatest"), {blocks, most});
+        continue;
+      }
+      const auto *staging = std::get_if<Staging>(&variant);
       const VariantCode &choice = choices.emplace_back(
-          std::visit([&](const auto &one) { return variants.build(one); }, variant));
+          staging ? variants.build(*staging) : variants.build(std::get<CellTiles>(variant)));
       append(code.preparation, choice.preparation);
       blocks = choice.blocks ? call(runtime("greatest"), {blocks, choice.blocks}) : blocks;
     }
+    for (std::size_t at = 0; at < setting.sums.size(); ++at)
+      addSum(launch.sums()[at], setting.sums[at], sumTiles);
     code.start = variants.hints();
-    code.start.push_back(inWaves(runBatches(general, choices)));
+    code.start.push_back(sumTiles ? runSumTiles(general, *sumTiles)
+                                  : inWaves(runBatches(general, choices)));
     for (const auto &[scatter, name] : llvm::zip(launch.scatters, scatters)) {
       code.preparation.push_back(declaration(
           "const auto", name,
@@ -147,10 +162,11 @@ private:
     Codes arguments = isNarrow ? Codes{"launch", instance(general.name, {"int"}), wide}
                                : Codes{wide, method(boxes, "grid"), boxes};
     append(arguments, general.arguments);
-    if (isNarrow && choices.empty())
+    if (isNarrow && choices.empty() && setting.sums.empty())
       return statement(method(boxes, "run", arguments));
     Code choice = statement(isNarrow ? method(boxes, "runBatch", arguments)
                                      : method("launch", "run", arguments));
+    choice = storeAndAdd(setting, boxes, choice);
     for (const VariantCode &variant : llvm::reverse(choices)) {
       Codes conditions{method(boxes, "narrow", {"launch"})};
       append(conditions, variant.conditions);
@@ -166,6 +182,48 @@ private:
     return forLoop(assignment(typed("long", wave), spell.widened(launch.waves->first)),
                    infix(wave, Op::Less, spell(launch.waves->limit)), {Form::Prefix, "++", {wave}},
                    {once});
+  }
+
+  Code runSumTiles(const Kernel &general, const SumTiles &tiles) {
+    const Kernel kernel = defineSummingKernel(setting, tiles);
+    variants.kernels.push_back(kernel.name.text());
+    Codes arguments{"launch", code.boxes, instance(kernel.name, {"int"}),
+                    instance(general.name, {"int"}), instance(general.name, {"long"})};
+    append(arguments, general.arguments);
+    return statement(call(within(tilesTypeOf(tiles, launch), "run"), arguments));
+  }
+
+  /// Other results, and the blocks of a staged kernel, are those of the whole box, and allow no
+  /// slabs.
+  Code shapeOf(const OrderedSum &sum, const SumTiles *tiles) {
+    Codes arguments = tiles ? Codes{"launch", code.boxes} : Codes{spell.widened(sum.ranks)};
+    if (sum.hasGaps)
+      arguments.push_back(runtime("WithGaps"));
+    const Code shape =
+        call(tiles ? within(tilesTypeOf(*tiles, launch), "shape") : runtime("SumShape"), arguments);
+    if (tiles)
+      return setting.results ? method(shape, "whole") : shape;
+    const bool hasSlabs = !setting.results && launch.variants.empty() &&
+                          llvm::all_of(launch.sums(), [](const OrderedSum &one) {
+                            return one.outerAxis.has_value();
+                          });
+    return hasSlabs ? method(shape, "inSlabs", {code.boxes, number(*sum.outerAxis)}) : shape;
+  }
+
+  void addSum(const OrderedSum &sum, const Code &place, const SumTiles *tiles) {
+    const Nest &nest = *launch.boxes[0].nests.back();
+    Codes arguments{"launch", shapeOf(sum, tiles), spell(nest.initial.at(sum.target))};
+    if (!setting.site.waits())
+      arguments.push_back(runtime("Unfetched"));
+    code.preparation.push_back(
+        declaration(instance(runtime("OrderedSum"), typesOf(sum)), call(place, arguments)));
+
+    const Expr final = nest.finals.at(sum.target);
+    if (const auto kept = setting.site.keptSums.find(final); kept != setting.site.keptSums.end())
+      code.preparation.push_back(declaration(constant(typeOf(kept->second->type)),
+                                             spell.names.of(kept->second), method(place, "keep")));
+    code.fetches.push_back(
+        declaration(constant(typeOf(final->type)), spell.names.of(final), method(place, "fetch")));
   }
 
   void prepareResults(const Code &blocks) {

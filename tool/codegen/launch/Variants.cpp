@@ -10,6 +10,16 @@ namespace looplift::codegen {
 
 using namespace ir;
 
+Code storeAndAdd(const Setting &setting, const Code &boxes, const Code &start) {
+  if (setting.sums.empty())
+    return start;
+  Codes sums;
+  for (const Code &sum : setting.sums)
+    sums.push_back(reference(sum));
+  return statement(
+      call(runtime("storeAndAdd"), {"launch", boxes, braces(sums), lambda({}, {}, {start})}));
+}
+
 void VariantBuilder::setEpilogue(const Setting &next, Code nextBoxes) {
   epilogue = defineEpilogue(next);
   epilogueBoxes = std::move(nextBoxes);
@@ -118,7 +128,8 @@ VariantCode VariantBuilder::build(const Staging &staging) {
       method(blocks, "suit",
              isRows ? Codes{"launch"} : Codes{"launch", braces(sweeps), truth(inDepthAlongX)}));
   const Kernel kernel = defineStagedKernel(setting, staging);
-  code.start = run(instance(kernel.name, {"int"}), blocks, blocks, kernel);
+  code.start =
+      storeAndAdd(setting, boxes, run(instance(kernel.name, {"int"}), blocks, blocks, kernel));
   code.blocks = setting.results ? method(blocks, "mostBlocks") : Code();
   return code;
 }

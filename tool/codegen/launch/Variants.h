@@ -15,6 +15,10 @@ struct VariantCode {
   Code blocks;
 };
 
+/// Starts a kernel that stores the terms of the launch's ordered sums, if it has any, and adds
+/// them.
+Code storeAndAdd(const Setting &setting, const Code &boxes, const Code &start);
+
 class VariantBuilder {
 public:
   /// `boxes` is the launch code's name for the launch's boxes.
@@ -25,6 +29,7 @@ public:
   void setEpilogue(const Setting &next, Code nextBoxes);
   VariantCode build(const ir::CellTiles &tiles);
   VariantCode build(const ir::Staging &staging);
+
   /// What comes once the arrays are bound, before any kernel of the launch. Call it last.
   Codes hints();
 

@@ -149,8 +149,9 @@ void Lowering::initializeOwn(const Reduction &reduction) {
   if (declared == nullptr) {
     const auto part = complexPartType(context(), type);
     write(own, type, identityOf(op, part ? *part : typeOf(type)));
-    if (op == Op::Multiply && !part)
-      anyOrder.insert(own.object->slots.front().storage);
+    if (op == Op::Add || (op == Op::Multiply && !part))
+      for (const auto &slot : own.object->slots)
+        anyOrder.insert(slot.storage);
     return;
   }
   if (declared->getInitializer() == nullptr) {

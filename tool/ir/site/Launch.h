@@ -107,6 +107,12 @@ struct Launch {
   /// The best first.
   std::vector<Variant> variants;
   Hints hints;
+
+  /// Only the last nest of a launch, and then of its only box, leaves values in scalars.
+  [[nodiscard]] const std::vector<OrderedSum> &sums() const {
+    return boxes.back().nests.back()->sums;
+  }
+  [[nodiscard]] bool hasResults() const { return !results.members.empty() || !sums().empty(); }
 };
 
 } // namespace looplift::ir

@@ -77,6 +77,21 @@ bool reducesInOrder(const Body &body) {
   return found;
 }
 
+bool ordersByThread(const Body &body) {
+  bool found = false;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    found = found || (stmt.kind == Stmt::Kind::Reduce &&
+                      stmt.reduction.order == Reduction::Order::Source && !isOrderedSum(stmt));
+  });
+  return found;
+}
+
+bool isOrderedSum(const Stmt &stmt) {
+  return stmt.kind == Stmt::Kind::Reduce && !isStore(stmt) &&
+         stmt.reduction.kind == Reduction::Kind::Fold &&
+         stmt.reduction.order == Reduction::Order::Source;
+}
+
 std::vector<const Buffer *> buffersOf(const Body &body) {
   llvm::SetVector<const Buffer *, std::vector<const Buffer *>> buffers;
   forEachStmt(body, [&](const Stmt &stmt) {

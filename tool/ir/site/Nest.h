@@ -11,6 +11,20 @@
 
 namespace looplift::ir {
 
+/// A floating-point sum into a variable that keeps the source's order.
+struct OrderedSum {
+  Expr target;
+  Type term;
+  /// On the host: how many ranks its terms have.
+  Expr ranks;
+  /// Some ranks may get no term.
+  bool hasGaps = false;
+  /// Each thread has one rank.
+  bool isOneEach = false;
+  /// That of a parallel loop round all others, whose iterations have equal stretches of the ranks.
+  std::optional<int> outerAxis;
+};
+
 struct Nest {
   /// Whether it runs.
   Expr guard;
@@ -24,6 +38,8 @@ struct Nest {
   ExprSet deadRoots;
   /// For the report, what passes did that the body no longer shows: "private 'flux'".
   std::vector<std::string> remarks;
+  /// From the pass `sum-ranks` on.
+  std::vector<OrderedSum> sums;
 
   [[nodiscard]] bool isDeadAfter(const Array &array) const {
     return array.tables.empty() && deadRoots.contains(array.root);
@@ -58,6 +74,10 @@ bool isBox(const Nest &nest);
 std::vector<const Stmt *> resultsOf(const Nest &nest);
 /// Whether it has a Reduce for which the order of the iterations matters.
 bool reducesInOrder(const Body &body);
+/// Whether one of those takes the order from that of the threads, as all but ordered sums do.
+bool ordersByThread(const Body &body);
+/// Whether it is a Reduce of an OrderedSum.
+bool isOrderedSum(const Stmt &stmt);
 
 /// Those of its cells, in the order of their first use.
 std::vector<const Buffer *> buffersOf(const Body &body);

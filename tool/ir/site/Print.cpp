@@ -137,6 +137,8 @@ private:
     for (const Variant &variant : launch.variants)
       if (const auto *staging = std::get_if<Staging>(&variant))
         text += "    " + describe(*staging) + "\n";
+      else if (const auto *tiles = std::get_if<SumTiles>(&variant))
+        text += "    " + describe(*tiles) + "\n";
     if (launch.stencil)
       for (std::size_t at = 0; const Stencil::Field &field : launch.stencil->fields)
         text += fmt::format("    field {}: {}{}\n", field.buffer.array.name(),
@@ -178,6 +180,12 @@ std::string describeStencil(const Launch &launch) {
   if (const auto &copy = launch.hints.copy)
     text += fmt::format("; swap of {} and {}", name(copy->from), name(copy->to));
   return text + (tiles && tiles->hasEpilogue ? "; the next as its epilogue" : "");
+}
+
+std::string describe(const SumTiles &tiles) {
+  return tiles.shape == SumTiles::Shape::Segments
+             ? "sum segments"
+             : fmt::format("sum tiles of {} cells a thread", tiles.leaf);
 }
 
 std::string describe(const Staging &staging) {

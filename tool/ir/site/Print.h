@@ -14,5 +14,6 @@ std::string printInspectors(const SiteIR &site);
 std::string describeStencil(const Launch &launch);
 /// "square tiles of a[i][k], b[k][j]"
 std::string describe(const Staging &staging);
+std::string describe(const SumTiles &tiles);
 
 } // namespace looplift::ir

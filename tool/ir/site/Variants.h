@@ -145,7 +145,18 @@ struct Staging {
   [[nodiscard]] std::size_t tileAxes() const { return shape == Shape::Square ? 2 : 1; }
 };
 
-using Variant = std::variant<CellTiles, Staging>;
+/// The kernel stores few of the terms of its ordered sums: sum_tiles.h and sum_segments.h.
+struct SumTiles {
+  enum class Shape : std::uint8_t { Ranks, Segments };
+
+  Shape shape;
+
+  /// For ranks: the cells of a thread, and how many of them are laid out together.
+  int leaf = 0;
+  int unrolled = 1;
+};
+
+using Variant = std::variant<CellTiles, Staging, SumTiles>;
 
 /// What the runtime is told of a stencil of one box, so that it can save work between launches.
 struct Hints {

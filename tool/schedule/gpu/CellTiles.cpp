@@ -118,7 +118,7 @@ std::vector<std::size_t> coefficientsOf(const Launch &launch, std::size_t box, c
 
 Outcome tileCells(SiteIR site, Context & /*context*/) {
   for (Launch &launch : site.launches) {
-    if (!launch.stencil || !launch.results.members.empty())
+    if (!launch.stencil || launch.hasResults())
       continue;
     CellTiles tiles = tilesFor(launch, std::nullopt);
     bool gains = false;

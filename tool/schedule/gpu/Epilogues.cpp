@@ -19,7 +19,7 @@ constexpr int MostOperations = 200;
 
 bool canBeEpilogue(const Launch &launch) {
   const Box &box = launch.boxes[0];
-  return launch.boxes.size() == 1 && launch.results.members.empty() &&
+  return launch.boxes.size() == 1 && !launch.hasResults() &&
          std::ranges::none_of(box.nests, [](const NestPtr &nest) { return hasLoop(nest->body); }) &&
          analysis::operationsIn(box.code) <= MostOperations;
 }

@@ -19,7 +19,7 @@ constexpr int MostTimeTileOperations = 60;
 
 /// The only field that is written, with the one of its type that is read at the most offsets.
 std::optional<Hints::Step> stepOf(const Launch &launch) {
-  if (launch.hints.overwritten.size() != 1 || !launch.results.members.empty())
+  if (launch.hints.overwritten.size() != 1 || launch.hasResults())
     return std::nullopt;
   const std::map<std::size_t, Stencil::Use> &uses = launch.stencil->patterns[0].uses;
   const auto taps = [](const auto &use) { return use.second.read ? use.second.offsets.size() : 0; };

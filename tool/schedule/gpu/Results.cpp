@@ -61,7 +61,10 @@ Stmt asAssignment(const Stmt &fold) {
 ResultsBuilder::ResultsBuilder(const Nest &nest, Expr rank, Expr count, SiteIR &site)
     : nest(nest), rank(rank), count(count), site(site) {
   for (const Stmt *reduce : resultsOf(nest))
-    reduce->reduction.kind == Reduction::Kind::Fold ? addFold(*reduce) : addChoice(*reduce);
+    if (reduce->reduction.kind != Reduction::Kind::Fold)
+      addChoice(*reduce);
+    else if (!isOrderedSum(*reduce))
+      addFold(*reduce);
 }
 
 Member ResultsBuilder::addMember(Expr own, Expr identity) {

@@ -95,7 +95,8 @@ private:
   }
 
   bool addSweep(const Stmt &loop, Staging::Stages &staged) const {
-    if (loop.kind != Kind::For || analysis::guessTrips(loop) < ShortLoop)
+    if (loop.kind != Kind::For || analysis::guessTrips(loop) < ShortLoop ||
+        reducesInOrder(loop.body))
       return false;
     std::optional<SplitLoop> split = splitLoop(accesses, loop, ruleFor(loop));
     if (!split || split->operands.size() > MostOperands ||

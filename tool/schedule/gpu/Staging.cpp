@@ -53,7 +53,8 @@ void lowerToThreads(Staging::Stages &stages, const ExprMap &counters) {
     body = expanded(body, [](const Stmt &, Stmt stmt) {
       if (stmt.kind == Stmt::Kind::Require)
         return Body();
-      return Body{stmt.kind == Stmt::Kind::Reduce ? asAssignment(stmt) : std::move(stmt)};
+      return Body{stmt.kind == Stmt::Kind::Reduce && !isOrderedSum(stmt) ? asAssignment(stmt)
+                                                                         : std::move(stmt)};
     });
     substitute(body, counters);
   };
@@ -108,7 +109,7 @@ private:
     std::set<Array> changing;
     for (const NestPtr &nest : nests) {
       const Accesses &accesses = context.analyses.accesses(nest);
-      if (reducesInOrder(nest->body) ||
+      if (ordersByThread(nest->body) ||
           std::ranges::any_of(accesses.all, &analysis::Access::reduces))
         return std::nullopt;
       changing.insert(accesses.written.begin(), accesses.written.end());

@@ -34,7 +34,8 @@ bool isStraight(const Body &body, bool isConditional) {
       return analysis::takesAnyValues(operand) &&
              !(isConditional ? hasLoad(operand) : loadsUnderCondition(operand));
     };
-    return (stmt.kind == Kind::Assign || stmt.kind == Kind::Declare || stmt.kind == Kind::If) &&
+    return (stmt.kind == Kind::Assign || isOrderedSum(stmt) || stmt.kind == Kind::Declare ||
+            stmt.kind == Kind::If) &&
            (!stmt.target || stmt.target->op == Op::Variable || (isStore(stmt) && !isConditional)) &&
            std::ranges::all_of(operandsOf(stmt), suits) && isStraight(stmt.body, true) &&
            isStraight(stmt.otherwise, true);

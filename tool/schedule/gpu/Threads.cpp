@@ -1,7 +1,8 @@
 // Builds the code that one thread runs for one point of its box.
 //   parallel i { for k { parallel j in [0, i) { ... } } }
 //   threads over j_trip, i:   for k { if (j_trip < i) { j = j_trip; ... } }
-// Parallel loops become the box's axes, Requires go, and Reduces into variables become assignments.
+// Parallel loops become the box's axes, Requires go, and Reduces into variables become assignments,
+// but for ordered sums.
 #include "analysis/Work.h"
 #include "normalize/Normalize.h"
 #include "schedule/gpu/Results.h"
@@ -111,7 +112,7 @@ private:
         const Expr slot = slotOf.at(arrayOf(stmt.target));
         return {std::move(stmt), assign(slot, binary(Op::Add, slot, constant(1)))};
       }
-      if (!isStore(stmt))
+      if (!isStore(stmt) && !isOrderedSum(stmt))
         return results.lower(stmt);
       break;
     case Kind::Require:
@@ -151,7 +152,7 @@ int operationsIn(const Box &box) {
 bool onlySums(const Box &box) {
   constexpr int ShortBody = 24;
   return box.axes.size() == 1 && !resultsOf(*box.nests.back()).empty() &&
-         operationsIn(box) <= ShortBody &&
+         box.nests.back()->sums.empty() && operationsIn(box) <= ShortBody &&
          std::ranges::none_of(box.code,
                               [](const Section &section) { return hasLoop(section.body); });
 }

@@ -30,26 +30,23 @@ struct SumShape {
     return *this;
   }
 
+  /// For a kernel with other results, which are those of its whole box.
+  SumShape whole() {
+    iterations = 1;
+    return *this;
+  }
+
   double ranks;
   Filling filling;
+  /// For a kernel with a SumTile, its leaf; with a SegmentTile, its segments.
+  int leaf = 0;
+  std::int64_t segments = 0;
   int slabAxis = 0;
   std::int64_t iterations = 1;
 };
 
-/// Static in the launch code: where a sum stood along its terms, the last times that it ran.
-struct SumHistory {
-  struct State;
-  State *state = nullptr;
-};
-
-/// What a sum's memory must allow for, beside stored terms.
-struct SumRoom {
-  /// That of a SumTile.
-  int leaf = 0;
-  /// Those of a SegmentTile, which also needs the history.
-  std::int64_t segments = 0;
-  SumHistory *history = nullptr;
-};
+/// Where a sum stood along its terms, the last times that it ran.
+class SumHistory;
 
 /// The part of OrderedSum that does not depend on its types.
 class LOOPLIFT_LOCAL AnyOrderedSum {
@@ -68,7 +65,7 @@ public:
 
 protected:
   AnyOrderedSum(Launch &launch, sums::Kind kind, const SumShape &shape, double start,
-                Fetching fetching, const SumRoom &room);
+                Fetching fetching);
   ~AnyOrderedSum() = default;
   double await();
 
@@ -84,7 +81,7 @@ private:
 
   sums::Kind kind;
   SumShape shape;
-  SumRoom room;
+  SumHistory *history = nullptr;
   /// The ranks of an iteration, and the iterations that there is room for.
   std::int64_t each = 0;
   std::int64_t slab;
@@ -98,9 +95,8 @@ private:
 
 template <class Sum, class Term = Sum> class OrderedSum : public AnyOrderedSum {
 public:
-  OrderedSum(Launch &launch, const SumShape &shape, Sum start, Fetching fetching = Fetched,
-             const SumRoom &room = {})
-      : AnyOrderedSum(launch, sums::kindOf<Sum, Term>, shape, start, fetching, room) {}
+  OrderedSum(Launch &launch, const SumShape &shape, Sum start, Fetching fetching = Fetched)
+      : AnyOrderedSum(launch, sums::kindOf<Sum, Term>, shape, start, fetching) {}
 
   operator Terms<Sum, Term>() const { return {memory, firstRank}; }
   operator SegmentTerms<Sum, Term>() const {
@@ -111,7 +107,18 @@ public:
 };
 
 /// Those of one kernel.
-using OrderedSums = std::initializer_list<AnyOrderedSum *>;
+class OrderedSums {
+public:
+  OrderedSums(std::initializer_list<AnyOrderedSum *> all) : OrderedSums(all.begin(), all.size()) {}
+  OrderedSums(AnyOrderedSum *const *first, std::size_t count) : first(first), count(count) {}
+
+  [[nodiscard]] AnyOrderedSum *const *begin() const { return first; }
+  [[nodiscard]] AnyOrderedSum *const *end() const { return first + count; }
+
+private:
+  AnyOrderedSum *const *first;
+  std::size_t count;
+};
 
 /// Refers to a function that starts that kernel.
 class KernelStart {
@@ -134,6 +141,37 @@ LOOPLIFT_LOCAL void storeAndAdd(Launch &launch, BoxList &boxes, OrderedSums all,
 LOOPLIFT_LOCAL void describeAndAdd(Launch &launch, OrderedSums all, KernelStart start);
 /// For one with a SegmentTile, which is started again after a wrong guess.
 LOOPLIFT_LOCAL void guessAndAdd(Launch &launch, OrderedSums all, KernelStart start);
+
+namespace detail {
+
+template <class Other> inline constexpr unsigned termBytes = 0;
+template <class Sum, class Term>
+inline constexpr unsigned termBytes<OrderedSum<Sum, Term>> = sizeof(Term);
+
+/// Runs a launch of one box on these tiles if they suit it, and else as a kernel that stores its
+/// terms. The three kernels take the same arguments, among which are the sums.
+template <class BoxesOfOne, class Tiles, class Tiled, class Narrow, class Wide, class... Arguments>
+void runSums(Launch &launch, BoxesOfOne &boxes, const Tiles &tiles, bool suits,
+             void (*add)(Launch &, OrderedSums, KernelStart), Tiled tiled, Narrow narrow, Wide wide,
+             Arguments &...arguments) {
+  AnyOrderedSum *all[sizeof...(Arguments)];
+  std::size_t count = 0;
+  const auto note = [&]([[maybe_unused]] auto &argument) {
+    if constexpr (termBytes<std::remove_reference_t<decltype(argument)>> > 0) {
+      all[count++] = &argument;
+      suits = suits && argument.takeRoom();
+    }
+  };
+  (note(arguments), ...);
+  while (boxes.nextBatch())
+    if (suits && boxes.narrow(launch))
+      add(launch, {all, count}, [&] { launch.run(tiled, tiles.grid(), tiles, arguments...); });
+    else
+      storeAndAdd(launch, boxes, {all, count},
+                  [&] { boxes.runBatch(launch, narrow, wide, arguments...); });
+}
+
+} // namespace detail
 
 } // namespace looplift
 

@@ -155,10 +155,22 @@ public:
     return segments > 0 && (launch.eager() || (teamsAreCheap && segments >= fewestSegments));
   }
 
-  [[nodiscard]] SumRoom room(const Launch &launch, SumHistory &history) const {
-    return suit(launch) ? SumRoom{0, segments, &history} : SumRoom{};
+  /// That of a sum with one rank for each iteration.
+  static SumShape shape(const Launch &launch, const BoxList &boxes, Filling filling = Full) {
+    SumShape shape(static_cast<double>(boxes[0].cells()), filling);
+    if (const SegmentTiles tiles(boxes[0]); tiles.suit(launch))
+      shape.segments = tiles.segments;
+    return shape.inSlabs(boxes, Axes - 1);
   }
-  [[nodiscard]] std::int64_t mostBlocks() const { return blocks; }
+
+  /// Takes the tiled kernel, the general kernel's two forms, and their arguments.
+  template <class... Rest> static void run(Launch &launch, Boxes<1> &boxes, Rest &&...rest) {
+    const SegmentTiles tiles(boxes[0]);
+    detail::runSums(launch, boxes, tiles, tiles.suit(launch) && launch.apart(), guessAndAdd,
+                    rest...);
+  }
+
+  static std::int64_t mostBlocks(const TiledBox &box) { return SegmentTiles(box).blocks; }
   [[nodiscard]] Grid grid() const { return {{blocks}, {teamThreads}, true}; }
   operator SegmentSpace() const { return space; }
 

@@ -275,17 +275,30 @@ public:
   SumTiles(const TiledBox &box, unsigned termBytes)
       : box(box), sharedBytes(termBytes * sums::Shelf<char, Leaf>::bytes) {}
 
+  /// That of a sum with one rank for each iteration.
+  static SumShape shape(const Launch & /*launch*/, const BoxList &boxes, Filling filling = Full) {
+    SumShape shape(static_cast<double>(boxes[0].cells()), filling);
+    shape.leaf = Leaf;
+    return shape.inSlabs(boxes, Axes - 1);
+  }
+
+  /// Takes the tiled kernel, the general kernel's two forms, and their arguments.
+  template <class... Rest> static void run(Launch &launch, Boxes<1> &boxes, Rest &&...rest) {
+    const SumTiles tiles(boxes[0], (detail::termBytes<std::remove_reference_t<Rest>> + ...));
+    detail::runSums(launch, boxes, tiles, tiles.suit(launch), describeAndAdd, rest...);
+  }
+
   /// Whether the tiles can run. Unless a thread's cells overlap, they must keep the device busy.
   [[nodiscard]] bool suit(const Launch &launch) const {
-    const bool pays = Unrolled == Leaf || mostBlocks() >= 2 * launch.device().processors;
+    const bool pays = Unrolled == Leaf || mostBlocks(box) >= 2 * launch.device().processors;
     return !box.wide && box.cells() > 0 && box.cells() <= INT32_MAX - length &&
            (launch.eager() || (teamsAreCheap && pays));
   }
 
-  [[nodiscard]] std::int64_t mostBlocks() const { return trips(0, box.cells(), length); }
-  [[nodiscard]] SumRoom room() const { return {Leaf}; }
+  static std::int64_t mostBlocks(const TiledBox &box) { return trips(0, box.cells(), length); }
+
   [[nodiscard]] Grid grid() const {
-    return {{static_cast<unsigned>(mostBlocks())}, {teamThreads}, true, sharedBytes};
+    return {{static_cast<unsigned>(mostBlocks(box))}, {teamThreads}, true, sharedBytes};
   }
   operator RankSpace() const { return rankSpaceOf(box); }
 

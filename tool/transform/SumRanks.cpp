@@ -1,0 +1,182 @@
+// Gives each term of a sum in source order its rank in that order, whichever thread computes it.
+//   for (i...) { s += a[i]; for (j = 0; j < i; j++) if (near(i, j)) s += b[j]; }
+//   a[i] has rank i * (1 + j_trips), and b[j] that + 1 + j, where no loop over j exceeds j_trips
+// A term that the program does not reach leaves a gap.
+#include "analysis/Footprints.h"
+#include "analysis/Work.h"
+#include "transform/Pass.h"
+#include "transform/Rewriting.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace looplift::transform {
+namespace {
+
+using namespace ir;
+using Kind = Stmt::Kind;
+
+bool hasTerm(const Stmt &stmt, Expr target = {}) {
+  bool found = false;
+  forEachStmt(stmt, [&](const Stmt &inner) {
+    found = found || (isOrderedSum(inner) && (!target || inner.target == target));
+  });
+  return found;
+}
+
+/// A loop that may be left early can have a limit so high that the product overflows.
+Expr inFloatingPoint(const Polynomial &count) {
+  Expr total;
+  for (const auto &[monomial, coefficient] : count.terms()) {
+    Expr product = coefficient == 1 && !monomial.empty()
+                       ? Expr()
+                       : real(Type::F64, static_cast<double>(coefficient));
+    for (const Expr atom : monomial)
+      product = product ? binary(Op::Multiply, product, convert(Type::F64, atom))
+                        : convert(Type::F64, atom);
+    total = total ? binary(Op::Add, total, product) : product;
+  }
+  return total ? total : zero(Type::F64);
+}
+
+class Ranker {
+public:
+  Ranker(const Nest &nest, const analysis::Accesses &accesses, SiteIR &site)
+      : nest(nest), accesses(accesses), site(site), footprints(nest, accesses, site) {}
+
+  NestOutcome run() && {
+    forEachStmt(nest.body, [&](const Stmt &stmt) {
+      if (stmt.kind == Kind::For && hasTerm(stmt))
+        measure(stmt);
+    });
+    Nest ranked = nest;
+    for (const Stmt *result : resultsOf(nest))
+      if (isOrderedSum(*result))
+        ranked.sums.push_back(describe(result->target));
+    ranked.body = expanded(nest.body, [&](const Stmt &original, Stmt stmt) {
+      if (isOrderedSum(original)) {
+        stmt.value = convert(std::ranges::find(ranked.sums, stmt.target, &OrderedSum::target)->term,
+                             stmt.value);
+        stmt.limit = ranks.at(&original).toExpr();
+      }
+      const auto loop = loops.find(&original);
+      if (loop == loops.end() || !loop->second.first)
+        return Body{std::move(stmt)};
+      return Body{assign(loop->second.first, original.value, original.where), std::move(stmt)};
+    });
+    OrRefusal<Premises> premises = std::move(footprints).finish();
+    if (auto *refusal = std::get_if<Refusal>(&premises))
+      return std::move(*refusal);
+    return Proved(Nests{share(std::move(ranked))}, std::get<Premises>(std::move(premises)));
+  }
+
+private:
+  struct Measure {
+    /// A value of the host that its iterations never exceed, and how many precede the present one.
+    Polynomial trips;
+    Polynomial iteration;
+    /// If set: a variable that keeps where it starts, which its body may make hard to tell.
+    Expr first;
+  };
+
+  void measure(const Stmt &loop) {
+    Measure &made = loops[&loop];
+    Stmt counted = ir::counted(loop.target, loop.value, loop.limit, {});
+    counted.step = loop.step;
+    const bool startsByData = accesses.varies(loop.value) && !accesses.isPure(loop.value);
+    if (startsByData)
+      counted.value = made.first = variable(loop.target->name + "_first", loop.target->type);
+    made.iteration = polynomialOf(iterationOf(counted));
+    made.trips = polynomialOf(accesses.isRectangular(loop)
+                                  ? tripCount(loop)
+                                  : binary(Op::Max, mostTrips(loop, startsByData), constant(0)));
+  }
+
+  /// Intervals would bound a row of a CSR matrix by the length of all its rows.
+  Expr mostTrips(const Stmt &loop, bool startsByData) {
+    const Expr tile = analysis::mostTrips(accesses, loop);
+    if (tile)
+      return tile;
+    if (loop.schedule.mostTrips && !startsByData)
+      return loop.schedule.mostTrips;
+    const std::string name = loop.target->name + "_trips";
+    const Polynomial trips = polynomialOf(tripBound(loop));
+    const analysis::Occurrence &at = accesses.loops.at(&loop);
+    const Interval values =
+        startsByData ? footprints.inspect(trips, at, name) : footprints.valuesOf(trips, at, name);
+    return site.extents.emplace_back(variable(name, Type::I64), values.last()).variable;
+  }
+
+  OrderedSum describe(Expr target) {
+    OrderedSum sum{target, target->type};
+    const Polynomial count = place(nest.body, 0, sum);
+    forEachStmt(nest.body,
+                [&](const Stmt &stmt) { sum.hasGaps = sum.hasGaps || stmt.kind == Kind::Leave; });
+    sum.ranks = sum.hasGaps ? inFloatingPoint(count) : count.toExpr();
+    sum.ranks = select(nest.guard, sum.ranks, zero(sum.ranks->type));
+
+    const Loops threads = parallelLoopsOf(nest);
+    Loops around;
+    forEachStmt(nest.body, [&](const Stmt &stmt) {
+      if (stmt.kind == Kind::For && hasTerm(stmt, target))
+        around.push_back(&stmt);
+    });
+    if (!threads.empty() && around[0] == threads[0] && accesses.isRectangular(*threads[0]))
+      sum.outerAxis = threads[0]->schedule.axis;
+    sum.isOneEach = !threads.empty() && around == threads && isBox(nest) &&
+                    place(threads.back()->body, {}, sum) == 1;
+    return sum;
+  }
+
+  /// Gives how many ranks the statements take. With the first of those, it also ranks their terms.
+  Polynomial place(const Body &body, const std::optional<Polynomial> &first, OrderedSum &sum) {
+    Polynomial taken;
+    for (const Stmt &stmt : body)
+      if (hasTerm(stmt, sum.target))
+        taken += place(stmt, first ? std::optional(*first + taken) : first, sum);
+    return taken;
+  }
+
+  Polynomial place(const Stmt &stmt, const std::optional<Polynomial> &first, OrderedSum &sum) {
+    if (isOrderedSum(stmt)) {
+      if (first)
+        ranks[&stmt] = *first;
+      sum.term = stmt.value->type == Type::F64 ? Type::F64 : sum.term;
+      return 1;
+    }
+    if (stmt.kind == Kind::For) {
+      const Measure &loop = loops.at(&stmt);
+      const Polynomial each = place(stmt.body, {}, sum);
+      if (first)
+        place(stmt.body, *first + (loop.iteration * each), sum);
+      sum.hasGaps = sum.hasGaps || !accesses.isRectangular(stmt);
+      return loop.trips * each;
+    }
+    sum.hasGaps = sum.hasGaps || stmt.kind == Kind::If;
+    const Polynomial then = place(stmt.body, first, sum);
+    // Only one arm runs, so those of one length can have the same ranks.
+    const Polynomial otherwise = place(stmt.otherwise, {}, sum);
+    const Polynomial offset = otherwise == then ? Polynomial() : then;
+    if (first)
+      place(stmt.otherwise, *first + offset, sum);
+    return offset + otherwise;
+  }
+
+  const Nest &nest;
+  const analysis::Accesses &accesses;
+  SiteIR &site;
+  analysis::Footprints footprints;
+  std::map<const Stmt *, Measure> loops;
+  std::map<const Stmt *, Polynomial> ranks;
+};
+
+} // namespace
+
+Outcome rankTerms(SiteIR site, Context &context) {
+  return forEachNest(site, [&](const NestPtr &nest) {
+    if (llvm::none_of(nest->body, [](const Stmt &stmt) { return hasTerm(stmt); }))
+      return unchanged(nest);
+    return Ranker(*nest, context.analyses.accesses(nest), site).run();
+  });
+}
+
+} // namespace looplift::transform
