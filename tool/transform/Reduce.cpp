@@ -35,12 +35,20 @@ bool roundsEachAddition(Expr value, Expr variable) {
   return before->type == variable->type && roundsEachAddition(before, variable);
 }
 
+/// The limit of a loop that may be left says little of its length, as in a series that converges.
+bool isOpenEnded(const Stmt &stmt) {
+  constexpr std::int64_t fewTrips = 256;
+  return stmt.kind == Stmt::Kind::Loop ||
+         (stmt.kind == Stmt::Kind::For && !effectsOf(stmt.body).left.empty() &&
+          asInteger(tripCount(stmt)).value_or(INT64_MAX) > fewTrips);
+}
+
 /// Whether each term has a rank that can be known before the others, and is added by itself.
 bool canBeRanked(const Body &body, Expr variable, bool isCounted = true) {
   return std::ranges::all_of(body, [&](const Stmt &stmt) {
     if (stmt.kind == Stmt::Kind::Assign && stmt.target == variable)
       return isCounted && roundsEachAddition(stmt.value, variable);
-    return canBeRanked(stmt.body, variable, isCounted && stmt.kind != Stmt::Kind::Loop) &&
+    return canBeRanked(stmt.body, variable, isCounted && !isOpenEnded(stmt)) &&
            canBeRanked(stmt.otherwise, variable, isCounted);
   });
 }

@@ -39,10 +39,11 @@ public:
   }
 
   /// Room for each warp's plans, after that for a tile's terms.
-  static constexpr int stagedSteps = warpLanes - (warpLanes / 4);
+  static constexpr int stagedSteps = 20;
   static constexpr unsigned shelfBytes = sums::Shelf<double, sums::longestLeaf<double>>::bytes;
   static constexpr unsigned sharedBytes =
       shelfBytes + (teamWarps * stagedSteps * sizeof(sums::Step<double, double>));
+  static_assert(sharedBytes <= 60 * 1024, "Turing has 64 KiB, and the collectives need some");
 
 private:
   using Run = sums::Run<Sum>;

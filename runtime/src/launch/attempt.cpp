@@ -52,6 +52,7 @@ void Attempt::end() {
 void Attempt::advise(const Advice &given, const Work &work) {
   advice = given;
   bytesTouched = work.bytes;
+  operations = work.operations;
 }
 
 bool Attempt::isAlive() const {

@@ -38,6 +38,8 @@ public:
   Arrays arrays;
   Workspace workspace;
   bool retry = false;
+  /// As the launch code has counted them.
+  double operations = 0;
 
 private:
   enum class Stage : std::uint8_t { Gathering, Bound, Running, Settled };

@@ -272,6 +272,10 @@ AnyOrderedSum::AnyOrderedSum(Launch &launch, sums::Kind kind, const SumShape &sh
   memory.start = start;
   const double ofIteration = shape.ranks / static_cast<double>(std::max<std::int64_t>(slab, 1));
   launch.require(ofIteration <= mostTerms && shape.ranks < 0x1p53, unmet::size);
+  // The device passes over a gap in about a sixty-fourth of the time of one operation on the host.
+  launch.require(shape.filling == Full ||
+                     shape.ranks <= 0x1p24 + (64 * instance<Attempt>().operations),
+                 "the lengths of its inner loops differ too much for an ordered sum");
   if (!isAlive())
     return;
   each = static_cast<std::int64_t>(ofIteration);

@@ -20,6 +20,8 @@ using transform::Outcome;
 
 /// Of shared memory, for each thread of a tile.
 constexpr int LeafBytes = 128;
+/// More sums by segments would pass the 4 KB of a kernel's parameters.
+constexpr std::size_t MostSegmented = 3;
 constexpr int ShortestLeaf = 4;
 /// Beside a longer body, storing the terms costs little.
 constexpr int MostOperations = 400;
@@ -73,7 +75,8 @@ Outcome tileSums(SiteIR site, Context &context) {
       continue;
     const Box &box = launch.boxes[0];
     SumTiles tiles{SumTiles::Shape::Segments};
-    if (box.axes.size() == 1 || !readsNeighbours(box, context) || !canRunTwice(box, context)) {
+    if (box.axes.size() == 1 || launch.sums().size() > MostSegmented ||
+        !readsNeighbours(box, context) || !canRunTwice(box, context)) {
       tiles.shape = SumTiles::Shape::Ranks;
       int bytes = 0;
       for (const OrderedSum &sum : launch.sums())
