@@ -1,7 +1,9 @@
 // LOOPLIFT_CHECK, LOOPLIFT_PROFILE and bad settings, in a program whose sites lie within each other.
 // RUN: gcc -O2 %s -o %t.plain && %t.plain > %t.expected
 // RUN: %looplift build --emulate gcc -O2 %s -o %t
-// RUN: env LOOPLIFT_CHECK=1 %t 2> %t.check | diff - %t.expected
+// RUN: env LOOPLIFT_CHECK=1 %t 2>&1 | diff - %t.expected
+// RUN: %looplift build --emulate --fp=fast gcc -O2 %s -o %t.reordered
+// RUN: env LOOPLIFT_CHECK=1 %t.reordered 2> %t.check | diff - %t.expected
 // RUN: FileCheck %s --check-prefix=SCALAR --implicit-check-not=looplift: < %t.check
 // RUN: env LOOPLIFT_MEMORY=1K %t | diff - %t.expected
 // RUN: env LOOPLIFT_PROFILE=1 %t 2> %t.profile | diff - %t.expected
