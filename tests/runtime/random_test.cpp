@@ -1,5 +1,7 @@
 // Random launches, guards, frees and table changes, against a plain model of memory.
 #include "fixture.h"
+#include "memory/heap.h"
+#include "support/entry.h"
 
 #ifdef LOOPLIFT_EMULATE
 #include "backend/emulator/emulator.h"
@@ -67,10 +69,10 @@ private:
     block = fields.back().rows[0];
     allocate(8);
     kinds = {{Site::Single, &nest, 1},
-              {Site::Single, &nest, 1},
-              {Site::Single, &nest, 1},
-              {Site::Follower, &nest, 1},
-              {Site::HostOnly, &nest, 1, "dependence"}};
+             {Site::Single, &nest, 1},
+             {Site::Single, &nest, 1},
+             {Site::Follower, &nest, 1},
+             {Site::HostOnly, &nest, 1, "dependence"}};
   }
 
   Cell *&anyEntry() { return fields[below(fields.size())].rows[below(std::size_t{ni} * nj)]; }
@@ -207,7 +209,8 @@ TEST_F(RandomRun, AgreesWithTheModel) {
 }
 
 TEST_F(RandomRun, AgreesWhenMemoryIsShort) {
-  settings.memoryLimit = 6000;
+  // The cells for results stay from earlier tests.
+  settings.memoryLimit = looplift::instance<looplift::Heap>().inUse() + 6000;
   int launched = 0;
   for (unsigned seed = 1000; seed < 1150 && !HasFailure(); ++seed)
     launched += play(seed, 200);

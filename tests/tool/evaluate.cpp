@@ -121,7 +121,7 @@ Range Machine::rangeOf(Expr code) const {
       {"+", [](Arguments x) { return x[0] + x[1]; }},
       {"-", [](Arguments x) { return x[0] - x[1]; }},
       {"*", [](Arguments x) { return x[0] * x[1]; }},
-      {"sweep", [](Arguments x) { return sweep(x[0], x[1], x[2].first); }},
+      {"sweep", [](Arguments x) { return sweep(x[0], x[1], x.size() > 2 ? x[2].first : 1); }},
       {"least", [](Arguments x) { return least(x[0], x[1]); }},
       {"greatest", [](Arguments x) { return greatest(x[0], x[1]); }},
       {"quotientOf", [](Arguments x) { return quotientOf(x[0], x[1]); }},

@@ -42,7 +42,7 @@ const Workspace::ResultCell *Workspace::resultCell(std::size_t groups, std::size
     char *total = backend::allocateShared(roomFor(totalSize));
     if (total == nullptr)
       return nullptr;
-    cell.total = total;
+    cell.total = shared.emplace_back(total);
     cell.totalSize = roomFor(totalSize);
   }
   return &cell;

@@ -35,6 +35,8 @@ public:
 private:
   std::vector<DeviceBlock> blocks;
   std::vector<ResultCell> cells;
+  /// Every total, outgrown ones too: the back end cannot take shared memory back.
+  std::vector<char *> shared;
   std::size_t cellsInUse = 0;
   bool fetches = false;
   bool resultsAreDue = false;

@@ -44,7 +44,7 @@ DeviceBlock Heap::reuse(std::size_t least, std::size_t most) {
 }
 
 char *Heap::allocateFresh(std::size_t size) {
-  if (pooled > poolAllowance + (held - pooled) / 8)
+  if (pooled > poolAllowance + inUse() / 8)
     trim();
   const auto ask = [&] {
     return held + size <= settings.memoryLimit ? backend::allocate(size) : nullptr;

@@ -25,6 +25,7 @@ public:
   DeviceBlock reuse(std::size_t least, std::size_t most);
   /// Gives the pooled blocks back to the device.
   void trim();
+  [[nodiscard]] std::size_t inUse() const { return held - pooled; }
 
 private:
   friend struct ReturnToHeap;
