@@ -14,7 +14,8 @@ inline ir::Body withCells(ir::Body body) {
   ir::SiteIR site;
   site.setNests({ir::share({.guard = ir::boolean(true), .body = std::move(body)})});
   const ir::Options options;
-  transform::Context context{options, ir::Gpu, transform::Purpose::Launch, {options.arithmetic, ir::Gpu}};
+  transform::Context context{
+      options, ir::Gpu, transform::Purpose::Launch, {options.arithmetic, ir::Gpu}};
   ir::Premises premises;
   return std::get<ir::Proved<ir::SiteIR>>(transform::makeBuffers(std::move(site), context))
       .apply(premises)
