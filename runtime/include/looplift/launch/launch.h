@@ -181,9 +181,10 @@ private:
 
 /// Counted work of one run of a site, for the cost model.
 struct Work {
-  /// Arithmetic operations and memory accesses, summed over all iterations.
+  /// Arithmetic and memory accesses, summed over all iterations. The unit is the time of one
+  /// vectorised addition on the host, so a division or a call counts for many.
   double operations = 0;
-  /// The most iterations that run in parallel.
+  /// The iterations that run in parallel, in the code that carries the operations.
   double threads = 1;
   /// Bytes of the distinct cells touched, roughly.
   double bytes = 0;
@@ -191,6 +192,17 @@ struct Work {
   double launches = 1;
   /// Whether the host must wait for a result.
   bool waits = false;
+  /// Operations that the device does beyond those: what each thread repeats, and a scatter's sort.
+  double repeated = 0;
+  /// Operations that an inspector does on the host, in each run for which its last result is
+  /// outdated.
+  double inspected = 0;
+  /// Bytes of device memory for copies of arrays and for a scatter's records.
+  double scratch = 0;
+  /// The host runs it on all its OpenMP threads.
+  bool team = false;
+  /// Its result depends on the side only by the free order of an OpenMP reduction.
+  bool reorders = false;
 };
 
 /// One attempt to run a site on the device. Holds the runtime's lock where one is needed.
@@ -222,10 +234,11 @@ public:
   /// Counts the work. False: the host runs the site, and nothing need be made current for it.
   /// True promises no launch, only that the footprints are needed.
   bool weigh(const Work &work);
-  /// The same, with the operations, threads and bytes of each of so many iterations.
+  /// The same, where all numbers but the launches are those of each of so many iterations.
   bool weigh(double count, const Work &each) {
     return weigh({count * each.operations, count * each.threads, count * each.bytes, each.launches,
-                  each.waits});
+                  each.waits, count * each.repeated, count * each.inspected, count * each.scratch,
+                  each.team, each.reorders});
   }
 
   /// `unit` is the size of what the kernel indexes by, a power of two up to 16. The launch is
