@@ -2,6 +2,7 @@
 
 #include "ir/Print.h"
 #include "ir/site/Print.h"
+#include "ir/site/Rounding.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -32,8 +33,7 @@ std::string describeReduce(const Stmt &reduce) {
                        how.order == Reduction::Order::Atomic ? "atomic additions to"
                                                              : "ordered scatter into",
                        arrayOf(reduce.target).name());
-  const bool isReordered = isFloat(reduce.target->type) && how.order != Reduction::Order::Source;
-  const char *sum = isReordered ? "reordered sum into" : "sum into";
+  const char *sum = isReordered(reduce) ? "reordered sum into" : "sum into";
   const char *fold = how.op == Op::Add ? sum : "reduction into";
   const char *chosen = how.kind == Reduction::Kind::Last ? "last value of" : "extremum in";
   return fmt::format("{} '{}'", how.kind == Reduction::Kind::Fold ? fold : chosen,

@@ -42,8 +42,9 @@ Outcome checkAccuracy(SiteIR site, Context &context) {
     const std::optional<Refusal> rounded = findCall(*nest, Accuracy::Rounded);
     if (rounded && arithmetic == Arithmetic::Exact)
       return *rounded;
-    site.rounds = site.rounds || rounded || loose;
+    site.rounds = site.rounds || rounded;
   }
+  site.rounds = site.rounds || arithmetic == Arithmetic::Fast;
   return site;
 }
 
