@@ -60,7 +60,7 @@ template <class Sum, class Term, int Axes>
 __global__ void segmentKernel(const __grid_constant__ SegmentSpace space, In<Term> terms, int width,
                               int height, const __grid_constant__ SegmentTerms<Sum, Term> memory) {
   const SegmentTile<Axes> tile(space);
-  auto sum = tile.terms(memory);
+  auto sum = tile.terms(memory, 0);
   tile.forCells(
       [&](const Rank &at) {
         const int row = Axes == 2 ? at.y() : (at.z() * height) + at.y();
@@ -133,7 +133,7 @@ Guessed<Sum> addGuessing(Site &site, Sum start, const std::vector<Term> &terms, 
     boxes.add(0, 0, {{1, width + 1, 1}, {0, rows, 1}});
   else
     boxes.add(0, 0, {{1, width + 1, 1}, {0, height, 1}, {0, rows / height, 1}});
-  const SegmentTiles<Axes> tiles(boxes[0]);
+  const SegmentTiles<Axes> tiles(boxes[0], sizeof(Term));
   OrderedSum<Sum, Term> sum(launch, tiles.shape(launch, boxes).whole(), start);
   expectDevice(launch.bind() && tiles.suit(launch));
   Guessed<Sum> found{};

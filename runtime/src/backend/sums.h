@@ -17,6 +17,8 @@ struct WalkJob {
   sums::Kind kind;
   /// The walk may stop early, and leave the rest to the host.
   bool mayStop;
+  /// Its windows get plans first.
+  bool hasWindows;
 };
 
 struct WalkJobs {
@@ -32,6 +34,8 @@ struct SumKernels {
   int threads;
   /// Terms of a segment.
   int lanes;
+  /// Of a window's plan, at most.
+  int windowSteps;
   /// The shared memory that `describe` and `walk` take.
   unsigned describeBytes;
   unsigned walkBytes;
@@ -39,8 +43,9 @@ struct SumKernels {
   void (*clear)(sums::Memory, sums::Kind);
   /// By kind. A block for each tile of stored terms.
   void (*describe[3])(sums::Memory, sums::Zones);
-  /// For each job in turn: a block that walks, then threads for the most tiles of any, and one
-  /// more.
+  /// For each job in turn, a block for each window of the longest.
+  void (*planWindows)(WalkJobs);
+  /// A block for each job.
   void (*walk)(WalkJobs);
   /// Null, or one thread that does the work of both more quickly, from stored terms.
   void (*addPlainly)(WalkJob);

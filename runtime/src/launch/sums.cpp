@@ -247,9 +247,15 @@ private:
     return sum.history != nullptr ? reinterpret_cast<double *>(sum.outcome + 1) : nullptr;
   }
 
+  /// Windows leave only a rough trace, which is too rough for a `float` sum.
+  static bool plansWindows(const AnyOrderedSum &sum) {
+    return tilesOf(sum) > backend::sumKernels().threads / 4 &&
+           (sum.history == nullptr || sum.kind == sums::Kind::Double);
+  }
+
   static backend::WalkJob jobOf(const AnyOrderedSum &sum) {
     return {sum.memory,     sum.outcome, traceOf(sum), tilesOf(sum),
-            sum.tileLength, sum.kind,    mayStop(sum)};
+            sum.tileLength, sum.kind,    mayStop(sum), plansWindows(sum)};
   }
 
   static void walk(Launch &launch, OrderedSums all) {
@@ -258,9 +264,12 @@ private:
       backend::WalkJobs jobs{};
       int tiles = 0;
       for (; next != all.end() && jobs.count < backend::WalkJobs::capacity; ++next)
-        tiles = std::max(tiles, (jobs.jobs[jobs.count++] = jobOf(**next)).tiles);
-      const std::int64_t blocksOfJob = 1 + roundedUp(tiles + 1, kernels.threads);
-      launch.run(kernels.walk, gridOf(jobs.count * blocksOfJob, kernels.walkBytes), jobs);
+        if (const auto &job = jobs.jobs[jobs.count++] = jobOf(**next); job.hasWindows)
+          tiles = std::max(tiles, job.tiles);
+      if (tiles > 0)
+        launch.run(kernels.planWindows, gridOf(jobs.count * roundedUp(tiles, kernels.threads), 0),
+                   jobs);
+      launch.run(kernels.walk, gridOf(jobs.count, kernels.walkBytes), jobs);
     }
   }
 };
@@ -339,6 +348,10 @@ bool AnyOrderedSum::allocate(bool isEssential) {
   const std::int64_t other = reserve(tiles * sizes.run);
   const std::int64_t stepCounts = reserve(tiles * std::int64_t{sizeof(int)});
   const std::int64_t steps = reserve(tiles * sums::mostSteps * sizes.step);
+  const backend::SumKernels &kernels = backend::sumKernels();
+  const std::int64_t windows = roundedUp(tiles, kernels.threads);
+  const std::int64_t windowStepCounts = reserve(windows * std::int64_t{sizeof(int)});
+  const std::int64_t windowSteps = reserve(windows * kernels.windowSteps * sizes.step);
   const std::int64_t terms = reserve((ranks + longestTile(kind)) * sizes.term);
   Workspace &workspace = instance<Attempt>().workspace;
   char *const base =
@@ -351,6 +364,8 @@ bool AnyOrderedSum::allocate(bool isEssential) {
   memory.other = base + other;
   memory.stepCounts = reinterpret_cast<int *>(base + stepCounts);
   memory.steps = base + steps;
+  memory.windowStepCounts = reinterpret_cast<int *>(base + windowStepCounts);
+  memory.windowSteps = base + windowSteps;
   if (isEssential)
     memory.total = reinterpret_cast<Address>(base + total);
   return true;

@@ -122,7 +122,9 @@ public:
     });
     orderedSum<Sum>(terms); // Uploads them.
     const double ordered = microsecondsOf([&] {
-      require(sums::bitsOf(orderedSum<Sum>(terms)) == sums::bitsOf<Sum>(expected),
+      const Sum found = orderedSum<Sum>(terms);
+      require(sums::bitsOf(found) == sums::bitsOf<Sum>(expected) ||
+                  (std::isnan(found) && std::isnan(expected)),
               "the bits differ from the host's");
     });
     std::printf("  %-34s ordered %9.1f us   host %8.0f us\n", name, ordered, host);
@@ -148,6 +150,14 @@ template <class Sum, class Term> void timeKinds(const char *types, std::size_t c
     return std::exp(-x * x);
   });
   table.row("random, mean zero", [&](std::size_t) { return table.unit() - 0.5; });
+  table.row("alternating",
+            [&](std::size_t at) { return (at % 2 == 0 ? 1 : -1) * (1 + table.unit()); });
+  table.row("both signs, 80 powers of two", [&](std::size_t) {
+    return std::ldexp(table.unit() - 0.5, static_cast<int>(80 * table.unit()) - 40);
+  });
+  table.row("infinities, then a NaN", [&](std::size_t at) {
+    return at == count / 3 ? HUGE_VAL : at == count / 3 * 2 ? -HUGE_VAL : table.unit();
+  });
   double last = 0;
   table.row("differences, which telescope", [&](std::size_t) {
     const double before = last;

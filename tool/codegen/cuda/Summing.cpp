@@ -68,9 +68,7 @@ Kernel defineSummingKernel(const Setting &setting, const SumTiles &tiles) {
 
   Codes arguments{Code()};
   for (std::int64_t bytes = 0; const OrderedSum &sum : launch.sums()) {
-    Codes from{sums.at(sum.target)};
-    if (!bySegments)
-      from.push_back(number(std::exchange(bytes, bytes + sizeOf(sum.term))));
+    const Codes from{sums.at(sum.target), number(std::exchange(bytes, bytes + sizeOf(sum.term)))};
     arguments.push_back(sums[sum.target] = frame.spell.names.of(sum.target));
     frame.start.push_back(declaration("auto", arguments.back(), method("tile", "terms", from)));
   }

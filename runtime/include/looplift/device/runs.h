@@ -104,7 +104,6 @@ template <class Sum> struct Change {
   }
 };
 
-/// The runs of up to 256 tallies that Tally::of() has made can be joined without overflow.
 template <class Sum> struct alignas(sizeof(Sum) == 8 ? 16 : 4) Run {
   /// A run that goes this high holds for no sum.
   static constexpr Ulps<Sum> beyond = 2 * halfBinade<Sum>;
@@ -130,10 +129,12 @@ template <class Sum> struct alignas(sizeof(Sum) == 8 ? 16 : 4) Run {
   [[nodiscard]] __host__ __device__ __forceinline__ Run then(const Run &next) const {
     const Change<Sum> both = change().then(next.change());
     const auto offset = static_cast<Ulps<Sum>>(even);
-    return {both.even, least(lowest, offset + least(odd, 0) + next.lowest),
-            binade != next.binade ? beyond
-                                  : greatest(highest, offset + greatest(odd, 0) + next.highest),
-            both.odd, binade};
+    const Run run{both.even, least(lowest, offset + least(odd, 0) + next.lowest),
+                  greatest(highest, offset + greatest(odd, 0) + next.highest), both.odd, binade};
+    // All that hold for no sum are alike, so that joins never overflow.
+    return binade == next.binade && run.highest - run.lowest < beyond
+               ? run
+               : Run{0, 0, beyond, 0, binade};
   }
 };
 
@@ -163,24 +164,29 @@ template <class Sum> struct Tally {
     // Two positive sums from the middle of the binade show the changes, and a third the reach.
     const Bits<Sum> middle = bitsOf(middleOf<Sum>(binade)) & ~signBit<Sum>;
     const Bits<Term> flip = middle != bitsOf(middleOf<Sum>(binade)) ? signBit<Term> : 0;
-    Sum fromEven = fromBits<Sum>(middle);
-    Sum fromOdd = fromBits<Sum>(middle + 1);
-    Sum outward = fromEven;
+    Term fromEven = fromBits<Sum>(middle);
+    Term fromOdd = fromBits<Sum>(middle + 1);
+    Term outward = fromEven;
+    // Adding this rounds a `double` in the binade to a `float`, faster than two conversions would.
+    const Term shift = fromEven * Term{1U << (fractionBits<Term> - fractionBits<Sum>)};
+    const auto rounded = [&](Term sum) {
+      return sizeof(Sum) < sizeof(Term) ? (sum + shift) - shift : sum;
+    };
     bool shrinks = false;
     LOOPLIFT_UNROLL
     for (int at = 0; at < Count; ++at) {
       const Term value = fromBits<Term>(bitsOf(term(at)) ^ flip);
-      fromEven = plus(fromEven, value);
-      fromOdd = plus(fromOdd, value);
-      outward = plus(outward, magnitudeOf(value));
+      fromEven = rounded(fromEven + value);
+      fromOdd = rounded(fromOdd + value);
+      outward = rounded(outward + magnitudeOf(value));
       shrinks |= value < 0;
     }
-    const Bits<Sum> reach = bitsOf(outward) - middle;
+    const auto ulpsTo = [&](Term sum) { return bitsOf(static_cast<Sum>(sum)) - middle; };
+    const Bits<Sum> reach = ulpsTo(outward);
     if (reach >= halfBinade<Sum> - Count - 2)
       return none;
-    return {{bitsOf(fromEven) - middle, static_cast<int>(bitsOf(fromOdd) - bitsOf(fromEven) - 1)},
-            reach,
-            shrinks};
+    const Bits<Sum> even = ulpsTo(fromEven);
+    return {{even, static_cast<int>(ulpsTo(fromOdd) - even - 1)}, reach, shrinks};
   }
 
   /// `count` is the number of terms, of which each tally that went into this one had four or more.

@@ -21,10 +21,8 @@ template <class Sum, class Term> struct Step {
 constexpr int mostSteps = 32;
 /// The binade of a step that has only its leaf.
 constexpr unsigned noRun = ~0U;
-/// The step count of a tile whose run must hold, since its terms are not the program's own.
+/// The step count of a tile whose run must hold, since it has not stored the program's own terms.
 constexpr int noTerms = -1;
-/// That of one whose run is known to hold.
-constexpr int proved = -2;
 
 /// The types of a sum and of its terms.
 enum class Kind : std::uint8_t { Double, Float, FloatOfDoubles };
@@ -43,6 +41,9 @@ struct Memory {
   void *other;
   int *stepCounts;
   void *steps;
+  /// Likewise for each window of tiles: see backend/sum_windows.h.
+  int *windowStepCounts;
+  void *windowSteps;
   /// See templates/look_back.h. Zero between sums.
   void *board;
   /// The sum before the first term, unless it is at `startAt`.

@@ -31,13 +31,10 @@ public:
       atomicAdd(*reinterpret_cast<double *>(pairs), more);
   }
 
-  /// For a tile that need not know what comes before it.
   __device__ void tell(int tile, const Estimate &own) const { tell(tile, own, Tile); }
 
-  /// Posts the tile's own estimate, and returns that of all before it, once they have posted too.
-  [[nodiscard]] __device__ __forceinline__ Estimate exchange(int tile, const Estimate &own,
-                                                             double start) const {
-    tell(tile, own);
+  /// After tell(): returns the estimate of all tiles before this one, once they have told theirs.
+  __device__ __forceinline__ Estimate lookBack(int tile, const Estimate &own, double start) const {
     Entry seen{};
     for (int mine = tile - 1 - static_cast<int>(threadIdx.x); !seen.isWhole; mine -= teamThreads) {
       const Entry entry = mine >= 0 ? await(mine) : Entry{{start, magnitudeOf(start)}, true};
@@ -46,6 +43,17 @@ public:
     }
     tell(tile, seen.estimate + own, AllSoFar);
     return seen.estimate;
+  }
+
+  /// Once all tiles have looked back: roughly the sum after this one.
+  [[nodiscard]] __device__ double sumAfter(int tile) const {
+    return fromBits<double>(pairs[tile + 1].first);
+  }
+  /// Leaves zeros, once it is called for each tile.
+  __device__ void wipe(int tile) const {
+    pairs[tile + 1] = {};
+    if (tile == 0)
+      pairs[0] = {};
   }
 
 private:

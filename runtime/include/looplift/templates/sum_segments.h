@@ -1,7 +1,7 @@
 // An ordered sum in a stencil, whose blocks take bricks of the box and so cannot look back.
 //
-//   const SegmentTile tile(space);
-//   auto sum = tile.terms(sum_terms);
+//   const SegmentTile<3> tile(space);
+//   auto sum = tile.terms(sum_terms, 0);
 //   tile.forCells([&](const Rank &at) { next(at) = ...; sum.put(r * r); }, sum);
 //
 // A segment is a warp's piece of a row. The sum's last launches suggest its binade there, and for
@@ -11,56 +11,71 @@
 #ifndef LOOPLIFT_SUM_SEGMENTS_H
 #define LOOPLIFT_SUM_SEGMENTS_H
 
-#include "looplift/device/joins.h"
 #include "looplift/templates/ordered_sum.h"
 #include "looplift/templates/ranks.h"
+#include "looplift/templates/shelf.h"
 
 namespace looplift {
 
-/// One warp's part in a sum. A lane that puts no term has one that changes nothing.
-template <class Sum, class Term> class SegmentSum {
+/// One sum's terms in a brick. A cell in which the thread puts no term has one that changes
+/// nothing.
+template <class Sum, class Term, int Depth> class SegmentSum {
 public:
-  __device__ SegmentSum(const SegmentTerms<Sum, Term> &of, unsigned segment)
-      : of(of), zone(of.zones.find(&sums::Zone::firstSegment, segment)) {}
+  /// The threads that share a segment in the end, each with a leaf of it.
+  static constexpr int parts = warpLanes / Depth;
+
+  __device__ SegmentSum(const SegmentTerms<Sum, Term> &of, unsigned sharedOffset)
+      : of(of), shelf(sharedOffset) {}
 
   __device__ __forceinline__ void put(Term value) { term = value; }
 
-  /// Every lane calls it. Segments come in order.
-  __device__ __forceinline__ void finish(unsigned segment) {
+  __device__ __forceinline__ void endCell(int cell) {
+    shelf.across(cell) = term;
+    term = sums::noTerm<Term>;
+  }
+
+  /// Every thread calls it, after a barrier, with the segment of its leaf.
+  __device__ __forceinline__ void finish(unsigned segment, bool isInBox) const {
     using namespace sums;
-    while (of.zones.all[zone + 1].firstSegment <= segment)
-      ++zone;
-    const auto [firstSegment, firstTile, binade] = of.zones.all[zone];
+    const auto [firstSegment, firstTile, binade] =
+        of.zones.all[of.zones.find(&Zone::firstSegment, segment)];
     const std::int64_t first = std::int64_t{firstTile} * (longestLeaf<Term> * teamThreads);
     const std::int64_t offset = segment - firstSegment;
-    if (binade == 0) {
-      store(first + (offset * warpLanes) + ownLane(), term);
-    } else {
-      const Term shortened = shorten(binade);
-      if (ownLane() < 2)
-        store(first + (2 * offset) + ownLane(), shortened);
+    const Term shortened = shorten(binade);
+    if (isInBox && binade != 0 && part() < 2)
+      store(first + (2 * offset) + part(), shortened);
+    if (!isInBox || binade != 0)
+      return;
+    LOOPLIFT_UNROLL
+    for (int turn = 0; turn < Depth; ++turn) {
+      const int at = (turn * parts) + part();
+      store(first + (offset * warpLanes) + at,
+            shelf.inLeaf(threadIdx.x - part() + (at / Depth), at % Depth));
     }
-    term = noTerm<Term>;
   }
 
 private:
-  /// In the first lane, half an ulp to make the tie; in the second, the rest. A sum that only grows
+  static_assert(parts >= 2);
+  __device__ static int part() { return static_cast<int>(threadIdx.x % parts); }
+
+  /// In the first part, half an ulp to make the tie; in the second, the rest. A sum that only grows
   /// is in the binade throughout if it is at both ends. Other terms give a NaN, so no run holds.
   [[nodiscard]] __device__ __forceinline__ Term shorten(unsigned binade) const {
     using namespace sums;
-    const Sum middle = middleOf<Sum>(binade);
-    const Bits<Sum> even = bitsOf(plus(middle, term)) - bitsOf(middle);
-    const Bits<Sum> odd = bitsOf(plus(middleOf<Sum>(binade, 1), term)) - bitsOf(middle) - even - 1;
-    const bool fits =
-        even < halfBinade<Sum> / warpLanes - 2 && (middle < 0 ? term <= 0 : term >= 0);
-    const bool allFit = lanesWhere(!fits) == 0;
-    const Change<Sum> change = joinLanes(Change<Sum>{even, static_cast<int>(odd)});
-    const Term size =
-        middleOf<Sum>(binade, ownLane() == 0 ? static_cast<Bits<Sum>>(change.odd) : change.even) -
-        middle;
-    if (!allFit)
+    const Tally<Sum> tally = shelf.template tally<Sum>(binade);
+    const bool fits = binade == 0 || (!tally.shrinks && tally.reach < halfBinade<Sum> / parts - 2);
+    Change<Sum> change = tally.change;
+    LOOPLIFT_UNROLL
+    for (int bit = 1; bit < parts; bit *= 2) {
+      const Change<Sum> other{ofLaneAcross(change.even, bit), ofLaneAcross(change.odd, bit)};
+      change = (part() & bit) == 0 ? change.then(other) : other.then(change);
+    }
+    if (lanesWhere(!fits) != 0)
       return fromBits<Term>(~Bits<Term>{0});
-    return ownLane() == 0 ? size * Term{0.5} : size;
+    const Term size =
+        middleOf<Sum>(binade, part() == 0 ? static_cast<Bits<Sum>>(change.odd) : change.even) -
+        middleOf<Sum>(binade);
+    return part() == 0 ? size * Term{0.5} : size;
   }
 
   __device__ __forceinline__ void store(std::int64_t rank, Term value) const {
@@ -69,7 +84,7 @@ private:
   }
 
   const SegmentTerms<Sum, Term> &of;
-  int zone;
+  sums::Shelf<Term, Depth> shelf;
   Term term = sums::noTerm<Term>;
 };
 
@@ -79,7 +94,7 @@ struct SegmentSpace {
   int count[mostAxes];
   /// Blocks along x and y.
   Divisor tiles[mostAxes - 1];
-  unsigned segmentsOfRow;
+  int segmentsOfRow;
   /// Idle lanes before a row's first iteration, which align the rest.
   int skipped;
 };
@@ -88,47 +103,67 @@ struct SegmentSpace {
 template <int Axes> class SegmentTile {
 public:
   static constexpr int warpsAlongX = Axes == 2 ? teamWarps : 2;
-  static constexpr int depth = 8;
+  static constexpr int depth = teamsAreCheap ? 8 : 4;
 
   __device__ explicit SegmentTile(const SegmentSpace &space) : space(space) {
     unsigned block = awaitEarlierKernels(blockIdx.x);
-    const unsigned column =
-        (space.tiles[0].takeDigit(block) * warpsAlongX) + (ownWarp() % warpsAlongX);
-    x = static_cast<int>(column * warpLanes) + ownLane() - space.skipped;
-    y = static_cast<int>(space.tiles[1].takeDigit(block) * (teamWarps / warpsAlongX)) +
-        (ownWarp() / warpsAlongX);
-    z = static_cast<int>(block) * depth;
-    const bool inside = column < space.segmentsOfRow && y < space.count[1];
-    end = inside ? least(z + depth, space.count[2]) : z;
-    segment = inside ? (((z * space.count[1]) + y) * space.segmentsOfRow) + column : 0;
+    corner.column = static_cast<int>(space.tiles[0].takeDigit(block)) * warpsAlongX;
+    corner.y = static_cast<int>(space.tiles[1].takeDigit(block)) * (teamWarps / warpsAlongX);
+    corner.z = static_cast<int>(block) * depth;
   }
 
+  /// `bytesBefore` adds up the size of a term of each sum that the kernel has asked for before.
   template <class Sum, class Term>
-  [[nodiscard]] __device__ SegmentSum<Sum, Term> terms(const SegmentTerms<Sum, Term> &of) const {
-    return {of, segment};
+  [[nodiscard]] __device__ SegmentSum<Sum, Term, depth> terms(const SegmentTerms<Sum, Term> &of,
+                                                              unsigned bytesBefore) const {
+    return {of, bytesBefore * sums::Shelf<char, depth>::bytes};
   }
 
   template <class Visit, class... Sums>
   __device__ __forceinline__ void forCells(Visit visit, Sums &...sums) const {
-    unsigned now = segment;
+    const Segment top = segmentOf(ownWarp(), 0);
+    const int x = (top.column * warpLanes) + ownLane() - space.skipped;
+    const bool isInBox = x >= 0 && x < space.count[0] && top.y < space.count[1];
+    const int cells = isInBox ? least(space.count[2] - top.z, int{depth}) : 0;
+    int cell = 0;
     LOOPLIFT_ROLLED
-    for (int outer = z; outer < end; ++outer, now += space.count[1] * space.segmentsOfRow) {
-      if (x >= 0 && x < space.count[0])
-        visit(Rank{space.first, {x, Axes == 2 ? outer : y, outer}});
-      (sums.finish(now), ...);
+    for (; cell < cells; ++cell) {
+      visit(Rank{space.first, {x, Axes == 2 ? top.z + cell : top.y, top.z + cell}});
+      (sums.endCell(cell), ...);
     }
+    LOOPLIFT_ROLLED
+    for (; cell < depth; ++cell)
+      (sums.endCell(cell), ...);
+    __syncthreads();
+
+    const int leafStart = static_cast<int>(threadIdx.x) * depth;
+    const auto [column, y, z] =
+        segmentOf(leafStart % teamThreads / warpLanes, leafStart / teamThreads);
+    const bool exists = column < space.segmentsOfRow && y < space.count[1] && z < space.count[2];
+    const unsigned segment =
+        exists ? (((z * space.count[1]) + y) * space.segmentsOfRow) + column : 0;
+    (sums.finish(segment, exists), ...);
   }
 
 private:
+  struct Segment {
+    int column, y, z;
+  };
+
+  [[nodiscard]] __device__ Segment segmentOf(int warp, int cell) const {
+    return {corner.column + (warp % warpsAlongX), corner.y + (warp / warpsAlongX), corner.z + cell};
+  }
+
   const SegmentSpace &space;
-  int x, y, z, end;
-  unsigned segment;
+  Segment corner;
 };
 
 /// The launch code's side: the bricks that cover a box.
 template <int Axes> class SegmentTiles {
 public:
-  explicit SegmentTiles(const TiledBox &box) {
+  /// `termBytes` adds up the size of a term of each of the kernel's sums.
+  explicit SegmentTiles(const TiledBox &box, unsigned termBytes = 0)
+      : sharedBytes(termBytes * sums::Shelf<char, Tile::depth>::bytes) {
     const Axis &row = box.axes[0];
     const std::int64_t middle = Axes == 2 ? 1 : box.axes[1].count;
     const std::int64_t outer = box.axes[Axes - 1].count;
@@ -145,7 +180,7 @@ public:
               static_cast<int>(box.axes[2].first)},
              {static_cast<int>(row.count), static_cast<int>(middle), static_cast<int>(outer)},
              {divisorOf(alongX), divisorOf(alongY)},
-             static_cast<unsigned>(ofRow),
+             static_cast<int>(ofRow),
              skipped};
   }
 
@@ -165,13 +200,13 @@ public:
 
   /// Takes the tiled kernel, the general kernel's two forms, and their arguments.
   template <class... Rest> static void run(Launch &launch, Boxes<1> &boxes, Rest &&...rest) {
-    const SegmentTiles tiles(boxes[0]);
+    const SegmentTiles tiles(boxes[0], (detail::termBytes<std::remove_reference_t<Rest>> + ...));
     detail::runSums(launch, boxes, tiles, tiles.suit(launch) && launch.apart(), guessAndAdd,
                     rest...);
   }
 
   static std::int64_t mostBlocks(const TiledBox &box) { return SegmentTiles(box).blocks; }
-  [[nodiscard]] Grid grid() const { return {{blocks}, {teamThreads}, true}; }
+  [[nodiscard]] Grid grid() const { return {{blocks}, {teamThreads}, true, sharedBytes}; }
   operator SegmentSpace() const { return space; }
 
 private:
@@ -180,6 +215,7 @@ private:
   SegmentSpace space{};
   std::int64_t segments = 0;
   unsigned blocks = 0;
+  unsigned sharedBytes;
 };
 
 } // namespace looplift

@@ -15,38 +15,11 @@
 #include "looplift/templates/look_back.h"
 #include "looplift/templates/ordered_sum.h"
 #include "looplift/templates/ranks.h"
+#include "looplift/templates/shelf.h"
 
 namespace looplift {
 
 namespace sums {
-
-/// A tile's terms in shared memory. A gap after each leaf spreads the leaves over the banks.
-template <class Term, int Leaf> class Shelf {
-public:
-  static constexpr int length = Leaf * teamThreads;
-  static constexpr unsigned bytes = (Leaf + 1) * teamThreads * sizeof(Term);
-
-  __device__ explicit Shelf(unsigned offset)
-      : cells(cellsAs<Term>(sharedMemory<char>() + offset)) {}
-
-  /// The term of rank `cell * teamThreads + threadIdx.x`.
-  [[nodiscard]] __device__ __forceinline__ Term &across(int cell) const {
-    static_assert(teamThreads % Leaf == 0);
-    return cells[(cell * (teamThreads + (teamThreads / Leaf))) + threadIdx.x +
-                 (threadIdx.x / Leaf)];
-  }
-  [[nodiscard]] __device__ __forceinline__ Term inLeaf(int leaf, int at) const {
-    return cells[(leaf * (Leaf + 1)) + at];
-  }
-  /// Describes this thread's leaf.
-  template <class Sum>
-  [[nodiscard]] __device__ __forceinline__ Tally<Sum> tally(unsigned binade) const {
-    return Tally<Sum>::template of<Leaf>([&](int at) { return inLeaf(threadIdx.x, at); }, binade);
-  }
-
-private:
-  Cells<Term> cells;
-};
 
 /// The leaves since the last that breaks a run, and how many have done so.
 template <class Sum> struct Stretch {
@@ -58,7 +31,7 @@ template <class Sum> struct Stretch {
   [[nodiscard]] __device__ __forceinline__ Stretch then(const Stretch &next) const {
     Stretch both{next.run, breaks + next.breaks};
     if (next.breaks == 0 && run.binade != noRun)
-      both.run = run.then(next.run);
+      both.run = next.run.binade != noRun ? run.then(next.run) : run;
     return both;
   }
 };
@@ -131,12 +104,13 @@ public:
     Estimate own = estimate();
     const double drift = isRough ? own.magnitude : 0;
     own.magnitude = isRough ? 0 : own.magnitude;
-    const Estimate before = board.exchange(tile, own, start);
+    board.tell(tile, own);
+    const Estimate before = board.lookBack(tile, own, start);
 
     const auto guess = static_cast<Sum>(drift != 0 ? before.sum + drift : before.sum);
     Run likely = describe(binadeOf(guess));
     if (mustHold(likely, before))
-      return record(likely, likely, proved);
+      return record(likely, likely, noTerms);
     if (!stored)
       store();
     const bool holds = likely.holdsFor(guess);
@@ -153,9 +127,12 @@ public:
 
   /// In place of finish(), for terms that stand for others while the sum is in this binade.
   __device__ __forceinline__ void finishAssuming(unsigned binade) {
-    sums::Board(memory.board).tell(tile, estimate());
+    const sums::Board board(memory.board);
+    const sums::Estimate own = estimate();
+    board.tell(tile, own);
     const Run run = describe(binade);
     record(run, run, sums::noTerms);
+    board.lookBack(tile, own, memory.first<Sum>());
   }
 
 private:
