@@ -16,8 +16,12 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrapped_symbols.t
 
 add_library(looplift_runtime_core OBJECT
   src/backend/common.cpp
-  src/cost/cost_model.cpp
+  src/cost/counted_choice.cpp
+  src/cost/estimates.cpp
   src/cost/foresight.cpp
+  src/cost/site_times.cpp
+  src/cost/timed_choice.cpp
+  src/cost/trial.cpp
   src/host/allocator.cpp
   src/host/guards.cpp
   src/host/mapping_hooks.cpp
@@ -27,6 +31,7 @@ add_library(looplift_runtime_core OBJECT
   src/host/signals.cpp
   src/host/stacks.cpp
   src/host/tokens.cpp
+  src/launch/advice.cpp
   src/launch/arrays.cpp
   src/launch/attempt.cpp
   src/launch/deferred.cpp

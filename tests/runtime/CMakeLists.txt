@@ -14,6 +14,7 @@ find_package(GTest REQUIRED)
 set_source_files_properties(sites.cu sum_sites.cu
   PROPERTIES LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(runtime_tests
+  choice_test.cpp
   failure_test.cpp
   kernel_test.cpp
   policy_test.cpp

@@ -1,6 +1,8 @@
-// The settings, the cost model, and what the runtime reports.
-#include "cost/cost_model.h"
+// The settings, what `auto` does to the data, and what the runtime reports.
+#include "cost/counted_choice.h"
+#include "cost/timed_choice.h"
 #include "fixture.h"
+#include "host/process.h"
 #include "looplift/host/guards.h"
 #include "looplift/launch/scalars.h"
 #include "observe/reports.h"
@@ -8,146 +10,15 @@
 
 #include <gmock/gmock.h>
 
-#include <cmath>
-
 namespace sites {
 namespace {
 
-using looplift::CostModel;
-using looplift::Side;
 using looplift::Work;
 using testing::HasSubstr;
 
-/// About a millisecond of the host's time.
+/// About a millisecond of the host's time, and about a second.
 constexpr Work sweepOfAMillion{1.6e7, 1e6, 8e6, 1, false};
-
-int stepsBeforeDevice(CostModel &model, const Work &work, int limit = 10000) {
-  int steps = 0;
-  while (steps < limit && model.weigh(work, false) != Side::Device)
-    ++steps;
-  return steps;
-}
-
-TEST(CostModel, AShortRunNeverStartsTheDevice) {
-  CostModel model;
-  EXPECT_EQ(stepsBeforeDevice(model, sweepOfAMillion, 200), 200);
-  EXPECT_FALSE(model.wantsDevice());
-  EXPECT_EQ(stepsBeforeDevice(model, sweepOfAMillion, 60), 60);
-  EXPECT_TRUE(model.wantsDevice());
-  EXPECT_LT(stepsBeforeDevice(model, sweepOfAMillion), 100);
-}
-
-TEST(CostModel, HugeWorkGoesAtOnce) {
-  EXPECT_EQ(CostModel().weigh({2e10, 4e6, 1e8, 1, false}, false), Side::Device);
-  EXPECT_EQ(CostModel().weigh({2.5e9, 5e7, 1.8e9, 1, false}, false), Side::Device);
-}
-
-TEST(CostModel, ALongLoopIsForeseenFromItsSteadyTrips) {
-  const auto tripsOnHost = [](int trips, int every) {
-    CostModel model;
-    for (int trip = 0; trip < trips; ++trip) {
-      model.noteTrip(3, trips - trip);
-      if (trip % every == 0 && model.weigh(sweepOfAMillion, false) == Side::Device)
-        return trip;
-    }
-    return model.wantsDevice() ? -1 : trips;
-  };
-  EXPECT_EQ(tripsOnHost(1000, 1), 2);
-  EXPECT_EQ(tripsOnHost(150, 1), 150);
-  EXPECT_EQ(tripsOnHost(1000, 100), 1000);
-}
-
-/// Trips on the host of `do ... while (valueAfter(trip) > 1e-6 && trip < most)`.
-int tripsBeforeDevice(double (*valueAfter)(int), int most) {
-  CostModel model;
-  int trip = 0;
-  for (bool goesOn = true; goesOn && model.weigh(sweepOfAMillion, false) != Side::Device;) {
-    const double value = valueAfter(++trip);
-    model.noteTest(0, 2, looplift_upper, value);
-    model.noteTest(0, 2, looplift_lower, 1e-6);
-    model.noteTest(1, 2, looplift_lower, trip);
-    model.noteTest(1, 2, looplift_upper, most);
-    goesOn = value > 1e-6 && trip < most;
-  }
-  return model.wantsDevice() ? trip : -1;
-}
-
-TEST(CostModel, SlowConvergenceIsForeseenUnlessAnotherTestEndsTheLoop) {
-  const auto slowly = [](int trip) { return 1.0 / trip; };
-  EXPECT_THAT(tripsBeforeDevice(slowly, 100000), testing::AllOf(testing::Gt(20), testing::Lt(70)));
-  EXPECT_EQ(tripsBeforeDevice(slowly, 150), -1);
-  EXPECT_EQ(tripsBeforeDevice([](int trip) { return std::pow(0.9, trip); }, 100000), -1);
-  const auto stallsThenDrops = [](int trip) { return trip < 20 ? 2 - std::sqrt(trip) / 1e6 : 0; };
-  EXPECT_EQ(tripsBeforeDevice(stallsThenDrops, 100000), -1);
-}
-
-TEST(CostModel, ALargeNestIsExpectedInEveryTripOfACountedLoop) {
-  const auto firstRun = [](const Work &work, std::initializer_list<int> counters, int limit) {
-    CostModel model;
-    for (const int counter : counters) {
-      model.noteTest(0, 1, looplift_counter, counter);
-      model.noteTest(0, 1, looplift_upper, limit);
-    }
-    return model.weigh(work, false);
-  };
-  const Work large{2e8, 1e7, 8e7, 1, false};
-  EXPECT_EQ(firstRun(large, {0}, 1000), Side::Device);
-  EXPECT_EQ(firstRun(large, {0}, 10), Side::Host);
-  EXPECT_EQ(firstRun(large, {0, 1}, 1000), Side::Host);
-  EXPECT_EQ(firstRun(sweepOfAMillion, {0}, 1000), Side::Host);
-}
-
-TEST(CostModel, ManyBriefRunsNeedNotAskUntilTheNextLaunch) {
-  CostModel model;
-  const Work tiny{100, 10, 80, 1, false};
-  int runs = 0;
-  while (runs < 1000 && !model.tiresOf(tiny))
-    ++runs;
-  EXPECT_THAT(runs, testing::AllOf(testing::Gt(100), testing::Lt(1000)));
-  EXPECT_FALSE(model.tiresOf(sweepOfAMillion));
-  stepsBeforeDevice(model, sweepOfAMillion);
-  EXPECT_FALSE(model.tiresOf(tiny));
-}
-
-TEST(CostModel, TinySitesFollowTheirDataAndSerialOnesStay) {
-  CostModel model;
-  const Work tiny{100, 10, 80, 1, false};
-  EXPECT_EQ(stepsBeforeDevice(model, tiny, 1000000), 1000000);
-  EXPECT_EQ(model.weigh(tiny, false), Side::Host);
-  stepsBeforeDevice(model, sweepOfAMillion);
-  EXPECT_EQ(model.weigh(tiny, false), Side::WithData);
-  EXPECT_EQ(model.weigh({1e8, 1, 1e5, 1, false}, false), Side::Host);
-}
-
-TEST(CostModel, WorkInsideAnEnclosingSiteCountsOnce) {
-  CostModel alone;
-  CostModel nested;
-  int steps = 0;
-  for (; nested.weigh(sweepOfAMillion, true) != Side::Device; ++steps)
-    nested.weigh(sweepOfAMillion, false);
-  EXPECT_EQ(steps, stepsBeforeDevice(alone, sweepOfAMillion));
-  CostModel withNoneWithin;
-  for (int step = 0; step < steps; ++step)
-    withNoneWithin.weigh(sweepOfAMillion, true);
-  EXPECT_EQ(withNoneWithin.weigh(sweepOfAMillion, true), Side::Device);
-}
-
-TEST(CostModel, CopiesInEveryStepSendTheWorkBackToTheHost) {
-  for (const bool unseenCalls : {false, true}) {
-    CostModel model;
-    int onDevice = 0;
-    for (int step = 0; step < 10000; ++step) {
-      model.noteTrip(0, 10000 - step);
-      if (model.weigh({8e6, 1e6, 8e6, 1, false}, false) == Side::Device) {
-        ++onDevice;
-        model.noteDownload(8e6);
-      }
-      if (unseenCalls)
-        model.noteAllForgotten();
-    }
-    EXPECT_LT(onDevice, 500);
-  }
-}
+constexpr Work hugeSweep{2e10, 4e6, 1e8, 1, false};
 
 using Policy = RuntimeTest;
 
@@ -169,36 +40,101 @@ TEST_F(Policy, TheRuntimeHearsOfALongHostLoopButNotOfASearch) {
   EXPECT_EQ(looplift_way_of_search(billion, 1), looplift_plain);
 }
 
-TEST_F(Policy, UnderAutoATinySiteRunsWhereItsDataIs) {
-  settings.offload = looplift::Offload::Auto;
-  looplift::costModel = {};
-  const Sweep tiny{{allocate(10)}, 0, 0, {0, 9}};
-  Sweep heavy = tiny;
+/// Under `auto`, with a clock that moves only when it is read or told to.
+class Auto : public RuntimeTest {
+protected:
+  Auto() {
+    settings.offload = looplift::Offload::Auto;
+    looplift::awaitDevice();
+    time = 0;
+    tick = 1e-4;
+    looplift::timedChoice = looplift::TimedChoice([] { return time += tick; });
+  }
+  ~Auto() override {
+    looplift::timedChoice.reset();
+    looplift::timedChoice = looplift::TimedChoice();
+    looplift::countedChoice = {};
+    looplift_least_work = 0;
+  }
+
+  Sweep sweepOf(const Work &work) {
+    Sweep loops{{allocate(10)}, 0, 0, {0, 9}};
+    loops.work = work;
+    return loops;
+  }
+
+  static inline double time = 0;
+  static inline double tick = 0;
+};
+
+TEST_F(Auto, ATinySiteRunsWhereItsDataIs) {
+  const Sweep heavy = sweepOf(hugeSweep);
+  Sweep tiny = heavy;
+  tiny.work = {100, 10, 80};
   EXPECT_FALSE(run(tiny));
-  heavy.work = sweepOfAMillion;
-  int steps = 0;
-  while (steps < 1000 && !run(heavy))
-    ++steps;
-  EXPECT_THAT(steps, testing::AllOf(testing::Gt(200), testing::Lt(400)));
+  EXPECT_TRUE(run(heavy));
   EXPECT_TRUE(run(tiny));
-  EXPECT_FALSE(run({{allocate(10)}, 0, 0, {0, 9}}));
+  EXPECT_FALSE(run(sweepOf(tiny.work)));
   expectAllCurrent();
 }
 
-TEST_F(Policy, TheSitesWithinALoopThatWaitsForTheDeviceWaitWithIt) {
-  settings.offload = looplift::Offload::Auto;
-  looplift::costModel = {};
+TEST_F(Auto, ManyBriefRunsNeedNotAskUntilTheNextLaunch) {
+  settings.statisticsPath = nullptr;
+  const Sweep tiny = sweepOf({100, 10, 80});
+  run(sweepOf(hugeSweep));
+  int runs = 0;
+  for (; runs < 1000 && looplift_least_work == 0; ++runs)
+    run(tiny);
+  EXPECT_THAT(runs, testing::AllOf(testing::Gt(100), testing::Lt(1000)));
+  run(sweepOf(hugeSweep));
+  EXPECT_EQ(looplift_least_work, 0);
+}
+
+TEST_F(Auto, TheSitesWithinALoopThatWaitsForTheDeviceWaitWithIt) {
   Site enclosing{Site::Enclosing, &nest, 1};
-  Sweep outer{{allocate(10)}, 0, 0, {0, 9}};
-  Sweep huge = outer;
-  outer.work = sweepOfAMillion;
-  huge.work = {2e10, 4e6, 1e8, 1, false};
+  const Sweep huge = sweepOf(hugeSweep);
   looplift_host_only = looplift_period_allowed;
-  EXPECT_FALSE(sweep(enclosing, outer));
+  EXPECT_FALSE(sweep(enclosing, sweepOf(sweepOfAMillion)));
   EXPECT_GE(looplift_host_only, looplift_counted_period);
   EXPECT_FALSE(run(huge));
   looplift_host_only = looplift_no_period;
+  looplift_end_site(0);
   EXPECT_TRUE(run(huge));
+  expectAllCurrent();
+}
+
+TEST_F(Auto, AGuardBringsEverythingBackOnceResidencyHasCostMoreThanItSaved) {
+  const Sweep heavy = sweepOf(hugeSweep);
+  const Cell *cells = heavy.out.row(0, 0);
+  EXPECT_TRUE(run(heavy));
+  expectCurrent(cells);
+  EXPECT_TRUE(looplift_resident);
+  time += 100;
+  expectCurrent(cells + 9);
+  EXPECT_FALSE(looplift_resident);
+  EXPECT_EQ(arena, model);
+}
+
+TEST_F(Auto, ASiteThatHasLostSaysSoUntilItIsForced) {
+  const Sweep loops = sweepOf(hugeSweep);
+  tick = 2;
+  EXPECT_TRUE(run(loops));
+  EXPECT_FALSE(run(loops));
+  EXPECT_EQ(hostReason(), "slower-on-device");
+  settings.offload = looplift::Offload::Always;
+  EXPECT_TRUE(run(loops));
+}
+
+TEST_F(Auto, TheClockNeverMovesASiteWhoseResultsDependOnTheSide) {
+  Site inexact{Site::Single, &nest, 1, nullptr, 1e-4};
+  const Sweep heavy = sweepOf(hugeSweep);
+  const Sweep light = sweepOf({1e5, 10, 80});
+  EXPECT_TRUE(run(heavy));
+  EXPECT_FALSE(run(inexact, light));
+  time += 100;
+  expectAllCurrent();
+  EXPECT_FALSE(looplift::timedChoice.isInTrial());
+  EXPECT_TRUE(run(inexact, heavy));
   expectAllCurrent();
 }
 
@@ -270,7 +206,7 @@ TEST_F(Policy, CheckComparesScalars) {
   Site enclosing{Site::Enclosing, &nest, 1};
   const auto check = [&](int onHost) {
     const Sweep loops{{allocate(10)}, 0, 0, {0, 9}};
-    const int token = looplift_begin_site();
+    const int token = looplift_site_depth;
     EXPECT_FALSE(sweep(enclosing, loops));
     looplift::expect(enclosing, "count", nullptr, 7, looplift::Agreement::Exactly);
     run(loops);
@@ -286,7 +222,7 @@ TEST_F(Policy, CheckComparesAFusedSiteAfterTheSitesWithinIt) {
   Site enclosing{Site::Enclosing, &nest, 1};
   const auto runBoth = [&](bool faulty) {
     Sweep loops{{allocate(10)}, 0, 0, {0, 9}};
-    const int token = looplift_begin_site();
+    const int token = looplift_site_depth;
     loops.faulty = faulty;
     EXPECT_FALSE(sweep(enclosing, loops));
     loops.faulty = false;

@@ -173,7 +173,7 @@ Cell *Path::row(std::int64_t i, std::int64_t j) const {
 }
 
 bool sweep(Site &site, const Sweep &loops) {
-  const int token = looplift_begin_site();
+  const int token = looplift_site_depth;
   bool retry = false;
   if (launchSweep(site, loops, retry) || (retry && launchSweep(site, loops, retry)))
     return true;

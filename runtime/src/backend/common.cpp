@@ -15,6 +15,7 @@ const char *latestSite = nullptr;
 /// Other sites than the latest have launched since the device was last idle.
 std::atomic<bool> severalSites = false;
 std::atomic<bool> idle = true;
+constinit thread_local double loading = 0;
 
 std::uint64_t wordAt(const char *bytes) {
   std::uint64_t word = 0;
@@ -44,6 +45,10 @@ void catchUp() {
   if (postponed != nullptr)
     std::exchange(postponed, nullptr)();
 }
+
+void noteLoading(double seconds) { loading += seconds; }
+
+double secondsLoading() { return loading; }
 
 void noteLaunching(const char *site) {
   constexpr auto relaxed = std::memory_order_relaxed;

@@ -17,6 +17,10 @@ void storeChanges(char *host, const char *now, const char *before, std::size_t s
 void postpone(void (*work)());
 void catchUp();
 
+/// To load kernels is part of the device's start, though it happens at their first launch.
+void noteLoading(double seconds);
+double secondsLoading();
+
 /// Names the site that launches next, and says that the device has finished all that went before.
 void noteLaunching(const char *site);
 void noteIdle();

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+__thread unsigned long looplift_due_tests = ~0UL;
+
 namespace looplift {
 namespace {
 
@@ -11,6 +13,8 @@ namespace {
 constexpr double steady = 0.01;
 /// Any other trend is trusted for only so many times the steps that it has lasted.
 constexpr double trustedAhead = 7;
+/// A loop's first trip that gains so many seconds is expected to be like the others.
+constexpr double steadyTrip = 0.01;
 
 } // namespace
 
@@ -49,25 +53,33 @@ double Foresight::Test::stepsLeft(double lower, double upper) const {
                   std::min(guess, trustedAhead * steps));
 }
 
-bool Foresight::report(unsigned test, unsigned tests, looplift_side side, double value,
-                       double gain) {
+void Foresight::add(double gain) {
+  if (gain <= 0)
+    return;
+  gained += gain;
+  looplift_due_tests = due = ~0UL;
+}
+
+void Foresight::report(unsigned test, unsigned tests, looplift_side side, double value) {
+  const unsigned long bit = 1UL << test % allTests;
   Loop &loop = loops[test % allTests / testsOfALoop];
-  if (!loop.tests[test % testsOfALoop].report(side, value, gain))
-    return false;
+  if ((due & bit) == 0 || !loop.tests[test % testsOfALoop].report(side, value, gained))
+    return;
   const auto all = std::span(loop.tests).first(std::clamp(tests, 1U, testsOfALoop));
   loop.ahead = std::ranges::min_element(all, {}, &Test::gainAhead)->gainAhead();
   loop.tripsAfterFirst = tests == 1 ? loop.tests[0].tripsAfterFirst() : 0;
   // The end of the first trip must be heard of, even if it gains nothing.
-  return !(loop.tripsAfterFirst > 0);
+  if (!(loop.tripsAfterFirst > 0))
+    due &= ~bit;
 }
 
-double Foresight::tripsAfterFirst() const {
-  return std::max(std::ranges::max_element(loops, {}, &Loop::tripsAfterFirst)->tripsAfterFirst,
-                  0.0);
-}
-
-double Foresight::gainAhead() const {
-  return std::max(std::ranges::max_element(loops, {}, &Loop::ahead)->ahead, 0.0);
+double Foresight::gainAhead(double gain) const {
+  double most = 0;
+  for (const Loop &loop : loops) {
+    const double ofTrip = gained + gain - loop.tests[0].gainAtLastStep();
+    most = std::max({most, loop.ahead, ofTrip >= steadyTrip ? loop.tripsAfterFirst * ofTrip : 0});
+  }
+  return most;
 }
 
 } // namespace looplift

@@ -17,13 +17,16 @@ public:
   static constexpr unsigned testsOfALoop = 4;
   static constexpr unsigned allTests = 64;
 
-  /// As looplift_approach(). `gain` is the sum of the gains so far. True if the test need not
-  /// report again until that has grown.
-  bool report(unsigned test, unsigned tests, looplift_side side, double value, double gain);
-  /// The gain that is still to come in the loop that promises most.
-  [[nodiscard]] double gainAhead() const;
-  /// The most trips that are left of a loop which only a counter ends, and which is in its first.
-  [[nodiscard]] double tripsAfterFirst() const;
+  /// The device would have gained so many seconds, just now.
+  void add(double gain);
+  /// As looplift_approach().
+  void report(unsigned test, unsigned tests, looplift_side side, double value);
+  /// One bit for each test that should report.
+  [[nodiscard]] unsigned long dueTests() const { return due; }
+
+  [[nodiscard]] double gainSoFar() const { return gained; }
+  /// What is still to come in the loop that promises most, after a site that would gain so much.
+  [[nodiscard]] double gainAhead(double gain) const;
 
 private:
   /// One comparison, which keeps its loop going while `lower < upper`.
@@ -31,6 +34,8 @@ private:
   public:
     bool report(looplift_side side, double value, double gain);
     [[nodiscard]] double gainAhead() const { return ahead; }
+    [[nodiscard]] double gainAtLastStep() const { return gainThen; }
+    /// Of a loop that its counter ends, if it is in its first trip.
     [[nodiscard]] double tripsAfterFirst() const {
       return counts && steps == 0 ? lastUpper - lastLower - 1 : 0;
     }
@@ -59,6 +64,8 @@ private:
   };
 
   std::array<Loop, allTests / testsOfALoop> loops;
+  double gained = 0;
+  unsigned long due = ~0UL;
 };
 
 } // namespace looplift

@@ -1,6 +1,7 @@
 #include "host/guards.h"
 
 #include "host/process.h"
+#include "host/scopes.h"
 #include "host/stacks.h"
 #include "memory/coherence.h"
 #include "memory/sharing.h"
@@ -65,8 +66,15 @@ Span guard(ClearSpans &known, Span span, HostAccess access) {
 }
 
 void guardProgram(ClearSpans &known, Span span, HostAccess access) {
-  if (!Entry::isInside())
-    guard(known, span, access);
+  constexpr unsigned callsOfReview = 4096;
+  constinit thread_local unsigned calls = 0;
+  if (Entry::isInside())
+    return;
+  const bool isClear = known.around(span) != nullptr;
+  if (!isClear)
+    guardSlowly(known, span, access);
+  if (!isClear || ++calls % callsOfReview == 0)
+    reviewResidency();
 }
 
 /// A guard that serves several arrays in turn would otherwise move its window on every access.
@@ -75,7 +83,7 @@ void guardVia(looplift_window &window, ClearSpans &known, Span span, HostAccess 
   constinit thread_local unsigned misses = 0;
   if (Entry::isInside())
     return;
-  guard(known, span, access);
+  guardProgram(known, span, access);
   if (!launchesAlone() || (window.end != 0 && ++misses % missesBeforeMoving != 0))
     return;
   const Entry entry;

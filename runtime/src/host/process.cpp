@@ -29,7 +29,7 @@ enum class Stage : std::uint8_t { Idle, Starting, Ready, Gone };
 
 struct Device {
   std::thread starter;
-  bool tried = false;
+  std::atomic<bool> tried = false;
   backend::Started started;
 
   void start(backend::Hurry hurry) {
@@ -115,6 +115,12 @@ __attribute__((destructor)) void endRuntime() {
 } // namespace
 
 bool deviceIsGone() { return stage.load(std::memory_order_relaxed) == Stage::Gone; }
+
+bool deviceHasStarted() {
+  const Stage reached = stage.load(std::memory_order_relaxed);
+  return reached == Stage::Starting ? instance<Device>().tried || !blocksHaveSizes()
+                                    : reached != Stage::Idle;
+}
 
 void startDeviceSoon() {
   if (stage.load(std::memory_order_relaxed) != Stage::Idle)

@@ -10,6 +10,8 @@ namespace looplift {
 bool deviceIsGone();
 /// Starts the device in the background.
 void startDeviceSoon();
+/// Whether awaitDevice() would answer at once.
+bool deviceHasStarted();
 /// Waits for the device. If there is none, says so once.
 bool awaitDevice();
 /// Says why, and keeps later sites on the host. What is mirrored can still be fetched.

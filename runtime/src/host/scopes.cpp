@@ -1,6 +1,6 @@
 #include "host/scopes.h"
 
-#include "cost/cost_model.h"
+#include "cost/timed_choice.h"
 #include "host/process.h"
 #include "host/stacks.h"
 #include "memory/coherence.h"
@@ -18,15 +18,15 @@ namespace {
 void writeBackAll(const char *cause, Cause::Kind kind) {
   const Cause blame(cause, kind);
   instance<Coherence>().writeBackAll();
+  timedChoice.noteBusy();
 }
 
 void leave(const char *cause, Cause::Kind kind) {
-  if (anythingResident()) {
-    const Entry entry;
-    writeBackAll(cause, kind);
-    instance<Coherence>().forgetAll();
-  }
-  costModel.noteAllForgotten();
+  if (!anythingResident())
+    return;
+  const Entry entry;
+  writeBackAll(cause, kind);
+  instance<Coherence>().forgetAll();
 }
 
 /// See guards.h for calls from inside the runtime.
@@ -40,6 +40,22 @@ void closeScope() {
 } // namespace
 
 void looplift::returnAllToHost(const char *cause) { leave(cause, Cause::Seen); }
+
+void looplift::endLostTrial() {
+  if (!timedChoice.givesUp())
+    return;
+  const Entry entry;
+  returnAllToHost("the return to the host, which was quicker");
+  timedChoice.noteReturned();
+}
+
+void looplift::reviewResidency() {
+  if (timedChoice.isInTrial()) {
+    const Entry entry;
+    timedChoice.noteBusy();
+  }
+  endLostTrial();
+}
 
 void looplift_begin_scope() { looplift_begin_scope_in(__builtin_dwarf_cfa()); }
 
@@ -77,6 +93,7 @@ void looplift_abandon_scopes() {
   returnAllToHost("longjmp");
   looplift_scopes = 0;
   looplift_host_only = looplift_no_period;
+  timedChoice.forgetTexts();
   retractAll();
 }
 
@@ -93,4 +110,5 @@ void looplift_wait() {
   const Entry entry;
   if (startedDevice() != nullptr)
     backend::wait();
+  timedChoice.noteBusy();
 }

@@ -6,6 +6,11 @@ namespace looplift {
 
 /// Makes the host current and forgets every mirror. `cause` is for the profile.
 void returnAllToHost(const char *cause);
+/// Does that if the clock has just chosen the host.
+void endLostTrial();
+/// For a guard that has taken a while: residency may now cost more than it saves. Not within a
+/// launch.
+void reviewResidency();
 
 } // namespace looplift
 

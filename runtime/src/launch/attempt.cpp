@@ -1,5 +1,6 @@
 #include "launch/attempt.h"
 
+#include "cost/timed_choice.h"
 #include "host/ownership.h"
 #include "host/process.h"
 #include "host/scopes.h"
@@ -7,12 +8,24 @@
 #include "launch/deferred.h"
 #include "launch/reasons.h"
 #include "observe/host_runs.h"
+#include "support/clock.h"
 #include "support/message.h"
 #include "support/settings.h"
 
 namespace looplift {
+namespace {
+
+void beginTiming() {
+  if (!timedChoice.timesAttempt())
+    return;
+  backend::wait();
+  timedChoice.noteAttempt();
+}
+
+} // namespace
 
 void noteHostRun(Site &site, const char *reason) {
+  timedChoice.noteDeclined();
   if (site.kind == Site::Enclosing || !settings.counts())
     return;
   const Entry entry;
@@ -53,6 +66,8 @@ void Attempt::advise(const Advice &given, const Work &work) {
   advice = given;
   bytesTouched = work.bytes;
   operations = work.operations;
+  if (advice.side == Side::Device)
+    beginTiming();
 }
 
 bool Attempt::isAlive() const {
@@ -145,6 +160,8 @@ bool Attempt::bind() {
     return !(found.isOnlyPossible && retryWithInspector()) && decline(found.reason);
   if (advice.side == Side::WithData && !hostWouldCopy())
     return decline(advice.reason);
+  if (advice.side == Side::WithData)
+    beginTiming();
 
   const auto isPossible = [](const Operand *each) { return each->footprint().hasPossible; };
   const auto seemsRagged = [&](const Operand *each) {
@@ -167,6 +184,10 @@ bool Attempt::bind() {
   site->inspecting.noteLaunch();
   backend::beginRange(site->figures.name.c_str());
   arrays.present();
+  if (timedChoice.timesAttempt()) {
+    backend::wait();
+    timedChoice.noteSupplied();
+  }
   if (settings.profile)
     startTime = now();
   return true;
@@ -198,6 +219,9 @@ bool Attempt::finish() {
     site->figures.addDeviceRun(now() - startTime, bytesTouched);
   }
   binding.conclude();
+  if (timedChoice.timesAttempt())
+    backend::wait();
+  timedChoice.noteLaunched();
   settle();
   if (!settings.check)
     return true;

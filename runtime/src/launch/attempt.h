@@ -4,17 +4,11 @@
 #ifndef LOOPLIFT_LAUNCH_ATTEMPT_H
 #define LOOPLIFT_LAUNCH_ATTEMPT_H
 
-#include "cost/cost_model.h"
+#include "launch/advice.h"
 #include "launch/binding.h"
 #include "launch/workspace.h"
 
 namespace looplift {
-
-struct Advice {
-  Side side = Side::Host;
-  /// Why the host runs the site, if it does.
-  const char *reason = nullptr;
-};
 
 class Attempt {
 public:

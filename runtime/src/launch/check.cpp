@@ -43,7 +43,7 @@ struct KeptSite {
   double tolerance;
   std::vector<KeptArray> arrays = {};
   std::vector<ExpectedScalar> scalars = {};
-  /// What looplift_begin_site() gave in front of its text, and the kept site round that.
+  /// What looplift_site_depth was in front of its text, and the kept site round that.
   int token = 0;
   KeptSite *outer = nullptr;
 };
@@ -199,7 +199,7 @@ void keepForCheck(Site &site, const Arrays &arrays, bool reduces) {
       kept->arrays.push_back(keep(*operand));
       operand->view->mirror->invalidate(written);
     }
-  kept->token = looplift_begin_site();
+  kept->token = looplift_site_depth;
   kept->outer = std::exchange(innermostKept, kept.get());
   beginHostRun(SiteState::of(site).figures, [kept] {
     innermostKept = kept->outer;

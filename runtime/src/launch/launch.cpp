@@ -17,69 +17,6 @@ __thread int looplift_searches = 0;
 namespace looplift {
 namespace {
 
-bool isBeforeSwitch(const Site &site) {
-  std::atomic_ref<std::int64_t> left(settings.switchAfter);
-  if (left.load(std::memory_order_relaxed) <= 0)
-    return false;
-  return site.kind == Site::Enclosing || left-- > 0;
-}
-
-const char *whyNotNow(const Site &site) {
-  if (site.kind == Site::HostOnly)
-    return site.hostReason != nullptr ? site.hostReason : reason::switchedOff;
-  if (settings.offload == Offload::Never || isBeforeSwitch(site))
-    return reason::switchedOff;
-  if (deviceIsGone() || (settings.requireDevice && !awaitDevice()))
-    return reason::noDevice;
-  if (looplift_scopes == 0)
-    return reason::outsideScope;
-  if (site.tolerance >= 0 && !roundsAsDevice())
-    return reason::roundingMode;
-  return nullptr;
-}
-
-bool mayBeginHostOnly() {
-  return looplift_host_only == looplift_period_allowed && !anythingResident();
-}
-
-void beginHostOnly() {
-  looplift_host_only = settings.counts() ? looplift_counted_period : looplift_plain_period;
-}
-
-Side weighUnderAuto(const Site &site, const Work &work) {
-  const bool standsForAll = mayBeginHostOnly() && wouldGain(work);
-  const Side side = costModel.weigh(work, site.kind == Site::Enclosing && !standsForAll);
-  if (side == Side::Host && standsForAll)
-    beginHostOnly();
-  if (side == Side::Host && costModel.wantsDevice())
-    startDeviceSoon();
-  return side;
-}
-
-Advice adviseOn(const Site &site, const Work &work) {
-  if (Entry::programTraps() || settings.testsExceptions)
-    return {Side::Host, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps};
-  if (settings.offload == Offload::Auto && isLargeInLongRun(work))
-    startDeviceSoon();
-  const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
-  if (mayBeginHostOnly() && (settings.offload == Offload::Never || deviceIsGone()))
-    beginHostOnly();
-  if (const char *reason = whyNotNow(site))
-    return {Side::Host, reason};
-  if (brief || looplift_host_only >= looplift_counted_period)
-    return {Side::Host, reason::tooSmall};
-  Advice advice{Side::Device, reason::dataOnHost};
-  if (site.kind == Site::Follower)
-    advice.side = Side::WithData;
-  else if (settings.offload == Offload::Auto)
-    advice = {weighUnderAuto(site, work), reason::tooSmall};
-  if (advice.side == Side::WithData && !anythingResident())
-    advice.side = Side::Host;
-  if (advice.side != Side::Host && !awaitDevice())
-    return {Side::Host, reason::noDevice};
-  return advice;
-}
-
 /// The site lies in the program's own allocator, and the runtime has called that.
 bool isReentrant(const Attempt *attempt) { return attempt == nullptr && Entry::isInside(); }
 
@@ -155,9 +92,7 @@ void Launch::willStore(void *address, std::size_t size) {
 bool Launch::declinesForTraps() {
   if (enabledTraps() == 0 && !settings.testsExceptions)
     return false;
-  if (settings.testsExceptions && mayBeginHostOnly())
-    beginHostOnly();
-  requireForFootprints(false, site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps);
+  requireForFootprints(false, adviseOnTraps(site));
   if (weigh({.threads = 0, .launches = 0}))
     bind();
   return true;

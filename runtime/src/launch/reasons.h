@@ -10,6 +10,7 @@ inline constexpr const char *outsideScope = "outside-scope";
 inline constexpr const char *roundingMode = "rounding-mode";
 inline constexpr const char *traps = "floating-point-traps";
 inline constexpr const char *tooSmall = "too-small";
+inline constexpr const char *slowerOnDevice = "slower-on-device";
 inline constexpr const char *dataOnHost = "data-on-host";
 inline constexpr const char *overlap = "overlap";
 inline constexpr const char *nullPointer = "null-pointer";

@@ -1,5 +1,7 @@
 #include "observe/host_runs.h"
 
+#include "cost/timed_choice.h"
+#include "support/clock.h"
 #include "support/entry.h"
 
 #include <memory>
@@ -28,17 +30,18 @@ void chargeInnermost() {
 
 void beginHostRun(SiteFigures &site, std::function<void()> atEnd) {
   chargeInnermost();
-  innermost = new HostRun{site, std::move(atEnd), innermost, looplift_begin_site() + 1};
+  innermost = new HostRun{site, std::move(atEnd), innermost, ++looplift_site_depth};
 }
 
 } // namespace looplift
 
 using namespace looplift;
 
-int looplift_begin_site() { return innermost != nullptr ? innermost->depth : 0; }
-
 void looplift_end_site(int token) {
-  while (looplift_begin_site() > token) {
+  looplift_site_depth = token;
+  if (enabledTraps() == 0)
+    timedChoice.noteEnd(token);
+  while (innermost != nullptr && innermost->depth > token) {
     const Entry entry;
     chargeInnermost();
     const std::unique_ptr<HostRun> run(innermost);

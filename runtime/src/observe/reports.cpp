@@ -1,6 +1,7 @@
 #include "observe/reports.h"
 
 #include "observe/statistics.h"
+#include "support/clock.h"
 #include "support/entry.h"
 #include "support/files.h"
 #include "support/message.h"

@@ -1,11 +1,10 @@
 #include "observe/statistics.h"
 
-#include "cost/cost_model.h"
+#include "support/clock.h"
 #include "support/entry.h"
 #include "support/message.h"
 #include "support/settings.h"
 
-#include <chrono>
 #include <utility>
 
 namespace looplift {
@@ -18,10 +17,6 @@ void share(SiteFigures &site, double NestFigures::*figure, double amount) {
 }
 
 } // namespace
-
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 void SiteFigures::addDeviceRun(int nest, std::int64_t threads) {
   NestFigures &figures = *nests.at(nest);
@@ -58,8 +53,6 @@ SiteFigures &Statistics::addSite(const Site &site) {
 Transfer::Transfer(Direction direction, const char *array, std::size_t bytes) {
   auto &statistics = instance<Statistics>();
   (direction == ToHost ? statistics.bytesToHost : statistics.bytesToDevice) += bytes;
-  if (direction == ToHost)
-    costModel.noteDownload(static_cast<double>(bytes));
   if (!settings.counts())
     return;
   Cause *cause = Cause::current;

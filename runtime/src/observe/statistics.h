@@ -13,9 +13,6 @@
 
 namespace looplift {
 
-/// Seconds. Only figures depend on it, never a decision.
-double now();
-
 struct NestFigures {
   std::int64_t deviceRuns = 0;
   std::int64_t hostRuns = 0;

@@ -13,8 +13,9 @@
 // RUN: reason=device-memory && env LOOPLIFT_MEMORY=1K %t plain && %{host}
 // RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_DEVICE=0 LOOPLIFT_MEMORY=1M %t plain && %{device}
 
-// No reason is left out. Only edited launch code is `abandoned`, which translate.test shows, and
-// `too-small` is among the translator's reasons too.
+// No reason is left out. Only edited launch code is `abandoned`, which translate.test shows;
+// `too-small` is among the translator's reasons too; and `slower-on-device` takes a mock clock, which
+// policy_test.cpp has.
 // RUN: for reason in $(grep -oP '= "\K[a-z-]+' %root/runtime/src/launch/reasons.h); do \
 // RUN:   grep -qw -e $reason %s || exit 1; done
 #define _GNU_SOURCE

@@ -95,8 +95,6 @@ enum looplift_side { looplift_lower, looplift_upper, looplift_counter };
 LOOPLIFT_CALL void looplift_approach(int test, int tests, enum looplift_side side, double value);
 /* One bit for each test, modulo 64: work has been counted since its last report. */
 extern __thread unsigned long looplift_due_tests;
-/* The same for a loop whose one test is a counter's, at the start of each trip. */
-LOOPLIFT_CALL void looplift_foresee(int loop, double trips_left);
 /* Before the program reads a clock. */
 LOOPLIFT_CALL void looplift_wait(void);
 
@@ -118,10 +116,11 @@ enum looplift_period {
 };
 extern __thread enum looplift_period looplift_host_only;
 
-/* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. Then the host calls this pair round each site
- * and its text. The result of the first goes to the second. */
+/* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. */
 extern int looplift_observing;
-LOOPLIFT_COLD int looplift_begin_site(void);
+/* Grows when the runtime wants to hear of the end of a site's text, to time or check it. The token
+ * is the depth in front of the site. */
+extern __thread int looplift_site_depth;
 LOOPLIFT_COLD void looplift_end_site(int token);
 /* Between the text and the end: what the host has left in a variable that the site reduces into. */
 LOOPLIFT_COLD void looplift_check_scalar(int token, const char *name, const void *value);

@@ -13,22 +13,18 @@
  * may be one in the user's text. */
 typedef int looplift_int;
 
-LOOPLIFT_QUICK int looplift_open_site(void) {
-  return LOOPLIFT_RARELY(looplift_observing) ? looplift_begin_site() : -1;
-}
-
 LOOPLIFT_QUICK void looplift_close_site(const int *looplift_token) {
-  if (LOOPLIFT_RARELY(*looplift_token >= 0))
+  if (LOOPLIFT_RARELY(looplift_site_depth > *looplift_token))
     looplift_end_site(*looplift_token);
 }
 
 #define LOOPLIFT_SITE()                                                                            \
-  looplift_int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_open_site()
+  looplift_int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_site_depth
 
 /* After a site's text, for LOOPLIFT_CHECK. Only a copy has its address taken. */
 #define LOOPLIFT_CHECK_SCALAR(name, variable)                                                      \
   do {                                                                                             \
-    if (LOOPLIFT_RARELY(looplift_site >= 0)) {                                                     \
+    if (LOOPLIFT_RARELY(looplift_observing)) {                                                     \
       __typeof__(variable) looplift_value = variable;                                              \
       looplift_check_scalar(looplift_site, name, &looplift_value);                                 \
     }                                                                                              \

@@ -3,6 +3,7 @@
 #include "backend/common.h"
 #include "backend/cuda/shadowing.h"
 #include "backend/cuda/stream.h"
+#include "support/clock.h"
 #include "support/entry.h"
 #include "support/message.h"
 
@@ -154,6 +155,7 @@ std::string load(const void *kernel) {
     return {};
   // An earlier kernel's fault must not be taken for a failure to load this one.
   wait();
+  const double began = now();
   cudaFuncAttributes attributes{};
   if (const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel)) {
     cudaGetLastError();
@@ -164,6 +166,7 @@ std::string load(const void *kernel) {
   cudaFunction_t function = nullptr;
   expect(cudaGetFuncBySymbol(&function, kernel));
   kernels[kernel] = {function, attributes.ptxVersion >= 90};
+  noteLoading(now() - began);
   return {};
 }
 

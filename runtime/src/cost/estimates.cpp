@@ -1,0 +1,57 @@
+#include "cost/estimates.h"
+
+#include "support/settings.h"
+
+#include <algorithm>
+#include <atomic>
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" __attribute__((weak, visibility("default"))) int omp_get_max_threads();
+
+namespace looplift::estimate {
+namespace {
+
+// Vectorised code on a fast core, and scalar code that waits for each result.
+constexpr double hostOperation = 0.06e-9;
+constexpr double slowHostOperation = 1e-9;
+constexpr double hostByte = 0.02e-9;
+constexpr double freshByte = 0.15e-9;
+
+// A small card: `double` at 1/64 of its rate, 200 GB/s of memory and a link of 6 GB/s.
+constexpr double threadOperation = 8e-9;
+constexpr double deviceThreads = 2000;
+constexpr double deviceByte = 5e-12;
+constexpr double copiedByte = 1 / 6e9;
+constexpr double launchLatency = 4e-6;
+constexpr double waitLatency = 10e-6;
+
+} // namespace
+
+double onHost(const Work &work) {
+  return ((work.operations * hostOperation) + (work.bytes * hostByte)) /
+         (work.team ? hostThreads() : 1);
+}
+
+double onDevice(const Work &work, double hostSeconds) {
+  const double uncounted =
+      std::max(hostSeconds / (std::max(work.operations, 1.0) * slowHostOperation), 1.0);
+  const double computing = (work.operations + work.repeated) * uncounted * threadOperation /
+                           std::clamp(work.threads, 1.0, deviceThreads);
+  const bool copiesEachTime = std::atomic_ref(settings.allShared).load(std::memory_order_relaxed);
+  return (work.launches * launchLatency) + (work.waits ? waitLatency : 0) +
+         std::max(computing, (work.bytes + work.scratch) * deviceByte) +
+         (copiesEachTime ? roundTrip(work.bytes) : 0);
+}
+
+double inspection(const Work &work, double hostSeconds) {
+  return hostSeconds * (work.team ? hostThreads() : 1) * work.inspected /
+         std::max(work.operations, 1.0);
+}
+
+double roundTrip(double bytes) { return 2 * ((bytes * copiedByte) + waitLatency); }
+
+double firstTouch(double bytes) { return bytes * freshByte; }
+
+int hostThreads() { return omp_get_max_threads != nullptr ? omp_get_max_threads() : 1; }
+
+} // namespace looplift::estimate

@@ -1,0 +1,135 @@
+// Chooses the side, by the clock, for sites that give the same bits on both.
+//
+// A program begins on the host, where each site and the host code after it are timed. Once the
+// device promises enough, a trial begins: each site runs on its quicker side, and data stays
+// resident. If the trial as a whole loses to the host's times, everything returns to the host, and
+// the next one has to wait. Each thread chooses for itself. All times are seconds.
+#ifndef LOOPLIFT_COST_TIMED_CHOICE_H
+#define LOOPLIFT_COST_TIMED_CHOICE_H
+
+#include "cost/foresight.h"
+#include "cost/site_times.h"
+#include "cost/trial.h"
+
+#include <array>
+
+namespace looplift {
+
+/// The time, less what loading kernels has taken.
+double workingTime();
+
+class TimedChoice {
+public:
+  using Clock = double (*)();
+
+  constexpr explicit TimedChoice(Clock clock = workingTime) : clock(clock) {}
+
+  // A run of a site is weigh(), and then either noteDeclined() and, after its text, noteEnd(); or
+  // noteAttempt(), noteSupplied() and noteLaunched(). An attempt may be declined at any point.
+
+  /// If the device is not ready, any answer but Host is worth waiting for it.
+  Side weigh(const Site &site, const Work &work, bool deviceIsReady);
+  /// Whether the attempt in hand is timed. Then the device must be idle when it begins and ends.
+  [[nodiscard]] bool timesAttempt() const { return asked.times != nullptr && asked.timed; }
+  void noteAttempt();
+  /// Its data is on the device.
+  void noteSupplied();
+  void noteLaunched();
+  void noteDeclined();
+  /// As looplift_end_site().
+  void noteEnd(int token);
+  /// The texts that have begun will never end.
+  void forgetTexts() { textCount = 0; }
+
+  /// Host code has kept the runtime busy.
+  void noteBusy();
+  /// True once, when a trial has ended: then everything must return to the host.
+  bool givesUp();
+  /// That is done.
+  void noteReturned();
+
+  [[nodiscard]] bool isInTrial() const { return inTrial; }
+  /// Whether the work so far justifies starting the device in the background.
+  [[nodiscard]] bool wantsDevice() const { return wanted; }
+  /// Of the site just left to the host: whether the device has been tried, and was slower.
+  [[nodiscard]] bool hasLost() const { return lost; }
+  /// The same: whether there is no point in weighing the sites within it.
+  [[nodiscard]] bool standsForAll() const { return forAll; }
+
+  /// Frees its memory, and begins afresh.
+  void reset();
+
+  Foresight foresight;
+
+private:
+  struct Sites;
+  /// A run of a site, since it was weighed or its text began.
+  struct Run {
+    SiteTimes *times = nullptr;
+    Work work;
+    double began = 0;
+    Side side = Side::Host;
+    bool timed = false;
+    bool attempted = false;
+    /// The time to send its data, or to fetch it.
+    double copying = 0;
+    /// As they were when its text began.
+    int depth = 0;
+    std::uint64_t launches = 0;
+    double hostTime = 0;
+    double gained = 0;
+    /// The trial that has been given its time in advance.
+    unsigned credited = 0;
+  };
+  static constexpr int deepest = 8;
+
+  SiteTimes &timesOf(const Site &site, const Work &work);
+  Side weighUntimed();
+  bool shouldTry(const SiteTimes &times, const Work &work, double time, bool deviceIsReady);
+  void joinTrial(SiteTimes &times, const Work &work, double time);
+  void endGap(double time);
+  void beginGap(SiteTimes &after, double time);
+  [[nodiscard]] bool isCredited() const;
+  void credit(double seconds);
+  void review(double time);
+  void finish(const Run &run, double time);
+
+  Clock clock;
+  Sites *sites = nullptr;
+  Run asked;
+  std::array<Run, deepest> texts;
+  int textCount = 0;
+  /// The site that the host code in hand follows, if that is being timed, and since when.
+  SiteTimes *gapAfter = nullptr;
+  double gapBegan = 0;
+
+  double firstSeen = 0;
+  /// What all that a trial has done would have taken the host.
+  double hostTime = 0;
+  std::uint64_t launches = 0;
+  unsigned untimedRuns = 0;
+  /// The most that one site has touched.
+  double mostBytes = 0;
+  /// The foresight's gain when the last trial ended, and what it saw ahead when this one began.
+  double gainedThen = 0;
+  double ahead = 0;
+
+  Trial trial;
+  unsigned trials = 0;
+  bool inTrial = false;
+  bool mustReturn = false;
+  /// Trials in a row that have lost, and when the next may begin.
+  int failures = 0;
+  double nextTrial = 0;
+  double trialEnded = 0;
+
+  bool wanted = false;
+  bool lost = false;
+  bool forAll = false;
+};
+
+inline constinit thread_local TimedChoice timedChoice;
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,78 @@
+#include "cost/trial.h"
+
+#include <algorithm>
+
+namespace looplift {
+namespace {
+
+/// What a trial may lose in its stride, and what it may stake on gains to come. Both are on top of
+/// its copies, and the second also of a share of the whole run.
+constexpr double tolerableLoss = 0.04;
+constexpr double tolerableInvestment = 0.2;
+constexpr double shareOfRun = 0.02;
+/// A guard on each access makes a loop at most so much slower, without calling the runtime.
+constexpr double dearestGuards = 3;
+constexpr double fadingTime = 10;
+/// A speed-up below this is checked, once the trial has lasted so many times what that costs.
+constexpr double narrowWin = 1.5;
+constexpr double checksApart = 100;
+
+} // namespace
+
+Trial::Trial(double time, double expected)
+    : began(time), chargedUntil(time), mostInvested(tolerableInvestment + (shareOfRun * expected)) {
+}
+
+void Trial::credit(double seconds) {
+  credited += seconds;
+  balance += seconds;
+}
+
+void Trial::expectCopies(double seconds) { copies = std::max(copies, seconds); }
+
+void Trial::beginGap(double expected) {
+  gapIsKnown = expected >= 0;
+  advance = std::max(expected, 0.0);
+  gapEnds = chargedUntil + (dearestGuards * advance);
+}
+
+void Trial::charge(double time) {
+  const double seconds = time - chargedUntil;
+  chargedUntil = time;
+  balance -= seconds;
+  doubtful += gapIsKnown ? 0 : seconds;
+  if (balance > 0) {
+    const double kept = fadingTime / (fadingTime + seconds);
+    balance *= kept;
+    doubtful *= kept;
+  }
+}
+
+void Trial::endGap(double time) {
+  if (gapEnds > 0 && time > std::max(gapEnds, chargedUntil)) {
+    const double idle = time - std::max(gapEnds, chargedUntil);
+    credited += idle;
+    chargedUntil += idle;
+  }
+  charge(time);
+  gapEnds = advance = 0;
+  gapIsKnown = true;
+}
+
+double Trial::forgiven() const { return std::min(invested, mostInvested + copies); }
+
+bool Trial::isLosing() const { return balance + forgiven() < -tolerableLoss - copies; }
+
+double Trial::loss() const {
+  const double lost = -balance - doubtful;
+  // It ends as soon as it is seen to lose. Any more than that was a pause, or one site's own loss.
+  return lost > forgiven() ? std::min(lost, 2 * (tolerableLoss + copies + invested)) + advance : 0;
+}
+
+bool Trial::needsFreshTimes() const {
+  const double lasted = chargedUntil - began;
+  return credited < narrowWin * lasted &&
+         lasted > checksApart * (tolerableLoss + copies + invested);
+}
+
+} // namespace looplift

@@ -1,0 +1,135 @@
+#include "launch/advice.h"
+
+#include "cost/counted_choice.h"
+#include "cost/timed_choice.h"
+#include "host/process.h"
+#include "host/scopes.h"
+#include "launch/reasons.h"
+#include "memory/coherence.h"
+#include "support/entry.h"
+#include "support/floating_point.h"
+#include "support/settings.h"
+
+#include <ctime>
+
+__thread long looplift_least_work = 0;
+__thread enum looplift_period looplift_host_only = looplift_no_period;
+
+namespace looplift {
+namespace {
+
+/// A nest that takes this long shows that the arrays are worth a device.
+constexpr double largeNest = 0.02;
+constexpr unsigned manyBriefRuns = 256;
+
+constinit thread_local unsigned briefRuns = 0;
+
+bool isBeforeSwitch(const Site &site) {
+  std::atomic_ref<std::int64_t> left(settings.switchAfter);
+  if (left.load(std::memory_order_relaxed) <= 0)
+    return false;
+  return site.kind == Site::Enclosing || left-- > 0;
+}
+
+const char *whyNotNow(const Site &site) {
+  if (site.kind == Site::HostOnly)
+    return site.hostReason != nullptr ? site.hostReason : reason::switchedOff;
+  if (settings.offload == Offload::Never || isBeforeSwitch(site))
+    return reason::switchedOff;
+  if (deviceIsGone() || (settings.requireDevice && !awaitDevice()))
+    return reason::noDevice;
+  if (looplift_scopes == 0)
+    return reason::outsideScope;
+  if (site.tolerance >= 0 && !roundsAsDevice())
+    return reason::roundingMode;
+  return nullptr;
+}
+
+bool mayBeginHostOnly() {
+  return looplift_host_only == looplift_period_allowed && !anythingResident();
+}
+
+void beginHostOnly() {
+  looplift_host_only = settings.counts() ? looplift_counted_period : looplift_plain_period;
+}
+
+bool isLargeInLongRun(const Work &work) {
+  const double seconds = estimate::onHost(work);
+  return seconds >= largeNest && seconds + estimate::firstTouch(work.bytes) +
+                                         (static_cast<double>(std::clock()) / CLOCKS_PER_SEC) >=
+                                     estimate::shortRun;
+}
+
+/// So many since the last larger launch that weighing them would cost more than any could gain.
+/// Then later ones skip the runtime altogether, unless they are being counted or checked.
+bool isOneOfManyBriefRuns(const Work &work) {
+  if (settings.offload == Offload::Always || !estimate::isBrief(work))
+    return false;
+  briefRuns = std::min(briefRuns + 1, manyBriefRuns);
+  if (briefRuns == manyBriefRuns && !settings.counts() && !settings.check)
+    looplift_least_work = looplift_brief_work;
+  return briefRuns == manyBriefRuns;
+}
+
+Advice adviseByCost(const Site &site, const Work &work) {
+  Advice advice{Side::Host, reason::tooSmall};
+  if (needsCountedChoice(site, work)) {
+    advice.side = countedChoice.weigh(site, work);
+  } else {
+    advice.side = timedChoice.weigh(site, work, deviceHasStarted());
+    endLostTrial();
+    if (timedChoice.hasLost())
+      advice.reason = reason::slowerOnDevice;
+    if (advice.side == Side::Host && timedChoice.standsForAll() && mayBeginHostOnly())
+      beginHostOnly();
+  }
+  if (advice.side == Side::Device)
+    looplift_least_work = briefRuns = 0;
+  else if (countedChoice.wantsDevice() || timedChoice.wantsDevice())
+    startDeviceSoon();
+  return advice;
+}
+
+} // namespace
+
+const char *adviseOnTraps(const Site &site) {
+  if (settings.testsExceptions && mayBeginHostOnly())
+    beginHostOnly();
+  return site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps;
+}
+
+Advice adviseOn(const Site &site, const Work &work) {
+  if (Entry::programTraps() || settings.testsExceptions)
+    return {Side::Host, adviseOnTraps(site)};
+  if (settings.offload == Offload::Auto && isLargeInLongRun(work))
+    startDeviceSoon();
+  const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
+  if (mayBeginHostOnly() && (settings.offload == Offload::Never || deviceIsGone()))
+    beginHostOnly();
+  if (const char *reason = whyNotNow(site))
+    return {Side::Host, reason};
+  if (brief || looplift_host_only >= looplift_counted_period)
+    return {Side::Host, reason::tooSmall};
+  Advice advice{Side::Device, reason::dataOnHost};
+  if (site.kind == Site::Follower)
+    advice.side = Side::WithData;
+  else if (settings.offload == Offload::Auto)
+    advice = adviseByCost(site, work);
+  if (advice.side == Side::WithData && !anythingResident())
+    advice.side = Side::Host;
+  if (advice.side != Side::Host && !awaitDevice())
+    return {Side::Host, reason::noDevice};
+  return advice;
+}
+
+} // namespace looplift
+
+void looplift_approach(int test, int tests, looplift_side side, double value) {
+  using namespace looplift;
+  // A forecast may overflow, and where the program would notice, no nest launches anyway.
+  if (enabledTraps() != 0 || settings.testsExceptions)
+    return;
+  countedChoice.foresight.report(test, tests, side, value);
+  timedChoice.foresight.report(test, tests, side, value);
+  looplift_due_tests = countedChoice.foresight.dueTests() | timedChoice.foresight.dueTests();
+}
