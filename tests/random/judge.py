@@ -96,6 +96,7 @@ def settings_for(seed: int) -> list[dict[str, str]]:
         {"LOOPLIFT_SWITCH_AFTER": str(dice.randint(1, 12))},
         always | {"LOOPLIFT_MEMORY": dice.choice(["2K", "6K", "24K", "100K", "300K"])},
         {"LOOPLIFT_CHECK": "1"},
+        {"LOOPLIFT_RANDOM_CLOCK": str(seed + 1)},
     ]
     eager = dice.sample("01", 2)
     return [

@@ -1,6 +1,7 @@
 // Where `auto` runs a site, on a mock machine with a slow GPU.
 #include "cost/counted_choice.h"
 #include "mock_machine.h"
+#include "support/settings.h"
 
 #include <gmock/gmock.h>
 
@@ -77,6 +78,18 @@ TEST_F(Choice, ASerialNestStays) {
   Nest nest{&u, {1e8, 1, 1e5}, 0.05};
   machine.loop(200, [&] { machine.run(nest); });
   EXPECT_FALSE(machine.hasStartedDevice());
+}
+
+TEST_F(Choice, RanksThatShareADeviceNeedLongerNests) {
+  looplift::settings.ranksOfDevice = 8;
+  Field strip{2e6};
+  Nest brief = stencil(strip, 1e-4);
+  Nest lasting = stencil(u, 0.02);
+  machine.loop(100000, [&] { machine.run(brief); });
+  EXPECT_FALSE(machine.hasStartedDevice());
+  machine.loop(1000, [&] { machine.run(lasting); });
+  EXPECT_GT(lasting.deviceRuns, 900);
+  looplift::settings.ranksOfDevice = 1;
 }
 
 TEST_F(Choice, AKernelThatLosesIsLeftOutAndTheOthersStay) {

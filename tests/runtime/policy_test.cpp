@@ -148,7 +148,7 @@ TEST_F(Policy, HelpersCanBeTurnedOff) {
 TEST_F(Policy, BadSettingsAreNamed) {
   for (const char *name :
        {"LOOPLIFT_OFFLOAD", "LOOPLIFT_SWITCH_AFTER", "LOOPLIFT_DEVICE", "LOOPLIFT_MEMORY",
-        "LOOPLIFT_THREADS", "LOOPLIFT_CHECK", "LOOPLIFT_PROFILE"})
+        "LOOPLIFT_THREADS", "LOOPLIFT_CHECK", "LOOPLIFT_PROFILE", "LOOPLIFT_RANDOM_CLOCK"})
     EXPECT_EXIT((setenv(name, "-1x", 1), looplift::readSettings()), testing::ExitedWithCode(1),
                 std::string(name) + " is '-1x', but must be");
   setenv("LOOPLIFT_MEMORY", "3G", 1);

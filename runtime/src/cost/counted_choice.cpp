@@ -44,9 +44,9 @@ Side CountedChoice::weigh(const Site &site, const Work &work) {
       foresight.gainAhead(gain) - estimate::inspection(work, estimate::onHost(work));
   if (isNew(site, work))
     foresight.add(gain);
-  wanted = wanted || foresight.gainSoFar() + ahead >= estimate::shortRun;
-  started = foresight.gainSoFar() + std::min(ahead, 0.0) >= estimate::shortRun + headStart ||
-            gain + ahead >= estimate::startUp;
+  wanted = wanted || foresight.gainSoFar() + ahead >= estimate::shortRun();
+  started = foresight.gainSoFar() + std::min(ahead, 0.0) >= estimate::shortRun() + headStart ||
+            gain + ahead >= estimate::startUp();
   return started ? Side::Device : Side::Host;
 }
 

@@ -24,8 +24,19 @@ constexpr double deviceByte = 5e-12;
 constexpr double copiedByte = 1 / 6e9;
 constexpr double launchLatency = 4e-6;
 constexpr double waitLatency = 10e-6;
+/// Processes take turns on a device, and each turn takes this long.
+constexpr double turnLatency = 100e-6;
+
+double otherRanks() { return static_cast<double>(settings.ranksOfDevice - 1); }
+
+/// Processes that share a device start and end partly one after another.
+double startsInARow() { return 1 + (otherRanks() / 2); }
 
 } // namespace
+
+double shortRun() { return 0.25 * startsInARow(); }
+
+double startUp() { return 0.4 * startsInARow(); }
 
 double onHost(const Work &work) {
   return ((work.operations * hostOperation) + (work.bytes * hostByte)) /
@@ -37,10 +48,10 @@ double onDevice(const Work &work, double hostSeconds) {
       std::max(hostSeconds / (std::max(work.operations, 1.0) * slowHostOperation), 1.0);
   const double computing = (work.operations + work.repeated) * uncounted * threadOperation /
                            std::clamp(work.threads, 1.0, deviceThreads);
+  const double kernels = std::max(computing, (work.bytes + work.scratch) * deviceByte);
   const bool copiesEachTime = std::atomic_ref(settings.allShared).load(std::memory_order_relaxed);
-  return (work.launches * launchLatency) + (work.waits ? waitLatency : 0) +
-         std::max(computing, (work.bytes + work.scratch) * deviceByte) +
-         (copiesEachTime ? roundTrip(work.bytes) : 0);
+  return (work.launches * launchLatency) + (work.waits ? waitLatency : 0) + kernels +
+         (otherRanks() * (kernels + turnLatency)) + (copiesEachTime ? roundTrip(work.bytes) : 0);
 }
 
 double inspection(const Work &work, double hostSeconds) {

@@ -17,9 +17,9 @@ enum class Side : std::uint8_t {
 namespace estimate {
 
 /// A run that would gain less than this never starts the device.
-constexpr double shortRun = 0.25;
+double shortRun();
 /// A gain that is worth waiting for the device to start.
-constexpr double startUp = 0.4;
+double startUp();
 
 double onHost(const Work &work);
 /// `hostSeconds`, if it is more than the count can explain, shows that there is more work.

@@ -3,10 +3,12 @@
 #include "backend/common.h"
 #include "support/clock.h"
 #include "support/entry.h"
+#include "support/settings.h"
 
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <random>
 #include <span>
 #include <utility>
 
@@ -30,6 +32,14 @@ std::uint64_t sizeOf(const Work &work) {
   return std::bit_cast<std::uint64_t>(work.operations) >> 53;
 }
 
+/// Each reading is between a microsecond and four seconds after the last.
+double randomTime() {
+  constexpr unsigned doublings = 23;
+  thread_local std::minstd_rand random(settings.randomClock);
+  constinit thread_local double time = 0;
+  return time += 1e-6 * (1U << random() % doublings);
+}
+
 struct ResetAtThreadsEnd {
   ResetAtThreadsEnd() = default;
   ResetAtThreadsEnd(const ResetAtThreadsEnd &) = delete;
@@ -41,7 +51,9 @@ struct ResetAtThreadsEnd {
 
 struct TimedChoice::Sites : std::map<std::pair<const Site *, std::uint64_t>, SiteTimes> {};
 
-double workingTime() { return now() - backend::secondsLoading(); }
+double workingTime() {
+  return settings.randomClock != 0 ? randomTime() : now() - backend::secondsLoading();
+}
 
 void TimedChoice::reset() {
   const Entry entry;
@@ -108,15 +120,15 @@ bool TimedChoice::shouldTry(const SiteTimes &times, const Work &work, double tim
   const double inspection = estimate::inspection(work, times.onHost(work));
   const double own = gain - inspection - estimate::roundTrip(work.bytes);
   const double stake = own + ahead + (foresight.gainSoFar() - gainedThen);
-  wanted = wanted || stake + estimate::roundTrip(work.bytes) + fresh >= estimate::shortRun;
+  wanted = wanted || stake + estimate::roundTrip(work.bytes) + fresh >= estimate::shortRun();
 
-  if (own >= estimate::startUp && (trials == 0 || times.trial != trials))
+  if (own >= estimate::startUp() && (trials == 0 || times.trial != trials))
     return true;
   // Once this site comes round again, a whole step has been timed since the last trial.
   if (stake <= 0 || time < nextTrial || times.gapAfterTrial != trials)
     return false;
   const bool isLong = gain * (times.isTimedOnHost() ? 1 : guessesErrBy) >= longRun;
-  return deviceIsReady || (isLong && stake >= estimate::startUp);
+  return deviceIsReady || (isLong && stake >= estimate::startUp());
 }
 
 void TimedChoice::joinTrial(SiteTimes &times, const Work &work, double time) {
@@ -207,7 +219,10 @@ void TimedChoice::finish(const Run &run, double time) {
     // A first run has had to fault its pages in. The sites within have added their own gains.
     const double gain = times.gain(run.work) / (wasTimed ? 1 : 2);
     foresight.add(std::max(run.gained + gain - foresight.gainSoFar(), 0.0));
-    wanted = wanted || foresight.gainSoFar() >= estimate::shortRun;
+    // A run that has outlasted a short one needs less evidence.
+    const double elapsed = time - firstSeen;
+    wanted = wanted || (elapsed >= estimate::shortRun() &&
+                        foresight.gainSoFar() >= std::max(estimate::shortRun() / 4, elapsed / 10));
   }
   beginGap(times, time);
 }

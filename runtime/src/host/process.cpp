@@ -94,7 +94,7 @@ __attribute__((constructor)) void startRuntime() {
   settings.threaded = early.threaded;
   settings.allShared = early.allShared;
   settings.testsExceptions = ownCodeImports({"fetestexcept", "fegetexceptflag"});
-  if (backend::isEmulator && settings.offload == Offload::Auto)
+  if (backend::isEmulator && settings.offload == Offload::Auto && settings.randomClock == 0)
     settings.offload = Offload::Always;
   looplift_observing = settings.check || settings.profile ? 1 : 0;
   noteFirstThread();

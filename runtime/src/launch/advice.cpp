@@ -57,7 +57,7 @@ bool isLargeInLongRun(const Work &work) {
   const double seconds = estimate::onHost(work);
   return seconds >= largeNest && seconds + estimate::firstTouch(work.bytes) +
                                          (static_cast<double>(std::clock()) / CLOCKS_PER_SEC) >=
-                                     estimate::shortRun;
+                                     estimate::shortRun();
 }
 
 /// So many since the last larger launch that weighing them would cost more than any could gain.
@@ -69,6 +69,14 @@ bool isOneOfManyBriefRuns(const Work &work) {
   if (briefRuns == manyBriefRuns && !settings.counts() && !settings.check)
     looplift_least_work = looplift_brief_work;
   return briefRuns == manyBriefRuns;
+}
+
+/// So that the clock has a say in tests, whose nests are small.
+Work enlarged(Work work) {
+  constexpr double much = 1e10;
+  work.operations += much;
+  work.threads += much;
+  return work;
 }
 
 Advice adviseByCost(const Site &site, const Work &work) {
@@ -98,7 +106,8 @@ const char *adviseOnTraps(const Site &site) {
   return site.kind == Site::HostOnly ? whyNotNow(site) : reason::traps;
 }
 
-Advice adviseOn(const Site &site, const Work &work) {
+Advice adviseOn(const Site &site, const Work &counted) {
+  const Work work = settings.randomClock != 0 ? enlarged(counted) : counted;
   if (Entry::programTraps() || settings.testsExceptions)
     return {Side::Host, adviseOnTraps(site)};
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))

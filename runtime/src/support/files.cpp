@@ -24,6 +24,10 @@ bool closeFile(int file) { return syscall(SYS_close, file) == 0 || errno == EINT
 
 } // namespace
 
+bool fileExists(const char *path) {
+  return uninterrupted(SYS_faccessat, AT_FDCWD, path, F_OK) == 0;
+}
+
 std::optional<std::string> readFile(const char *path) {
   const int file = openFile(path, O_RDONLY);
   if (file < 0)

@@ -9,6 +9,7 @@
 
 namespace looplift {
 
+bool fileExists(const char *path);
 std::optional<std::string> readFile(const char *path);
 /// On failure, these leave the cause in `errno`.
 bool writeFile(const char *path, std::string_view text);

@@ -1,7 +1,9 @@
 #include "support/settings.h"
 
+#include "support/files.h"
 #include "support/message.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
@@ -78,6 +80,19 @@ std::int64_t readLocalRank() {
   return 0;
 }
 
+/// Asking CUDA for its devices would take most of the time that this is meant to save.
+std::int64_t readRanksOfDevice() {
+  constexpr int mostDevices = 64;
+  std::int64_t ranks = 1;
+  for (const char *name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
+                           "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE"})
+    ranks = std::max(ranks, parseCount(variable(name)).value_or(1));
+  std::int64_t devices = 0;
+  for (int number = 0; ranks > 1 && number < mostDevices; ++number)
+    devices += fileExists(formatted("/dev/nvidia%d", number).c_str()) ? 1 : 0;
+  return 1 + ((ranks - 1) / std::max<std::int64_t>(devices, 1));
+}
+
 } // namespace
 
 Settings readSettings() {
@@ -86,11 +101,13 @@ Settings readSettings() {
   read.requireDevice = variable("LOOPLIFT_OFFLOAD") == "require";
   read.device = readCount("LOOPLIFT_DEVICE", -1);
   read.localRank = readLocalRank();
+  read.ranksOfDevice = readRanksOfDevice();
   read.memoryLimit = readSize("LOOPLIFT_MEMORY");
   read.mostThreads = readCount("LOOPLIFT_THREADS", INT64_MAX);
   read.eager = readSwitch("LOOPLIFT_EAGER");
   read.check = readSwitch("LOOPLIFT_CHECK");
   read.profile = readSwitch("LOOPLIFT_PROFILE");
+  read.randomClock = readCount("LOOPLIFT_RANDOM_CLOCK", 0);
   read.switchAfter = readCount("LOOPLIFT_SWITCH_AFTER", -1);
   if (read.offload == Offload::Auto && (read.switchAfter >= 0 || read.check))
     read.offload = Offload::Always;

@@ -15,9 +15,13 @@ struct Settings {
   bool requireDevice = false;
   /// Sites that are still to run on the host.
   std::int64_t switchAfter = 0;
+  /// The seed of a clock that shows random times, or zero.
+  std::int64_t randomClock = 0;
   /// Negative: by the MPI local rank.
   std::int64_t device = -1;
   std::int64_t localRank = 0;
+  /// MPI ranks of this machine for each of its GPUs.
+  std::int64_t ranksOfDevice = 1;
   std::size_t memoryLimit = SIZE_MAX;
   /// For copies and walks, the program's own included.
   std::int64_t mostThreads = INT64_MAX;
