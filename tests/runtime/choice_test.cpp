@@ -136,6 +136,19 @@ TEST_F(Choice, CopiesInEveryStepSendTheWorkBack) {
   expectNoSlower();
 }
 
+TEST_F(Choice, OneLongPauseOnTheHostHidesNoCopies) {
+  Field large{3e8};
+  Nest nest = stencil(large, 0.06);
+  nest.work.bytes = 8e6;
+  int step = 0;
+  machine.loop(400, [&] {
+    machine.run(nest);
+    machine.change(large, step++ == 1 ? 2 : 1e-3);
+  });
+  EXPECT_GT(nest.deviceRuns, 0);
+  expectNoSlower();
+}
+
 TEST_F(Choice, DearGuardsEndResidency) {
   for (const double step : {1e-3, 0.1, 1.0}) {
     Machine fresh;
@@ -167,8 +180,10 @@ TEST_F(Choice, RareOutputAndPausesAreNoLoss) {
     machine.run(nest);
     if (++step % 100 == 0)
       machine.change(u, 0.5);
-    if (step == 150)
+    if (step == 150) {
       machine.pass(1000);
+      machine.change(u, 0);
+    }
   });
   EXPECT_GT(nest.deviceRuns, 4900);
 }

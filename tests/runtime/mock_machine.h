@@ -71,11 +71,14 @@ public:
   /// Host code that changes a field. Its guards make it so much slower while anything is resident.
   void change(Field &field, double seconds, double slowdown = 1) {
     constexpr int guards = 100;
+    choice.beginService();
     fetch(field);
+    choice.endService();
+    endLostTrial();
     for (int guard = 0; guard < guards; ++guard) {
       const bool guarded = !resident.empty();
       pass(seconds / guards);
-      if (!guarded)
+      if (!guarded || slowdown == 1)
         continue;
       time += (slowdown - 1) * seconds / guards;
       choice.noteBusy();

@@ -109,7 +109,7 @@ TEST_F(Auto, AGuardBringsEverythingBackOnceResidencyHasCostMoreThanItSaved) {
   EXPECT_TRUE(run(heavy));
   expectCurrent(cells);
   EXPECT_TRUE(looplift_resident);
-  time += 100;
+  tick = 100;
   expectCurrent(cells + 9);
   EXPECT_FALSE(looplift_resident);
   EXPECT_EQ(arena, model);
@@ -131,7 +131,10 @@ TEST_F(Auto, TheClockNeverMovesASiteWhoseResultsDependOnTheSide) {
   const Sweep light = sweepOf({1e5, 10, 80});
   EXPECT_TRUE(run(heavy));
   EXPECT_FALSE(run(inexact, light));
-  time += 100;
+  Site follower{Site::Follower, &nest, 1, nullptr, 1e-4};
+  EXPECT_FALSE(run(follower, heavy));
+  EXPECT_TRUE(run(heavy));
+  tick = 100;
   expectAllCurrent();
   EXPECT_FALSE(looplift::timedChoice.isInTrial());
   EXPECT_TRUE(run(inexact, heavy));

@@ -1,6 +1,7 @@
 #include "cost/counted_choice.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace looplift {
 namespace {
@@ -13,6 +14,11 @@ constexpr double headStart = 0.1;
 double gainWithCopies(const Site &site, const Work &work) {
   const double copies = work.reorders ? 0 : estimate::roundTrip(work.bytes);
   return estimate::onHost(work) - estimate::onDevice(work) - (copies / std::max(site.nestCount, 1));
+}
+
+bool isFirstThread() {
+  thread_local const bool first = gettid() == getpid();
+  return first;
 }
 
 } // namespace
@@ -38,6 +44,9 @@ Side CountedChoice::weigh(const Site &site, const Work &work) {
   const double gain = gainWithCopies(site, work);
   if (estimate::isBrief(work) || gain <= 0)
     return Side::Host;
+  // Which tasks a worker has had before this one may differ from run to run.
+  if (!isFirstThread())
+    return gain >= estimate::startUp() ? Side::Device : Side::Host;
   if (started)
     return Side::Device;
   const double ahead =

@@ -267,23 +267,39 @@ void TimedChoice::noteBusy() {
   review(time);
 }
 
+void TimedChoice::beginService() {
+  if (inTrial && asked.times == nullptr)
+    trial.chargeProgram(clock());
+}
+
+void TimedChoice::endService() {
+  if (!inTrial || asked.times != nullptr)
+    return;
+  const double time = clock();
+  trial.chargeRuntime(time);
+  review(time);
+}
+
 void TimedChoice::review(double time) {
   if (!inTrial || !(trial.isLosing() || trial.needsFreshTimes()))
     return;
   inTrial = false;
   mustReturn = true;
-  trialEnded = time;
   gainedThen = foresight.gainSoFar();
 }
 
-bool TimedChoice::givesUp() { return std::exchange(mustReturn, false); }
+bool TimedChoice::givesUp() {
+  if (mustReturn)
+    returnBegan = clock();
+  return std::exchange(mustReturn, false);
+}
 
 void TimedChoice::noteReturned() {
   const double time = clock();
   const double loss = trial.isLosing() ? trial.loss() : 0;
   failures = loss > 0 ? std::min(failures + 1, mostDoublings) : 0;
   if (loss > 0)
-    nextTrial = time + (restAfterLoss * (1 << (failures - 1)) * (loss + time - trialEnded));
+    nextTrial = time + (restAfterLoss * (1 << (failures - 1)) * (loss + time - returnBegan));
   gapBegan = asked.began = time;
   // What is left of this gap is better than no time for it at all.
   if (gapAfter != nullptr && gapAfter->gap.samples() > 0)

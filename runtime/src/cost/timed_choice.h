@@ -41,8 +41,11 @@ public:
   /// The texts that have begun will never end.
   void forgetTexts() { textCount = 0; }
 
-  /// Host code has kept the runtime busy.
+  /// Host code has called the runtime very often.
   void noteBusy();
+  /// Round a copy or a wait for host code.
+  void beginService();
+  void endService();
   /// True once, when a trial has ended: then everything must return to the host.
   bool givesUp();
   /// That is done.
@@ -121,7 +124,7 @@ private:
   /// Trials in a row that have lost, and when the next may begin.
   int failures = 0;
   double nextTrial = 0;
-  double trialEnded = 0;
+  double returnBegan = 0;
 
   bool wanted = false;
   bool lost = false;
@@ -129,6 +132,14 @@ private:
 };
 
 inline constinit thread_local TimedChoice timedChoice;
+
+/// While it lives, the runtime copies or waits for host code.
+struct Service {
+  Service() { timedChoice.beginService(); }
+  Service(const Service &) = delete;
+  Service &operator=(const Service &) = delete;
+  ~Service() { timedChoice.endService(); }
+};
 
 } // namespace looplift
 

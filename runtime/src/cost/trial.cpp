@@ -33,6 +33,7 @@ void Trial::expectCopies(double seconds) { copies = std::max(copies, seconds); }
 void Trial::beginGap(double expected) {
   gapIsKnown = expected >= 0;
   advance = std::max(expected, 0.0);
+  ownTime = 0;
   gapEnds = chargedUntil + (dearestGuards * advance);
 }
 
@@ -40,21 +41,38 @@ void Trial::charge(double time) {
   const double seconds = time - chargedUntil;
   chargedUntil = time;
   balance -= seconds;
+  ownTime += seconds;
   doubtful += gapIsKnown ? 0 : seconds;
   if (balance > 0) {
     const double kept = fadingTime / (fadingTime + seconds);
     balance *= kept;
     doubtful *= kept;
+    spare *= kept;
   }
 }
 
-void Trial::endGap(double time) {
+void Trial::chargeProgram(double time) {
   if (gapEnds > 0 && time > std::max(gapEnds, chargedUntil)) {
     const double idle = time - std::max(gapEnds, chargedUntil);
     credited += idle;
     chargedUntil += idle;
   }
   charge(time);
+}
+
+void Trial::chargeRuntime(double time) {
+  const double own = ownTime;
+  charge(time);
+  ownTime = own;
+}
+
+void Trial::endGap(double time) {
+  chargeProgram(time);
+  if (gapEnds > 0) {
+    const double used = std::min(ownTime, advance + spare);
+    credit(used - advance);
+    spare += advance - used;
+  }
   gapEnds = advance = 0;
   gapIsKnown = true;
 }

@@ -22,9 +22,12 @@ public:
   /// Host code follows, which takes so long with nothing resident, or a negative time if that is
   /// not known.
   void beginGap(double expected);
-  /// Charges the time since the last call, in which the runtime has been at work.
+  /// Charges the time since the last call.
   void charge(double time);
-  /// The same, if it has only been the program's. That may have been waiting for input.
+  /// The same, where that has been the program's own, which may have been waiting for input.
+  void chargeProgram(double time);
+  /// The same, where it has been the runtime's, for a copy or a wait.
+  void chargeRuntime(double time);
   void endGap(double time);
 
   [[nodiscard]] bool isLosing() const;
@@ -42,6 +45,10 @@ private:
   double gapEnds = 0;
   /// Its credit. The gap may have hardly begun when that is used up.
   double advance = 0;
+  /// Its time so far, less the runtime's.
+  double ownTime = 0;
+  /// Credit that gaps have not used. It makes up for longer ones, but is never a gain.
+  double spare = 0;
   bool gapIsKnown = true;
 
   double credited = 0;

@@ -1,5 +1,6 @@
 #include "host/guards.h"
 
+#include "cost/timed_choice.h"
 #include "host/process.h"
 #include "host/scopes.h"
 #include "host/stacks.h"
@@ -55,6 +56,7 @@ struct KeptBytes {
   if (span.empty() || !anythingResident())
     return {};
   const Entry entry;
+  const Service service;
   const Span clear = instance<Coherence>().guard(span, access);
   known.add(clear);
   return clear;
@@ -70,11 +72,12 @@ void guardProgram(ClearSpans &known, Span span, HostAccess access) {
   constinit thread_local unsigned calls = 0;
   if (Entry::isInside())
     return;
-  const bool isClear = known.around(span) != nullptr;
-  if (!isClear)
+  if (known.around(span) == nullptr) {
     guardSlowly(known, span, access);
-  if (!isClear || ++calls % callsOfReview == 0)
+    endLostTrial();
+  } else if (++calls % callsOfReview == 0) {
     reviewResidency();
+  }
 }
 
 /// A guard that serves several arrays in turn would otherwise move its window on every access.

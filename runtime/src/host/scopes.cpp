@@ -17,8 +17,8 @@ namespace {
 
 void writeBackAll(const char *cause, Cause::Kind kind) {
   const Cause blame(cause, kind);
+  const Service service;
   instance<Coherence>().writeBackAll();
-  timedChoice.noteBusy();
 }
 
 void leave(const char *cause, Cause::Kind kind) {
@@ -108,7 +108,7 @@ void looplift_wait() {
   if (!mayMove())
     return;
   const Entry entry;
+  const Service service;
   if (startedDevice() != nullptr)
     backend::wait();
-  timedChoice.noteBusy();
 }

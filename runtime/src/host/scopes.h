@@ -8,8 +8,8 @@ namespace looplift {
 void returnAllToHost(const char *cause);
 /// Does that if the clock has just chosen the host.
 void endLostTrial();
-/// For a guard that has taken a while: residency may now cost more than it saves. Not within a
-/// launch.
+/// For guards that call the runtime very often: residency may now cost more than it saves. Not
+/// within a launch.
 void reviewResidency();
 
 } // namespace looplift

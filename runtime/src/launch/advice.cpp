@@ -121,7 +121,8 @@ Advice adviseOn(const Site &site, const Work &counted) {
     return {Side::Host, reason::tooSmall};
   Advice advice{Side::Device, reason::dataOnHost};
   if (site.kind == Site::Follower)
-    advice.side = Side::WithData;
+    advice.side =
+        settings.offload == Offload::Auto && site.tolerance > 0 ? Side::Host : Side::WithData;
   else if (settings.offload == Offload::Auto)
     advice = adviseByCost(site, work);
   if (advice.side == Side::WithData && !anythingResident())

@@ -85,7 +85,7 @@ std::int64_t readRanksOfDevice() {
   constexpr int mostDevices = 64;
   std::int64_t ranks = 1;
   for (const char *name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
-                           "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE"})
+                           "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE", "SLURM_NTASKS_PER_NODE"})
     ranks = std::max(ranks, parseCount(variable(name)).value_or(1));
   std::int64_t devices = 0;
   for (int number = 0; ranks > 1 && number < mostDevices; ++number)
