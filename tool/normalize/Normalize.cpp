@@ -12,7 +12,10 @@ void simplify(ir::Region &region, const ir::ExprSet &live) {
   ir::Body &body = region.body;
   restructure(body);
   propagate(body);
-  noteOmittedLoads(region, [&] { removeDeadCode(body, live); });
+  noteOmittedLoads(region, [&] {
+    dropUnreadTotals(region);
+    removeDeadCode(body, live);
+  });
   inlineTemporaries(body, live);
 }
 
@@ -33,6 +36,7 @@ void normalize(ir::Region &region) {
     const ir::Body before = body;
     countLoops(body);
     unrollShortLoops(body);
+    accumulateInPlace(body);
     simplify(region, live);
     noteOmittedLoads(region, [&] { sinkFinalValues(body); });
     if (body == before)

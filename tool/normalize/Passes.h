@@ -6,8 +6,13 @@
 
 namespace looplift::normalize {
 
+/// The most cells of an array that short loops may choose among, if each is to be a sum of its own.
+constexpr std::int64_t MostSums = 12;
+
 /// Whether it is unsafe to evaluate where the program does not.
 bool mayFault(ir::Expr expr);
+/// Whether the value is the cell with terms added to it.
+bool addsTo(ir::Expr value, ir::Expr cell);
 
 /// Replaces jumps by branches, and branches that only choose a value by selects.
 void restructure(ir::Body &body);
@@ -21,7 +26,11 @@ void countLoops(ir::Body &body);
 void sinkFinalValues(ir::Body &body);
 /// Runs a step, and sets Region::omitsLoads if the body then touches fewer cells.
 void noteOmittedLoads(ir::Region &region, llvm::function_ref<void()> step);
-/// Unrolls short inner loops where that turns table look-ups into constants.
+/// Makes `cell = cell + x` of an addition to a fixed cell that goes through a temporary.
+void accumulateInPlace(ir::Body &body);
+/// Removes the additions to a local object that has no other use, in the region or after it.
+void dropUnreadTotals(ir::Region &region);
+/// Unrolls short inner loops where that turns table look-ups into constants, or fixes sums' cells.
 void unrollShortLoops(ir::Body &body);
 
 } // namespace looplift::normalize

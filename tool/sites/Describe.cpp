@@ -36,8 +36,9 @@ std::string describeReduce(const Stmt &reduce) {
   const char *sum = isReordered(reduce) ? "reordered sum into" : "sum into";
   const char *fold = how.op == Op::Add ? sum : "reduction into";
   const char *chosen = how.kind == Reduction::Kind::Last ? "last value of" : "extremum in";
-  return fmt::format("{} '{}'", how.kind == Reduction::Kind::Fold ? fold : chosen,
-                     reduce.target->name);
+  const std::string &name = reduce.target->name;
+  return fmt::format("{} {}", how.kind == Reduction::Kind::Fold ? fold : chosen,
+                     name.empty() ? "its result" : "'" + name + "'");
 }
 
 std::string summarise(const Launch &launch, bool isInspected) {

@@ -35,10 +35,34 @@ bool roundsEachAddition(Expr value, Expr variable) {
   return before->type == variable->type && roundsEachAddition(before, variable);
 }
 
+/// As in `while (j >= 0) { ...; j = next[j]; }`: only integers decide how long it runs, and it
+/// loads some. An inspector can then count its iterations, for much less than they cost.
+bool followsList(const Stmt &loop) {
+  const auto isReal = [](Expr part) { return isFloat(part->type); };
+  ExprSet steering;
+  bool loads = false;
+  bool usesReals = false;
+  for (std::size_t known = -1; known != steering.size();) {
+    known = steering.size();
+    forEachStmt(loop.body, [&](const Stmt &stmt) {
+      const Effects effects = effectsOf(stmt);
+      if (effects.left.empty() &&
+          llvm::none_of(effects.assigned, [&](Expr set) { return steering.contains(set); }))
+        return;
+      for (const Expr operand : operandsOf(stmt)) {
+        addStorage(operand, steering);
+        loads = loads || hasLoad(operand);
+        usesReals = usesReals || anyOf(operand, isReal);
+      }
+    });
+  }
+  return loads && !usesReals;
+}
+
 /// The limit of a loop that may be left says little of its length, as in a series that converges.
 bool isOpenEnded(const Stmt &stmt) {
   constexpr std::int64_t fewTrips = 256;
-  return stmt.kind == Stmt::Kind::Loop ||
+  return (stmt.kind == Stmt::Kind::Loop && !followsList(stmt)) ||
          (stmt.kind == Stmt::Kind::For && !effectsOf(stmt.body).left.empty() &&
           asInteger(tripCount(stmt)).value_or(INT64_MAX) > fewTrips);
 }

@@ -1,13 +1,16 @@
 // Gives each term of a sum in source order its rank in that order, whichever thread computes it.
 //   for (i...) { s += a[i]; for (j = 0; j < i; j++) if (near(i, j)) s += b[j]; }
 //   a[i] has rank i * (1 + j_trips), and b[j] that + 1 + j, where no loop over j exceeds j_trips
-// A term that the program does not reach leaves a gap.
+// A term that the program does not reach leaves a gap. A `while` gets a counter, whose
+// greatest value an inspector finds.
 #include "analysis/Footprints.h"
 #include "analysis/Work.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <deque>
 
 namespace looplift::transform {
 namespace {
@@ -38,6 +41,20 @@ Expr inFloatingPoint(const Polynomial &count) {
   return total ? total : zero(Type::F64);
 }
 
+/// Makes the first statement of each Loop with a term count its iterations, from zero.
+NestPtr withCounters(const NestPtr &nest) {
+  Nest counted = *nest;
+  counted.body = expanded(nest->body, [](const Stmt &, Stmt stmt) {
+    if (stmt.kind != Kind::Loop || !hasTerm(stmt))
+      return Body{std::move(stmt)};
+    const Expr trip = variable("trip", Type::I64);
+    stmt.body.insert(stmt.body.begin(),
+                     assign(trip, binary(Op::Add, trip, constant(1)), stmt.where));
+    return Body{assign(trip, constant(-1), stmt.where), std::move(stmt)};
+  });
+  return counted.body == nest->body ? nest : share(std::move(counted));
+}
+
 class Ranker {
 public:
   Ranker(const Nest &nest, const analysis::Accesses &accesses, SiteIR &site)
@@ -47,6 +64,8 @@ public:
     forEachStmt(nest.body, [&](const Stmt &stmt) {
       if (stmt.kind == Kind::For && hasTerm(stmt))
         measure(stmt);
+      if (stmt.kind == Kind::Loop && hasTerm(stmt))
+        inspect(stmt);
     });
     Nest ranked = nest;
     for (const Stmt *result : resultsOf(nest))
@@ -91,6 +110,15 @@ private:
                                   : binary(Op::Max, mostTrips(loop, startsByData), constant(0)));
   }
 
+  void inspect(const Stmt &loop) {
+    const Polynomial iteration = polynomialOf(loop.body[0].target);
+    const Interval trips =
+        footprints.inspect(iteration + 1, starts.emplace_back(&loop.body[1]), "trips");
+    const Expr most =
+        site.extents.emplace_back(variable("trips", Type::I64), trips.last()).variable;
+    loops[&loop] = {polynomialOf(binary(Op::Max, most, constant(0))), iteration};
+  }
+
   /// Intervals would bound a row of a CSR matrix by the length of all its rows.
   Expr mostTrips(const Stmt &loop, bool startsByData) {
     const Expr tile = analysis::mostTrips(accesses, loop);
@@ -117,7 +145,7 @@ private:
     const Loops threads = parallelLoopsOf(nest);
     Loops around;
     forEachStmt(nest.body, [&](const Stmt &stmt) {
-      if (stmt.kind == Kind::For && hasTerm(stmt, target))
+      if (isLoop(stmt) && hasTerm(stmt, target))
         around.push_back(&stmt);
     });
     if (!threads.empty() && around[0] == threads[0] && accesses.isRectangular(*threads[0]))
@@ -143,12 +171,12 @@ private:
       sum.term = stmt.value->type == Type::F64 ? Type::F64 : sum.term;
       return 1;
     }
-    if (stmt.kind == Kind::For) {
+    if (isLoop(stmt)) {
       const Measure &loop = loops.at(&stmt);
       const Polynomial each = place(stmt.body, {}, sum);
       if (first)
         place(stmt.body, *first + (loop.iteration * each), sum);
-      sum.hasGaps = sum.hasGaps || !accesses.isRectangular(stmt);
+      sum.hasGaps = sum.hasGaps || stmt.kind == Kind::Loop || !accesses.isRectangular(stmt);
       return loop.trips * each;
     }
     sum.hasGaps = sum.hasGaps || stmt.kind == Kind::If;
@@ -166,6 +194,7 @@ private:
   SiteIR &site;
   analysis::Footprints footprints;
   std::map<const Stmt *, Measure> loops;
+  std::deque<analysis::Occurrence> starts;
   std::map<const Stmt *, Polynomial> ranks;
 };
 
@@ -175,7 +204,8 @@ Outcome rankTerms(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) {
     if (llvm::none_of(nest->body, [](const Stmt &stmt) { return hasTerm(stmt); }))
       return unchanged(nest);
-    return Ranker(*nest, context.analyses.accesses(nest), site).run();
+    const NestPtr counted = withCounters(nest);
+    return Ranker(*counted, context.analyses.accesses(counted), site).run();
   });
 }
 

@@ -8,7 +8,7 @@
 enum { N = 45, M = 70, LONG = 20000 };
 static double a[N][M], b[N][M], x[LONG], y[LONG], value[5 * M], totals[3][2];
 static float narrow[LONG];
-static int start[M + 1], column[5 * M];
+static int start[M + 1], column[5 * M], head[M], next[5 * M];
 
 // CHECK: line [[#@LINE+4]]: threads over i; sum into 'sum'
 // CHECK-NEXT: sum tiles
@@ -99,6 +99,24 @@ static void sparse(int rows) {
   printf("%a %a\n", form, dot);
 }
 
+static void lists(int cells) {
+  double energy = 0.1;
+  // CHECK: line [[#@LINE+1]]: threads over {{.*}}c; sum into 'energy'
+  for (int c = 0; c < cells; c++) {
+    for (int side = 0; side < 2; side++)
+      for (int j = head[(c + side) % M]; j >= 0; j = next[j])
+        if (x[j] > -1)
+          energy += x[j] / y[c];
+    energy -= y[c];
+  }
+  // CHECK: line [[#@LINE+1]]: threads over c; sum into 'energy'
+  for (int c = 0; c < cells; c++)
+    for (int i = head[c]; i >= 0; i = next[i])
+      for (int j = next[i]; j >= 0; j = next[j])
+        energy += x[i] * x[j];
+  printf("%a\n", energy);
+}
+
 static void fixedCells(double (*into)[2], int k) {
   // CHECK: line [[#@LINE+1]]: threads over j, i; sum into 'into'
   for (int i = 0; i < N; i++)
@@ -167,6 +185,15 @@ int main(void) {
   pairs(200);
   leftEarly(500);
   sparse(M);
+  for (int round = 0; round < 3; round++) { // The lists are empty, then short, and then longer.
+    for (int c = 0; c < M; c++)
+      head[c] = -1;
+    for (int j = 0; j < 2 * round * M; j++) {
+      next[j] = head[j * j % M];
+      head[j * j % M] = j;
+    }
+    lists(M);
+  }
   fixedCells(totals, 1);
   for (int step = 0; step < 6; step++)
     stencil(step < 4 ? 0.5 + 1e-4 * step : 40);
