@@ -189,6 +189,39 @@ TYPED_TEST(OrderedSum, GuessesItsBinadesFromEarlierLaunches) {
   EXPECT_EQ(addBox(this->site, Sum(-0.3 * count), terms, width).runs, 2);
 }
 
+TYPED_TEST(OrderedSum, FollowsAResidualThatFallsByAFactor) {
+  using Sum = TypeParam::Sum;
+  using Term = TypeParam::Term;
+  Dice dice(1);
+  const int width = tileThreads() + 5;
+  const int count = width * 7 * (tileThreads() * 8 + 3);
+  auto terms = termsOf<Term>({"", 0, [&](int) { return dice.unit(); }}, count);
+  Guessed<Sum> guessed{};
+  for (int launch = 0; launch < 4; ++launch) {
+    looplift_overwrite(terms.data(), terms.size() * sizeof(Term));
+    for (Term &term : terms)
+      term *= Term{0.6F};
+    guessed = addBox(this->site, Sum{0}, terms, width);
+  }
+  EXPECT_LT(guessed.stored, count);
+  EXPECT_EQ(guessed.runs, 1);
+}
+
+TYPED_TEST(OrderedSum, KeepsItsBitsOverManyWindows) {
+  using Sum = TypeParam::Sum;
+  using Term = TypeParam::Term;
+  Dice dice(testing::UnitTest::GetInstance()->random_seed() * GTEST_FLAG_GET(shuffle));
+  const int window = 4 * tileThreads() * tileThreads();
+  const int count = (3 * window) + dice.below(window);
+  for (const Data &data : awkwardData<Sum>(dice, count)) {
+    const std::vector<Term> terms = termsOf<Term>(data, count);
+    const auto start = static_cast<Sum>(data.start);
+    EXPECT_TRUE(
+        haveSameBits(addUp(this->site, Adding::ShortTiled, start, terms), plainSum(start, terms)))
+        << data.name;
+  }
+}
+
 TYPED_TEST(OrderedSum, KeepsItsBitsWhateverItHasGuessed) {
   using Sum = TypeParam::Sum;
   using Term = TypeParam::Term;

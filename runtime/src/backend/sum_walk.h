@@ -23,13 +23,15 @@ public:
   __device__ __forceinline__ void run() {
     const int windows = (job.tiles + teamThreads - 1) / teamThreads;
     int done = job.tiles;
+    Staged staged{};
     for (int window = 0; window < windows && done == job.tiles && !sums::isNaN(sum);) {
-      const Progress progress =
-          job.hasWindows ? followWindows(window, windows) : Progress{sum, 0, true};
-      sum = progress.sum;
-      window += progress.windows;
-      if (progress.hasFailed)
-        done = crossWindow(teamThreads * window++);
+      if (window >= staged.end)
+        staged = stageWindows(window, job.hasWindows ? windows : window);
+      const bool hasPlan = window < staged.end;
+      if (hasPlan)
+        window = followWindows(window, staged);
+      if (!hasPlan || window < staged.end)
+        done = crossWindow(teamThreads * window++, staged.steps);
     }
     if (thread == 0)
       report(job, sum, done);
@@ -38,12 +40,12 @@ public:
         sums::Board(job.memory.board).wipe(tile);
   }
 
-  /// Room for each warp's plans, after that for a tile's terms.
-  static constexpr int stagedSteps = 20;
+  /// Room for plans, after that for a tile's terms.
+  static constexpr int stagedSteps = 20 * teamWarps;
   static constexpr unsigned shelfBytes = sums::Shelf<double, sums::longestLeaf<double>>::bytes;
   static constexpr unsigned sharedBytes =
-      shelfBytes + (teamWarps * stagedSteps * sizeof(sums::Step<double, double>));
-  static_assert(mostWindowSteps <= teamWarps * stagedSteps);
+      shelfBytes + (stagedSteps * sizeof(sums::Step<double, double>));
+  static_assert(mostWindowSteps < stagedSteps);
   static_assert(sharedBytes <= 60 * 1024, "Turing has 64 KiB, and the collectives need some");
 
 private:
@@ -58,11 +60,11 @@ private:
     int steps;
   };
 
-  struct Progress {
-    Sum sum;
-    int windows;
-    /// The next window has no plan that holds.
-    bool hasFailed;
+  /// The windows whose plans are in shared memory, and the steps of them all.
+  struct Staged {
+    int first;
+    int end;
+    int steps;
   };
 
   enum class Next : std::uint8_t { GoOn, AddTerms, Stop };
@@ -88,43 +90,59 @@ private:
 
   __device__ static auto stagingArea() { return cellsAs<Step>(sharedMemory<char>() + shelfBytes); }
 
-  /// Follows as many plans as shared memory has room for. Each lane fetches a share of one.
-  __device__ __forceinline__ Progress followWindows(int first, int windows) const {
+  /// Where each staged window's plan ends.
+  __device__ static int *planEnds() {
+    __shared__ int ends[warpLanes];
+    return ends;
+  }
+
+  /// Stages the plans of windows short of `limit`, until one has none. Each lane takes a window.
+  [[nodiscard]] __device__ __forceinline__ Staged stageWindows(int first, int limit) const {
     const int window = first + ownLane();
-    const int steps = window < windows ? job.memory.windowStepCounts[window] : 0;
+    const int steps = window < limit ? job.memory.windowStepCounts[window] : 0;
     const int end = sumUpToLane(steps);
-    const unsigned left = lanesWhere(steps == 0 || end > teamWarps * stagedSteps);
+    const unsigned left = lanesWhere(steps == 0 || end > mostWindowSteps);
     const int count = left != 0 ? highestLane(left & -left) : warpLanes;
     if (count == 0)
-      return {sum, 0, true};
-    __shared__ int ends[warpLanes];
+      return {first, first, 0};
     if (ownWarp() == 0)
-      ends[ownLane()] = end;
+      planEnds()[ownLane()] = end;
     if (ownLane() < count)
       for (int at = ownWarp(); at < steps; at += teamWarps)
         stage(stagingArea()[end - steps + at], windowPlanOf<Sum, Term>(job.memory, window)[at]);
     awaitStaged();
     __syncthreads();
-
-    Progress progress{sum, 0, false};
-    if (thread == 0)
-      for (int begin = 0; progress.windows < count; begin = ends[progress.windows++])
-        if (!follow(&stagingArea()[begin], ends[progress.windows] - begin, progress.sum)) {
-          progress.hasFailed = true;
-          break;
-        }
-    return shareFrom(thread == 0, progress);
+    return {first, first + count, planEnds()[count - 1]};
   }
 
-  /// Starts to copy a plan to shared memory, if there is room, and says where to read it.
-  __device__ __forceinline__ const Step *stagePlan(int tile, int steps) const {
+  /// Returns the first window, from this one on, that is not staged or whose plan fails.
+  __device__ __forceinline__ int followWindows(int window, const Staged &staged) {
+    struct Progress {
+      Sum sum;
+      int window;
+    };
+    Progress now{sum, window};
+    for (; thread == 0 && now.window < staged.end; ++now.window) {
+      const int at = now.window - staged.first;
+      const int begin = at > 0 ? planEnds()[at - 1] : 0;
+      if (!follow(&stagingArea()[begin], planEnds()[at] - begin, now.sum))
+        break;
+    }
+    now = shareFrom(thread == 0, now);
+    sum = now.sum;
+    return now.window;
+  }
+
+  /// Starts to copy a tile's plan to shared memory, if there is room after `taken` steps, and says
+  /// where to read it.
+  __device__ __forceinline__ const Step *stagePlan(int tile, int steps, int taken) const {
+    const int inWarp = sumUpToLane(greatest(steps, 0));
+    const int ofWarp = ofWarps(inWarp);
+    const int end = taken + inWarp + sumLanes<unsigned>(ownLane() < ownWarp() ? ofWarp : 0);
     const Step *const plan = job.memory.planOf<Sum, Term>(tile);
-    if (teamsAreCheap && lanesWhere(steps > 0) == 0)
-      return plan;
-    const int end = sumUpToLane(greatest(steps, 0));
     if (steps <= 0 || end > stagedSteps)
       return plan;
-    Step *const staged = &stagingArea()[(ownWarp() * stagedSteps) + end - steps];
+    Step *const staged = &stagingArea()[end - steps];
     LOOPLIFT_ROLLED
     for (int at = 0; at < steps; ++at)
       stage(staged[at], plan[at]);
@@ -138,11 +156,10 @@ private:
     return {firstInBlock(thread >= next && (thread == count - 1 || !holds)), before, holds};
   }
 
-  /// Takes a window's first tile. Returns that at which the walk must stop, or else the tiles'
-  /// count.
-  __device__ __forceinline__ int crossWindow(int first) {
+  /// Takes a window's first tile. Returns the tile at which to stop, or else the count of all.
+  __device__ __forceinline__ int crossWindow(int first, int stagedAlready) {
     const Tile mine = load(first + thread);
-    const Step *const plan = stagePlan(first + thread, mine.steps);
+    const Step *const plan = stagePlan(first + thread, mine.steps, stagedAlready);
     const int count = least(job.tiles - first, teamThreads);
     const int taken = crossTiles(mine, plan, first, count);
     awaitStaged();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <utility>
 
 namespace looplift {
 namespace {
@@ -38,17 +39,17 @@ std::int64_t termsUnder(const sums::Zones &zones, const Segments &segments) {
          ((segments.count - zone.firstSegment) * (zone.binade != 0 ? 2 : segments.lanes));
 }
 
-/// The sum may move a few times as far as it did last time.
+/// The sum goes on growing by its last factor, give or take a few times that rule's last error.
 unsigned SumHistory::binadeOf(std::size_t first, std::size_t end, bool isFloat) const {
   const auto leeway = [&](std::size_t at) {
-    return std::copysign((3 * std::abs(last[at] - lastButOne[at])) +
+    return std::copysign((3 * std::abs(last[at] - (growthBefore * lastButOne[at]))) +
                              (std::abs(last[at]) / (isFloat ? 256 : 1024)),
                          last[at]);
   };
   if (end >= last.size() || !(std::abs(last[first]) <= std::abs(last[end])))
     return 0;
-  const double low = last[first] - leeway(first);
-  const double high = last[end] + leeway(end);
+  const double low = growth * (last[first] - leeway(first));
+  const double high = growth * (last[end] + leeway(end));
   return isFloat ? commonBinade<float>(low, high) : commonBinade<double>(low, high);
 }
 
@@ -95,6 +96,8 @@ void SumHistory::learn(const sums::Zones &zones, const Segments &segments, const
     trace += tilesOfGroup(zone->binade, segments);
   }
   last.push_back(total);
+  const double factor = lastButOne.empty() ? 1 : total / lastButOne.back();
+  growthBefore = std::exchange(growth, std::isnormal(factor) && factor > 0 ? factor : 1);
 }
 
 void SumHistory::noteWrongGuess() { pause = penalty = std::min((2 * penalty) + 4, longestPause); }

@@ -1,4 +1,4 @@
-// Guesses a sum's binades along its terms from its last two launches: see templates/sum_segments.h.
+// Guesses a sum's binades along its terms from its last launches: see templates/sum_segments.h.
 #ifndef LOOPLIFT_LAUNCH_SUM_HISTORY_H
 #define LOOPLIFT_LAUNCH_SUM_HISTORY_H
 
@@ -39,6 +39,9 @@ private:
   /// The sum before each group, and after the last.
   std::vector<double> last;
   std::vector<double> lastButOne;
+  /// The factors by which the total changed in those two launches.
+  double growth = 1;
+  double growthBefore = 1;
   /// Launches without a guess that a wrong one costs, and how many of them are left.
   int penalty = 0;
   int pause = 0;
