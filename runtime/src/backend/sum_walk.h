@@ -259,11 +259,12 @@ private:
     }
   }
 
-  /// Whether the host would have come this far sooner, by a margin that grows with the sum.
+  /// Whether the host would have come this far sooner, by a fraction of the time of a copy.
   [[nodiscard]] __device__ bool isLosing(std::int64_t tile) const {
     const std::int64_t added = tile * job.tileLength;
+    const std::int64_t margin = job.memory.count * std::int64_t{sizeof(Term)} / 128;
     return job.mayStop && job.memory.count - added >= fewestForHost &&
-           ticks() - began > added + (added / 2) + (job.memory.count / 16) + ticksOfHandover;
+           ticks() - began > added + (added / 2) + margin + ticksOfHandover;
   }
 
   /// One thread adds this many leaves in the time of a scan.

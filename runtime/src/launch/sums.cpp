@@ -247,9 +247,9 @@ private:
     return sum.history != nullptr ? reinterpret_cast<double *>(sum.outcome + 1) : nullptr;
   }
 
-  /// Windows leave only a rough trace, which is too rough for a `float` sum.
+  /// One window is not worth a launch. Their trace is too rough for a `float` sum.
   static bool plansWindows(const AnyOrderedSum &sum) {
-    return tilesOf(sum) > backend::sumKernels().threads / 4 &&
+    return tilesOf(sum) > backend::sumKernels().threads &&
            (sum.history == nullptr || sum.kind == sums::Kind::Double);
   }
 
