@@ -15,8 +15,13 @@
 #include "support/settings.h"
 
 #include <atomic>
+#include <cerrno>
 #include <cstdlib>
+#include <fcntl.h>
 #include <pthread.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <utility>
 
 int looplift_resident = 0;
@@ -44,7 +49,10 @@ struct Device {
 };
 
 std::atomic<Stage> stage = Stage::Idle;
+/// This is a forked child, and the device or the runtime's state is its parent's.
 bool forked = false;
+/// Whether the child of the present fork may start a device of its own.
+constinit thread_local bool childStartsAfresh = false;
 int threadsThatLaunch = 0;
 /// From 1, in the order of their first launches.
 constinit thread_local int threadNumber = 0;
@@ -74,7 +82,26 @@ void stopDevice() {
   stage = Stage::Gone;
 }
 
+/// The folder has a link for each thread, and two more. A signal handler may fork, so this does not
+/// allocate.
+bool hasOneThread() {
+  const int error = errno;
+  struct stat tasks{};
+  const bool one =
+      syscall(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 && tasks.st_nlink == 3;
+  errno = error;
+  return one;
+}
+
+/// CUDA does not survive a fork, and another thread might leave a lock held, or be starting it.
+void prepareFork() {
+  childStartsAfresh = stage == Stage::Idle && !Entry::isInside() && hasOneThread();
+}
+
 void enterChild() {
+  noteFork();
+  if (childStartsAfresh)
+    return;
   Entry::unlockAfterFork();
   forked = true;
   stage = Stage::Gone;
@@ -99,7 +126,7 @@ __attribute__((constructor)) void startRuntime() {
   looplift_observing = settings.check || settings.profile ? 1 : 0;
   noteFirstThread();
   joinWhenThisThreadEnds();
-  pthread_atfork(nullptr, nullptr, enterChild);
+  pthread_atfork(prepareFork, nullptr, enterChild);
   beginReports();
 }
 

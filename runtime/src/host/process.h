@@ -6,7 +6,7 @@
 
 namespace looplift {
 
-/// There is none, it cannot run the kernels, the process is ending, or this is a forked child.
+/// There is none, it cannot run the kernels, the process is ending, or a fork has left it behind.
 bool deviceIsGone();
 /// Starts the device in the background.
 void startDeviceSoon();

@@ -17,8 +17,11 @@ namespace looplift {
 namespace {
 
 double startTime = 0;
+bool isChild = false;
 
 struct Destination {
+  /// Where the program started, if the path is relative.
+  std::string folder;
   std::string path;
 };
 
@@ -41,8 +44,11 @@ std::string claim(const std::string &path, bool hasNests) {
 }
 
 void writeStatistics() {
-  const std::string path =
-      claim(instance<Destination>().path, !instance<Statistics>().nests.empty());
+  std::string pattern = instance<Destination>().path;
+  if (isChild && pattern.find("%p") == std::string::npos)
+    pattern += ".%p";
+  const std::string path = claim(instance<Destination>().folder + withProcessId(pattern),
+                                 !instance<Statistics>().nests.empty());
   if (path.empty())
     return;
   if (!writeFile(path.c_str(), statisticsAsJson()))
@@ -56,13 +62,17 @@ void beginReports() {
     startTime = now();
   if (settings.statisticsPath == nullptr)
     return;
-  std::string &path = instance<Destination>().path = withProcessId(settings.statisticsPath);
+  const std::string &path = instance<Destination>().path = settings.statisticsPath;
   std::array<char, PATH_MAX> folder;
   if (!path.starts_with('/') && getcwd(folder.data(), folder.size()) != nullptr)
-    path = formatted("%s/%s", folder.data(), path.c_str());
+    instance<Destination>().folder = formatted("%s/", folder.data());
 }
 
+void noteFork() { isChild = true; }
+
 void writeReports() {
+  if (isChild && instance<Statistics>().device == nullptr)
+    return;
   if (settings.statisticsPath != nullptr)
     writeStatistics();
   if (settings.profile)

@@ -9,6 +9,8 @@ namespace looplift {
 /// Notes the time and the working directory.
 void beginReports();
 void writeReports();
+/// In a forked child, which reports only if it uses the device, and then to a file of its own.
+void noteFork();
 
 std::string statisticsAsJson();
 /// `seconds` is the length of the run.
