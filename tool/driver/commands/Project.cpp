@@ -244,7 +244,7 @@ private:
     Words numbers;
     for (const std::string &name : settings.architectures)
       numbers.push_back(name.substr(name.find('_') + 1));
-    return numbers.empty() ? "75;80-real;90-real" : llvm::join(numbers, ";");
+    return numbers.empty() ? "all-major" : llvm::join(numbers, ";");
   }
 
   [[nodiscard]] std::string projectText() const {

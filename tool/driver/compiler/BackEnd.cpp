@@ -19,6 +19,10 @@ Words linesOf(llvm::StringRef text) {
   return {lines.begin(), lines.end()};
 }
 
+Words architecturesOf(const Path &nvcc) {
+  return linesOf(capture({{nvcc, "--list-gpu-code"}}).output);
+}
+
 /// Of the GPUs in sight, those that `nvcc` can compile for.
 Words architecturesInSight(const Path &nvcc) {
   std::set<std::string> seen;
@@ -28,19 +32,39 @@ Words architecturesInSight(const Path &nvcc) {
   }
   if (seen.empty())
     return {};
-  Words known = linesOf(capture({{nvcc, "--list-gpu-code"}}).output);
+  Words known = architecturesOf(nvcc);
   std::erase_if(known, [&](const std::string &name) { return !seen.contains(name); });
   return known;
 }
 
-/// Machine code, and PTX for the GPUs that come later.
-Words codeFlags(const Words &architectures) {
-  if (architectures.empty())
-    return {"-gencode=arch=compute_75,code=[sm_75,sm_80,sm_90,compute_75]"};
+/// Turing to Blackwell, as far as `nvcc` knows them. The kernels' source differs only from 80 and
+/// from 90 on, and each further PTX would take nvcc longer than the machine code does.
+Words flagsForAllGpus(const Path &nvcc) {
+  const std::pair<int, Words> generations[] = {
+      {75, {"sm_75"}}, {80, {"sm_80", "sm_86", "sm_89"}}, {90, {"sm_90", "sm_100", "sm_120"}}};
+  const Words known = architecturesOf(nvcc);
   Words flags;
-  for (const std::string &name : architectures)
+  for (auto [ptx, codes] : generations) {
+    std::erase_if(codes, [&](const std::string &name) { return !llvm::is_contained(known, name); });
+    if (ptx == std::rbegin(generations)->first)
+      codes.push_back(fmt::format("compute_{}", ptx));
+    if (!codes.empty())
+      flags.push_back(
+          fmt::format("-gencode=arch=compute_{},code=[{}]", ptx, llvm::join(codes, ",")));
+  }
+  return flags;
+}
+
+/// Machine code, and PTX for the GPUs that come later.
+Words codeFlags(const Path &nvcc, const Words &named) {
+  Words flags;
+  for (const std::string &name : named.empty() ? architecturesInSight(nvcc) : named)
     flags.push_back(
         fmt::format("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", name.substr(3)));
+  if (flags.empty())
+    flags = flagsForAllGpus(nvcc);
+  if (flags.size() > 1)
+    flags.emplace_back("--threads=0");
   return flags;
 }
 
@@ -159,8 +183,7 @@ Words BackEnd::kernelCompiler(bool fast, bool optimises) const {
   Words words{nvcc.value_or(installation::clang())};
   if (nvcc) {
     llvm::append_range(words, cudaFlags(fast));
-    llvm::append_range(
-        words, codeFlags(architectures.empty() ? architecturesInSight(*nvcc) : architectures));
+    llvm::append_range(words, codeFlags(*nvcc, architectures));
   } else {
     llvm::append_range(words, emulatorFlags());
     if (!optimises)

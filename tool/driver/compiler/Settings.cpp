@@ -73,7 +73,7 @@ constexpr std::array options{
     Option{"--audit", "", "build", "with --emulate: stop at a missing guard or a race in a kernel",
            [](Settings &s, StringRef) { s.audit = true; }},
     Option{"--arch", "sm_90[,...]", "build translate",
-           "GPUs to compile for (default: the one in sight)", addArchitectures},
+           "GPUs to compile for (default: those in sight, or all)", addArchitectures},
     Option{"--fp", "exact|default|fast", translating, "how far results may differ from the host's",
            [](Settings &s, StringRef value) { s.arithmetic = parseArithmetic(value); }},
     Option{"--skip", "FILE[:LINE]", translating, "leave these nests on the host",
