@@ -14,6 +14,11 @@ file(STRINGS wrapped_symbols.txt wraps)
 list(TRANSFORM wraps PREPEND "LINKER:--wrap=")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrapped_symbols.txt)
 
+# The translator links this too.
+add_library(looplift_libm OBJECT src/support/libm_nearest.cpp src/support/libm_probe.cpp)
+target_include_directories(looplift_libm PUBLIC include PRIVATE src)
+target_compile_options(looplift_libm PRIVATE -fno-fast-math -ffp-contract=off)
+
 add_library(looplift_runtime_core OBJECT
   src/backend/common.cpp
   src/cost/counted_choice.cpp
@@ -40,6 +45,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/check.cpp
   src/launch/footprint.cpp
   src/launch/launch.cpp
+  src/launch/libm.cpp
   src/launch/operand.cpp
   src/launch/dictionary.cpp
   src/launch/placement.cpp
@@ -68,6 +74,7 @@ add_library(looplift_runtime_core OBJECT
   src/support/byte_set.cpp
   src/support/entry.cpp
   src/support/files.cpp
+  src/support/floating_point.cpp
   src/support/hooks.cpp
   src/support/ledger.cpp
   src/support/message.cpp
@@ -98,7 +105,8 @@ else()
 endif()
 
 function(looplift_add_runtime name)
-  add_library(${name} STATIC $<TARGET_OBJECTS:looplift_runtime_core> ${ARGN})
+  add_library(${name} STATIC $<TARGET_OBJECTS:looplift_runtime_core>
+    $<TARGET_OBJECTS:looplift_libm> ${ARGN})
   target_include_directories(${name} PUBLIC include PRIVATE src)
   target_link_options(${name} INTERFACE ${wraps}
     $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:LINKER:--exclude-libs=lib${name}.a>)

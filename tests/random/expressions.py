@@ -15,6 +15,8 @@ from terms import Index, compound, constant, extent, fitted, operands
 # `pick` is an array of PICKS indices, each below SHORTEST_AXIS.
 PICKS = 12
 SHORTEST_AXIS = 5
+# Calls for which the device gives the host's bits.
+LIBM_TERMS = ["sin({})", "cos({})", "exp(-fabs({}))", "log(1 + fabs({}))", "pow(fabs({}), 0.3)"]
 
 
 @dataclass(frozen=True)
@@ -168,6 +170,7 @@ class Scope:
             (2, self.dice.choice(self.reals)),
             (2, f"{self.small()} * 0.125"),
             (1, f"sqrt(fabs({a}))"),
+            (1, self.dice.choice(LIBM_TERMS).format(a)),
             # Of two zeros, fmax may give either.
             (1, f"({self.dice.choice(['fmax', 'fmin', 'blend'])}({a}, {self.load(True)}) + 0)"),
             (1, f"{a} / (1.0 + fabs({self.load(True)}))"),

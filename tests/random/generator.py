@@ -67,7 +67,7 @@ class Generator:
         inventory.in_cxx = is_cxx(inventory.files[0])
         main = self.main([*stages, *dice.some(stages, 0, 1) * (self.size != Size.METHOD)])
         program = Program(inventory.definitions, [*inventory.functions, main])
-        return lay_out(dice, program, self.features, inventory.files, "exact" if inventory.ordered_sums else "default")
+        return lay_out(dice, program, self.features, inventory.files, dice.choice(["exact", "default"]))
 
     def choose_language(self) -> None:
         self.inventory.in_cxx = is_cxx(self.dice.choice(self.inventory.files + self.inventory.files[1:]))

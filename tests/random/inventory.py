@@ -25,7 +25,7 @@ class Inventory:
         self.files = choose_files(dice, features)
         # Whether the functions that are being written are C++.
         self.in_cxx = is_cxx(self.files[0])
-        # Whether sums of reals keep their order. If not, their terms must add up without rounding.
+        # Whether the order of sums of reals matters. If not, their terms add up without rounding.
         self.ordered_sums = dice.chance(0.5)
         picks = ", ".join(str(dice.randrange(SHORTEST_AXIS)) for _ in range(PICKS))
         self.definitions = HELPERS | memory.DEFINITIONS | {"pick": variable(f"int pick[{PICKS}]", f"{{{picks}}}")}

@@ -10,7 +10,7 @@ from program import Definition, Node, Program, words
 HEADER = "program.h"
 # A header is included if the program mentions one of its names.
 STANDARD_HEADERS = {
-    "math.h": "sqrt fabs fmax fmin floor",
+    "math.h": "sqrt fabs fmax fmin floor sin cos exp log pow",
     "pthread.h": "pthread_create",
     "stdio.h": "printf puts fflush",
     "stdlib.h": "size_t wchar_t calloc malloc free abs exit rand",
@@ -34,7 +34,8 @@ STANDARD_HEADERS = {
 # In C++, <math.h> takes longer to compile than all the rest of a small program.
 OWN_MATH = """extern "C" {
 double sqrt(double) noexcept, fabs(double) noexcept, floor(double) noexcept;
-double fmax(double, double) noexcept, fmin(double, double) noexcept;
+double sin(double) noexcept, cos(double) noexcept, exp(double) noexcept, log(double) noexcept;
+double fmax(double, double) noexcept, fmin(double, double) noexcept, pow(double, double) noexcept;
 }"""
 # Names that mean something to CUDA, and in a C program also to C++ or to a header that it does not include.
 RESERVED_NAMES = ["threadIdx", "blockDim", "warpSize", "dim3", "float2", "looplift", "launch"]

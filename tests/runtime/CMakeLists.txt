@@ -13,9 +13,12 @@ find_package(GTest REQUIRED)
 
 set_source_files_properties(sites.cu sum_sites.cu
   PROPERTIES LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(glibc_test.cpp PROPERTIES
+  COMPILE_OPTIONS -ffp-contract=off SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(runtime_tests
   choice_test.cpp
   failure_test.cpp
+  glibc_test.cpp
   kernel_test.cpp
   policy_test.cpp
   random_test.cpp

@@ -24,6 +24,11 @@ std::optional<Intrinsic> find(Form form, std::string_view library) {
   return found == table.end() ? std::nullopt : std::optional(Intrinsic(found - table.begin()));
 }
 
+bool takesFloat(Expr call) {
+  return std::ranges::any_of(call->operands,
+                             [](Expr operand) { return operand->type == Type::F32; });
+}
+
 } // namespace
 
 const IntrinsicFacts &factsOf(Intrinsic function) {
@@ -41,6 +46,17 @@ std::optional<std::pair<Intrinsic, Intrinsic>> complexFunction(std::string_view 
   return real ? std::optional(std::pair(*real, *find(Form::ImaginaryPart, name))) : std::nullopt;
 }
 
+std::optional<Intrinsic> glibcTwinOf(Intrinsic function) {
+  if (function == Intrinsic::PowFolded || factsOf(function).accuracy != Accuracy::Rounded)
+    return std::nullopt;
+  const IntrinsicFacts &own = factsOf(function == Intrinsic::PowCalled ? Intrinsic::Pow : function);
+  const auto *found = std::ranges::find_if(table, [&](const IntrinsicFacts &facts) {
+    return facts.accuracy == Accuracy::Glibc && facts.form == own.form &&
+           facts.library == own.library;
+  });
+  return found == table.end() ? std::nullopt : std::optional(Intrinsic(found - table.begin()));
+}
+
 Expr call(Intrinsic function, Type type, std::vector<Expr> arguments) {
   if (const Expr folded = foldCall(function, arguments))
     return folded;
@@ -56,9 +72,12 @@ std::optional<Intrinsic> calleeOf(Expr expr) {
 
 std::string calleeName(Expr call) {
   const IntrinsicFacts &facts = factsOf(*calleeOf(call));
-  const bool takesFloat =
-      std::ranges::any_of(call->operands, [](Expr operand) { return operand->type == Type::F32; });
-  return std::string(facts.name) + (facts.form == Form::Libm && takesFloat ? "f" : "");
+  return std::string(facts.name) + (facts.form == Form::Libm && takesFloat(call) ? "f" : "");
+}
+
+std::string libraryName(Expr call) {
+  const std::string_view name = factsOf(*calleeOf(call)).library;
+  return std::string(name) + (!name.empty() && takesFloat(call) ? "f" : "");
 }
 
 } // namespace looplift::ir

@@ -12,7 +12,8 @@ enum class Intrinsic : std::uint8_t {
 
 enum class Accuracy : std::uint8_t {
   Exact,   ///< The device gives the host's bits: sqrt, floor, fmod.
-  Rounded, ///< The device is within a few ulps of the host: sin, pow.
+  Glibc,   ///< The same, if the host's libm is the one that looplift/device/glibc.h follows.
+  Rounded, ///< The device is within a few ulps of the host: CUDA's sin and pow.
   Loose,   ///< The device may be further off, as near a zero of lgamma or j0.
 };
 
@@ -38,11 +39,15 @@ const IntrinsicFacts &factsOf(Intrinsic function);
 std::optional<Intrinsic> libmFunction(std::string_view name);
 /// The real and the imaginary part of a complex function of libm, by its name for double.
 std::optional<std::pair<Intrinsic, Intrinsic>> complexFunction(std::string_view name);
+/// The one that stands for the same function of libm and gives glibc's bits, if there is one.
+std::optional<Intrinsic> glibcTwinOf(Intrinsic function);
 
 Expr call(Intrinsic function, Type type, std::vector<Expr> arguments);
 /// Empty unless it is a Call.
 std::optional<Intrinsic> calleeOf(Expr expr);
 /// Of a Call, without a namespace: "sinf".
 std::string calleeName(Expr call);
+/// Of a Call, the function of libm that it stands for: "cexpf". Empty if there is none.
+std::string libraryName(Expr call);
 
 } // namespace looplift::ir

@@ -51,6 +51,9 @@ struct Input {
   std::int64_t bytes = 0;
 };
 
+/// What optimises the host's code.
+enum class Optimizer : std::uint8_t { None, Gcc, Clang };
+
 struct Region {
   std::vector<Input> inputs;
   Body body;
@@ -62,6 +65,9 @@ struct Region {
   std::set<Expr> anyOrder;
   /// The user's text loads cells that the body does not, since nothing uses their values.
   bool omitsLoads = false;
+  Optimizer optimizer = Optimizer::None;
+  /// The program has code that may set the processor to flush denormals.
+  bool mayFlush = false;
 };
 
 /// The inputs whose values may be read after the region.

@@ -4,8 +4,11 @@
 
 #include "looplift/device/arithmetic.h"
 #include "looplift/device/complex_functions.h"
+#include "looplift/device/flushing.h"
+#include "looplift/device/glibc.h"
 #include "looplift/device/loop_limits.h"
 #include "looplift/device/view.h"
+#include "looplift/launch/host_libm.h"
 #include "looplift/launch/launch.h"
 #include "looplift/launch/scalars.h"
 #include "looplift/launch/scratch.h"

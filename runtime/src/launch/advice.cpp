@@ -40,8 +40,10 @@ const char *whyNotNow(const Site &site) {
     return reason::noDevice;
   if (looplift_scopes == 0)
     return reason::outsideScope;
-  if (site.tolerance >= 0 && !roundsAsDevice())
+  if (site.tolerance >= 0 && !roundsAsDevice(site.flushes))
     return reason::roundingMode;
+  if (__atomic_load_n(&site.libmDiffers, __ATOMIC_RELAXED))
+    return reason::otherLibm;
   return nullptr;
 }
 

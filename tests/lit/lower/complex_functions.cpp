@@ -24,7 +24,9 @@ template <class T> bool near(T mine, T theirs, bool signCounts) {
 }
 
 template <class T>
-void check(const char *name, std::complex<T> z, T real, T imaginary, std::complex<T> theirs) {
+void check(const char *name, std::complex<T> z, looplift::native::Complex<T> mine,
+           std::complex<T> theirs) {
+  const auto [real, imaginary] = mine;
   const bool signsCount = !std::isnan(z.real()) && !std::isnan(z.imag()) &&
                           !std::isnan(theirs.real()) && !std::isnan(theirs.imag());
   if (!(near(real, theirs.real(), signsCount) && near(imaginary, theirs.imag(), signsCount)) &&
@@ -34,15 +36,15 @@ void check(const char *name, std::complex<T> z, T real, T imaginary, std::comple
 }
 
 template <class T> void checkAt(T a, T b) {
-  using namespace looplift;
+  namespace native = looplift::native;
   const std::complex<T> z(a, b);
-  check("cexp", z, cexpReal(a, b), cexpImaginary(a, b), std::exp(z));
-  check("clog", z, clogReal(a, b), clogImaginary(a, b), std::log(z));
-  check("csqrt", z, csqrtReal(a, b), csqrtImaginary(a, b), std::sqrt(z));
-  check("csin", z, csinReal(a, b), csinImaginary(a, b), std::sin(z));
-  check("ccos", z, ccosReal(a, b), ccosImaginary(a, b), std::cos(z));
-  check("csinh", z, csinhReal(a, b), csinhImaginary(a, b), std::sinh(z));
-  check("ccosh", z, ccoshReal(a, b), ccoshImaginary(a, b), std::cosh(z));
+  check("cexp", z, native::cexp(a, b), std::exp(z));
+  check("clog", z, native::clog(a, b), std::log(z));
+  check("csqrt", z, native::csqrt(a, b), std::sqrt(z));
+  check("csin", z, native::csin(a, b), std::sin(z));
+  check("ccos", z, native::ccos(a, b), std::cos(z));
+  check("csinh", z, native::csinh(a, b), std::sinh(z));
+  check("ccosh", z, native::ccosh(a, b), std::cosh(z));
 }
 
 template <class T> void checkAll() {
@@ -62,8 +64,7 @@ template <class T> void checkAll() {
   for (const T base : {T(0), T(1), Limits::infinity()})
     for (const T c : {T(0), T(3), T(-2), T(0.5)})
       for (const T d : {T(0), T(1)})
-        check<T>("cpow", {base, 0}, looplift::cpowReal(base, T(0), c, d),
-                 looplift::cpowImaginary(base, T(0), c, d),
+        check<T>("cpow", {base, 0}, looplift::native::cpow(base, T(0), c, d),
                  std::pow(std::complex<T>(base, 0), std::complex<T>(c, d)));
 }
 

@@ -6,6 +6,7 @@
 #include "codegen/launch/Premises.h"
 #include "codegen/launch/Scalars.h"
 #include "codegen/launch/Work.h"
+#include "ir/site/Rounding.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -216,10 +217,14 @@ private:
     append(members, nests.size() > 1 ? Codes{"nests", number(std::ssize(nests))} : nests);
     const bool hasReason = site.kind == SiteKind::HostOnly && site.refusal;
     const bool isFast = arithmetic == Arithmetic::Fast;
-    if (hasReason || isFast || plan.rounds)
+    const bool rounds = isFast || !givesHostBits(plan);
+    if (hasReason || rounds || plan.flushes)
       members.push_back(hasReason ? text(nameOf(site.refusal->reason)) : "nullptr");
-    if (isFast || plan.rounds)
-      members.push_back(spell(real(Type::F64, isFast ? -RoundingTolerance : RoundingTolerance)));
+    const double tolerance = isFast ? -RoundingTolerance : rounds ? RoundingTolerance : 0;
+    if (rounds || plan.flushes)
+      members.push_back(spell(real(Type::F64, tolerance)));
+    if (plan.flushes)
+      members.push_back(truth(true));
     code.push_back(declaration(qualified("static", runtime("Site")), braces(members, "site")));
     return code;
   }

@@ -128,9 +128,10 @@ Codes PremiseCode::spellTouches(const std::vector<const Touch *> &some,
 }
 
 void PremiseCode::addChecks(bool ofFootprints, Codes &code) {
-  static constexpr std::array reasons{"unmet::bounds", "unmet::subscripts", "unmet::independence"};
+  static constexpr std::array reasons{"unmet::bounds", "unmet::folding", "unmet::subscripts",
+                                      "unmet::independence", "unmet::flushing"};
   for (const auto &[holds, risk] : checks) {
-    if (ofFootprints != (risk == Check::Risk::Unbounded))
+    if (ofFootprints != (risk <= Check::Risk::Folded))
       continue;
     shared.define(holds, spell, code);
     code.push_back(
@@ -219,6 +220,10 @@ Codes PremiseCode::spellInspectors() {
 
 Codes PremiseCode::build() {
   Codes code;
+  Codes functions;
+  std::ranges::transform(site.glibcCalls, std::back_inserter(functions), text);
+  if (!functions.empty())
+    code.push_back(statement(method("launch", "requireHostLibm", {braces(functions)})));
   if (mayRetry(site)) {
     inspecting = spell.names.fresh("inspecting");
     code.push_back(statement(method("launch", "canInspect")));

@@ -83,9 +83,17 @@ Code Spelling::operation(Expr expr) {
 Code Spelling::intrinsic(Expr expr) {
   using Shape = IntrinsicFacts::Form;
   const IntrinsicFacts &facts = factsOf(*calleeOf(expr));
-  Codes arguments = all(expr);
-  if (calleeOf(expr) == Intrinsic::IsNearest)
-    arguments.push_back(call(std::string(factsOf(*calleeOf(expr[0])).name) + "l", all(expr[0])));
+  if (calleeOf(expr) == Intrinsic::IsNearest) {
+    Codes arguments{text(libraryName(expr[0]))};
+    append(arguments, all(expr[0]));
+    return call(runtime(facts.name), arguments);
+  }
+  const Codes arguments = all(expr);
+  const bool isGlibc = facts.accuracy == Accuracy::Glibc && side != Side::Host;
+  const Code onDevice = runtime(fmt::format("{}::{}", isGlibc ? "glibc" : "native", facts.library));
+  if (isGlibc && facts.form == Shape::Libm)
+    return calleeOf(expr) == Intrinsic::GlibcJointSine ? member(call(onDevice, arguments), "sine")
+                                                       : call(onDevice, arguments);
   // Their `long long` is no `long` to a template.
   if (calleeOf(expr) == Intrinsic::Llrint || calleeOf(expr) == Intrinsic::Llround)
     return cast(type(expr->type), call(calleeName(expr), arguments));
@@ -93,14 +101,17 @@ Code Spelling::intrinsic(Expr expr) {
     return call(calleeName(expr), arguments);
   if (facts.form == Shape::Typed)
     return call(instance(runtime(facts.name), {type(expr->type)}), arguments);
-  if (facts.form == Shape::Runtime || side != Side::Host)
+  if (facts.form == Shape::Runtime)
     return call(runtime(facts.name), arguments);
+  const char *part = facts.form == Shape::RealPart ? "real" : "imaginary";
+  if (side != Side::Host)
+    return member(call(onDevice, arguments), part);
   Codes numbers;
   for (std::size_t at = 0; at < arguments.size(); at += 2)
     numbers.push_back(braces({arguments[at], arguments[at + 1]}));
   const Code whole = runtime(
       fmt::format("libm::{}{}", facts.library, expr->type == Type::F32 ? "Float" : "Double"));
-  return member(call(whole, numbers), facts.form == Shape::RealPart ? "real" : "imaginary");
+  return member(call(whole, numbers), part);
 }
 
 Code Spelling::interval(Expr code) {

@@ -15,7 +15,7 @@ public:
     Program,
     /// The program may never do it, so no division or look-up may fault.
     Ahead,
-    /// The same on the host, where complex functions are the library's own.
+    /// The same on the host, where libm's functions are the library's own.
     Host,
     /// In the user's text, which may be C and has none of the runtime's C++.
     Text,

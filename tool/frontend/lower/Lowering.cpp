@@ -63,6 +63,12 @@ ir::Region Lowering::run() {
     throw ir::Refusal(*unhonouredRounding);
   ir::Region region = inputs.finish(std::move(body));
   region.anyOrder = std::move(anyOrder);
+  if (knowledge.optionsOf(site.function).optimized != FunctionOptions::Optimized::No)
+    region.optimizer = knowledge.program.optionsOf(site.function->getASTContext()).compiler ==
+                               CompilerFamily::Clang
+                           ? ir::Optimizer::Clang
+                           : ir::Optimizer::Gcc;
+  region.mayFlush = knowledge.mayFlush();
   return region;
 }
 

@@ -66,7 +66,9 @@ FunctionOptions optionsOfCommandLine(const Source &source) {
       options.unknown = flag;
     if (!flag.consume_front("-f"))
       continue;
-    if (llvm::is_contained(looseOptions, flag))
+    // A vector library has other last bits than libm.
+    if (llvm::is_contained(looseOptions, flag) ||
+        (flag.starts_with("veclib=") && flag != "veclib=none"))
       loose.insert(flag.str());
     else
       loose.erase(flag.starts_with("no-") ? flag.drop_front(3).str() : "no-" + flag.str());
@@ -167,6 +169,12 @@ private:
 
 CodeOptions::CodeOptions(const Source &source, Preprocessor &preprocessor)
     : compiler(source.compiler), fastArithmetic(source.fastArithmetic),
+      flushesAtStart(llvm::any_of(source.flags,
+                                  [](StringRef flag) {
+                                    return llvm::is_contained(
+                                        {"-Ofast", "-ffast-math", "-funsafe-math-optimizations"},
+                                        flag);
+                                  })),
       ofCommandLine(optionsOfCommandLine(source)) {
   if (compiler == CompilerFamily::Clang)
     return;

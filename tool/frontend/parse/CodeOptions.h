@@ -40,6 +40,8 @@ public:
 
   const CompilerFamily compiler;
   const bool fastArithmetic;
+  /// A program that is linked with this source's flags starts with denormals flushed.
+  const bool flushesAtStart;
 
 private:
   class Listener;

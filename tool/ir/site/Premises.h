@@ -18,10 +18,14 @@ struct Check {
   enum class Risk : std::uint8_t {
     /// A counter or a subscript wraps, or the nest is left early. Then no footprint holds either.
     Unbounded,
+    /// The user's compiler has worked out a call, with another result than libm's. Likewise.
+    Folded,
     /// Different subscripts of a flat array name one cell.
     SharedCells,
     /// The iterations depend on each other.
     Dependent,
+    /// The host flushes denormals in a way that the kernels do not follow.
+    Flushed,
   };
 
   Expr holds;

@@ -31,7 +31,8 @@ public:
   }
 
   std::string footprints() {
-    static constexpr std::array risks{"bounded", "distinct cells", "independent"};
+    static constexpr std::array risks{"bounded", "unfolded", "distinct cells", "independent",
+                                      "flushing"};
     std::string text;
     for (const Touch &touch : site.premises.touches)
       text += "  " + print(touch);

@@ -59,7 +59,8 @@ std::set<Array> SiteIR::writtenArrays() const {
 }
 
 SiteIR siteOf(Region region) {
-  SiteIR site{std::move(region.inputs), std::move(region.anyOrder)};
+  SiteIR site{std::move(region.inputs), std::move(region.anyOrder), region.optimizer,
+              region.mayFlush};
   if (!region.body.empty())
     site.setNests({share({boolean(true), std::move(region.body)})});
   return site;

@@ -81,6 +81,8 @@ struct SiteIR {
   std::vector<Input> inputs;
   /// As in Region.
   ExprSet anyOrder;
+  Optimizer optimizer = Optimizer::None;
+  bool mayFlush = false;
   std::map<Expr, Object> objects;
 
   /// In order. A cell's `entry` is defined here, as its target.
@@ -97,8 +99,12 @@ struct SiteIR {
   std::vector<Definition> after;
   std::vector<Output> outputs;
 
-  /// Whether results may differ from the host's by rounding.
+  /// Whether a call, or --fp=fast, may round otherwise than the host: see Rounding.h.
   bool rounds = false;
+  /// The functions of libm for which the kernels give glibc's bits: "expf".
+  std::set<std::string> glibcCalls;
+  /// Whether the kernels flush denormals while the host does.
+  bool flushes = false;
   /// Whether kernels also come with 32-bit indices.
   bool narrowIndices = false;
   /// Whether a kernel may start while the one before it ends.

@@ -32,12 +32,12 @@ template <class T> LOOPLIFT_ARITHMETIC bool isNaN(T x) { return !(x <= T(0) || x
 template <class T> LOOPLIFT_ARITHMETIC T maximum(T x, T y) { return x > y || isNaN(y) ? x : y; }
 template <class T> LOOPLIFT_ARITHMETIC T minimum(T x, T y) { return x < y || isNaN(y) ? x : y; }
 
-/// pow(x, 2) or pow(x, -1), where the user's compiler probably multiplies or divides.
+/// pow, where the user's compiler multiplies for an exponent of 2, and divides for one of -1.
 template <class T> LOOPLIFT_ARITHMETIC T powFolded(T x, T exponent) {
-  return exponent == 2 ? x * x : 1 / x;
+  return exponent == 2 ? x * x : exponent == -1 ? 1 / x : pow(x, exponent);
 }
 
-/// The same where it calls libm, whose result is nearer to these than to that of CUDA's pow.
+/// pow, where it calls libm, whose result is nearer to x * x or 1 / x than to that of CUDA's pow.
 template <class T> LOOPLIFT_ARITHMETIC T powCalled(T x, T exponent) {
 #ifdef __CUDA_ARCH__
   return powFolded(x, exponent);
@@ -51,14 +51,6 @@ template <class T> LOOPLIFT_ARITHMETIC T powCalled(T x, T exponent) {
 template <class T> LOOPLIFT_ARITHMETIC bool foldsAlike(T x, T exponent) {
   return (exponent != 2 && exponent != -1) || isNaN(x) ||
          powFolded(x, exponent) == powCalled(x, exponent);
-}
-
-/// Whether a result is surely the correctly rounded one, given another that is a few ulps off in
-/// long double.
-template <class T> bool isNearest(T result, long double finer) {
-  const long double doubt = finer * 0x1p-61L;
-  return isNaN(result) || result == finer ||
-         (result == static_cast<T>(finer - doubt) && result == static_cast<T>(finer + doubt));
 }
 
 /// The two results of frexp.

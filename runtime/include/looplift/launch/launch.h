@@ -51,12 +51,13 @@ struct Site {
     Enclosing,
   };
   constexpr Site(Kind kind, const Nest *nests, int nestCount, const char *hostReason = nullptr,
-                 double tolerance = 0)
+                 double tolerance = 0, bool flushes = false)
       : kind(kind), nests(nests), nestCount(nestCount), hostReason(hostReason),
-        tolerance(tolerance) {}
-  constexpr Site(Kind kind, Nest nest, const char *hostReason = nullptr, double tolerance = 0)
+        tolerance(tolerance), flushes(flushes) {}
+  constexpr Site(Kind kind, Nest nest, const char *hostReason = nullptr, double tolerance = 0,
+                 bool flushes = false)
       : kind(kind), nests(&only), nestCount(1), hostReason(hostReason), tolerance(tolerance),
-        only(nest) {}
+        flushes(flushes), only(nest) {}
 
   Kind kind;
   const Nest *nests;
@@ -66,6 +67,11 @@ struct Site {
   /// How far a float may differ from the host's under LOOPLIFT_CHECK, relatively. 0: equal bits.
   /// Negative under fast math, which also launches whatever the floating-point mode is.
   double tolerance;
+  /// Whether its kernels flush denormals while the host does.
+  bool flushes;
+  /// What Launch::requireHostLibm() has found, if anything.
+  bool libmMatches = false;
+  bool libmDiffers = false;
   SiteState *state = nullptr;
   Nest only{};
 };
@@ -73,6 +79,8 @@ struct Site {
 /// Why a check of the launch code may send a site to the host.
 namespace unmet {
 constexpr const char *bounds = "a counter or subscript may wrap, or the nest may be left early";
+constexpr const char *folding = "folded-call";
+constexpr const char *flushing = "rounding-mode";
 constexpr const char *subscripts = "different subscripts of a flat array may name one cell";
 constexpr const char *independence = "with these bounds its iterations depend on each other";
 constexpr const char *size = "it has too many iterations for one launch";
@@ -253,6 +261,9 @@ public:
   void require(bool holds, const char *reason);
   /// A condition without which the footprints themselves are not to be trusted.
   void requireForFootprints(bool holds, const char *reason);
+  /// After weigh(): the kernels call these functions of device/glibc.h, so the host's must be the
+  /// same. That is looked into only if the launch may still go ahead.
+  void requireHostLibm(std::initializer_list<const char *> functions);
   [[nodiscard]] bool trustsFootprints() const { return footprintsHold; }
 
   // An inspector runs a nest's subscripts on the host, to learn the cells that no box bounds:

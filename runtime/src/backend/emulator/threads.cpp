@@ -7,6 +7,7 @@
 #include "backend/emulator/observer.h"
 #include "looplift/device/device.h"
 #include "support/entry.h"
+#include "support/floating_point.h"
 
 #include <memory>
 #include <numeric>
@@ -227,7 +228,11 @@ std::string load(const void * /*kernel*/) {
 }
 
 void launch(const KernelCall &call) {
+  // A GPU keeps denormals, whatever the thread that launches does.
+  const unsigned modes = flushingModes();
+  setFlushingModes(0);
   emulator::run(call);
+  setFlushingModes(modes);
   noteIdle();
 }
 

@@ -16,6 +16,15 @@ std::string spellingOf(QualType function) {
   return result.getCanonicalType().getUnqualifiedType().getAsString() + signatureOf(function);
 }
 
+bool setsFloatingPointMode(const Stmt *node) {
+  if (const auto *assembly = dyn_cast<GCCAsmStmt>(node))
+    return StringRef(assembly->getAsmString()).contains_insensitive("ldmxcsr");
+  const auto *name = dyn_cast<DeclRefExpr>(node);
+  return name != nullptr && name->getDecl()->getIdentifier() != nullptr &&
+         llvm::is_contained({"_mm_setcsr", "__builtin_ia32_ldmxcsr", "fesetenv", "fesetmode"},
+                            name->getDecl()->getName());
+}
+
 } // namespace
 
 const Liveness &Knowledge::livenessIn(const FunctionDecl *function) {
@@ -26,11 +35,13 @@ bool Knowledge::keepsItsValue(const VarDecl *variable) {
   const QualType type = variable->getType();
   if (variable->getASTContext().getBaseElementType(type).isConstQualified())
     return true;
-  // Unseen code may write a global that it can name. A plain scalar makes as good an input.
+  // Unseen code may write a global that it can name. An integer makes as good an input, but a
+  // compiler that knows a floating-point value may fold a call with it.
   const bool isHidden = variable->isLocalVarDecl() ? !variable->hasExternalStorage()
                                                    : !variable->isExternallyVisible();
   if (!isHidden || variable->hasAttrs() || variable->getAnyInitializer() == nullptr ||
-      !(type->isArrayType() || variable->isStaticLocal()) ||
+      !(type->isArrayType() || variable->isStaticLocal() ||
+        (type->isRealFloatingType() && variable->hasGlobalStorage())) ||
       !type.isTriviallyCopyableType(variable->getASTContext()))
     return false;
   scan();
@@ -70,6 +81,7 @@ void Knowledge::scan(const Stmt *root) {
       harmless.insert(enclosingObject(read->getSubExpr()));
     if (name != nullptr && name->getDecl()->getIdentifier() != nullptr)
       namesSignOfGamma = namesSignOfGamma || name->getDecl()->getName() == "signgam";
+    setsMode = setsMode || setsFloatingPointMode(node);
     if (name == nullptr || harmless.contains(name) || name->isNonOdrUse() == NOUR_Unevaluated)
       return true;
     if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
@@ -95,6 +107,13 @@ void Knowledge::scan() {
 bool Knowledge::usesSignOfGamma() {
   scan();
   return namesSignOfGamma;
+}
+
+bool Knowledge::mayFlush() {
+  scan();
+  return setsMode || llvm::any_of(program.contexts(), [&](const ASTContext *context) {
+           return program.optionsOf(*context).flushesAtStart;
+         });
 }
 
 void Knowledge::passRoundingToCallees(const FunctionDecl *caller) {

@@ -21,7 +21,7 @@ public:
   explicit Knowledge(const Program &program) : program(program), uses(program) {}
 
   const Liveness &livenessIn(const clang::FunctionDecl *function);
-  /// For a constant, or a table that nothing writes.
+  /// For a constant, or a table or a floating-point static that nothing writes.
   /// Each `user` has expressions of its own, as it has its own ir::Arena.
   const std::optional<Object> &constantValueOf(const clang::VarDecl *variable,
                                                const clang::FunctionDecl *user);
@@ -32,6 +32,8 @@ public:
   const FunctionOptions &optionsOf(const clang::FunctionDecl *function);
   /// Whether the user's code names `signgam`, which lgamma sets.
   bool usesSignOfGamma();
+  /// Whether the program may set the processor to flush denormals, by its code or by a flag.
+  bool mayFlush();
 
   /// The user's classes with virtual functions of their own, of which objects can be made.
   llvm::ArrayRef<const clang::CXXRecordDecl *> concreteClasses();
@@ -54,6 +56,7 @@ private:
   std::map<const clang::FunctionDecl *, FunctionOptions> options;
   bool isScanned = false;
   bool namesSignOfGamma = false;
+  bool setsMode = false;
   llvm::DenseSet<const clang::Decl *> written;
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> addressesBySignature;
 };

@@ -70,19 +70,22 @@ Expr classification(llvm::StringRef name, Expr x) {
   return {};
 }
 
-/// The powers that a compiler computes without a call, or null.
+/// The powers that a compiler computes without a call, or surely with one. Otherwise null.
 Expr foldedPower(Code &code, Expr base, Expr exponent, Folding folding) {
+  const Expr called =
+      folding == Folding::Never ? realCall(Intrinsic::PowCalled, {base, exponent}) : Expr();
   if (exponent->op != Op::Constant)
-    return {};
+    return called;
   const Expr one = ir::real(base->type, 1);
   if (exponent->real == 0 || exponent->real == 1)
     return exponent->real == 0 ? one : base;
   if (exponent->real != 2 && exponent->real != -1)
-    return {};
+    return called;
   // libm's result is now and then an ulp from the product or the quotient.
+  // gcc divides for a literal -1 even where it does not optimise.
   if (folding != Folding::Always)
-    return ir::call(folding == Folding::Never ? Intrinsic::PowCalled : Intrinsic::PowFolded,
-                    base->type, {base, exponent});
+    return called && exponent->real == 2 ? called
+                                         : realCall(Intrinsic::PowFolded, {base, exponent});
   if (exponent->real == -1)
     return binary(Op::Divide, one, base);
   const Expr once = code.snapshot(base);
