@@ -63,6 +63,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/mirror.cpp
   src/memory/mirror_index.cpp
   src/memory/packing.cpp
+  src/memory/read_ahead.cpp
   src/memory/struct_of_arrays.cpp
   src/memory/sharing.cpp
   src/memory/watches.cpp

@@ -129,8 +129,8 @@ void Attempt::makeHostCurrent() {
   auto &coherence = instance<Coherence>();
   // That a cell is overwritten before it is read may rest on the condition that failed.
   for (const Operand *operand : arrays.distinct())
-    coherence.hostReads(launch->failedCondition != nullptr ? operand->footprint().all
-                                                           : operand->footprint().needed);
+    coherence.hostLoopReads(launch->failedCondition != nullptr ? operand->footprint().all
+                                                               : operand->footprint().needed);
   for (const Operand *operand : arrays.distinct())
     coherence.hostOverwrites(operand->footprint().written);
 }

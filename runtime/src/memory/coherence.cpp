@@ -12,6 +12,9 @@ namespace {
 
 constexpr int releasesBeforeBatching = 32;
 constexpr std::size_t maxBatch = std::size_t{1} << 20;
+/// A loop that misses no more is likely to be one of many.
+constexpr std::size_t spansOfShortLoop = 32;
+constexpr std::size_t bytesOfShortLoop = 65536;
 constexpr double maxAllocation = 1e15;
 
 void empty(Mirror &mirror) {
@@ -38,7 +41,7 @@ Span Coherence::guard(Span span, HostAccess access) {
   const Span alone = mirrors.forEachOverlapping(span, [&](const auto &mirror) {
     const Ledger &obstacle = writes ? mirror->valid : mirror->dirty;
     if (obstacle.overlaps(span)) {
-      const Span window = mirror->readAhead.windowFor(span);
+      const ByteSet window = mirror->readAhead.windowFor(span);
       if (access == HostAccess::Overwrite)
         mirror->dirty.remove(span);
       mirror->writeBack(window);
@@ -57,6 +60,23 @@ Span Coherence::guard(Span span, HostAccess access) {
 void Coherence::hostReads(const ByteSet &set) {
   applyReleases();
   mirrors.forEachOverlapping(set.hull(), [&](const auto &mirror) { mirror->writeBack(set); });
+}
+
+void Coherence::hostLoopReads(const ByteSet &set) {
+  applyReleases();
+  mirrors.forEachOverlapping(set.hull(), [&](const auto &mirror) {
+    if (!mirror->dirty.overlaps(set.hull()))
+      return;
+    const ByteSet missed = mirror->dirty.within(set);
+    ByteSet windows;
+    if (missed.spans().size() > spansOfShortLoop || missed.bytes() > bytesOfShortLoop)
+      windows = set;
+    else
+      for (const Span span : missed.spans())
+        if (!windows.contains(span))
+          windows |= mirror->readAhead.windowFor(span);
+    mirror->writeBack(windows);
+  });
 }
 
 void Coherence::hostOverwrites(const ByteSet &set) {

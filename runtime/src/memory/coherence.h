@@ -28,6 +28,8 @@ public:
   /// kind need nothing in this epoch.
   Span guard(Span span, HostAccess access);
   void hostReads(const ByteSet &set);
+  /// The same, but reads ahead if little of the set is stale.
+  void hostLoopReads(const ByteSet &set);
   /// The host replaces the bytes, or has read them first.
   void hostOverwrites(const ByteSet &set);
   /// The bytes' object has ended. Returns a span round it where that would change nothing.

@@ -7,10 +7,6 @@
 namespace looplift {
 namespace {
 
-/// This many scattered misses double the window.
-constexpr int missesPerDoubling = 6;
-/// Rows that malloc gave one after another are this close.
-constexpr Address rowGap = 64;
 /// So many bytes can go to or from a transposed mirror word by word.
 constexpr std::size_t fewBytes = 65536;
 
@@ -38,22 +34,6 @@ std::vector<backend::Move> movesBetween(const std::vector<backend::Piece> &from,
 }
 
 } // namespace
-
-Span ReadAhead::windowFor(Span wanted) {
-  if (last.contains(wanted))
-    return last;
-  const bool follows = !last.empty() && wanted.begin >= last.begin &&
-                       wanted.begin <= last.end + std::max(rowGap, last.size() / 4);
-  streak = follows ? streak + 1 : 0;
-  Span window = wanted;
-  if (streak >= 2)
-    window.end = std::max(wanted.end, wanted.begin + std::min(2 * last.size(), Address{1} << 40));
-  if (const int doublings = misses++ / missesPerDoubling; doublings > 0) {
-    const Address size = Address{4} << std::min(doublings, 40);
-    window = hullOf(window, {wanted.begin & -size, (wanted.begin & -size) + size});
-  }
-  return last = window;
-}
 
 void Mirror::uploadStarts() {
   if (!layout.packing)

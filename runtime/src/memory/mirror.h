@@ -12,21 +12,11 @@
 #include "backend/backend.h"
 #include "memory/heap.h"
 #include "memory/layout.h"
+#include "memory/read_ahead.h"
 #include "memory/struct_of_arrays.h"
 #include "support/ledger.h"
 
 namespace looplift {
-
-/// How much to move when a guard misses: just the cell at first, and more while misses go on.
-class ReadAhead {
-public:
-  Span windowFor(Span wanted);
-
-private:
-  Span last;
-  int streak = 0;
-  int misses = 0;
-};
 
 struct Mirror {
   /// Fills `starts`.
