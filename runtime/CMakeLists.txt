@@ -32,9 +32,11 @@ add_library(looplift_runtime_core OBJECT
   src/host/mapping_hooks.cpp
   src/host/ownership.cpp
   src/host/process.cpp
+  src/host/rest.cpp
   src/host/scopes.cpp
   src/host/signals.cpp
   src/host/stacks.cpp
+  src/host/teams.cpp
   src/host/tokens.cpp
   src/launch/advice.cpp
   src/launch/arrays.cpp

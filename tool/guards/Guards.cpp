@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <array>
 
@@ -47,9 +48,8 @@ public:
     }
     addScopes(analyses, dropped, guards);
     guards.twice = twice;
-    // Another thread may launch at any moment.
-    if (!launchesAmongThreads(analyses))
-      addPlainCopies(context, reachability, guards);
+    if (failed.empty())
+      addPlainCopies(context, summaries, reachability, guards);
     return failed;
   }
 
@@ -164,22 +164,29 @@ Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const 
 }
 
 std::string_view macroOf(Guard::Kind kind) {
-  constexpr std::array names{
-      "LOOPLIFT_SCOPE",        "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_CALLBACK_SCOPE",
-      "LOOPLIFT_HANDLER",      "LOOPLIFT_SHARED_SCOPE",   "LOOPLIFT_SITE_SCOPE",
-      "LOOPLIFT_PLAIN_COPY",   "LOOPLIFT_UNSEEN_BLOCK",   "LOOPLIFT_READ_ALL_BLOCK",
-      "LOOPLIFT_SETTLE",       "LOOPLIFT_READ_ALL_FIRST", "LOOPLIFT_SETTLE_AT_END",
-      "LOOPLIFT_ANNOUNCE",     "LOOPLIFT_RESULT",         "LOOPLIFT_SHARE_ALL",
-      "LOOPLIFT_UNSEEN",       "LOOPLIFT_READ_ALL",       "LOOPLIFT_WAIT",
-      "LOOPLIFT_JUMP",         "LOOPLIFT_START_REQUEST",  "LOOPLIFT_FROM",
-      "LOOPLIFT_UNTIL",        "LOOPLIFT_TIMES",          "LOOPLIFT_ELEMENT",
-      "LOOPLIFT_FIRST",        "LOOPLIFT_LAST",           "LOOPLIFT_MPI_TYPE",
-      "LOOPLIFT_MPI_RANKS",    "LOOPLIFT_MPI_ROOT",       "LOOPLIFT_MPI_MEMBER",
-      "LOOPLIFT_MPI_REQUESTS", "LOOPLIFT_CONTENTS",       "LOOPLIFT_CONTENTS_AT",
-      "LOOPLIFT_HELD",         "LOOPLIFT_HELD_AT",        "LOOPLIFT_NEW_STRING",
-      "LOOPLIFT_STRING",       "LOOPLIFT_WRITE_AT",       "LOOPLIFT_READ_AT",
-      "LOOPLIFT_OVERWRITE",    "LOOPLIFT_WRITE",          "LOOPLIFT_READ",
-      "LOOPLIFT_HOLD"};
+  constexpr std::array names{"LOOPLIFT_MAY_REST",       "LOOPLIFT_SCOPE",
+                             "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_CALLBACK_SCOPE",
+                             "LOOPLIFT_HANDLER",        "LOOPLIFT_SHARED_SCOPE",
+                             "LOOPLIFT_SITE_SCOPE",     "LOOPLIFT_TEAM",
+                             "LOOPLIFT_PLAIN_COPY",     "LOOPLIFT_UNSEEN_BLOCK",
+                             "LOOPLIFT_READ_ALL_BLOCK", "LOOPLIFT_ELEMENTS",
+                             "LOOPLIFT_SETTLE",         "LOOPLIFT_READ_ALL_FIRST",
+                             "LOOPLIFT_SETTLE_AT_END",  "LOOPLIFT_ANNOUNCE",
+                             "LOOPLIFT_RESULT",         "LOOPLIFT_SHARE_ALL",
+                             "LOOPLIFT_UNSEEN",         "LOOPLIFT_READ_ALL",
+                             "LOOPLIFT_WAIT",           "LOOPLIFT_JUMP",
+                             "LOOPLIFT_START_REQUEST",  "LOOPLIFT_FROM",
+                             "LOOPLIFT_UNTIL",          "LOOPLIFT_TIMES",
+                             "LOOPLIFT_ELEMENT",        "LOOPLIFT_FIRST",
+                             "LOOPLIFT_LAST",           "LOOPLIFT_MPI_TYPE",
+                             "LOOPLIFT_MPI_RANKS",      "LOOPLIFT_MPI_ROOT",
+                             "LOOPLIFT_MPI_MEMBER",     "LOOPLIFT_MPI_REQUESTS",
+                             "LOOPLIFT_CONTENTS",       "LOOPLIFT_CONTENTS_AT",
+                             "LOOPLIFT_HELD",           "LOOPLIFT_HELD_AT",
+                             "LOOPLIFT_NEW_STRING",     "LOOPLIFT_STRING",
+                             "LOOPLIFT_WRITE_AT",       "LOOPLIFT_READ_AT",
+                             "LOOPLIFT_OVERWRITE",      "LOOPLIFT_WRITE",
+                             "LOOPLIFT_READ",           "LOOPLIFT_HOLD"};
   static_assert(names.size() == static_cast<std::size_t>(Kind::Hold) + 1);
   return names[static_cast<std::size_t>(kind)];
 }
@@ -192,6 +199,11 @@ std::string print(const Guards &guards, const ir::HostProgram &program) {
     text += fmt::format("{}:{}: {}({}) {}\n", where.file, lineOf(guard.span.begin, program),
                         macroOf(guard.kind).substr(std::string_view("LOOPLIFT_").size()),
                         fmt::join(guard.arguments, ", "), excerpt(guard.span, program));
+  for (const auto &[place, rename] : guards.renames)
+    text += fmt::format("{}:{}: call {}{}{}\n",
+                        llvm::sys::path::filename(program.files[place.file].path).str(),
+                        lineOf(place, program), guards.clones[rename.clone].prefix,
+                        guards.clones[rename.clone].name, rename.inPlace ? "" : " in plain copies");
   for (const ir::CopyPoint &copy : guards.copies)
     text += fmt::format("{}:{}: copy: {}\n", copy.where.file, copy.where.line, copy.cause);
   return text;

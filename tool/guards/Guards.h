@@ -38,6 +38,7 @@ struct GuardOptions {
 struct Guard {
   /// On the same text, the earlier kinds go outside.
   enum class Kind : std::uint8_t {
+    RestingCopy, ///< Like PlainCopy, round the body of a function that may launch.
     // Declarations at the start of the span, which is a function's body.
     Scope,
     MainScope,
@@ -46,9 +47,11 @@ struct Guard {
     // Blocks round a statement.
     SharedScope,
     SiteScope,
+    Team,
     PlainCopy, ///< Not a macro: see PlainCopies.h.
     UnseenBlock,
     ReadAllBlock,
+    Elements, ///< At the start of a body, like the first few.
     // Declarations before and after a declaration.
     Settle,
     ReadAllFirst,
@@ -98,11 +101,26 @@ struct Guard {
 /// Whether it bears on what follows it, even while nothing is resident.
 bool isLasting(const Guard &guard);
 
+/// A function as the user wrote it, under another name: see Clones.h.
+struct Clone {
+  std::string prefix;
+  std::string name; ///< The user's, unqualified.
+  std::set<ir::HostDeclaration> declarations;
+};
+
+/// A call that goes to a clone in every plain copy of its text.
+struct Rename {
+  std::size_t clone = 0;
+  bool inPlace = false; ///< And in the text itself.
+};
+
 struct Guards {
   /// Each with the statement that it serves.
   std::map<Guard, ir::Location> guards;
   /// The sites whose text is written twice, by their index.
   std::set<std::size_t> twice;
+  std::vector<Clone> clones;
+  std::map<ir::Anchor, Rename> renames; ///< By ir::HostCall::name.
   std::vector<ir::CopyPoint> copies;
   /// If set, guards cannot keep up with the program, and the host stays current throughout.
   std::optional<ir::CopyPoint> sharing;

@@ -13,6 +13,9 @@ using Kind = Guard::Kind;
 
 /// The frames that LOOPLIFT_HOLD has in C.
 constexpr unsigned heldLimit = 24;
+/// The accesses and the bytes for which one guard does better than one on each.
+constexpr std::size_t fewestOfBlock = 4;
+constexpr std::int64_t largestBlock = 1024;
 
 class Placer {
 public:
@@ -32,8 +35,9 @@ public:
       needy[statement] = calls.size();
     for (const ir::HostAccess &access : function.accesses)
       needy[access.statement] += needOf(access) ? 1 : 0;
+    const std::set<const ir::HostAccess *> served = guardElements();
     for (const ir::HostAccess &access : function.accesses)
-      if (const std::optional<Mode> mode = needOf(access))
+      if (const std::optional<Mode> mode = needOf(access); mode && !served.contains(&access))
         placeAccess(access, *mode, needy[access.statement] == 1);
     scopeSites();
     return complete;
@@ -55,6 +59,33 @@ private:
         isSettled(access.statement))
       return std::nullopt;
     return context.need(context.touchOf(access));
+  }
+
+  /// Puts one guard at the start for the many accesses to a small block. Returns those.
+  std::set<const ir::HostAccess *> guardElements() {
+    if (!function.body || reachability.launches(index) || reachability.launchesAtAnyTime() ||
+        context.options.everywhere)
+      return {};
+    std::map<std::string, std::vector<const ir::HostAccess *>> blocks;
+    for (const ir::HostAccess &access : function.accesses)
+      if (access.element && access.handle && encloses(*function.body, access.handle->span) &&
+          needOf(access))
+        blocks[access.element->base].push_back(&access);
+    std::set<const ir::HostAccess *> served;
+    for (const auto &[base, accesses] : blocks) {
+      const auto [first, last] = std::ranges::minmax(
+          accesses, {}, [](const ir::HostAccess *access) { return access->element->index; });
+      const std::int64_t count = last->element->index - first->element->index + 1;
+      if (accesses.size() < fewestOfBlock || count * first->element->bytes > largestBlock)
+        continue;
+      add({*function.body,
+           Kind::Elements,
+           {llvm::any_of(accesses, std::mem_fn(&ir::HostAccess::writes)) ? "WRITE" : "READ", base,
+            std::to_string(first->element->index), std::to_string(count)}},
+          1);
+      served.insert(accesses.begin(), accesses.end());
+    }
+    return served;
   }
 
   /// `alone`: nothing else in its statement could read the old value.
@@ -85,8 +116,54 @@ private:
            });
   }
 
+  /// A parallel construct that launches nothing, and whose text can say all that it touches.
+  [[nodiscard]] bool isGuardedTeam(const HostCall &call) const {
+    const auto isInside = [&](const auto &part) {
+      return isWithin(function, part.statement, call.statement);
+    };
+    const auto isPlain = [&](const HostCall &inner) {
+      if (inner.kind == HostCall::Kind::OpenMP)
+        return inner.isListed;
+      RangeNumbers unused;
+      const CallGuards needs =
+          guardCall(inner, {.warm = true}, context, analyses.summaries, unused);
+      return needs.blanket == Blanket::None && !has(needs.traits, ~Traits::CallsUser) &&
+             (needs.guards.empty() || takesGuards(inner.statement));
+    };
+    return statements[call.statement].isLoop && statements[call.statement].span &&
+           reachability.isWarm(index, call) && !isSettled(call.statement) &&
+           !reachability.holdsLaunch(index, call.statement) && !reachability.launchesAtAnyTime() &&
+           llvm::all_of(llvm::make_filter_range(function.calls, isInside), isPlain) &&
+           llvm::all_of(llvm::make_filter_range(function.accesses, isInside),
+                        [&](const ir::HostAccess &access) {
+                          return !needOf(access) ||
+                                 (access.handle && takesGuards(access.statement));
+                        });
+  }
+
+  /// The header of a directive's loop must keep its form.
+  [[nodiscard]] bool takesGuards(std::size_t statement) const {
+    return !statements[statement].isBound;
+  }
+
+  /// Whether it is a directive that needs no more than the guards on its text.
+  bool placeTeam(const HostCall &call) {
+    if (call.kind != HostCall::Kind::OpenMP)
+      return false;
+    if (team && isWithin(function, call.statement, *team))
+      return true;
+    if (!isGuardedTeam(call))
+      return false;
+    team = call.statement;
+    add({*statements[call.statement].span,
+         Kind::Team,
+         {causeOf(call, {.culprit = "OpenMP"}, false, context.program).literal()}},
+        call.statement);
+    return true;
+  }
+
   void placeCall(const HostCall &call) {
-    if (reachability.isCovered(index, call.statement) || isLendingTeam(call))
+    if (reachability.isCovered(index, call.statement) || isLendingTeam(call) || placeTeam(call))
       return;
     const CallSetting setting{reachability.isWarm(index, call) &&
                                   (call.deferred || !isSettled(call.statement)),
@@ -254,6 +331,7 @@ private:
   std::map<std::size_t, std::vector<const HostCall *>> callsIn; ///< By statement.
   std::vector<ir::Span> suspended;
   std::vector<std::size_t> settled;
+  std::optional<std::size_t> team; ///< The latest construct that has a Team guard.
   bool complete = true;
 };
 

@@ -116,11 +116,11 @@ void Reachability::findLaunches() {
 
 void Reachability::findWarmth() {
   // A library may call its hooks at any time, from calls that show no sign of it.
-  const bool always = context.options.everywhere ||
-                      has(summaries.programTraits(), Traits::StartsThread) ||
+  hasHiddenLaunches = has(summaries.programTraits(), Traits::StartsThread) ||
                       llvm::any_of(llvm::seq(functions.size()), [&](std::size_t index) {
                         return functions[index].hooksLibrary && flows[index].launches;
                       });
+  const bool always = context.options.everywhere || hasHiddenLaunches;
   std::vector<std::size_t> pending;
   const auto warm = [&](std::size_t function) {
     for (const std::size_t copy : copies[function])

@@ -9,6 +9,7 @@
 #include "ir/Source.h"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -84,6 +85,13 @@ struct Handle {
   bool isPointer = false; ///< The text points to the object.
 };
 
+/// `base[index]`, where `base` is a pointer that stays the same throughout a function's body.
+struct Element {
+  std::string base;
+  std::int64_t index = 0;
+  std::int64_t bytes = 0;
+};
+
 struct HostAccess {
   std::size_t statement = 0;
   bool reads = false;
@@ -96,6 +104,8 @@ struct HostAccess {
   std::optional<Span> assignment;
   /// A store that replaces every byte of the handle's object, in every instantiation.
   bool replaces = false;
+  /// One that holds all its bytes.
+  std::optional<Element> element;
 };
 
 /// The types that library code can reach from an object.
@@ -168,8 +178,13 @@ struct HostCall {
   std::vector<HostArgument> arguments;
   /// The call, or for a constructor an argument that is evaluated in the same full-expression.
   std::optional<Span> span;
+  /// Where the callee's name begins, or the parenthesis of a call operator. Empty unless a function
+  /// that is declared beside each of the callee's `declarations` could be called in its place.
+  std::optional<Anchor> name;
   /// The destructor of a variable, which runs later than its statement.
   bool deferred = false;
+  /// For OpenMP: it does nothing to memory that is not listed, and orders only its own team.
+  bool isListed = false;
   Location where;
 };
 
@@ -180,13 +195,26 @@ struct HostStatement {
   /// The last statement that can run before a later run of this one, within one call.
   std::size_t horizon = 0;
   bool inLoop = false;
-  bool isLoop = false; ///< Not one that belongs to a pragma.
-  bool isLabelled = false;
+  /// A loop or a parallel construct that one thread may run in another copy than the others do.
+  bool isLoop = false;
+  /// A copy would not compile, or not do the same: it has a label, a static variable or a type of
+  /// its own, or is a part of a construct in some caller.
+  bool isUnique = false;
+  bool isBound = false; ///< A loop that belongs to a directive.
   bool isDeclaration = false;
   Location where;
   std::optional<Anchor> position;
   /// Empty if it cannot be put in a block that starts with a declaration.
   std::optional<Span> span;
+};
+
+/// The text of a function's declaration or definition.
+struct HostDeclaration {
+  Span text;
+  /// Empty and in front of an identifier, or round `operator()`.
+  Span name;
+
+  auto operator<=>(const HostDeclaration &) const = default;
 };
 
 /// Whose declaration it is. The table of effects speaks only of the standard libraries.
@@ -237,6 +265,11 @@ struct HostFunction {
   bool isStartup = false;
   /// Between the braces, where a declaration may be added first.
   std::optional<Span> body;
+  /// Whether that text may stand twice within the braces, as far as its variables go.
+  bool mayRepeatBody = false;
+  /// All in its unit, the definition first. Empty unless copies under another name would declare a
+  /// function that does the same.
+  std::vector<HostDeclaration> declarations;
   std::vector<HostStatement> statements;
   std::vector<HostAccess> accesses;
   std::vector<HostCall> calls;
@@ -251,8 +284,12 @@ struct Pun {
   bool operator==(const Pun &) const = default;
 };
 
+/// A line for the preprocessor that bears on the text after it.
+enum class Directive : std::uint8_t { If, Else, EndIf, Other };
+
 struct HostProgram {
   std::vector<UserFile> files;
+  std::map<Anchor, Directive> directives;
   std::vector<UnitText> units;
   std::vector<HostFunction> functions;
   std::vector<HostVariable> variables;

@@ -18,6 +18,10 @@ bool endsEarly(const Body &body) {
 } // namespace
 
 bool Site::guardsLazily() const {
+  return guardsSearch() || (kind == Kind::HostOnly && hasOwnText() && assumesFlag);
+}
+
+bool Site::guardsSearch() const {
   return kind == Kind::HostOnly && hasOwnText() &&
          std::ranges::any_of(plan.nests(),
                              [](const NestPtr &nest) { return endsEarly(nest->body); });

@@ -3,6 +3,7 @@
 
 #include "ir/Arena.h"
 #include "ir/Outline.h"
+#include "ir/Walk.h"
 #include "sites/Describe.h"
 
 namespace looplift::sites {
@@ -32,6 +33,10 @@ struct Site {
   bool byTeam = false;
   /// As in ir::Region. Its footprints then leave out some of what its text touches.
   bool omitsLoads = false;
+  /// Its plan holds only while some flag has one value, as for `if (verbose) printf(...)`.
+  bool assumesFlag = false;
+  /// The scalars among its inputs whose values neither it nor anything after it reads.
+  ir::ExprSet deadInputs;
   /// That of its function. Whoever builds expressions from the plan's must have it in scope.
   std::shared_ptr<ir::Arena> arena;
 
@@ -51,6 +56,8 @@ struct Site {
   /// Whether it guards a host loop that may be left early, such as a search. Fetching all that the
   /// loop could reach might cost far more than the loop, so its function only tells if anything is
   /// stale.
+  [[nodiscard]] bool guardsSearch() const;
+  /// Whether it guards a host loop, and may tell it to run with a guard on each access instead.
   [[nodiscard]] bool guardsLazily() const;
   /// Keeps only its general kernels with 64-bit indices, which are quick to compile.
   void makeRare();

@@ -1,5 +1,6 @@
 #include "sites/SiteMaker.h"
 
+#include "ir/Liveness.h"
 #include "normalize/Normalize.h"
 
 #include <fmt/format.h>
@@ -30,6 +31,26 @@ void addCallees(const Statement &statement, std::set<std::size_t> &into) {
   for (const Sequence &child : statement.children)
     for (const Statement &inner : child.statements)
       addCallees(inner, into);
+}
+
+bool assumesFlag(const Body &body) {
+  const ExprSet assigned = effectsOf(body).assigned;
+  bool found = false;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    found = found || (stmt.kind == Stmt::Kind::Require && !mentionsAny(stmt.value, assigned));
+  });
+  return found;
+}
+
+ExprSet deadInputsOf(const Region &region) {
+  const Effects effects = effectsOf(region.body);
+  const Liveness liveness(region.body, liveInputs(region));
+  ExprSet dead;
+  for (const Input &input : region.inputs)
+    if (input.kind == Input::Kind::Scalar && !input.liveAfter &&
+        effects.assigned.contains(input.variable) && !liveness.atStart().contains(input.variable))
+      dead.insert(input.variable);
+  return dead;
 }
 
 /// The code is written and formatted later, but its length is known now.
@@ -131,6 +152,8 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           depth,
           first.byTeam,
           planned.region->omitsLoads,
+          assumesFlag(planned.region->body),
+          deadInputsOf(*planned.region),
           arena};
 }
 

@@ -14,8 +14,8 @@ namespace {
 
 using namespace ir;
 
-/// As looplift_brief_work in the runtime's host.h.
-constexpr std::int64_t BriefWork = 4096;
+/// The most that any site runs without a call: see looplift_way_of_guard in the runtime's sites.h.
+constexpr std::int64_t BriefWork = 16384;
 constexpr int LargestCount = 80;
 
 /// A floating-point number as an I64, roughly. Sums are made of integers, which cannot trap.

@@ -4,6 +4,7 @@
 #include "host/process.h"
 #include "host/scopes.h"
 #include "host/stacks.h"
+#include "host/teams.h"
 #include "memory/coherence.h"
 #include "memory/sharing.h"
 #include "support/entry.h"
@@ -87,7 +88,8 @@ void guardVia(looplift_window &window, ClearSpans &known, Span span, HostAccess 
   if (Entry::isInside())
     return;
   guardProgram(known, span, access);
-  if (!launchesAlone() || (window.end != 0 && ++misses % missesBeforeMoving != 0))
+  if (noteMissInTeam() || !launchesAlone() ||
+      (window.end != 0 && ++misses % missesBeforeMoving != 0))
     return;
   const Entry entry;
   if (const Span *clear = known.around(span); clear != nullptr && launchesAlone())

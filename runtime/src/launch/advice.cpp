@@ -3,6 +3,7 @@
 #include "cost/counted_choice.h"
 #include "cost/timed_choice.h"
 #include "host/process.h"
+#include "host/rest.h"
 #include "host/scopes.h"
 #include "launch/reasons.h"
 #include "memory/coherence.h"
@@ -115,8 +116,11 @@ Advice adviseOn(const Site &site, const Work &counted) {
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))
     startDeviceSoon();
   const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
-  if (mayBeginHostOnly() && (settings.offload == Offload::Never || deviceIsGone()))
-    beginHostOnly();
+  if (settings.offload == Offload::Never || deviceIsGone()) {
+    restForGood();
+    if (mayBeginHostOnly())
+      beginHostOnly();
+  }
   if (const char *reason = whyNotNow(site))
     return {Side::Host, reason};
   if (brief || looplift_host_only >= looplift_counted_period)

@@ -71,6 +71,35 @@ static void short_searches(void) {
   }
 }
 
+/* It takes one guard for each of its blocks, at its start. */
+__attribute__((noinline)) static void multiply(double a[3][3], const double *x, double *y) {
+  y[0] = 0.5 * y[0] + a[0][0] * x[0] + a[0][1] * x[1] + a[0][2] * x[2] + x[0];
+  y[1] = 0.5 * y[1] + a[1][0] * x[0] + a[1][1] * x[1] + a[1][2] * x[2] + x[1];
+  y[2] = 0.5 * y[2] + a[2][0] * x[0] + a[2][1] * x[1] + a[2][2] * x[2] + x[2];
+}
+
+static void block_routines(void) {
+  static double blocks[2][3][3] = {{{-0.5}, {0, -0.5}, {0, 0, -0.5}},
+                                   {{-0.75}, {0, -0.75}, {0, 0, -0.75}}};
+  for (int i = 3; i < CELLS - 3; i += 48) {
+    double spare[3] = {1, 2, rand() % 5};
+    for (int turn = 0; turn < 20; turn++) {
+      multiply(blocks[turn % 2], field + i - 3, spare);
+      multiply(blocks[1 - turn % 2], spare, field + i);
+    }
+    checksum += spare[1];
+  }
+}
+
+/* Its callee has guards, but a clone without them runs while the nest is on the host. */
+static double slope(int i) { return field[i + 1] - field[i - 1]; }
+
+static void calls(void) {
+  for (int i = 1; i < CELLS - 1; i++)
+    particles[i] = slope(i) > particles[i - 1] ? slope(i) : 0;
+  checksum += slope(1 + rand() % 8) + particles[CELLS / 2];
+}
+
 static void measure(const char *name, void (*loop)(void)) {
   double best = 1e9;
   for (int round = 0; round < ROUNDS; round++) {
@@ -98,6 +127,8 @@ int main(void) {
   measure("formatting", formatting);
   measure("search", search);
   measure("short_searches", short_searches);
+  measure("block_routines", block_routines);
+  measure("calls", calls);
   printf("%.17g\n", checksum);
   return 0;
 }

@@ -46,7 +46,7 @@ static int search(const double *x, double limit) {
 
 // CHECK-LABEL: {{^}}static void drift
 // CHECK: LOOPLIFT_ALLOW_HOST_ONLY();
-// CHECK: if (looplift_is_host_only()) {
+// CHECK: if (looplift_is_host_only({{.*}})) {
 // CHECK-NEXT: #line
 // CHECK-NEXT: for (int p
 static void drift(void) {

@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -29,10 +30,11 @@ struct Insertion {
   std::vector<Fragment> closing;
   std::vector<Fragment> whole; ///< Wraps round no text.
   std::vector<Fragment> opening;
+  std::vector<Fragment> prefix; ///< Of the token that follows.
   bool opensMacro = false;
 
   [[nodiscard]] auto fragments() const {
-    return llvm::concat<const Fragment>(closing, whole, opening);
+    return llvm::concat<const Fragment>(closing, whole, opening, prefix);
   }
 };
 
@@ -54,12 +56,13 @@ std::vector<ir::Span> argumentsOf(const std::vector<Wrap> &wraps) {
 
 class Editor {
 public:
-  Editor(const ir::UserFile &file, const std::vector<Wrap> &wraps,
-         const std::vector<Replacement> &replacements)
-      : file(file), bytes(file.bytes), lines(file, argumentsOf(wraps)) {
+  Editor(const ir::UserFile &file, const FileEdits &wanted)
+      : file(file), bytes(file.bytes), inCopies(wanted.prefixesInCopies),
+        lines(file, argumentsOf(wanted.wraps)) {
+    const std::vector<Wrap> &wraps = wanted.wraps;
     for (const auto [end, begin] : file.skipped)
       edits.push_back({{end, end}, false, begin});
-    for (const Replacement &replacement : replacements)
+    for (const Replacement &replacement : wanted.replacements)
       edits.push_back({replacement});
     for (const Replacement &replacement : pragmasInArguments(bytes, wraps))
       edits.push_back({replacement});
@@ -69,12 +72,16 @@ public:
     };
     for (const Wrap &wrap : std::multiset<Wrap, decltype(outerFirst)>(wraps.begin(), wraps.end()))
       add(wrap);
+    for (const auto &[place, prefix] : wanted.prefixes)
+      insertions[place].prefix.push_back({prefix});
+    for (const Repeat &repeat : wanted.repeats)
+      add(repeat);
     std::optional<unsigned> expanded;
     for (const auto &[anchor, insertion] : insertions) {
       if (anchor.token < 0)
         edits.push_back(insert(anchor, insertion));
       else if (std::exchange(expanded, anchor.offset) != anchor.offset)
-        edits.push_back({expand(anchor)});
+        edits.push_back({expand(anchor, std::bind_front(&Editor::insertedAt, this))});
     }
     std::ranges::sort(edits, {}, [](const Edit &edit) {
       return std::tuple(edit.begin, edit.end, !edit.skippedFrom);
@@ -114,8 +121,7 @@ private:
       return;
     }
     std::vector<Fragment> &closing = insertions[end].closing;
-    const std::string copy =
-        wrap.between.empty() ? "" : bytes.slice(begin.offset, end.offset).str();
+    const std::string copy = wrap.between.empty() ? "" : copyOf(begin, end);
     if (!wrap.ownLines) {
       first.opensMacro |= first.opening.empty() && wrap.isMacro();
       first.opening.push_back({wrap.before});
@@ -133,7 +139,8 @@ private:
         llvm::append_values(first.opening, Fragment{copy}, laidOut(wrap.between));
       blocks.emplace_back(end, depth);
       closing.insert(closing.begin(), laidOut(wrap.after));
-    } else {
+    } else if (!StringRef(copy).contains('#')) {
+      // A directive could end up among a macro's arguments, and the edited text is right alone.
       first.opening.push_back({onOneLine(wrap.before) + ' '});
       if (!copy.empty())
         first.opening.push_back(
@@ -142,16 +149,48 @@ private:
     }
   }
 
-  /// The invocation's tokens with the insertions among them, on as many lines as it had.
-  [[nodiscard]] Replacement expand(ir::Anchor start) const {
+  void add(const Repeat &repeat) {
+    const auto [begin, end] = repeat.span;
+    insertions[end].whole.push_back({lines.resume(begin.offset) +
+                                     copyOf(begin, {begin.file, repeat.name.begin}) +
+                                     repeat.name.text + copyOf({begin.file, repeat.name.end}, end) +
+                                     (lines.endAt(end.offset) ? "" : lines.resume(end.offset))});
+  }
+
+  [[nodiscard]] std::string copyOf(const ir::Anchor &begin, const ir::Anchor &end) const {
+    const auto addedAt = [&](const ir::Anchor &place) {
+      const auto found = inCopies.find(place);
+      return found == inCopies.end() ? "" : found->second;
+    };
+    std::string text;
+    unsigned done = begin.offset;
+    for (const auto &[place, added] :
+         llvm::make_range(inCopies.lower_bound(begin), inCopies.lower_bound(end)))
+      if (place.offset >= done) {
+        const Replacement part = place.token < 0 ? Replacement{place.offset, place.offset, added}
+                                                 : expand(place, addedAt);
+        text += bytes.slice(done, part.begin).str() + part.text;
+        done = part.end;
+      }
+    return text += bytes.slice(done, end.offset);
+  }
+
+  [[nodiscard]] std::string insertedAt(const ir::Anchor &place) const {
+    std::string text;
+    if (const auto found = insertions.find(place); found != insertions.end())
+      for (const Fragment &fragment : found->second.fragments())
+        text += fragment.text;
+    return text;
+  }
+
+  /// The invocation's tokens with `addedAt` each of them, on as many lines as it had.
+  [[nodiscard]] Replacement
+  expand(ir::Anchor start, llvm::function_ref<std::string(const ir::Anchor &)> addedAt) const {
     const ir::Expansion &expansion = file.expansions.at(start.offset);
     std::string text = " ";
     for (const auto [index, token] : llvm::enumerate(expansion.tokens)) {
       start.token = static_cast<int>(index);
-      if (const auto found = insertions.find(start); found != insertions.end())
-        for (const Fragment &fragment : found->second.fragments())
-          text += fragment.text;
-      text += token + ' ';
+      text += addedAt(start) + token + ' ';
     }
     const std::size_t breaks = bytes.slice(start.offset, expansion.end).count('\n');
     text.append(breaks - std::min(breaks, StringRef(text).count('\n')), '\n');
@@ -216,6 +255,7 @@ private:
 
   const ir::UserFile &file;
   StringRef bytes;
+  const std::map<ir::Anchor, std::string> &inCopies;
   UserLines lines;
   std::map<ir::Anchor, Insertion> insertions;
   /// The wraps with lines of their own round the latest one: their ends, and the braces open.
@@ -225,9 +265,8 @@ private:
 
 } // namespace
 
-std::string edit(const ir::UserFile &file, const std::vector<Wrap> &wraps,
-                 const std::vector<Replacement> &replacements, const std::string &prologue) {
-  return Editor(file, wraps, replacements).write(prologue);
+std::string edit(const ir::UserFile &file, const FileEdits &edits, const std::string &prologue) {
+  return Editor(file, edits).write(prologue);
 }
 
 } // namespace looplift::codegen

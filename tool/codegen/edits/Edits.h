@@ -9,12 +9,10 @@
 #include "ir/HostText.h"
 
 #include <string>
-#include <vector>
 
 namespace looplift::codegen {
 
-/// Of wraps with one span, the earlier goes outside. `prologue` follows any byte-order mark.
-std::string edit(const ir::UserFile &file, const std::vector<Wrap> &wraps,
-                 const std::vector<Replacement> &replacements, const std::string &prologue);
+/// `prologue` follows any byte-order mark.
+std::string edit(const ir::UserFile &file, const FileEdits &edits, const std::string &prologue);
 
 } // namespace looplift::codegen

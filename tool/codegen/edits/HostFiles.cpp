@@ -39,13 +39,21 @@ Wrap wrapOf(const guards::Guard &guard, std::size_t number) {
   case Kind::CallbackScope:
   case Kind::Handler:
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
+  case Kind::RestingCopy: {
+    Wrap wrap = withPlainCopy(guard.span, "looplift_is_resting()");
+    wrap.before.insert(0, fmt::format("{}();\n", macro));
+    return wrap;
+  }
   case Kind::PlainCopy:
     return inBlock(withPlainCopy(guard.span, "LOOPLIFT_NOTHING_RESIDENT"));
+  case Kind::Elements:
+    return {guard.span, fmt::format(" {}({}, {});", macro, number, arguments), ""};
   case Kind::Local:
   case Kind::Result:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
   case Kind::SharedScope:
   case Kind::SiteScope:
+  case Kind::Team:
   case Kind::UnseenBlock:
   case Kind::ReadAllBlock:
     return {guard.span, fmt::format("{{\n{}({});", macro, arguments), "}", true};
@@ -87,7 +95,7 @@ class Writer {
 public:
   Writer(const ir::HostProgram &program, const guards::SiteTexts &sites,
          const guards::Guards &guards)
-      : program(program), sites(sites), wraps(program.files.size()),
+      : program(program), sites(sites), edits(program.files.size()),
         measuresMessages(llvm::any_of(llvm::make_first_range(guards.guards), [](const auto &guard) {
           return guard.kind == Kind::MpiType || guard.kind == Kind::MpiRanks;
         })) {
@@ -96,9 +104,10 @@ public:
     for (const auto [index, site] : llvm::enumerate(sites.sites))
       addSite(site, guards.twice.contains(index) ? site.twoCopies : std::nullopt);
     for (const guards::Hint &hint : sites.hints)
-      wraps[hint.span.begin.file].push_back(
+      edits[hint.span.begin.file].wraps.push_back(
           {hint.span, spelledFor(hint.span.begin.file, hint.before), hint.after});
     addGuards(guards, false);
+    addClones(guards);
   }
 
   HostFiles run() {
@@ -127,10 +136,10 @@ public:
 private:
   void addSite(const guards::SiteText &site, const std::optional<guards::TwoCopies> &twice) {
     const unsigned file = site.span.begin.file;
-    wraps[file].push_back({site.span, spelledFor(file, twice ? twice->before : site.before),
-                           spelledFor(file, site.after), true});
+    edits[file].wraps.push_back({site.span, spelledFor(file, twice ? twice->before : site.before),
+                                 spelledFor(file, site.after), true});
     if (twice)
-      wraps[file].push_back(withPlainCopy(site.span, twice->plainIf));
+      edits[file].wraps.push_back(withPlainCopy(site.span, twice->plainIf));
   }
 
   /// A site's text for C++ names a global as `::u`, which must also get past a C compiler.
@@ -147,16 +156,34 @@ private:
     const std::multiset<ir::Anchor> holders = holdersOf(guards);
     for (const auto &[guard, where] : guards.guards)
       if ((guard.kind <= Kind::SiteScope) == scopes) {
-        std::vector<Wrap> &own = wraps[guard.span.begin.file];
+        std::vector<Wrap> &own = edits[guard.span.begin.file].wraps;
         own.push_back(guard.kind == Kind::Hold ? withHolds(guard.span, holders)
                                                : wrapOf(guard, own.size() + 1));
       }
   }
 
+  void addClones(const guards::Guards &guards) {
+    const auto isOperator = [](const guards::Clone &clone) { return clone.name == "operator()"; };
+    const auto textOf = [&](const guards::Clone &clone) {
+      return clone.prefix + (isOperator(clone) ? "operator" : "");
+    };
+    for (const guards::Clone &clone : guards.clones)
+      for (const auto &[text, name] : clone.declarations)
+        edits[text.begin.file].repeats.push_back(
+            {text, {name.begin.offset, name.end.offset, textOf(clone)}});
+    for (const auto &[place, rename] : guards.renames) {
+      const guards::Clone &clone = guards.clones[rename.clone];
+      const std::string prefix = (isOperator(clone) ? "." : "") + textOf(clone);
+      edits[place.file].prefixesInCopies[place] = prefix;
+      if (rename.inPlace)
+        edits[place.file].prefixes[place] = prefix;
+    }
+  }
+
   [[nodiscard]] bool isChanged(std::size_t index) const {
     const ir::UnitText &unit = program.units[index];
     return unit.parsed &&
-           (llvm::any_of(filesOf(unit), [&](unsigned file) { return !wraps[file].empty(); }) ||
+           (llvm::any_of(filesOf(unit), [&](unsigned file) { return !edits[file].empty(); }) ||
             llvm::any_of(sites.exports,
                          [&](const ir::Export &item) { return item.unit == index; }));
   }
@@ -210,10 +237,10 @@ private:
         note(program.units[other]);
 
     const std::string line = fmt::format("#line 1 {}\n", ir::literal(name));
-    const auto redirections = llvm::make_second_range(includes);
+    FileEdits all = edits[file];
+    llvm::append_range(all.replacements, llvm::make_second_range(includes));
     const std::string text =
-        edit(program.files[file], wraps[file], {redirections.begin(), redirections.end()},
-             file == unit.mainFile ? prologue(index) + line : line);
+        edit(program.files[file], all, file == unit.mainFile ? prologue(index) + line : line);
     return file == unit.mainFile ? text + epilogue(index) : text;
   }
 
@@ -266,7 +293,7 @@ private:
 
   const ir::HostProgram &program;
   const guards::SiteTexts &sites;
-  std::vector<std::vector<Wrap>> wraps; ///< By file.
+  std::vector<FileEdits> edits; ///< By file.
   bool measuresMessages;
   fs::path root;
   /// The changed units whose copies lie in one folder.

@@ -101,9 +101,11 @@ public:
       } else if (input.kind == Input::Kind::ExposedScalar) {
         arguments.push_back(fmt::format("LOOPLIFT_ADDRESS({})", input.spelling));
       } else {
-        arguments.push_back("(void *)&" + copyOf(site, input.spelling));
+        arguments.push_back("(void *)&" + copyOf(site, input));
+        if (isStoredBack(site, input) && site.hasOwnText() && isFloat(input.variable->type))
+          splits += fmt::format("LOOPLIFT_SPLIT({});\n", input.spelling);
         if (isStoredBack(site, input))
-          back += fmt::format("\n{} = {};", input.spelling, copyOf(site, input.spelling));
+          back += fmt::format("\n{} = {};", input.spelling, copyOf(site, input));
         if (isStoredBack(site, input) && site.plan.hasResults())
           checked.insert(fmt::format("LOOPLIFT_CHECK_SCALAR({}, {});\n",
                                      literal(input.variable->name), input.spelling));
@@ -136,18 +138,21 @@ public:
 
   guards::SiteText finish() {
     const auto opening = [&](std::string_view declarations, bool twoCopies) {
-      return fmt::format("{{\nLOOPLIFT_SITE();\n{}{}", declarations,
+      return fmt::format("{{\nLOOPLIFT_SITE();\n{}{}{}{}", declarations,
                          way      ? way->round(attempt(), twoCopies)
                          : byTeam ? byMaster(ifDeclined())
-                                  : ifDeclined());
+                                  : ifDeclined(),
+                         splits.empty() ? "" : "\n", llvm::StringRef(splits).rtrim().str());
     };
     text.before = opening("", false);
     if (way && way->wantsTwoCopies())
       text.twoCopies = {opening("", true), "looplift_way != looplift_guarded"};
     else if (mayBeHostOnly)
-      text.twoCopies = {opening("LOOPLIFT_ALLOW_HOST_ONLY();\n", false), "looplift_is_host_only()"};
-    text.after =
-        byTeam ? "}\nlooplift_await_team();\n}" : fmt::format("}}\n{}}}", fmt::join(checked, ""));
+      text.twoCopies = {opening("LOOPLIFT_ALLOW_HOST_ONLY();\n", false),
+                        way ? "looplift_is_host_only(looplift_way == looplift_plain)"
+                            : "looplift_is_host_only(0)"};
+    text.after = byTeam ? "}\nlooplift_await_team();\n}"
+                        : fmt::format("{}}}\n{}}}", splits, fmt::join(checked, ""));
     text.launches = launches;
     return std::move(text);
   }
@@ -170,13 +175,17 @@ private:
                        only.isBareCall ? only.condition : '(' + only.condition + ')');
   }
 
-  std::string copyOf(const sites::Site &site, const std::string &spelling) {
+  /// To read a dead value would keep the compiler from dropping it.
+  std::string copyOf(const sites::Site &site, const Input &input) {
+    const std::string &spelling = input.spelling;
     if (const auto known = copies.find(spelling); known != copies.end())
       return known->second;
     std::string name = nameOfCopy(spelling, site.kind == Kind::Enclosing);
     if (llvm::is_contained(llvm::make_second_range(copies), name))
       name += std::to_string(copies.size());
-    copyText += fmt::format("__typeof__({0}) {1} = {0};\n", spelling, name);
+    const bool isDead = site.hasOwnText() && site.deadInputs.contains(input.variable);
+    copyText += fmt::format("__typeof__({}) {} = {};\n", spelling, name,
+                            isDead ? fmt::format("(__typeof__({}))0", spelling) : spelling);
     return copies[spelling] = name;
   }
 
@@ -185,6 +194,7 @@ private:
   std::map<std::string, std::string> copies;
   std::string copyText;
   std::string checks;
+  std::string splits;
   /// What hands the host's results to LOOPLIFT_CHECK.
   std::set<std::string> checked;
   std::vector<Branch> branches;

@@ -143,7 +143,11 @@ private:
   }
 
   [[nodiscard]] Codes guard() const {
-    return {returning(method("launch", site.guardsLazily() ? "needsGuards" : "bind"))};
+    Codes code{returning(method("launch", site.guardsLazily() ? "needsGuards" : "bind"))};
+    if (site.guardsLazily() && !site.guardsSearch())
+      code.insert(code.begin(), ifThen(method("launch", "trustsFootprints"),
+                                       {returning(method("launch", "bind"))}));
+    return code;
   }
 
   Codes launch() {

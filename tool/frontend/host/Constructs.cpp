@@ -1,5 +1,6 @@
 #include "frontend/host/Constructs.h"
 
+#include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/ExprConcepts.h>
 #include <clang/AST/StmtCXX.h>
@@ -39,7 +40,60 @@ bool beginsOrEndsObject(const Stmt *node) {
              DesignatedInitUpdateExpr, ArrayInitLoopExpr, ArrayInitIndexExpr>(node);
 }
 
+/// Null unless it is the name of a local.
+const VarDecl *localNamedBy(const Stmt *operand) {
+  const auto *name = dyn_cast<DeclRefExpr>(cast<Expr>(operand)->IgnoreParenImpCasts());
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return variable && variable->hasLocalStorage() && !isa<OMPCapturedExprDecl>(variable) ? variable
+                                                                                        : nullptr;
+}
+
+/// Clang puts some clauses' expressions into variables of its own.
+bool isOfLocalScalars(const Stmt *node) {
+  if (!node)
+    return true;
+  if (const auto *name = dyn_cast<DeclRefExpr>(node)) {
+    if (const auto *captured = dyn_cast<OMPCapturedExprDecl>(name->getDecl()))
+      return isOfLocalScalars(captured->getInit());
+    const VarDecl *local = localNamedBy(name);
+    return isa<EnumConstantDecl>(name->getDecl()) || (local && local->getType()->isScalarType());
+  }
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  return ((unary && unary->isArithmeticOp()) || (binary && !binary->isPtrMemOp()) ||
+          isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr, ParenExpr, ConstantExpr,
+              ImplicitCastExpr, ConditionalOperator>(node)) &&
+         llvm::all_of(node->children(), isOfLocalScalars);
+}
+
+bool isUnderstoodClause(const OMPClause *clause) {
+  if (isa<OMPSharedClause, OMPNowaitClause, OMPCollapseClause, OMPProcBindClause, OMPSafelenClause,
+          OMPSimdlenClause, OMPDefaultClause>(clause))
+    return true;
+  if (isa<OMPPrivateClause>(clause))
+    return llvm::all_of(clause->children(), [](const Stmt *operand) {
+      return cast<Expr>(operand)->getType()->getBaseElementTypeUnsafe()->isScalarType();
+    });
+  // A declared reduction calls code of the user's.
+  if (const auto *reduction = dyn_cast<OMPReductionClause>(clause);
+      reduction && llvm::any_of(reduction->reduction_ops(), [](const Expr *operation) {
+        return !operation || isa<CallExpr>(operation->IgnoreImplicit());
+      }))
+    return false;
+  return isa<OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause, OMPScheduleClause,
+             OMPNumThreadsClause, OMPIfClause>(clause) &&
+         llvm::all_of(clause->children(), isOfLocalScalars);
+}
+
 } // namespace
+
+bool isUnderstoodDirective(const OMPExecutableDirective *directive) {
+  return isa<OMPParallelDirective, OMPParallelForDirective, OMPParallelForSimdDirective,
+             OMPParallelSectionsDirective, OMPForDirective, OMPForSimdDirective,
+             OMPSectionsDirective, OMPSingleDirective, OMPMasterDirective, OMPBarrierDirective>(
+             directive) &&
+         llvm::all_of(directive->clauses(), isUnderstoodClause);
+}
 
 bool isUnderstood(const Stmt *node) {
   return isOperation(node) || isConstant(node) || isPlainStatement(node) ||

@@ -1,6 +1,7 @@
 #include "frontend/host/Expressions.h"
 
 #include "frontend/host/Constructs.h"
+#include "frontend/host/Copies.h"
 #include "frontend/host/Libraries.h"
 #include "frontend/host/Puns.h"
 #include "frontend/parse/Declarations.h"
@@ -84,7 +85,8 @@ bool startsWithThread(const VarDecl *variable) {
 Expressions::Expressions(Registry &registry, Origins &origins, const ASTContext &context,
                          ir::HostFunction &function, const FunctionDecl *declaration)
     : registry(registry), origins(origins), context(context), function(function),
-      declaration(declaration), operands(registry, origins, context) {
+      declaration(declaration), operands(registry, origins, context),
+      elements(function.isUsers ? declaration : nullptr) {
   operands.textless = !function.isUsers;
   origins.inLambda = isLambdaCallOperator(declaration);
 }
@@ -93,8 +95,10 @@ void Expressions::walk(const Stmt *node) {
   if (!node || isUnevaluated(node))
     return;
   const unsigned before = unnamedObjects;
-  if (function.isUsers)
+  if (function.isUsers) {
     registry.fragile.note(node, declaration, isTemplate);
+    function.statements[statement].isUnique |= isUnique(node);
+  }
   if (function.isUsers && !function.isCxx &&
       isa<CompoundLiteralExpr, MaterializeTemporaryExpr>(node))
     ++unnamedObjects;
@@ -205,6 +209,8 @@ void Expressions::use(const Expr *lvalue, Use use, const Expr *assignment) {
   access.replaces = access.replaces && use == Use::Write && !isTemplate;
   if (assignment)
     access.assignment = operands.spanOf(assignment);
+  if (!isTemplate)
+    access.element = elements.around(lvalue);
   function.accesses.push_back(access);
 }
 
@@ -471,6 +477,8 @@ void Expressions::call(const CallExpr *call) {
   const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(call);
   const bool isArrow = overloaded && overloaded->getOperator() == OO_Arrow;
   added.span = operands.spanOf(isArrow ? given[0] : call);
+  if (added.kind == HostCall::Kind::Direct && !operands.textless)
+    added.name = nameOfCallee(call, registry.program);
 }
 
 void Expressions::construct(const CXXConstructExpr *construction) {

@@ -4,6 +4,7 @@
 // Operands that are not evaluated, and constant expressions, yield nothing.
 #pragma once
 
+#include "frontend/host/Elements.h"
 #include "frontend/host/Operands.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -64,6 +65,7 @@ private:
   ir::HostFunction &function;
   const clang::FunctionDecl *declaration;
   Operands operands;
+  Elements elements;
 };
 
 /// Whether it is initialised when a thread first uses it, or any other such variable.

@@ -1,5 +1,6 @@
 #include "frontend/host/Scan.h"
 
+#include "frontend/host/Directives.h"
 #include "frontend/host/Expressions.h"
 #include "frontend/host/Statements.h"
 
@@ -42,6 +43,7 @@ ir::HostProgram scanHost(Program &program) {
     registry.fragile.withholdFrom(function);
 
   return {.files = program.userFiles(),
+          .directives = directivesIn(program.userFiles()),
           .units = program.unitTexts(),
           .functions = {std::make_move_iterator(registry.functions.begin()),
                         std::make_move_iterator(registry.functions.end())},

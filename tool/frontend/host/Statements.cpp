@@ -1,5 +1,7 @@
 #include "frontend/host/Statements.h"
 
+#include "frontend/host/Constructs.h"
+#include "frontend/host/Copies.h"
 #include "frontend/host/Expressions.h"
 #include "frontend/parse/Declarations.h"
 #include "frontend/parse/Syntax.h"
@@ -33,6 +35,13 @@ bool onlyVectorises(const OMPExecutableDirective *directive) {
            return !isa<OMPReductionClause, OMPLastprivateClause, OMPLinearClause>(clause) ||
                   llvm::all_of(clause->children(), isLocalScalar);
          });
+}
+
+/// Whether no other thread need meet the same directive.
+bool standsAlone(const OMPExecutableDirective *directive) {
+  return isa<OMPParallelDirective, OMPParallelForDirective, OMPParallelForSimdDirective,
+             OMPParallelSectionsDirective, OMPSimdDirective, OMPCriticalDirective,
+             OMPAtomicDirective>(directive);
 }
 
 /// Whether it opens a loop, or code that several threads run in any order.
@@ -149,8 +158,7 @@ private:
     statement = unlabelled(statement);
     const std::size_t self = open(statement->getBeginLoc());
     function.statements[self].parent = parent;
-    function.statements[self].isLoop = isLoop(statement) && directives == 0;
-    function.statements[self].isLabelled = labels.size() > labelsBefore;
+    function.statements[self].isUnique = labels.size() > labelsBefore;
     function.statements[self].inLoop = outermostLoop.has_value() || repeats(statement);
     if (function.isUsers)
       locate(statement, function.statements[self], inBlock && labelled == statement);
@@ -164,7 +172,12 @@ private:
       outermostLoop = self;
     expressions.statement = self;
     const unsigned unnamedBefore = expressions.unnamedObjects;
+    const bool isBound = function.statements[self].isBound = boundLoops > 0 && isLoop(statement);
+    const unsigned sharedBefore = sharedDirectives;
+    const llvm::SaveAndRestore bound(boundLoops, boundLoops - isBound);
     walkParts(statement, self);
+    function.statements[self].isLoop |=
+        isLoop(statement) && !isBound && sharedDirectives == sharedBefore;
     // `start(&(struct job){1});` declares an object, which lives to the end of its block.
     if (isa<Expr>(statement) && expressions.unnamedObjects > unnamedBefore) {
       function.statements[self].isDeclaration = true;
@@ -187,15 +200,33 @@ private:
       const llvm::SaveAndRestore inDirective(directives, directives + 1);
       if (!isa<OMPSectionDirective>(directive) && !onlyVectorises(directive) &&
           (directives <= 1 || !onlyOrdersThreads(directive)))
-        expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc());
-      if (!directive->isStandaloneDirective())
-        walkBound(directive->getRawStmt(), self);
+        expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc()).isListed =
+            isUnderstoodDirective(directive);
+      walkConstruct(directive, self);
     } else if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
       walkHeader(loop);
       walk(loop->getBody(), self);
     } else {
       walkChildren(statement, self);
     }
+  }
+
+  void walkConstruct(const OMPExecutableDirective *directive, std::size_t self) {
+    const bool opensTeam = isOpenMPParallelDirective(directive->getDirectiveKind());
+    const auto *nest = dyn_cast<OMPLoopBasedDirective>(directive);
+    function.statements[self].isLoop =
+        standsAlone(directive) && (opensTeam || nest) && boundLoops == 0;
+    if (!standsAlone(directive)) {
+      ++sharedDirectives;
+      function.statements[self].isUnique |= teams == 0;
+    }
+    const llvm::SaveAndRestore inTeam(teams, teams + opensTeam);
+    const auto *ordered = directive->getSingleClause<OMPOrderedClause>();
+    const llvm::SaveAndRestore bound(
+        boundLoops, std::max<unsigned>(nest ? nest->getLoopsNumber() : 0,
+                                       ordered ? ordered->getLoopNumIterations().size() : 0));
+    if (!directive->isStandaloneDirective())
+      walkBound(directive->getRawStmt(), self);
   }
 
   void walkChildren(const Stmt *statement, std::size_t self) {
@@ -305,6 +336,8 @@ private:
       describe(local);
     for (const ParmVarDecl *parameter : declaration->parameters())
       describe(parameter);
+    function.mayRepeatBody = mayRepeatBody(declaration);
+    function.declarations = declarationsOf(declaration, registry.program);
   }
 
   void findBody(const Stmt *body) {
@@ -363,6 +396,11 @@ private:
   std::optional<std::size_t> outermostLoop;
   std::size_t innermostSwitch = 0;
   unsigned directives = 0;
+  unsigned teams = 0;
+  /// How many of the loops that come next, each within the last, belong to a directive.
+  unsigned boundLoops = 0;
+  /// Those so far that all threads of a team must meet.
+  unsigned sharedDirectives = 0;
   llvm::DenseMap<const LabelDecl *, std::size_t> labels;
   std::vector<std::pair<std::size_t, const LabelDecl *>> gotos;
   std::vector<Jump> jumps;

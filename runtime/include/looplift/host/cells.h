@@ -40,6 +40,9 @@ enum looplift_mode {
 #define LOOPLIFT_WINDOW (37 * LOOPLIFT_UNIT + __COUNTER__)
 #endif
 
+/* Whether text may run as the user wrote it, with no guards and none of its sites. */
+LOOPLIFT_QUICK int looplift_is_plain(void) { return !(looplift_resident | looplift_observing); }
+
 LOOPLIFT_QUICK void looplift_guard_cell(int number, const volatile void *address,
                                         looplift_size bytes, enum looplift_mode mode) {
   struct looplift_window *const window =
@@ -51,6 +54,15 @@ LOOPLIFT_QUICK void looplift_guard_cell(int number, const volatile void *address
     looplift_read_via(window, address, bytes);
   else
     looplift_write_via(window, address, bytes, mode == looplift_mode_OVERWRITE);
+}
+
+/* For a function that is given blocks of several arrays in turn: each gets a window of its own. */
+LOOPLIFT_QUICK int looplift_guard_block(int number, looplift_size address, looplift_size bytes,
+                                        enum looplift_mode mode) {
+  const looplift_size region = (address >> 16) ^ (address >> 32);
+  looplift_guard_cell((int)((number + region) % looplift_window_count), (const void *)address,
+                      bytes, mode);
+  return 0;
 }
 
 #endif

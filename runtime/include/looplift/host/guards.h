@@ -76,6 +76,15 @@ LOOPLIFT_INLINE void looplift_close_unseen(struct looplift_stretch *unseen) {
   looplift_holds = unseen->holds;
 }
 
+LOOPLIFT_INLINE int looplift_open_team(const char *cause) {
+  return looplift_resident && looplift_begin_team(cause);
+}
+
+LOOPLIFT_INLINE void looplift_close_team(const int *is_open) {
+  if (*is_open)
+    looplift_end_team();
+}
+
 LOOPLIFT_INLINE int looplift_settle(const char *cause) {
   looplift_end_unseen(looplift_begin_unseen(cause));
   return 0;
@@ -138,6 +147,13 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
 #define LOOPLIFT_UNSEEN_BLOCK(cause)                                                               \
   struct looplift_stretch looplift_unseen LOOPLIFT_CLOSED_BY(looplift_close_unseen) =              \
       looplift_open_unseen(cause)
+#define LOOPLIFT_TEAM(cause)                                                                       \
+  looplift_int looplift_team LOOPLIFT_CLOSED_BY(looplift_close_team) = looplift_open_team(cause)
+#define LOOPLIFT_ELEMENTS(number, mode, base, first, count)                                        \
+  looplift_int looplift_elements_##number __attribute__((__unused__)) =                            \
+      LOOPLIFT_RUNNING &&                                                                          \
+      looplift_guard_block(LOOPLIFT_WINDOW, (looplift_size)(base) + (first) * sizeof *(base),      \
+                           (count) * sizeof *(base), looplift_mode_##mode)
 #define LOOPLIFT_READ_ALL_BLOCK(cause) LOOPLIFT_READ_ALL_FIRST(0, cause)
 #define LOOPLIFT_SETTLE(number, cause)                                                             \
   int looplift_settled_##number __attribute__((__unused__)) = looplift_settle(cause)
@@ -220,7 +236,8 @@ LOOPLIFT_QUICK void looplift_report(int test, int tests, enum looplift_side side
     looplift_report(test, tests, side, looplift_value);                                            \
     looplift_value;                                                                                \
   }))
-#define LOOPLIFT_NOTHING_RESIDENT (!looplift_resident)
+#define LOOPLIFT_RUNNING 1
+#define LOOPLIFT_NOTHING_RESIDENT looplift_is_plain()
 #define LOOPLIFT_ADDRESS(...) ((void *)&(__VA_ARGS__))
 
 #endif

@@ -72,6 +72,10 @@ LOOPLIFT_CALL void looplift_end_program(void);
  * second. */
 LOOPLIFT_CALL int looplift_begin_unseen(const char *cause);
 LOOPLIFT_CALL void looplift_end_unseen(int token);
+/* Round an OpenMP construct that launches nothing, and whose threads run guards. The second is
+ * called if the first returns nonzero. */
+LOOPLIFT_CALL int looplift_begin_team(const char *cause);
+LOOPLIFT_CALL void looplift_end_team(void);
 /* Before `longjmp`: as looplift_begin_unseen, and the scopes and locals that are open are void. */
 LOOPLIFT_CALL void looplift_abandon_scopes(void);
 
@@ -115,6 +119,12 @@ enum looplift_period {
   looplift_plain_period
 };
 extern __thread enum looplift_period looplift_host_only;
+
+/* While the runtime rests, it declines every site of this thread, so a call of a function that has
+ * some may be a host-only period. A rest for now goes on while the function below says so. */
+enum looplift_rest { looplift_no_rest, looplift_rest_for_now, looplift_rest_for_good };
+extern __thread enum looplift_rest looplift_rest;
+LOOPLIFT_CALL int looplift_goes_on_resting(void);
 
 /* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. */
 extern int looplift_observing;

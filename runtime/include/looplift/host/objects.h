@@ -17,7 +17,7 @@
 #define LOOPLIFT_RUNNING true
 #endif
 
-#define LOOPLIFT_NOTHING_RESIDENT (!LOOPLIFT_RUNNING || !looplift_resident)
+#define LOOPLIFT_NOTHING_RESIDENT (!LOOPLIFT_RUNNING || ::looplift_is_plain())
 #define LOOPLIFT_ADDRESS(...) ((void *)__builtin_addressof(__VA_ARGS__))
 
 template <class First, class Second> struct looplift_same {

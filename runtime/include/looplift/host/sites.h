@@ -30,6 +30,15 @@ LOOPLIFT_QUICK void looplift_close_site(const int *looplift_token) {
     }                                                                                              \
   } while (0)
 
+/* Round a site's text, for a number that it changes. No register keeps a number across a call, and
+ * gcc would keep the variable in memory within the loop too. This makes it a new one. */
+#if defined __SSE2_MATH__ && defined __OPTIMIZE__ && !defined __clang__
+#define LOOPLIFT_SPLIT(variable)                                                                   \
+  __asm__("%vmovaps {%1, %0|%0, %1}" : "=x"(variable) : "x"(variable))
+#else
+#define LOOPLIFT_SPLIT(variable) ((void)0)
+#endif
+
 enum looplift_way {
   looplift_ask,     /* Call the site's function. */
   looplift_plain,   /* Run the text as the user wrote it. */
@@ -55,13 +64,14 @@ LOOPLIFT_QUICK enum looplift_way looplift_way_on_host(int looplift_is_brief) {
 }
 
 /* For a site that only guards a host loop. The runtime must hear of a long one, such as one that
- * fills large arrays, since it may start the device meanwhile. */
+ * fills large arrays, since it may start the device meanwhile. A short one most often has other
+ * footprints in each run, which take longer to find than its guards take to run. */
 LOOPLIFT_QUICK enum looplift_way looplift_way_of_guard(long looplift_work,
                                                        int looplift_has_guards) {
-  const long looplift_long_work = 1L << 24;
+  const long looplift_short_work = 1L << 14, looplift_long_work = 1L << 24;
   return LOOPLIFT_RARELY(looplift_work >= looplift_long_work)
              ? looplift_ask
-             : looplift_way_on_host(looplift_has_guards && looplift_work < looplift_brief_work);
+             : looplift_way_on_host(looplift_has_guards && looplift_work < looplift_short_work);
 }
 
 /* For one whose loop may end early. Searches that run often are short, whatever their bounds. */
@@ -87,11 +97,29 @@ LOOPLIFT_QUICK void looplift_end_host_only(const enum looplift_period *looplift_
   enum looplift_period looplift_outer_period LOOPLIFT_CLOSED_BY(looplift_end_host_only) =          \
       looplift_allow_host_only()
 
-/* Once the site has been declined: whether its text needs neither guards nor the sites within. */
-LOOPLIFT_QUICK int looplift_is_host_only(void) {
+/* Once the site has been declined, or was too brief to ask: whether its text needs neither guards
+ * nor the sites within. */
+LOOPLIFT_QUICK int looplift_is_host_only(int looplift_way_is_plain) {
   if (looplift_host_only == looplift_period_allowed)
-    looplift_host_only = looplift_no_period;
+    looplift_host_only = looplift_way_is_plain ? looplift_plain_period : looplift_no_period;
   return looplift_host_only == looplift_plain_period;
+}
+
+LOOPLIFT_QUICK enum looplift_period looplift_begin_rest(void) {
+  const enum looplift_period looplift_outer = looplift_host_only;
+  if (looplift_rest != looplift_no_rest && looplift_outer != looplift_plain_period &&
+      !looplift_resident && (looplift_rest == looplift_rest_for_good || looplift_goes_on_resting()))
+    looplift_host_only = looplift_plain_period;
+  return looplift_outer;
+}
+
+#define LOOPLIFT_MAY_REST()                                                                        \
+  enum looplift_period looplift_period_of_caller LOOPLIFT_CLOSED_BY(looplift_end_host_only) =      \
+      looplift_begin_rest()
+
+/* Whether a body that may launch needs neither its guards nor its sites in this call. */
+LOOPLIFT_QUICK int looplift_is_resting(void) {
+  return looplift_host_only == looplift_plain_period && !looplift_resident;
 }
 
 /* A pointer, an integer, or the bits of a number that a count of work depends on. */
