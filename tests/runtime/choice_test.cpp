@@ -74,10 +74,14 @@ TEST_F(Choice, TheClockFindsWorkThatWasNotCounted) {
   EXPECT_LT(machine.seconds(), 1.2);
 }
 
-TEST_F(Choice, ASerialNestStays) {
+TEST_F(Choice, ASerialNestStaysAndIsSeldomHeardOf) {
   Nest nest{&u, {1e8, 1, 1e5}, 0.05};
   machine.loop(200, [&] { machine.run(nest); });
   EXPECT_FALSE(machine.hasStartedDevice());
+  EXPECT_GT(nest.unheardRuns, 130);
+  Nest next = stencil(u, 0.01);
+  machine.loop(2000, [&] { machine.run(next); });
+  EXPECT_LT(next.hostRuns, 90);
 }
 
 TEST_F(Choice, RanksThatShareADeviceNeedLongerNests) {

@@ -35,6 +35,7 @@ struct Nest {
   bool fails = false;
   Site site{Site::Single, {"mock.c", 1, 1}};
   int hostRuns = 0;
+  int unheardRuns = 0;
   int deviceRuns = 0;
 };
 
@@ -49,9 +50,17 @@ public:
 
   /// `within` stands for the text of an enclosing site.
   void run(Nest &nest, const std::function<void()> &within = {}) {
+    if (resident.empty() && time < restEnds && !within) {
+      ++nest.unheardRuns;
+      ++nest.hostRuns;
+      pass(nest.onHost);
+      return;
+    }
     const int token = looplift_site_depth;
     const Side side = choice.weigh(nest.site, nest.work, readyAt && time >= *readyAt);
     endLostTrial();
+    if (const std::optional<double> rest = choice.takeRest())
+      restEnds = time + *rest;
     if (side == Side::Device || choice.wantsDevice())
       readyAt = readyAt.value_or(time + startUp);
     if ((side == Side::Device || (side == Side::WithData && nest.field->onDevice)) && launch(nest))
@@ -172,6 +181,7 @@ private:
 
   static inline double time = 0;
   double busyUntil = 0;
+  double restEnds = 0;
   std::optional<double> readyAt;
   std::set<Field *> resident;
 };

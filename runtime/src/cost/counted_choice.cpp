@@ -16,7 +16,7 @@ double gainWithCopies(const Site &site, const Work &work) {
   return estimate::onHost(work) - estimate::onDevice(work) - (copies / std::max(site.nestCount, 1));
 }
 
-bool isFirstThread() {
+bool isMainThread() {
   thread_local const bool first = gettid() == getpid();
   return first;
 }
@@ -45,7 +45,7 @@ Side CountedChoice::weigh(const Site &site, const Work &work) {
   if (estimate::isBrief(work) || gain <= 0)
     return Side::Host;
   // Which tasks a worker has had before this one may differ from run to run.
-  if (!isFirstThread())
+  if (!isMainThread())
     return gain >= estimate::startUp() ? Side::Device : Side::Host;
   if (started)
     return Side::Device;

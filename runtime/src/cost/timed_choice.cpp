@@ -25,6 +25,12 @@ constexpr double guessesErrBy = 30;
 /// long.
 constexpr double restAfterLoss = 25;
 constexpr int mostDoublings = 10;
+/// Sites slow the host's code even while they are declined. If they promise less than this share of
+/// the time for which they are watched, they are left out for some times as long.
+constexpr double slightGain = 0.02;
+constexpr double shortestWatch = 0.01;
+constexpr double longestWatch = 0.1;
+constexpr double restOfWatch = 4;
 constexpr unsigned untimedRunsOfReview = 32;
 
 /// Sizes within a factor of four have about the same time for each operation.
@@ -70,7 +76,7 @@ SiteTimes &TimedChoice::timesOf(const Site &site, const Work &work) {
   if (sites == nullptr) {
     thread_local const ResetAtThreadsEnd atEnd;
     sites = new Sites;
-    firstSeen = clock();
+    firstSeen = watchBegins = clock();
   }
   return (*sites)[key];
 }
@@ -95,6 +101,8 @@ Side TimedChoice::weigh(const Site &site, const Work &work, bool deviceIsReady) 
     asked.side = Side::Device;
   if (inTrial)
     joinTrial(times, work, time);
+  else if (asked.side == Side::Host && !mustReturn)
+    considerRest(time);
   asked.timed = asked.side != Side::Host && (!inTrial || times.timesNextLaunch());
   lost = times.hasLost(work) || time < nextTrial;
   forAll = !inTrial && (times.gain(work) > 0 || time < nextTrial);
@@ -131,10 +139,29 @@ bool TimedChoice::shouldTry(const SiteTimes &times, const Work &work, double tim
   return deviceIsReady || (isLong && stake >= estimate::startUp());
 }
 
+void TimedChoice::considerRest(double time) {
+  const double watched = time - watchBegins;
+  const double watch =
+      std::clamp((time - firstSeen) / (restOfWatch + 1), shortestWatch, longestWatch);
+  const double gained = foresight.gainSoFar() - gainedBeforeWatch + asked.times->gain(asked.work);
+  if (watched >= 0 && time < nextTrial)
+    newRest = std::min(nextTrial - time, std::max(1.0, (time - firstSeen) / restOfWatch));
+  else if (watched < watch)
+    return;
+  else if (gained < slightGain * watched)
+    newRest = restOfWatch * watch;
+  watchBegins = time + newRest.value_or(0);
+  gainedBeforeWatch = foresight.gainSoFar();
+  if (newRest)
+    restEnds = watchBegins;
+}
+
 void TimedChoice::joinTrial(SiteTimes &times, const Work &work, double time) {
   if (!std::exchange(inTrial, true)) {
     trial = Trial(time, time - firstSeen + ahead);
     ++trials;
+    newRest = restEnds = 0;
+    watchBegins = time;
     gapAfter = nullptr;
   }
   if (std::exchange(times.trial, trials) != trials)
@@ -253,7 +280,7 @@ void TimedChoice::endGap(double time) {
   SiteTimes *after = std::exchange(gapAfter, nullptr);
   if (inTrial) {
     trial.endGap(time);
-  } else if (after != nullptr) {
+  } else if (after != nullptr && gapBegan >= restEnds) {
     after->gap.add(time - gapBegan);
     after->gapAfterTrial = trials;
   }

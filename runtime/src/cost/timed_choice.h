@@ -12,6 +12,8 @@
 #include "cost/trial.h"
 
 #include <array>
+#include <optional>
+#include <utility>
 
 namespace looplift {
 
@@ -58,6 +60,9 @@ public:
   [[nodiscard]] bool hasLost() const { return lost; }
   /// The same: whether there is no point in weighing the sites within it.
   [[nodiscard]] bool standsForAll() const { return forAll; }
+  /// For how long the sites need not ask, if such a rest has just begun; or zero, if it has just
+  /// been cut short.
+  std::optional<double> takeRest() { return std::exchange(newRest, {}); }
 
   /// Frees its memory, and begins afresh.
   void reset();
@@ -89,6 +94,7 @@ private:
   SiteTimes &timesOf(const Site &site, const Work &work);
   Side weighUntimed();
   bool shouldTry(const SiteTimes &times, const Work &work, double time, bool deviceIsReady);
+  void considerRest(double time);
   void joinTrial(SiteTimes &times, const Work &work, double time);
   void endGap(double time);
   void beginGap(SiteTimes &after, double time);
@@ -125,6 +131,13 @@ private:
   int failures = 0;
   double nextTrial = 0;
   double returnBegan = 0;
+
+  std::optional<double> newRest;
+  /// A gap that begins before this may hold sites that did not ask.
+  double restEnds = 0;
+  /// Since when the sites' gains have been watched, and the foresight's gain then.
+  double watchBegins = 0;
+  double gainedBeforeWatch = 0;
 
   bool wanted = false;
   bool lost = false;

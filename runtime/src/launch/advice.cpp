@@ -7,6 +7,7 @@
 #include "host/scopes.h"
 #include "launch/reasons.h"
 #include "memory/coherence.h"
+#include "support/clock.h"
 #include "support/entry.h"
 #include "support/floating_point.h"
 #include "support/settings.h"
@@ -89,6 +90,8 @@ Advice adviseByCost(const Site &site, const Work &work) {
   } else {
     advice.side = timedChoice.weigh(site, work, deviceHasStarted());
     endLostTrial();
+    if (const std::optional<double> seconds = timedChoice.takeRest())
+      restUntil(now() + *seconds);
     if (timedChoice.hasLost())
       advice.reason = reason::slowerOnDevice;
     if (advice.side == Side::Host && timedChoice.standsForAll() && mayBeginHostOnly())
