@@ -138,9 +138,14 @@ if(LOOPLIFT_EMULATE OR NOT (CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX}))
   return()
 endif()
 
-# Newer GPUs compile the PTX when they first run a program.
-set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
+# Turing to Blackwell: sm_86 and sm_89 run the code of sm_80, and later GPUs compile the PTX.
+set(CMAKE_CUDA_ARCHITECTURES OFF)
 enable_language(CUDA)
+set(gpus 75,code=sm_75 80,code=sm_80 90,code=sm_90 90,code=compute_90)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+  list(APPEND gpus 90,code=sm_100 90,code=sm_120)
+endif()
+list(TRANSFORM gpus PREPEND -gencode=arch=compute_)
 looplift_add_runtime(looplift_cuda
   src/backend/cuda/device.cpp
   src/backend/cuda/moves.cu
@@ -153,7 +158,9 @@ set_target_properties(looplift_cuda PROPERTIES
   CUDA_STANDARD 17
   CUDA_VISIBILITY_PRESET hidden
   CUDA_RUNTIME_LIBRARY None)
-target_compile_options(looplift_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+# ptxas would warn that Turing has room for fewer blocks than some kernels ask for.
+target_compile_options(looplift_cuda PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xptxas=-w;--threads=0;${gpus}>")
 target_include_directories(looplift_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 find_library(LOOPLIFT_CUDART cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
 target_link_libraries(looplift_cuda INTERFACE ${LOOPLIFT_CUDART} pthread dl rt)

@@ -244,7 +244,8 @@ private:
     Words numbers;
     for (const std::string &name : settings.architectures)
       numbers.push_back(name.substr(name.find('_') + 1));
-    return numbers.empty() ? "all-major" : llvm::join(numbers, ";");
+    return numbers.empty() ? "75-real;80-real;86-real;89-real;90;100-real;120-real"
+                           : llvm::join(numbers, ";");
   }
 
   [[nodiscard]] std::string projectText() const {
