@@ -10,6 +10,8 @@
 
 // A program that never sets the mode pays nothing.
 // RUN: %looplift report %s --dump=kernels -- -O2 -DNEVER | not grep 'll::flush'
+// Nor do kernels follow the mode where threads may each have their own.
+// RUN: %looplift report %s --dump=kernels -- -O2 -fopenmp | not grep 'll::flush'
 #include <float.h>
 #include <math.h>
 #include <stdio.h>

@@ -110,6 +110,11 @@ bool Knowledge::usesSignOfGamma() {
 }
 
 bool Knowledge::mayFlush() {
+  // Each of OpenMP's threads has a mode of its own, and a launch sees only one.
+  if (llvm::any_of(program.contexts(), [](const ASTContext *context) {
+        return context->getLangOpts().OpenMP != 0 && !context->getLangOpts().OpenMPSimd;
+      }))
+    return false;
   scan();
   return setsMode || llvm::any_of(program.contexts(), [&](const ASTContext *context) {
            return program.optionsOf(*context).flushesAtStart;
