@@ -81,10 +81,9 @@ inline LOOPLIFT_RARE_ARITHMETIC double extremeExp2(double x) {
   return x < 0 ? tinyValue(e) : unfusedValue(e, -1) * 2;
 }
 
-/// 2^(k/32) * (1 + c1 r + c2 r^2 + c3 r^3), where k is the low word of `counted`.
-LOOPLIFT_ARITHMETIC float coarseValue(double counted, double r, double c1, double c2, double c3) {
+/// 2^(k/32) * factor, where k is the low word of `counted`.
+LOOPLIFT_ARITHMETIC float coarseValue(double counted, double factor) {
   const int k = lowWord(counted);
-  const double factor = fma(r * r, horner(r, c2, c3), horner(r, 1, c1));
   return static_cast<float>(factor * scaled(coarsePowerOfTwo(k & 31), k >> 5));
 }
 
@@ -95,7 +94,8 @@ constexpr double coarseC3 = 0x1.c6af84b912394p-5;
 
 LOOPLIFT_ARITHMETIC float coarseExp2(double x) {
   const double counted = x + rounder / 32;
-  return coarseValue(counted, x - (counted - rounder / 32), coarseC1, coarseC2, coarseC3);
+  const double r = x - (counted - rounder / 32);
+  return coarseValue(counted, fma(r * r, horner(r, coarseC2, coarseC3), horner(r, 1, coarseC1)));
 }
 
 /// Within what a double's exponential can follow, and beyond what a float's can. So the conversion
@@ -103,6 +103,13 @@ LOOPLIFT_ARITHMETIC float coarseExp2(double x) {
 template <class T> LOOPLIFT_ARITHMETIC T clamped(T x) {
   return fabs(x) > 256 ? copysign(T(256), x) : x;
 }
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+LOOPLIFT_ARITHMETIC float clamped(float x) {
+  asm("min.NaN.xorsign.abs.f32 %0, %0, %1;" : "+f"(x) : "f"(256.0F));
+  return x;
+}
+#endif
 
 } // namespace detail
 
@@ -122,7 +129,9 @@ LOOPLIFT_ARITHMETIC float exp(float x) {
   const double wide = clamped(x);
   const double counted = fma(wide, stepsPerUnit, rounder);
   const double r = fma(wide, stepsPerUnit, rounder - counted);
-  return coarseValue(counted, r, coarseC1 * 0x1p-5, coarseC2 * 0x1p-10, coarseC3 * 0x1p-15);
+  // glibc takes one step more, which changes no result: see `samples/bench/libm.cu --every-float`.
+  return coarseValue(counted,
+                     horner(r, 1, coarseC1 * 0x1p-5, coarseC2 * 0x1p-10, coarseC3 * 0x1p-15));
 }
 
 LOOPLIFT_ARITHMETIC float exp2(float x) { return detail::coarseExp2(detail::clamped(x)); }
