@@ -47,9 +47,11 @@ std::optional<std::pair<Intrinsic, Intrinsic>> complexFunction(std::string_view 
 }
 
 std::optional<Intrinsic> glibcTwinOf(Intrinsic function) {
-  if (function == Intrinsic::PowFolded || factsOf(function).accuracy != Accuracy::Rounded)
+  const IntrinsicFacts &own = factsOf(function);
+  if (own.accuracy != Accuracy::Rounded)
     return std::nullopt;
-  const IntrinsicFacts &own = factsOf(function == Intrinsic::PowCalled ? Intrinsic::Pow : function);
+  if (own.library == factsOf(Intrinsic::Pow).library)
+    return Intrinsic::GlibcPow;
   const auto *found = std::ranges::find_if(table, [&](const IntrinsicFacts &facts) {
     return facts.accuracy == Accuracy::Glibc && facts.form == own.form &&
            facts.library == own.library;

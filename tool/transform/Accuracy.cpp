@@ -29,6 +29,10 @@ void forEachCall(const Nest &nest, llvm::function_ref<void(const Stmt &, Expr)> 
 /// The lesser functions change between releases of glibc. Where this machine has other ones, the
 /// program's probably has too, and its nests would never launch.
 std::optional<Intrinsic> twinFor(Expr called) {
+  // The compiler probably multiplies or divides, as the kernel then does.
+  if (calleeOf(called) == Intrinsic::PowFolded && called[1]->op == Op::Constant &&
+      (called[1]->real == 2 || called[1]->real == -1))
+    return std::nullopt;
   const std::optional<Intrinsic> twin = glibcTwinOf(*calleeOf(called));
   return twin && (alwaysHasHostBits(called) || hostLibmMatches(libraryName(called).c_str()))
              ? twin

@@ -37,11 +37,9 @@ bool isInexactCall(Expr expr) {
          calleeOf(expr) != Intrinsic::Lgamma;
 }
 
-/// Whether the statement is the nest's own text, which needs no inlining to see the site's inputs.
-bool isWrittenIn(const Nest &nest, const Stmt &stmt) {
-  const Stmt &loop = nest.body.front();
-  return stmt.where.file == loop.where.file && loop.where.line <= stmt.where.line &&
-         stmt.where.line <= loop.endLine;
+/// A call of pow that the compiler is free to replace.
+bool isPower(Expr called) {
+  return calleeOf(called) == Intrinsic::Pow || calleeOf(called) == Intrinsic::PowFolded;
 }
 
 class Folding {
@@ -84,8 +82,7 @@ public:
         explore(operand, [&](Expr part) {
           if (!isInexactCall(part))
             return true;
-          const bool isSure = calleeOf(part) == Intrinsic::Pow && isWrittenIn(nest, stmt) &&
-                              !mentionsAny(part[1], assigned);
+          const bool isSure = calleeOf(part) == Intrinsic::Pow && !mentionsAny(part[1], assigned);
           if (const Expr folds = isSure ? whenMultiplied(part[1], foreseen) : Expr())
             powers[part] = folds;
           if (!checkArguments(part, foreseen) || !checkClangPower(part, foreseen) ||
@@ -184,7 +181,7 @@ private:
   }
 
   bool checkExponent(Expr called, Foreseen &foreseen) {
-    return calleeOf(called) != Intrinsic::Pow ||
+    return !isPower(called) ||
            checkOperand(
                called[1], foreseen, [](double exponent) { return exponent == 2 || exponent == -1; },
                isMultiplied);
@@ -192,7 +189,7 @@ private:
 
   /// Clang makes exp2 of pow(8, x), and may make exp10 of pow(10, x) and sqrt of pow(x, 0.5).
   bool checkClangPower(Expr called, Foreseen &foreseen) {
-    if (calleeOf(called) != Intrinsic::Pow || site.optimizer != Optimizer::Clang)
+    if (!isPower(called) || site.optimizer != Optimizer::Clang)
       return true;
     const auto hasOwnExponential = [](double base) {
       int exponent = 0;

@@ -19,6 +19,10 @@ __attribute__((noinline)) static void show(void) {
   printf("%lx\n", hash);
 }
 
+__attribute__((noipa)) static double raised(double base, double exponent) {
+  return pow(base, exponent);
+}
+
 int main(int count, char **words) {
   double two = 2, top = 0x1.72aa9ep1;
   double unknownTwo = count + 1, unknownTop = top * count;
@@ -40,7 +44,15 @@ int main(int count, char **words) {
   // KNOWN: "line": [[#@LINE+1]], {{.*}} "host_reason": "folded-call"
   for (int i = 0; i < N; i++) y[i] = sin(x[i] > top ? top : x[i]);
   show();
-#ifdef __OPTIMIZE__
+  // KNOWN: "line": [[#@LINE+1]], {{.*}} "host_reason": "folded-call"
+  for (int i = 0; i < N; i++) y[i] = raised(x[i], two);
+  show();
+  for (int i = 0; i < N; i++) y[i] = pow(x[i], -1);
+  show();
+#ifndef __OPTIMIZE__
+  for (int i = 0; i < N; i++) y[i] = raised(x[i], -1);
+  show();
+#else
   // KNOWN: "line": [[#@LINE+1]], {{.*}} "host_reason": "folded-call"
   for (int i = 0; i < N; i++) y[i] = x[i] * exp(rate);
   show();

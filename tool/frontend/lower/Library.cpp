@@ -2,6 +2,7 @@
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/values/Constants.h"
 #include "frontend/lower/values/Numbers.h"
+#include "frontend/parse/Syntax.h"
 #include "ir/Intrinsic.h"
 
 #include <clang/Basic/Builtins.h>
@@ -16,6 +17,15 @@ namespace {
 /// Whether a copy does all that a move is seen to do: in `u[i] = flux(v[i])` the source dies.
 bool isCopyEnough(const Place &to, const Place &from) {
   return to.kind == Place::Kind::Memory && from.object != nullptr && from.object->isTemporary;
+}
+
+template <class Node> bool contains(const Expr *expr) {
+  bool found = false;
+  explore(expr, [&](const Stmt *node) {
+    found = found || isa<Node>(node);
+    return !found;
+  });
+  return found;
 }
 
 /// Whether the compiler never puts code of its own in place of a call of this function of libm.
@@ -89,13 +99,25 @@ Folding Lowering::foldingOfPower(const Call &call) {
        ++caller)
     written = caller->call;
   const auto optimized = knowledge.optionsOf(caller->function).optimized;
-  if (optimized == FunctionOptions::Optimized::No || call.callee->getBuiltinID() == 0)
+  if (call.callee->getBuiltinID() == 0)
     return Folding::Never;
-  // An exponent that comes through a parameter is a constant only if the compiler inlines too.
+  if (optimized == FunctionOptions::Optimized::No) {
+    // gcc divides for a -1 in the call itself even so.
+    const Expr *own = llvm::cast<CallExpr>(call.syntax)->getArg(1);
+    const ir::Expr number = constantNumber(context(), own);
+    if (options().compiler == CompilerFamily::Clang || !number || number->real != -1)
+      return Folding::Never;
+    return contains<DeclRefExpr>(own) ? Folding::Perhaps : Folding::Always;
+  }
   const auto *invocation = llvm::cast<CallExpr>(written);
-  return optimized == FunctionOptions::Optimized::Yes && invocation->getDirectCallee() != nullptr &&
-                 invocation->getType()->isRealFloatingType() &&
-                 constantNumber(caller->function->getASTContext(), invocation->getArg(1))
+  if (optimized != FunctionOptions::Optimized::Yes || invocation->getDirectCallee() == nullptr ||
+      !invocation->getType()->isRealFloatingType())
+    return Folding::Perhaps;
+  // An exponent that comes through a parameter or a call is known only if the compiler inlines too.
+  const Expr *exponent = invocation->getArg(1);
+  const bool isOwnVariable = &*caller == &frames.front() && !contains<CallExpr>(exponent) &&
+                             call.arguments[1].number->op != ir::Op::Constant;
+  return isOwnVariable || constantNumber(caller->function->getASTContext(), exponent)
              ? Folding::Always
              : Folding::Perhaps;
 }
@@ -150,7 +172,10 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
   if (!result)
     return std::nullopt;
   return mathCall(code, name, *result, call.arguments,
-                  name == "pow" || name == "powf" ? foldingOfPower(call) : Folding::Never);
+                  (name == "pow" || name == "powf") && call.arguments.size() == 2 &&
+                          call.arguments[1].number
+                      ? foldingOfPower(call)
+                      : Folding::Never);
 }
 
 } // namespace looplift::frontend::lower

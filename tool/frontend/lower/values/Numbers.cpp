@@ -70,22 +70,21 @@ Expr classification(llvm::StringRef name, Expr x) {
   return {};
 }
 
-/// The powers that a compiler computes without a call, or surely with one. Otherwise null.
+/// Null for a plain Pow: a call, unless the site's own function knows the exponent to be 2 or -1.
 Expr foldedPower(Code &code, Expr base, Expr exponent, Folding folding) {
-  const Expr called =
-      folding == Folding::Never ? realCall(Intrinsic::PowCalled, {base, exponent}) : Expr();
-  if (exponent->op != Op::Constant)
-    return called;
+  const bool isConstant = exponent->op == Op::Constant;
   const Expr one = ir::real(base->type, 1);
-  if (exponent->real == 0 || exponent->real == 1)
+  if (isConstant && (exponent->real == 0 || exponent->real == 1))
     return exponent->real == 0 ? one : base;
-  if (exponent->real != 2 && exponent->real != -1)
-    return called;
+  if (folding == Folding::Never)
+    return realCall(Intrinsic::PowCalled, {base, exponent});
+  if (isConstant && exponent->real != 2 && exponent->real != -1)
+    return {};
   // libm's result is now and then an ulp from the product or the quotient.
-  // gcc divides for a literal -1 even where it does not optimise.
-  if (folding != Folding::Always)
-    return called && exponent->real == 2 ? called
-                                         : realCall(Intrinsic::PowFolded, {base, exponent});
+  if (folding == Folding::Perhaps)
+    return realCall(Intrinsic::PowFolded, {base, exponent});
+  if (!isConstant)
+    return {};
   if (exponent->real == -1)
     return binary(Op::Divide, one, base);
   const Expr once = code.snapshot(base);
