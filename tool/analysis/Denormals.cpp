@@ -155,15 +155,18 @@ private:
     }
     const Facts term = taken(stmt.value);
     const auto entry = nest.initial.find(stmt.target);
-    if (entry == nest.initial.end())
-      return refuse();
+    // It is a scatter, whose additions are the runtime's.
+    if (entry == nest.initial.end()) {
+      refuse();
+      return;
+    }
     const Expr startsBelowZero =
         unary(Op::Not, binary(Op::GreaterEqual, entry->second, zero(entry->second->type)));
     if (how.kind == Reduction::Kind::Extremum) {
       // A denormal that counts as 0 never exceeds a number that is at least 0.
       const bool rises = how.op == Op::Greater && how.nan != Reduction::NaN::Restarts;
       refuseIf(rises ? startsBelowZero : boolean(true), term.denormalOnHost() & OperandModes);
-    } else if (isOrderedSum(stmt) && !(stmt.target->type == Type::F64 && isCoarse(stmt.value))) {
+    } else if (isOrderedSum(stmt) && (stmt.target->type != Type::F64 || !isCoarse(stmt.value))) {
       // The runtime's additions keep denormals, so no partial sum may be one.
       refuseIf(term.negative || stmt.value->type != stmt.target->type ? boolean(true)
                                                                       : startsBelowZero);
@@ -209,8 +212,10 @@ private:
   /// The compiler keeps the denormals of what it works out itself.
   void refuseIfFoldedToDenormal(Expr operation) {
     const std::optional<ExprSet> values = foreseen.valuesOf(operation);
-    if (!values)
-      return refuse();
+    if (!values) {
+      refuse();
+      return;
+    }
     const auto isModerate = [](Expr part) {
       return part->op == Op::Constant &&
              (part->real == 0 || std::abs(std::ilogb(part->real)) < FLT_MAX_EXP / 4);
