@@ -99,7 +99,8 @@ class Copier {
 public:
   Copier(const Context &context, const Reachability &reachability, Guards &guards)
       : context(context), sites(context.sites.sites), reachability(reachability), guards(guards),
-        repeats(context.program, guards), clones(context, repeats, guards), gains(clones.calls()) {
+        repeats(context.program, guards, reachability.launchesAtAnyTime()),
+        clones(context, repeats, guards), gains(clones.calls()) {
     for (const Guard &guard : llvm::make_first_range(guards.guards))
       if (guard.kind != Kind::Team)
         gains.add(guard.span.begin);
@@ -242,7 +243,7 @@ private:
 } // namespace
 
 std::set<std::size_t> chooseSitesToWriteTwice(const Context &context, const Summaries &summaries) {
-  const Repeats repeats(context.program, {});
+  const Repeats repeats(context.program, {}, false);
   Places burdens;
   Burdens(context, summaries).addTo(burdens);
   std::set<std::size_t> chosen;
@@ -256,7 +257,7 @@ void addPlainCopies(const Context &context, const Summaries &summaries,
                     const Reachability &reachability, Guards &guards) {
   Copier copier(context, reachability, guards);
   copier.dropCopiesThatLaunch();
-  if (!reachability.launchesAtAnyTime()) {
+  if (!reachability.hooksLaunch()) {
     copier.copySites();
     copier.copyLoops();
     // That option is to test the guarded text.

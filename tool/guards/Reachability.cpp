@@ -78,6 +78,10 @@ bool Reachability::isEntry(std::size_t index) const {
          (context.hasOutsiders() && (!function.symbol.empty() || function.isVirtual));
 }
 
+bool Reachability::launchesAtAnyTime() const {
+  return hasLaunchingHook || has(summaries.programTraits(), Traits::StartsThread);
+}
+
 bool Reachability::mayHaveThreads() const {
   return context.hasOutsiders() ||
          has(summaries.programTraits(), Traits::StartsThread | Traits::Unseen);
@@ -115,12 +119,10 @@ void Reachability::findLaunches() {
 }
 
 void Reachability::findWarmth() {
-  // A library may call its hooks at any time, from calls that show no sign of it.
-  hasHiddenLaunches = has(summaries.programTraits(), Traits::StartsThread) ||
-                      llvm::any_of(llvm::seq(functions.size()), [&](std::size_t index) {
-                        return functions[index].hooksLibrary && flows[index].launches;
-                      });
-  const bool always = context.options.everywhere || hasHiddenLaunches;
+  hasLaunchingHook = llvm::any_of(llvm::seq(functions.size()), [&](std::size_t index) {
+    return functions[index].hooksLibrary && flows[index].launches;
+  });
+  const bool always = context.options.everywhere || launchesAtAnyTime();
   std::vector<std::size_t> pending;
   const auto warm = [&](std::size_t function) {
     for (const std::size_t copy : copies[function])

@@ -30,8 +30,10 @@ public:
   [[nodiscard]] bool isRecursive(std::size_t function) const;
   /// Whether code that has no guards for it may call the function while a scope is open.
   [[nodiscard]] bool isEntry(std::size_t index) const;
-  /// Whether a thread or a library's hook may launch, with no sign of it in the code that runs.
-  [[nodiscard]] bool launchesAtAnyTime() const { return hasHiddenLaunches; }
+  /// Whether a library may launch through a hook, in a call that shows no sign of it.
+  [[nodiscard]] bool hooksLaunch() const { return hasLaunchingHook; }
+  /// The same, or another thread may.
+  [[nodiscard]] bool launchesAtAnyTime() const;
   /// Whether locks and atomics can matter.
   [[nodiscard]] bool mayHaveThreads() const;
 
@@ -59,7 +61,7 @@ private:
   std::vector<std::vector<std::size_t>> copies;
   /// A function that code without a body can call may launch.
   bool callbacksLaunch = false;
-  bool hasHiddenLaunches = false;
+  bool hasLaunchingHook = false;
 };
 
 bool isWithin(const ir::HostFunction &function, std::size_t statement, std::size_t outer);

@@ -23,6 +23,11 @@ bool expandsAlike(const ir::Span &span, const ir::UserFile &file) {
                       [](const auto &entry) { return entry.second.faithful; });
 }
 
+bool movesEverything(const Guard &guard) {
+  using enum Guard::Kind;
+  return llvm::is_contained({CallbackScope, UnseenBlock, Settle, SettleAtEnd, Unseen}, guard.kind);
+}
+
 } // namespace
 
 void Places::addStatements(const ir::HostProgram &program,
@@ -42,12 +47,13 @@ std::size_t Places::countIn(const ir::Span &span) const {
   return std::distance(places.lower_bound(span.begin), places.lower_bound(span.end));
 }
 
-Repeats::Repeats(const ir::HostProgram &program, const Guards &guards) : program(program) {
+Repeats::Repeats(const ir::HostProgram &program, const Guards &guards, bool amongThreads)
+    : program(program) {
   obstacles.addStatements(program, [&](std::size_t index, std::size_t number) {
     return program.functions[index].statements[number].isUnique;
   });
   for (const Guard &guard : llvm::make_first_range(guards.guards))
-    if (isLasting(guard))
+    if (isLasting(guard) || (amongThreads && movesEverything(guard)))
       obstacles.add(guard.span.begin);
 }
 

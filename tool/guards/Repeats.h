@@ -24,8 +24,10 @@ private:
 
 class Repeats {
 public:
-  /// `guards`: those that have been placed so far.
-  Repeats(const ir::HostProgram &program, const Guards &guards);
+  /// `guards`: those that have been placed so far. `amongThreads`: others may launch meanwhile.
+  /// Their results matter only once the threads have met, so no copy may hold a place where they
+  /// can.
+  Repeats(const ir::HostProgram &program, const Guards &guards, bool amongThreads);
 
   [[nodiscard]] bool allow(const ir::Span &span) const;
 
