@@ -72,8 +72,9 @@ void addKernelFiles(const Request &request, const sites::Sites &sites, Translati
   translation.findings.kernels = std::move(files.kernels);
 }
 
-guards::SiteTexts writeHostTexts(const sites::Sites &sites, const frontend::Program &program) {
-  guards::SiteTexts texts = codegen::writeSiteCalls(sites.all);
+guards::SiteTexts writeHostTexts(const sites::Sites &sites, const frontend::Program &program,
+                                 ir::Arithmetic arithmetic) {
+  guards::SiteTexts texts = codegen::writeSiteCalls(sites.all, arithmetic);
   std::vector<ir::Span> launching;
   for (const guards::SiteText &site : texts.sites)
     if (site.launches)
@@ -116,7 +117,8 @@ Translation translate(const Request &request) {
   std::optional<ir::Refusal> refusal =
       isForced ? std::nullopt : findNothingToGain(sites, request.options);
   if (!refusal)
-    refusal = translateHost(request, *parsed.program, writeHostTexts(sites, *parsed.program),
+    refusal = translateHost(request, *parsed.program,
+                            writeHostTexts(sites, *parsed.program, request.options.arithmetic),
                             translation);
   if (refusal) {
     for (ir::Verdict &verdict : translation.findings.nests)

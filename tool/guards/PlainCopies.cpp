@@ -140,13 +140,14 @@ public:
     for (const auto &[span, where] : loops)
       if (done <= span.begin && !excluded.contains(span) && gainsByCopy(span) &&
           repeats.allow(span)) {
-        copy(span, Kind::PlainCopy, where);
+        copy({span, Kind::PlainCopy}, where);
         done = span.end;
       }
   }
 
   void copyBodies(const Summaries &summaries) {
     const std::vector<bool> frequent = findFrequent(context, summaries, reachability);
+    const std::vector<bool> asks = reachability.findAskers();
     std::map<ir::Span, Body> bodies;
     for (const auto [index, function] : llvm::enumerate(context.program.functions))
       if (function.body) {
@@ -155,6 +156,7 @@ public:
         body.isFrequent |= frequent[index];
         body.mayRepeat &= function.mayRepeatBody && repeats.allow(*function.body);
         body.launches |= reachability.launches(index);
+        body.mustAsk |= asks[index];
         body.isRoot |= reachability.isEntry(index);
       }
     findRoots(summaries, bodies);
@@ -162,11 +164,11 @@ public:
       if (!body.isFrequent || !body.mayRepeat)
         continue;
       if (!body.launches && gainsOutsideCopies(span) >= FewestEditsOfBody)
-        copy(span, Kind::PlainCopy, body.where);
+        copy({span, Kind::PlainCopy}, body.where);
       if (body.launches && body.isRoot &&
           (launchingCalls.anyIn(span) ||
            siteStarts.countIn(span) + gainsOutsideCopies(span) > FewestEditsOfBody))
-        copy(span, Kind::RestingCopy, body.where);
+        copy({span, Kind::RestingCopy, {body.mustAsk ? "for_good" : "for_now"}}, body.where);
     }
   }
 
@@ -183,6 +185,7 @@ private:
     bool isFrequent = false;
     bool mayRepeat = true;
     bool launches = false;
+    bool mustAsk = false;
     /// Some call to it has no copy that would go to its clone.
     bool isRoot = false;
   };
@@ -191,12 +194,15 @@ private:
     const std::vector<ir::HostFunction> &functions = context.program.functions;
     for (const ir::HostFunction &caller : functions) {
       const Body *const own = caller.body ? &bodies.at(*caller.body) : nullptr;
-      for (const ir::HostCall &call : caller.calls)
-        if (!own || !own->isFrequent || !own->mayRepeat || !call.name ||
-            !clones.calls().has(*call.name))
-          for (const std::size_t target : summaries.targetsOf(call))
-            if (functions[target].body)
-              bodies.at(*functions[target].body).isRoot = true;
+      for (const ir::HostCall &call : caller.calls) {
+        const bool isRenamed =
+            own && own->isFrequent && own->mayRepeat && call.name && clones.calls().has(*call.name);
+        for (const std::size_t target : summaries.targetsOf(call))
+          if (functions[target].body) {
+            Body &callee = bodies.at(*functions[target].body);
+            callee.isRoot |= !isRenamed || (own->mustAsk && !callee.mustAsk);
+          }
+      }
     }
   }
 
@@ -222,9 +228,9 @@ private:
     return count;
   }
 
-  void copy(const ir::Span &span, Kind kind, const ir::Location &where) {
-    guards.guards.try_emplace({span, kind}, where);
-    copies.push_back(span);
+  void copy(const Guard &guard, const ir::Location &where) {
+    guards.guards.try_emplace(guard, where);
+    copies.push_back(guard.span);
   }
 
   const Context &context;

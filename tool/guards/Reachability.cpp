@@ -90,8 +90,31 @@ bool Reachability::mayHaveThreads() const {
 bool Reachability::launches(const HostCall &call) const {
   return llvm::any_of(summaries.targetsOf(call),
                       [&](std::size_t target) { return flows[target].launches; }) ||
-         (callbacksLaunch && call.kind != HostCall::Kind::OpenMP &&
-          has(summaries.inferred(call).traits, Traits::Unseen | Traits::CallsBack));
+         mayCallBack(call);
+}
+
+bool Reachability::mayCallBack(const HostCall &call) const {
+  return callbacksLaunch && call.kind != HostCall::Kind::OpenMP &&
+         has(summaries.inferred(call).traits, Traits::Unseen | Traits::CallsBack);
+}
+
+std::vector<bool> Reachability::findAskers() const {
+  const std::vector<SiteText> &sites = context.sites.sites;
+  std::vector<bool> asks(functions.size());
+  const auto leadsToOne = [&](const HostCall &call) {
+    return mayCallBack(call) ||
+           llvm::any_of(summaries.targetsOf(call),
+                        [&](std::size_t target) -> bool { return asks[target]; });
+  };
+  for (bool changed = llvm::any_of(sites, std::mem_fn(&SiteText::mustAsk));
+       std::exchange(changed, false);)
+    for (const auto [index, function] : llvm::enumerate(functions))
+      if (!asks[index] && flows[index].launches &&
+          (llvm::any_of(flows[index].sites,
+                        [&](std::size_t site) { return sites[site].mustAsk; }) ||
+           llvm::any_of(function.calls, leadsToOne)))
+        changed = asks[index] = asks[function.isUsers ? function.chosen : index] = true;
+  return asks;
 }
 
 bool Reachability::noteLaunches(std::size_t index) {

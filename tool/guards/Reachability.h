@@ -18,6 +18,8 @@ public:
   [[nodiscard]] const std::vector<std::size_t> &sitesOf(std::size_t function) const;
   [[nodiscard]] bool launches(std::size_t function) const { return flows[function].launches; }
   [[nodiscard]] bool launches(const ir::HostCall &call) const;
+  /// For each function: whether it may reach a site that must ask the runtime.
+  [[nodiscard]] std::vector<bool> findAskers() const;
   /// Whether one of the statement's own calls may launch.
   [[nodiscard]] bool callsLaunch(std::size_t function, std::size_t statement) const;
   /// Whether anything inside the statement may launch. A site that is the whole of it does not
@@ -50,6 +52,7 @@ private:
 
   void placeSites(const std::set<std::size_t> &twice);
   void findLaunches();
+  [[nodiscard]] bool mayCallBack(const ir::HostCall &call) const;
   bool noteLaunches(std::size_t index);
   void findWarmth();
 

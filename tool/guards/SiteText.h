@@ -33,6 +33,8 @@ struct SiteText {
   bool coversText = false;
   /// False for a guard hoisted out of a host loop, which needs no scope.
   bool launches = true;
+  /// Its results depend on the side, so no clock may decide whether it asks the runtime.
+  bool mustAsk = true;
 };
 
 /// Text round an expression, which passes its value on and has no bearing on guards.

@@ -41,7 +41,7 @@ Wrap wrapOf(const guards::Guard &guard, std::size_t number) {
     return {guard.span, fmt::format(" {}({});", macro, arguments), ""};
   case Kind::RestingCopy: {
     Wrap wrap = withPlainCopy(guard.span, "looplift_is_resting()");
-    wrap.before.insert(0, fmt::format("{}();\n", macro));
+    wrap.before.insert(0, fmt::format("{}({});\n", macro, arguments));
     return wrap;
   }
   case Kind::PlainCopy:

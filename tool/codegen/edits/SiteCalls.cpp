@@ -3,6 +3,7 @@
 #include "codegen/edits/InlineWork.h"
 #include "ir/Literal.h"
 #include "ir/Spans.h"
+#include "ir/site/Rounding.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -90,7 +91,7 @@ private:
 /// The sites that instantiations of one template have for the same text.
 class Wrapper {
 public:
-  void add(const sites::Site &site) {
+  void add(const sites::Site &site, Arithmetic arithmetic) {
     std::vector<std::string> arguments;
     std::string back;
     for (const Input &input : site.plan.inputs) {
@@ -134,6 +135,8 @@ public:
     text.span = site.span;
     text.coversText = site.coversText && !site.guardsLazily();
     launches = launches || site.kind != Kind::HostOnly;
+    mustAsk = mustAsk || (site.kind != Kind::HostOnly && arithmetic != Arithmetic::Fast &&
+                          !givesHostBits(site.plan));
   }
 
   guards::SiteText finish() {
@@ -154,6 +157,7 @@ public:
     text.after = byTeam ? "}\nlooplift_await_team();\n}"
                         : fmt::format("{}}}\n{}}}", splits, fmt::join(checked, ""));
     text.launches = launches;
+    text.mustAsk = mustAsk;
     return std::move(text);
   }
 
@@ -199,6 +203,7 @@ private:
   std::set<std::string> checked;
   std::vector<Branch> branches;
   bool launches = false;
+  bool mustAsk = false;
   bool byTeam = false;
   bool mayBeHostOnly = false;
 };
@@ -214,11 +219,11 @@ void addTypes(const SiteIR &plan, guards::SiteTexts &texts) {
 
 } // namespace
 
-guards::SiteTexts writeSiteCalls(const std::vector<sites::Site> &sites) {
+guards::SiteTexts writeSiteCalls(const std::vector<sites::Site> &sites, Arithmetic arithmetic) {
   guards::SiteTexts texts;
   std::map<Span, Wrapper, OuterFirst> wrappers;
   for (const sites::Site &site : sites) {
-    wrappers[site.span].add(site);
+    wrappers[site.span].add(site, arithmetic);
     for (const Input &input : site.plan.inputs)
       if (input.exported)
         texts.exports.insert(*input.exported);

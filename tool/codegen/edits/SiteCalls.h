@@ -7,12 +7,13 @@
 #pragma once
 
 #include "guards/SiteText.h"
+#include "ir/Options.h"
 #include "ir/TimeLoop.h"
 #include "sites/Site.h"
 
 namespace looplift::codegen {
 
-guards::SiteTexts writeSiteCalls(const std::vector<sites::Site> &sites);
+guards::SiteTexts writeSiteCalls(const std::vector<sites::Site> &sites, ir::Arithmetic arithmetic);
 /// The tests of these loops show their values to the runtime's cost model.
 void addTimeLoops(const std::vector<ir::TimeLoop> &loops, guards::SiteTexts &texts);
 
