@@ -160,6 +160,7 @@ public:
         body.isRoot |= reachability.isEntry(index);
       }
     findRoots(summaries, bodies);
+    unsigned resting = 0;
     for (const auto &[span, body] : bodies) {
       if (!body.isFrequent || !body.mayRepeat)
         continue;
@@ -168,7 +169,10 @@ public:
       if (body.launches && body.isRoot &&
           (launchingCalls.anyIn(span) ||
            siteStarts.countIn(span) + gainsOutsideCopies(span) > FewestEditsOfBody))
-        copy({span, Kind::RestingCopy, {body.mustAsk ? "for_good" : "for_now"}}, body.where);
+        copy({span,
+              Kind::RestingCopy,
+              {body.mustAsk ? "for_good" : "for_now", std::to_string(++resting)}},
+             body.where);
     }
   }
 

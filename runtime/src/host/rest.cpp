@@ -10,6 +10,7 @@
 using namespace looplift;
 
 __thread enum looplift_rest looplift_rest = looplift_no_rest;
+__thread unsigned looplift_heard[looplift_heard_count];
 
 namespace {
 

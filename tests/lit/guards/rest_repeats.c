@@ -22,13 +22,13 @@ static float total(void) {
   return sum;
 }
 
-// CHECK: rest_repeats.c:[[#@LINE+1]]: MAY_REST(for_now)
+// CHECK: rest_repeats.c:[[#@LINE+1]]: MAY_REST(for_now, 1)
 static void advance(void) {
   relax();
   relax();
 }
 
-// CHECK: rest_repeats.c:[[#@LINE+1]]: MAY_REST(for_good)
+// CHECK: rest_repeats.c:[[#@LINE+1]]: MAY_REST(for_good, 2)
 static void step(void) {
   advance();
   printf("%a\n", total());

@@ -125,6 +125,9 @@ extern __thread enum looplift_period looplift_host_only;
 enum looplift_rest { looplift_no_rest, looplift_rest_for_now, looplift_rest_for_good };
 extern __thread enum looplift_rest looplift_rest;
 LOOPLIFT_CALL int looplift_goes_on_resting(void);
+/* The numbers, from 1 on, of such functions that have run with their sites. Some may be missing. */
+enum { looplift_heard_count = 256 };
+extern __thread unsigned looplift_heard[looplift_heard_count];
 
 /* Nonzero under LOOPLIFT_CHECK and LOOPLIFT_PROFILE. */
 extern int looplift_observing;

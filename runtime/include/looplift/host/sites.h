@@ -106,18 +106,25 @@ LOOPLIFT_QUICK int looplift_is_host_only(int looplift_way_is_plain) {
 }
 
 /* A function whose results depend on the side takes only a rest for good: no clock may change them.
- */
-LOOPLIFT_QUICK enum looplift_period looplift_begin_rest(enum looplift_rest looplift_least) {
+ * So does any in its first call, of whose work the runtime knows nothing. */
+LOOPLIFT_QUICK enum looplift_period looplift_begin_rest(unsigned looplift_function,
+                                                        enum looplift_rest looplift_least) {
   const enum looplift_period looplift_outer = looplift_host_only;
-  if (looplift_rest >= looplift_least && looplift_outer != looplift_plain_period &&
-      !looplift_resident && (looplift_rest == looplift_rest_for_good || looplift_goes_on_resting()))
+  unsigned *const looplift_last = &looplift_heard[looplift_function % looplift_heard_count];
+  if (looplift_outer == looplift_plain_period)
+    return looplift_outer;
+  if (looplift_rest >= looplift_least && !looplift_resident &&
+      (looplift_rest == looplift_rest_for_good ||
+       (*looplift_last == looplift_function && looplift_goes_on_resting())))
     looplift_host_only = looplift_plain_period;
+  else
+    *looplift_last = looplift_function;
   return looplift_outer;
 }
 
-#define LOOPLIFT_MAY_REST(least)                                                                   \
+#define LOOPLIFT_MAY_REST(least, function)                                                         \
   enum looplift_period looplift_period_of_caller LOOPLIFT_CLOSED_BY(looplift_end_host_only) =      \
-      looplift_begin_rest(looplift_rest_##least)
+      looplift_begin_rest(function, looplift_rest_##least)
 
 /* Whether a body that may launch needs neither its guards nor its sites in this call. */
 LOOPLIFT_QUICK int looplift_is_resting(void) {
