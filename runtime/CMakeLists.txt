@@ -51,6 +51,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/operand.cpp
   src/launch/dictionary.cpp
   src/launch/placement.cpp
+  src/launch/sample.cpp
   src/launch/scatter.cpp
   src/launch/inspection.cpp
   src/launch/sum_history.cpp

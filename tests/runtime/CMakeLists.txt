@@ -24,6 +24,7 @@ add_executable(runtime_tests
   random_test.cpp
   residency_test.cpp
   safety_test.cpp
+  sample_test.cpp
   sharing_test.cpp
   signal_test.cpp
   sites.cu

@@ -8,7 +8,6 @@ namespace {
 using namespace ir;
 
 constexpr double UsualTrips = 256;
-constexpr double TripsFromData = 16;
 
 /// Of the statement itself.
 int ownOperations(const Stmt &stmt) {

@@ -22,6 +22,9 @@ struct Cost {
 /// One for each loop, even if it has no operations, after one for what lies outside them all.
 std::vector<Cost> countOperations(const ir::Body &body);
 
+/// The guess for a loop whose length is in the data.
+constexpr int TripsFromData = 16;
+
 double guessTrips(const ir::Stmt &loop);
 double guessIterations(const ir::Loops &loops);
 double guessOperations(const ir::Body &body);

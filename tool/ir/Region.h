@@ -68,6 +68,10 @@ struct Region {
   Optimizer optimizer = Optimizer::None;
   /// The program has code that may set the processor to flush denormals.
   bool mayFlush = false;
+  /// The host shares some of it among the threads of an OpenMP team.
+  bool hasTeam = false;
+  /// A clause may give that team fewer threads than OpenMP's usual number.
+  bool mayLimitTeam = false;
 };
 
 /// The inputs whose values may be read after the region.

@@ -86,6 +86,7 @@ struct Stmt {
     /// `sum-ranks` on, `limit` is the rank of a term of an ordered sum.
     Reduce,
     /// In an inspector: notes that the nest loads `target`, or stores it if `value` is true.
+    /// For its use in a sampler, see SiteIR.h.
     Visit,
   };
 

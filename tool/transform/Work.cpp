@@ -1,12 +1,17 @@
 // Counts a site's work in terms of its parameters, for the runtime's cost model.
 //   for (i = 1; i < n; i++) b[i] = a[i - 1] + a[i];      4 operations and 16 bytes, n - 1 times
-#include "analysis/Work.h"
+// What the host would do is counted at its least, and what only the device side does generously.
+#include "analysis/Counter.h"
+#include "analysis/HostCost.h"
+#include "analysis/Sampler.h"
+#include "ir/site/Rounding.h"
 #include "transform/Pass.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <numeric>
 #include <ranges>
-#include <utility>
 
 namespace looplift::transform {
 namespace {
@@ -14,71 +19,22 @@ namespace {
 using namespace ir;
 using analysis::Access;
 using analysis::Accesses;
+using analysis::Cost;
+using Kind = Stmt::Kind;
 
-Interval valuesOf(const Stmt &loop) {
-  const auto number = [](Expr bound) { return Interval::only(polynomialOf(bound).toExpr()); };
-  if (std::abs(loop.step) == 1)
-    return Interval::sweep(number(loop.value), number(loop.limit), loop.step);
-  return Interval::sweep(number(constant(0)), Interval::only(tripBound(loop)), 1);
-}
-
-/// How often the code within some of a nest's loops runs: a weight, and a value of the host.
-class Counter {
-public:
-  /// With `asBox`, loops stand in a box, which the footprints may name too.
-  Counter(const Nest &nest, const Accesses &accesses, bool asBox)
-      : nest(nest), accesses(accesses), asBox(asBox) {}
-
-  [[nodiscard]] std::pair<Expr, double> count(const Loops &loops) const {
-    std::vector<Interval> box;
-    std::vector<Expr> factors;
-    double weight = 1;
-    for (const Stmt *loop : loops) {
-      if (loop->kind != Stmt::Kind::For) {
-        weight *= analysis::guessTrips(*loop);
-        continue;
-      }
-      if (accesses.isRectangular(*loop)) {
-        box.push_back(valuesOf(*loop));
-      } else if (const Expr tile = analysis::mostTrips(accesses, *loop)) {
-        factors.push_back(tile);
-      } else if (const Stmt *outer = outerOfTriangle(*loop)) {
-        box.push_back(valuesOf(*outer));
-        weight /= 2;
-      } else {
-        weight *= analysis::guessTrips(*loop);
-      }
-    }
-    if (nest.guard != boolean(true))
-      factors.push_back(nest.guard);
-    if (!asBox)
-      std::ranges::transform(std::exchange(box, {}), std::back_inserter(factors), &Interval::size);
-    std::ranges::sort(factors);
-    Expr product = box.empty() ? Expr() : volumeOf(box);
-    for (const Expr factor : factors)
-      product = product ? binary(Op::Multiply, product, convert(Type::F64, factor))
-                        : convert(Type::F64, factor);
-    return {product ? product : real(Type::F64, 1), weight};
-  }
-
-  void add(Work::Sum &sum, const Loops &loops, double each) const {
-    if (const auto [product, weight] = count(loops); each > 0)
-      sum[product] += weight * each;
-  }
-
-private:
-  /// A triangular loop is about half as long as the one that it depends on.
-  [[nodiscard]] const Stmt *outerOfTriangle(const Stmt &loop) const {
-    for (const Stmt *outer : std::views::reverse(accesses.loops.at(&loop).context.loops))
-      if (accesses.isRectangular(*outer))
-        return accesses.isPure(tripBound(loop)) ? outer : nullptr;
-    return nullptr;
-  }
-
-  const Nest &nest;
-  const Accesses &accesses;
-  bool asBox;
-};
+/// For each addition of an ordered scatter: six passes of a radix sort, over two copies of 16
+/// bytes.
+constexpr double SortOperations = 300;
+constexpr double SortBytes = 32;
+constexpr double SortLaunches = 10;
+/// Threads enough for the runtime to take a sample.
+constexpr double LongLoop = 256;
+/// Straight-line code that threads repeat is counted from this cost on.
+constexpr int LongPrelude = 100;
+/// An inspector is never vectorised, and checks that each value is current.
+constexpr int InspectorSlowdown = 2;
+constexpr int WideningOperations = 8;
+constexpr int RowVisitOperations = 80;
 
 Loops loopsThatMove(const Access &access, const Accesses &accesses) {
   Loops loops;
@@ -101,38 +57,221 @@ std::int64_t placeInCell(const Access &access, const Loops &moving) {
   return stride == 0 ? 0 : (access.byte.coefficient({}) % stride + stride) % stride;
 }
 
-} // namespace
+/// What an inspector spends on its findings, outside its inner loops.
+int costOfNoting(const Body &body) {
+  int cost = 0;
+  for (const Stmt &stmt : body)
+    if (stmt.kind == Kind::Visit)
+      cost += RowVisitOperations;
+    else if (stmt.kind == Kind::Assign && stmt.target->type == Type::Range)
+      cost += WideningOperations;
+    else if (!isLoop(stmt))
+      cost += costOfNoting(stmt.body) + costOfNoting(stmt.otherwise);
+  return cost;
+}
 
-Outcome countWork(SiteIR site, Context &context) {
-  Work &work = site.work;
-  const Nests nests = site.nests();
-  std::set<std::tuple<Array, std::pair<Expr, double>, std::int64_t>> counted;
-  double mostOperations = -1;
-  for (const NestPtr &nest : nests) {
-    const Accesses &accesses = context.analyses.accesses(nest);
-    const Counter counter(*nest, accesses, nests.size() == 1);
-    for (const auto &[operations, loops] : analysis::countOperations(nest->body))
-      counter.add(work.operations, loops, operations);
-    for (const Access &access : accesses.all) {
-      const Loops moving = loopsThatMove(access, accesses);
-      if (counted.emplace(access.array(), counter.count(moving), placeInCell(access, moving))
-              .second)
-        counter.add(work.bytes, moving, access.width());
-    }
+bool foldsFloats(const Stmt &stmt) {
+  return stmt.kind == Kind::Reduce && stmt.reduction.kind == Reduction::Kind::Fold &&
+         isFloat(stmt.target->type);
+}
 
-    Loops threads = parallelLoopsOf(*nest);
+/// Adds one nest's share to the site's work.
+class NestWork {
+public:
+  NestWork(const NestPtr &nest, SiteIR &site, Context &context)
+      : nest(*nest), site(site), work(site.work), arithmetic(context.options.arithmetic),
+        accesses(context.analyses.accesses(nest)),
+        counter(*nest, accesses, site.launches.size() == 1),
+        costs(analysis::hostCostsOf(nest->body, accesses, arithmetic)),
+        threads(parallelLoopsOf(*nest)) {
     if (threads.empty() && hasLoop(nest->body) && context.purpose == Purpose::Launch) {
       const auto waves = std::get<analysis::Mapping>(context.analyses.directMapping(nest, site));
       threads = waves.loops;
-      counter.add(work.waves, {waves.solved}, static_cast<double>(waves.weights.size()));
-    }
-    if (const double operations = analysis::guessOperations(nest->body);
-        operations > mostOperations) {
-      mostOperations = operations;
-      work.threads.clear();
-      counter.add(work.threads, threads, 1);
+      solved = waves.solved;
+      counter.add(work.launches, {solved}, static_cast<double>(waves.weights.size()));
     }
   }
+
+  /// `changed`: the roots of the arrays that earlier nests of the site write.
+  void findTrips(const ExprSet &changed) {
+    std::set<const Stmt *> uncertain = analysis::findUncertainLoops(nest.body, accesses);
+    for (const Cost &cost : costs)
+      if (!cost.loops.empty() && counter.isGuessed(*cost.loops.back()))
+        uncertain.insert(cost.loops.back());
+    for (const Stmt *loop : uncertain)
+      counter.assume(*loop, counter.cautiousTrips(*loop));
+    if (uncertain.empty() || threads.empty())
+      return;
+    Loops independent = threads;
+    independent.push_back(solved);
+    auto slice = analysis::sliceForTrips(nest, costs, uncertain, independent);
+    if (!slice || !canRunFirst(slice->sampler, changed))
+      return;
+    for (const Stmt *loop : uncertain)
+      counter.assume(*loop, real(Type::F64, LongLoop));
+    const auto [count, weight] = counter.count(threads);
+    slice->sampler.threads =
+        weight == 1 ? count : binary(Op::Multiply, real(Type::F64, weight), count);
+    for (auto [loop, original] : llvm::zip(slice->sampler.loops, slice->originals))
+      if (uncertain.contains(original)) {
+        loop.guess = counter.cautiousTrips(*original);
+        counter.assume(*original, loop.trips);
+      }
+    work.samplers.push_back(std::move(slice->sampler));
+  }
+
+  using Cells = std::set<std::tuple<Array, std::pair<Expr, double>, std::int64_t>>;
+
+  void addHostSide(Cells &counted) const {
+    for (const auto &[operations, loops] : costs)
+      counter.add(work.operations, loops, operations);
+    for (const Access &access : accesses.all) {
+      const Loops moving = loopsThatMove(access, accesses);
+      const bool isScratch = access.array().space == Space::Scratch;
+      if ((access.writes || !isScratch) &&
+          counted.emplace(access.array(), counter.count(moving), placeInCell(access, moving))
+              .second)
+        counter.add(isScratch ? work.scratch : work.bytes, moving, access.width());
+    }
+  }
+
+  void addDeviceSide() const {
+    addRepeated();
+    std::set<Expr> ordered;
+    for (const Access &access : accesses.all)
+      if (access.reduces() && access.stmt->reduction.order == Reduction::Order::Source) {
+        counter.add(work.repeated, access.context.loops, SortOperations);
+        counter.add(work.scratch, access.context.loops, SortBytes);
+        if (ordered.insert(access.array().root).second)
+          work.launches[real(Type::F64, 1)] += SortLaunches;
+      }
+    forEachStmt(nest.body, [&](const Stmt &stmt) {
+      if (isReordered(stmt) || (work.team && foldsFloats(stmt)))
+        work.reorders = arithmetic != Arithmetic::Fast && !site.rounds && !site.mayLimitTeam;
+    });
+  }
+
+  /// False if the inspector is another nest's.
+  [[nodiscard]] bool addInspector(const Inspector &inspector) const {
+    std::vector<Cost> slice =
+        analysis::hostCostsOf(inspector.body, analysis::Variance(inspector.body), arithmetic);
+    for (auto &[operations, loops] : slice) {
+      operations = (InspectorSlowdown * operations) +
+                   costOfNoting(loops.empty() ? inspector.body : loops.back()->body);
+      for (const Stmt *&loop : loops)
+        if (loop = originalOf(*loop); loop == nullptr)
+          return false;
+    }
+    for (const auto &[operations, loops] : slice)
+      counter.add(work.inspected, loops, loops.empty() ? 0 : operations);
+    return true;
+  }
+
+  [[nodiscard]] Work::Sum threadCount() const {
+    Work::Sum count;
+    counter.add(count, threads, 1);
+    return count;
+  }
+
+  [[nodiscard]] double guessOperations() const { return analysis::guessOperations(nest.body); }
+
+  /// Whether a thread has a loop of its own that may be long.
+  [[nodiscard]] bool hasLongThreads() const {
+    return llvm::any_of(costs, [&](const Cost &cost) {
+      return analysis::guessIterations(serialOf(cost.loops)) >= analysis::TripsFromData;
+    });
+  }
+
+  void addSpan() const {
+    for (const auto &[operations, loops] : costs)
+      counter.add(work.span, serialOf(loops), operations);
+  }
+
+private:
+  [[nodiscard]] Loops serialOf(Loops loops) const {
+    std::erase_if(loops, [&](const Stmt *loop) { return llvm::is_contained(threads, loop); });
+    return loops;
+  }
+
+  /// Whether the host has all that it needs before the site's first nest.
+  [[nodiscard]] bool canRunFirst(const Sampler &sampler, const ExprSet &changed) const {
+    ExprSet known;
+    for (const Input &input : site.inputs)
+      known.insert(input.variable);
+    for (const Definition &definition : site.before)
+      known.insert(definition.variable);
+    bool isStale = false;
+    forEachCell(sampler.body,
+                [&](Expr cell) { isStale = isStale || changed.contains(arrayOf(cell).root); });
+    return !isStale && std::ranges::includes(known, sampler.parameters());
+  }
+
+  /// Each thread runs all that stands round and beside its parallel loops.
+  void addRepeated() const {
+    const auto isRoundThreads = [&](const Stmt *loop) {
+      return llvm::is_contained(accesses.loops.at(threads.back()).context.loops, loop);
+    };
+    for (const auto &[operations, loops] : costs) {
+      Loops all = serialOf(loops);
+      if (all.size() + threads.size() == loops.size())
+        continue;
+      llvm::append_range(all, threads);
+      if (operations >= LongPrelude || !llvm::all_of(loops, isRoundThreads))
+        counter.add(work.repeated, all, operations);
+    }
+  }
+
+  /// The nest's loop of which this is a copy, or null.
+  [[nodiscard]] const Stmt *originalOf(const Stmt &copy) const {
+    for (const auto &[operations, loops] : costs)
+      if (!loops.empty() && loops.back()->target == copy.target &&
+          loops.back()->label == copy.label)
+        return loops.back();
+    return nullptr;
+  }
+
+  const Nest &nest;
+  const SiteIR &site;
+  Work &work;
+  Arithmetic arithmetic;
+  const Accesses &accesses;
+  analysis::Counter counter;
+  std::vector<Cost> costs;
+  Loops threads;
+  /// As in Mapping.
+  const Stmt *solved = nullptr;
+};
+
+void countThreads(const std::vector<NestWork> &nests, Work &work) {
+  if (nests.empty())
+    return;
+  work.threads = std::ranges::max_element(nests, {}, &NestWork::guessOperations)->threadCount();
+  const auto differs = [&](const NestWork &nest) { return nest.threadCount() != work.threads; };
+  if (llvm::any_of(nests, differs) && std::ranges::any_of(nests, &NestWork::hasLongThreads))
+    std::ranges::for_each(nests, &NestWork::addSpan);
+}
+
+} // namespace
+
+Outcome countWork(SiteIR site, Context &context) {
+  std::vector<NestWork> nests;
+  NestWork::Cells counted;
+  ExprSet changed;
+  for (const NestPtr &nest : site.nests()) {
+    NestWork &share = nests.emplace_back(nest, site, context);
+    if (context.purpose == Purpose::Launch) {
+      share.findTrips(changed);
+      share.addDeviceSide();
+    }
+    share.addHostSide(counted);
+    for (const Array &array : context.analyses.accesses(nest).written)
+      changed.insert(array.root);
+  }
+  countThreads(nests, site.work);
+  for (const Inspector &inspector : site.premises.inspectors)
+    for (const NestWork &nest : nests)
+      if (nest.addInspector(inspector))
+        break;
   return site;
 }
 

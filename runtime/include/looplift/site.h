@@ -10,6 +10,7 @@
 #include "looplift/device/view.h"
 #include "looplift/launch/host_libm.h"
 #include "looplift/launch/launch.h"
+#include "looplift/launch/sample.h"
 #include "looplift/launch/scalars.h"
 #include "looplift/launch/scratch.h"
 #include "looplift/templates/boxes.h"

@@ -98,12 +98,15 @@ bool Launch::declinesForTraps() {
   return true;
 }
 
-bool Launch::weigh(const Work &work) {
+bool Launch::weigh(const Work &counted) {
   if (isReentrant(attempt))
     return false;
   // A signal handler comes this way, so nothing may lock or allocate.
   if (looplift_host_only == looplift_plain_period && attempt == nullptr && !anythingResident())
     return false;
+  Work work = counted;
+  if (inspections && work.inspected > 0 && !boxesTooCoarse())
+    work.inspected = 0;
   const Advice advice =
       failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);
   if (advice.side != Side::Host || (site.kind != Site::Enclosing && anythingResident())) {

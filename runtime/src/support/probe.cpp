@@ -26,6 +26,12 @@ long leadingReadablePages(Address first, std::size_t count) {
 
 } // namespace
 
+bool copyIfReadable(Span span, void *into) {
+  const iovec from{reinterpret_cast<void *>(span.begin), span.size()};
+  const iovec to{into, span.size()};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == static_cast<long>(span.size());
+}
+
 std::optional<ByteSet> Probe::readablePart(Span span) {
   span = span & userMemory;
   if (readable.contains(span))

@@ -20,6 +20,9 @@ inline Span pagesOf(Span span) {
 /// Where a program's objects can lie.
 constexpr Span userMemory{pageSize, Address{1} << 56};
 
+/// False if some of the bytes cannot be read, or if the system will not say.
+bool copyIfReadable(Span span, void *into);
+
 class Probe {
 public:
   /// Nothing if the system will not say, or if so much is unmapped that asking takes too long.

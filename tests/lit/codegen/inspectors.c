@@ -2,7 +2,8 @@
 // RUN: %looplift report %s --dump=kernels | FileCheck %s
 
 // CHECK-LABEL: int looplift_sparse_
-// CHECK: launch.weigh(ll::volumeOf(box), {.operations = 96.0, .bytes = 332.0})
+// CHECK: launch.weigh({.operations = 6.0 * (ll::volumeOf(box) * e_trips),
+// CHECK: .bytes = 12.0 * ll::volumeOf(box) + 20.0 * (ll::volumeOf(box) * e_trips),
 // CHECK: launch.inspect(
 // CHECK-NOT: for (int e
 // CHECK: if (e_first != e_until) {

@@ -1,9 +1,11 @@
 // The cost model is told of every row of a sparse matrix, and of every member of a struct.
 // RUN: %looplift report --dump=kernels %s -- | FileCheck %s
 
-// 12 bytes a row, and 8 for each of the 16 entries that it is taken to have.
+// 12 bytes a row, and 8 for each of the entries that a sample finds.
 // CHECK-LABEL: int looplift_rows_
-// CHECK: launch.weigh({{.*}} .bytes = 140.0})
+// CHECK: sample.pick(1, {{.*}}sample.cell<int>(start_root
+// CHECK: const double e_trips = trips.of(1, 16.0);
+// CHECK: .bytes = 12.0 * {{.*}} + 8.0 * ({{.*}} * e_trips)
 void rows(int n, const int *start, const double *value, double *sum) {
   for (int i = 0; i < n; i++)
     for (int e = start[i]; e < start[i + 1]; e++)

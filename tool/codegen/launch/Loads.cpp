@@ -44,6 +44,20 @@ void loadBy(Loader loader, Spelling &spell) {
   };
 }
 
+void loadFromSample(const Code &sample, Spelling &spell) {
+  spell.side = Spelling::Side::Host;
+  spell.load = [sample](Spelling &self, Expr load) {
+    const Code cell = instance("cell", {typeOf(load->type)});
+    if (!isCell(load) || arrayOf(load).space == Space::Mirror)
+      return method(sample, cell, {self(isCell(load) ? hostAddressOf(load) : load[0])});
+    Codes rows;
+    for (std::size_t row = 0; row < bufferOf(load).rows; ++row)
+      rows.push_back(self.widened(load[0][row]));
+    return method(sample, cell,
+                  {text(arrayOf(load).name()), braces(rows), self.widened(byteOf(load))});
+  };
+}
+
 Code keyOf(const std::set<Expr> &values, Spelling &spell) {
   Codes keys;
   for (const Expr value : values)

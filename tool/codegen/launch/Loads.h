@@ -17,6 +17,9 @@ enum class Loader : std::uint8_t {
 /// From now on.
 void loadBy(Loader loader, Spelling &spell);
 
+/// From now on loads and stores go to the copies of the runtime's Sample that has this name.
+void loadFromSample(const Code &sample, Spelling &spell);
+
 /// `{ll::keyOf(n), ll::keyOf(dt)}`
 Code keyOf(const std::set<ir::Expr> &values, Spelling &spell);
 

@@ -226,7 +226,6 @@ Codes PremiseCode::build() {
     code.push_back(statement(method("launch", "requireHostLibm", {braces(functions)})));
   if (mayRetry(site)) {
     inspecting = spell.names.fresh("inspecting");
-    code.push_back(statement(method("launch", "canInspect")));
     code.push_back(declaration("const bool", inspecting, method("launch", "boxesTooCoarse")));
   }
   addChecks(true, code);

@@ -1,5 +1,8 @@
 #include "codegen/launch/Work.h"
 
+#include "codegen/launch/Sampler.h"
+
+#include <algorithm>
 #include <array>
 
 namespace looplift::codegen {
@@ -21,30 +24,47 @@ Expr total(const Work::Sum &sum, Expr unit = {}) {
   return all ? all : weight(0);
 }
 
+/// So many would take as long for all the operations as the nests take one after the other.
+Expr meanThreads(const Work &work) {
+  Work::Sum span = work.span;
+  span[weight(1)] += 1;
+  return binary(Op::Divide, total(work.operations), total(span));
+}
+
 } // namespace
 
 WorkCode::WorkCode(const sites::Site &site, SharedValues &shared) : site(site), shared(shared) {
   const SiteIR &plan = site.plan;
   const Work &work = plan.work;
-  const auto isLikeThreads = [&](const Work::Sum &sum) {
-    return sum.size() == 1 && work.threads.size() == 1 &&
-           sum.begin()->first == work.threads.begin()->first;
+  const auto isLikeThreads = [&](const Work::Sum *sum) {
+    return sum->empty() || (sum->size() == 1 && sum->begin()->first == work.threads.begin()->first);
   };
-  if (isLikeThreads(work.operations) && isLikeThreads(work.bytes))
+  if (work.threads.size() == 1 && work.span.empty() &&
+      std::ranges::all_of(
+          std::array{&work.operations, &work.bytes, &work.repeated, &work.inspected, &work.scratch},
+          isLikeThreads))
     iterations = work.threads.begin()->first;
-  Work::Sum launches = work.waves;
-  launches[weight(1)] +=
-      site.kind == sites::Site::Kind::HostOnly ? 0 : static_cast<double>(plan.launches.size());
+  const bool mayLaunch = site.kind != sites::Site::Kind::HostOnly;
+  Work::Sum launches = work.launches;
+  launches[weight(1)] += mayLaunch ? static_cast<double>(plan.launches.size()) : 0;
 
-  members = {{"operations", total(work.operations, iterations)},
-             {"threads", total(work.threads, iterations)},
-             {"bytes", total(work.bytes, iterations)},
-             {"launches", total(launches)},
-             {"waits", boolean(plan.hasResults() && site.kind != sites::Site::Kind::HostOnly)}};
-  const std::array usual{weight(0), weight(1), weight(0), weight(1), boolean(false)};
-  for (std::size_t at = members.size(); at-- > 0;)
-    if (members[at].second == usual.at(at))
-      members.erase(members.begin() + static_cast<std::ptrdiff_t>(at));
+  const auto add = [&](const char *name, Expr value, Expr usual = weight(0)) {
+    if (value != usual)
+      members.emplace_back(name, value);
+  };
+  add("operations", total(work.operations, iterations));
+  add("threads", work.span.empty() ? total(work.threads, iterations) : meanThreads(work),
+      weight(1));
+  add("bytes", total(work.bytes, iterations));
+  add("launches", total(launches), weight(1));
+  add("waits", boolean(plan.hasResults() && mayLaunch), boolean(false));
+  add("repeated", total(work.repeated, iterations));
+  add("inspected", total(work.inspected, iterations));
+  add("scratch", total(work.scratch, iterations));
+  add("team", boolean(work.team), boolean(false));
+  add("reorders", boolean(work.reorders), boolean(false));
+  for (const Sampler &sampler : work.samplers)
+    shared.count(sampler.threads);
   threads = site.yieldsBelow ? total(work.threads) : Expr();
   for (const auto &[name, value] : members)
     shared.count(value);
@@ -59,6 +79,10 @@ Codes WorkCode::build(Spelling &spell) const {
     shared.define(value, spell, code);
     return spell(value);
   };
+  for (const Sampler &sampler : site.plan.work.samplers) {
+    const Code count = spellShared(sampler.threads);
+    append(code, spellSampler(sampler, count, spell));
+  }
   if (threads) {
     const Code isSmall = infix(spellShared(threads), Op::Less, spell(weight(*site.yieldsBelow)));
     code.push_back(ifThen(isSmall, {returning("0")}));

@@ -17,7 +17,7 @@ public:
 private:
   const sites::Site &site;
   const SharedValues &shared;
-  /// If set, the operations, threads and bytes are those of each of so many iterations.
+  /// If set, all numbers but the launches are those of each of so many iterations.
   ir::Expr iterations;
   /// The members of the runtime's Work, but for those that are the usual.
   std::vector<std::pair<const char *, ir::Expr>> members;

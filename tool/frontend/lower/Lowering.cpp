@@ -69,6 +69,8 @@ ir::Region Lowering::run() {
                            ? ir::Optimizer::Clang
                            : ir::Optimizer::Gcc;
   region.mayFlush = knowledge.mayFlush();
+  region.hasTeam = hasTeam;
+  region.mayLimitTeam = mayLimitTeam;
   return region;
 }
 

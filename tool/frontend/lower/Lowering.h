@@ -299,6 +299,8 @@ private:
   /// The initialiser of the innermost `new`.
   const clang::Expr *allocated = nullptr;
   bool inParallel = false;
+  bool hasTeam = false;
+  bool mayLimitTeam = false;
   unsigned depth = 0;
   unsigned callsInlined = 0;
 };

@@ -67,11 +67,21 @@ private:
 
   std::string work() {
     std::string text;
+    const Work &work = site.work;
     for (const auto &[name, sum] :
-         {std::pair("operations", &site.work.operations), std::pair("threads", &site.work.threads),
-          std::pair("bytes", &site.work.bytes)})
+         {std::pair("operations", &work.operations), std::pair("threads", &work.threads),
+          std::pair("span", &work.span), std::pair("bytes", &work.bytes),
+          std::pair("further launches", &work.launches), std::pair("repeated", &work.repeated),
+          std::pair("inspected", &work.inspected), std::pair("scratch bytes", &work.scratch)})
       for (const auto &[count, weight] : *sum)
         text += fmt::format("  {}: {} * {}\n", name, weight, brief.print(count));
+    text += work.team ? "  the host has a team\n" : "";
+    text += work.reorders ? "  reorders a reduction\n" : "";
+    for (const Sampler &sampler : work.samplers)
+      for (const Sampler::Loop &loop : sampler.loops)
+        if (loop.guess)
+          text += fmt::format("  sampled {}, at first {}\n", brief.print(loop.trips),
+                              brief.print(loop.guess));
     if (site.work.inlineOperations)
       text += "  inline operations: " + brief.print(site.work.inlineOperations) + "\n";
     return text;

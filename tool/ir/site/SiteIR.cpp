@@ -11,6 +11,15 @@ Layout layoutOf(const Array &array, Type cell) {
   return layout;
 }
 
+ExprSet Sampler::parameters() const {
+  ExprSet used = parametersOf(body);
+  forEachStmt(body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Kind::Visit)
+      used.erase(stmt.limit);
+  });
+  return used;
+}
+
 Nests SiteIR::nests() const {
   Nests all;
   for (const Launch &launch : launches)
@@ -61,6 +70,8 @@ std::set<Array> SiteIR::writtenArrays() const {
 SiteIR siteOf(Region region) {
   SiteIR site{std::move(region.inputs), std::move(region.anyOrder), region.optimizer,
               region.mayFlush};
+  site.work.team = region.hasTeam;
+  site.mayLimitTeam = region.mayLimitTeam;
   if (!region.body.empty())
     site.setNests({share({boolean(true), std::move(region.body)})});
   return site;

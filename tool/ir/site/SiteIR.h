@@ -61,7 +61,32 @@ struct Layout {
 /// For an array whose cells all have that type.
 Layout layoutOf(const Array &array, Type cell);
 
-/// Counted work of one run, from which the runtime decides where it runs.
+/// A slice of a nest that the host runs for a few iterations, to learn how long its loops are.
+struct Sampler {
+  struct Loop {
+    /// The index of the loop round it, or -1.
+    int parent;
+    /// Of one trip in the nest itself, without its inner loops.
+    int operations;
+    /// An F64 variable of the host: its mean trips, for each trip of the parent.
+    Expr trips;
+    /// What that is until there is a sample. Null if nothing uses it.
+    Expr guess;
+  };
+
+  /// A Visit of a loop's `trips` counts one. Where its `value` is a number, it counts that many,
+  /// and gives the number of one of them to the variable `limit`, if there is one.
+  Body body;
+  std::vector<Loop> loops;
+  /// Of the nest, where a loop whose length is to be sampled counts as a long one.
+  Expr threads;
+
+  /// The variables that it takes from the host.
+  [[nodiscard]] ExprSet parameters() const;
+};
+
+/// Counted work of one run, from which the runtime decides where it runs. The members are those of
+/// the runtime's Work.
 struct Work {
   /// A weight for each F64 value of the host.
   using Sum = std::map<Expr, double>;
@@ -69,9 +94,18 @@ struct Work {
   Sum operations;
   /// Of the nest with the most work.
   Sum threads;
+  /// If the nests differ much in that: the operations of one thread of each.
+  Sum span;
   Sum bytes;
   /// Launches beyond one for each of the site's.
-  Sum waves;
+  Sum launches;
+  Sum repeated;
+  Sum inspected;
+  Sum scratch;
+  bool team = false;
+  bool reorders = false;
+  /// They define variables that the sums use.
+  std::vector<Sampler> samplers;
   /// If set: the operations again, in terms of the inputs and safe to evaluate in front of the
   /// site.
   Expr inlineOperations;
@@ -84,6 +118,8 @@ struct SiteIR {
   Optimizer optimizer = Optimizer::None;
   bool mayFlush = false;
   std::map<Expr, Object> objects;
+  /// As in Region.
+  bool mayLimitTeam = false;
 
   /// In order. A cell's `entry` is defined here, as its target.
   std::vector<Definition> before;

@@ -241,7 +241,7 @@ public:
 
   /// Counts the work. False: the host runs the site, and nothing need be made current for it.
   /// True promises no launch, only that the footprints are needed.
-  bool weigh(const Work &work);
+  bool weigh(const Work &counted);
   /// The same, where all numbers but the launches are those of each of so many iterations.
   bool weigh(double count, const Work &each) {
     return weigh({count * each.operations, count * each.threads, count * each.bytes, each.launches,
@@ -305,6 +305,7 @@ public:
   /// After bind() failed: it has only now set boxesTooCoarse(), for a caller that `canSurvey()`,
   /// and has moved and counted nothing. The caller starts again with a new Launch.
   [[nodiscard]] bool shouldRetry() const;
+  /// Before weigh(): the inspector is optional, so Work::inspected counts only if boxesTooCoarse().
   void canInspect();
   /// After bind(): every index into every array fits in 32 bits, all structs are transposed, and no
   /// rows are packed.
