@@ -67,7 +67,7 @@ private:
   }
 
   static bool fetch(Span span, char *into) {
-    if (!userMemory.contains(span))
+    if (span.empty() || !userMemory.contains(span))
       return false;
     guardRead(span);
     return copyIfReadable(span, into);

@@ -76,7 +76,7 @@ private:
 };
 
 /// Static in the launch code, for each thread.
-template <int Loops> class Trips : public Sampling {
+template <int Loops> class LOOPLIFT_LOCAL Trips : public Sampling {
 public:
   template <class Slice> void sample(std::initializer_list<SampledLoop> loops, const Slice &slice) {
     const auto call = [](const void *closure, Sample &taken) {
