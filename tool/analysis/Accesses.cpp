@@ -24,6 +24,12 @@ bool hasHugeTerm(const Polynomial &polynomial) {
   });
 }
 
+bool mayLeave(const Stmt &stmt) {
+  bool hasLeave = false;
+  forEachStmt(stmt, [&](const Stmt &inner) { hasLeave = hasLeave || inner.kind == Kind::Leave; });
+  return hasLeave && !effectsOf(stmt).left.empty();
+}
+
 class Collector {
 public:
   explicit Collector(Accesses &into) : into(into) {}
@@ -31,7 +37,7 @@ public:
   void collect(const Body &body, Context context) {
     for (const Stmt &stmt : body) {
       collect(stmt, context);
-      context.exact = context.exact && effectsOf(stmt).left.empty();
+      context.exact = context.exact && !mayLeave(stmt);
     }
   }
 
@@ -60,7 +66,7 @@ private:
         collect(stmt.otherwise, under(unary(Op::Not, stmt.value), here).context);
       break;
     case Kind::For:
-      inside.exact = inside.exact && effectsOf(stmt).left.empty();
+      inside.exact = inside.exact && !mayLeave(stmt);
       into.loops[&stmt] = here;
       inside.loops.push_back(&stmt);
       break;
@@ -149,12 +155,19 @@ private:
   void add(Expr load, bool writes, const Occurrence &where) {
     read(load[0], where);
     oblige(provenanceOf(load).holds, where);
-    into.all.push_back({where, load, writes, subscriptsOf(load), byteOf(load)});
+    Access &access = into.all.emplace_back(where, load, writes, subscriptsOf(load), byteOf(load));
+    const Context &context = where.context;
+    const Place place{access.array(), access.subscripts,  access.width(),
+                      context.loops,  context.conditions, context.exact};
+    access.place = places.try_emplace(place, places.size()).first->second;
     if (writes)
       into.written.insert(arrayOf(load));
   }
 
+  using Place = std::tuple<Array, std::vector<Polynomial>, int, Loops, std::vector<Expr>, bool>;
+
   Accesses &into;
+  std::map<Place, std::size_t> places;
 };
 
 } // namespace
@@ -172,8 +185,7 @@ bool Accesses::rereads(const Access &access) const {
          std::ranges::all_of(access.subscripts,
                              [&](const Polynomial &subscript) { return isPure(subscript); }) &&
          std::any_of(all.data(), &access, [&](const Access &earlier) {
-           return earlier.writes && earlier.load == access.load && earlier.stmt != access.stmt &&
-                  earlier.context == access.context;
+           return earlier.writes && earlier.place == access.place && earlier.stmt != access.stmt;
          });
 }
 

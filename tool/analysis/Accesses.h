@@ -32,6 +32,8 @@ struct Access : Occurrence {
   std::vector<ir::Polynomial> subscripts;
   /// Within its row.
   ir::Polynomial byte;
+  /// The same for accesses of one width with the same array, subscripts and context.
+  std::size_t place = 0;
 
   [[nodiscard]] const ir::Array &array() const { return ir::arrayOf(load); }
   /// An index for each table.

@@ -22,19 +22,25 @@ const Dependences &Analyses::dependences(const NestPtr &nest) {
   return found ? *found : found.emplace(accesses(nest), answers);
 }
 
+const WorkArrays &Analyses::workArrays(const NestPtr &nest) {
+  std::optional<WorkArrays> &found = of(nest).workArrays;
+  return found ? *found : found.emplace(*nest, accesses(nest), answers);
+}
+
 const OrRefusal<Mapping> &Analyses::mapping(const NestPtr &nest, const SiteIR &site) {
   std::optional<OrRefusal<Mapping>> &found = of(nest).mapping;
-  return found ? *found
-               : found.emplace(findMapping(*nest, accesses(nest), dependences(nest), site,
-                                           arithmetic, target, Rewriting::Allowed));
+  return found
+             ? *found
+             : found.emplace(findMapping(*nest, accesses(nest), dependences(nest), workArrays(nest),
+                                         site, arithmetic, target, Rewriting::Allowed));
 }
 
 OrRefusal<Mapping> Analyses::directMapping(const NestPtr &nest, const SiteIR &site) {
   const OrRefusal<Mapping> &best = mapping(nest, site);
   if (const auto *found = std::get_if<Mapping>(&best); !found || !found->needsRewriting())
     return best;
-  return findMapping(*nest, accesses(nest), dependences(nest), site, arithmetic, target,
-                     Rewriting::Done);
+  return findMapping(*nest, accesses(nest), dependences(nest), workArrays(nest), site, arithmetic,
+                     target, Rewriting::Done);
 }
 
 double Analyses::time(const Nests &nests, const SiteIR &site) {

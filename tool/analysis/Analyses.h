@@ -13,6 +13,7 @@ public:
 
   const Accesses &accesses(const ir::NestPtr &nest);
   const Dependences &dependences(const ir::NestPtr &nest);
+  const WorkArrays &workArrays(const ir::NestPtr &nest);
   const ir::OrRefusal<Mapping> &mapping(const ir::NestPtr &nest, const ir::SiteIR &site);
   /// The best of those that need no rewriting.
   ir::OrRefusal<Mapping> directMapping(const ir::NestPtr &nest, const ir::SiteIR &site);
@@ -24,6 +25,7 @@ private:
     ir::NestPtr nest;
     std::optional<Accesses> accesses;
     std::optional<Dependences> dependences;
+    std::optional<WorkArrays> workArrays;
     std::optional<ir::OrRefusal<Mapping>> mapping;
   };
 

@@ -68,13 +68,14 @@ void addMultipliers(const Variance &variance, const Polynomial &byte, std::set<P
       into.insert(multiplier * (leading(multiplier).coefficient < 0 ? -1 : 1));
 }
 
-/// The size of a plane that a parameter chooses, as in `a[n][j][k]` on an array of arrays. Without
-/// it, `n` would be taken for a shift of `j`.
+/// The size of a plane that a parameter or a number chooses, as in `a[n][j][k]` on an array of
+/// arrays. Without it, `n` would be taken for a shift of `j`.
 void addDeclaredStrides(const Variance &variance, Expr address, std::set<Polynomial> &into) {
   for (; isStep(address); address = address[0]) {
     const Expr outer = address[0];
     if (address->op == Op::Index && outer->op == Op::Index && outer[2] != address[2] &&
-        !asInteger(outer[1]) && !variance.varies(outer[1]) && !variance.varies(outer[2]))
+        (!asInteger(outer[1]) || !isStep(outer[0])) && !variance.varies(outer[1]) &&
+        !variance.varies(outer[2]))
       if (const Polynomial stride = polynomialOf(outer[2]);
           !stride.isZero() && leading(stride).coefficient > 0)
         into.insert(stride);
@@ -111,7 +112,23 @@ std::vector<Polynomial> StrideFinder::strides() const {
   return chosen;
 }
 
-std::vector<Polynomial> delinearize(Polynomial byte, const std::vector<Polynomial> &strides) {
+std::int64_t bytesOfFixedSubscripts(Expr address) {
+  std::int64_t bytes = 0;
+  for (Expr next; isStep(address); next = address, address = address[0]) {
+    // Beside a step of the same size, it is pointer arithmetic.
+    const auto isAlike = [&](Expr step) {
+      return step && step->op == Op::Index && step[2] == address[2];
+    };
+    if (address->op == Op::Index && !isAlike(next) && !isAlike(address[0]))
+      bytes += std::max<std::int64_t>(asInteger(address[1]).value_or(0), 0) *
+               std::max<std::int64_t>(asInteger(address[2]).value_or(0), 0);
+  }
+  return bytes;
+}
+
+std::vector<Polynomial> delinearize(Polynomial byte, const std::vector<Polynomial> &strides,
+                                    std::int64_t within) {
+  byte += -within;
   std::vector<Polynomial> subscripts;
   subscripts.reserve(strides.size());
   for (const Polynomial &stride : strides)
@@ -124,6 +141,11 @@ std::vector<Polynomial> delinearize(Polynomial byte, const std::vector<Polynomia
       subscripts[at - 1] += -1;
     }
   }
+  for (std::size_t at = 0; at < strides.size(); ++at)
+    if (const std::optional<std::int64_t> stride = strides[at].asConstant()) {
+      subscripts[at] += within / *stride;
+      within %= *stride;
+    }
   return subscripts;
 }
 

@@ -20,8 +20,13 @@ private:
   std::set<ir::Polynomial> multipliers;
 };
 
-/// A subscript for each stride.
+/// The bytes that constant subscripts add: 48 for
+/// `blocks[i][1][1]` in blocks of 5 by 5 doubles.
+std::int64_t bytesOfFixedSubscripts(ir::Expr address);
+
+/// A subscript for each stride. `within` is a part of `byte` that never reaches into a neighbour.
 std::vector<ir::Polynomial> delinearize(ir::Polynomial byte,
-                                        const std::vector<ir::Polynomial> &strides);
+                                        const std::vector<ir::Polynomial> &strides,
+                                        std::int64_t within = 0);
 
 } // namespace looplift::analysis

@@ -28,13 +28,22 @@ bool pinsCounter(const Accesses &accesses, const Access &a, const Access &b, con
 
 Dependences::Dependences(const Accesses &accesses, Answers &answers)
     : accesses(accesses), answers(answers) {
+  std::map<std::pair<std::size_t, bool>, const Access *> firsts;
+  std::map<Array, std::vector<const Access *>> distinct;
+  for (const Access &access : accesses.all) {
+    const auto [first, isNew] = firsts.try_emplace({access.place, access.writes}, &access);
+    statements[first->second].push_back(access.stmt);
+    if (isNew)
+      distinct[access.array()].push_back(&access);
+  }
   for (const Access &writer : accesses.all) {
-    if (!writer.writes)
+    if (!writer.writes || !statements.contains(&writer))
       continue;
-    spend(accesses.all.size());
-    for (const Access &other : accesses.all)
-      if ((!other.writes || &other >= &writer) && mayConflict(writer, other))
-        pairs.emplace_back(&writer, &other);
+    const std::vector<const Access *> &others = distinct.at(writer.array());
+    spend(others.size());
+    for (const Access *other : others)
+      if ((!other->writes || other >= &writer) && mayConflict(writer, *other))
+        pairs.emplace_back(&writer, other);
   }
 }
 
@@ -55,30 +64,63 @@ Independence Dependences::across(const Stmt &loop, const std::set<Array> &ignore
     const Expr condition = relation.conditionForNoneWith(crossing);
     if (!condition)
       return {{}, writer, other};
-    const std::vector<Expr> known = conjunctsOf(answer.condition);
-    answer = {answer.condition, writer, other};
-    for (const Expr conjunct : conjunctsOf(condition))
-      if (std::ranges::count(known, conjunct) == 0)
-        answer.condition = binary(Op::And, answer.condition, conjunct);
+    answer = {bothOf(answer.condition, condition), writer, other};
   }
   return answer;
 }
 
 bool Dependences::canSplit(const Stmt &loop, const std::set<const Stmt *> &early) const {
-  return std::ranges::all_of(pairs, [&](auto pair) {
-    auto [first, second] = pair;
-    if (early.contains(first->stmt) == early.contains(second->stmt))
-      return true;
-    if (!early.contains(first->stmt))
-      std::swap(first, second);
-    return pinsCounter(accesses, *first, *second, loop) ||
+  const auto occurs = [&](const Access *access, bool isEarly) {
+    return std::ranges::any_of(statements.at(access),
+                               [&](const Stmt *stmt) { return early.contains(stmt) == isEarly; });
+  };
+  const auto keepsOrder = [&](const Access *first, const Access *second) {
+    return !occurs(first, true) || !occurs(second, false) ||
            DependenceRelation(accesses, *first, *second)
                .noneWith(DependenceRelation::distance(loop) + " < 0", answers);
+  };
+  return std::ranges::all_of(pairs, [&](auto pair) {
+    const auto [first, second] = pair;
+    return pinsCounter(accesses, *first, *second, loop) ||
+           (keepsOrder(first, second) && keepsOrder(second, first));
   });
 }
 
-bool Dependences::allowsWavefront(std::span<const Stmt *const> loops,
-                                  std::span<const int> weights) const {
+bool Dependences::canJoin(const Loops &outer, std::span<const Loops> bands,
+                          std::span<const int> directions) const {
+  const auto bandOf = [&](const Access *access) {
+    return std::ranges::find_if(
+        bands, [&](const Loops &band) { return access->context.isInside(*band.back()); });
+  };
+  return std::ranges::all_of(pairs, [&](auto pair) {
+    auto [first, second] = pair;
+    if (bandOf(first) > bandOf(second))
+      std::swap(first, second);
+    if (bandOf(second) == bands.end())
+      return false;
+    const Loops &mine = *bandOf(first);
+    const Loops &theirs = *bandOf(second);
+    std::string same = "0 = 0";
+    for (const Stmt *loop : outer)
+      same += fmt::format(" and {} = 0", DependenceRelation::distance(*loop));
+    // Within a band, only a loop that is turned round changes the order.
+    std::string violated = "1 = 0";
+    for (std::size_t at = 0; at < mine.size(); ++at) {
+      const std::string distance =
+          fmt::format("{}*({} - {})", directions[at], DependenceRelation::inSecond(*theirs[at]),
+                      DependenceRelation::inFirst(*mine[at]));
+      if (&mine != &theirs || mine[at]->step != directions[at])
+        violated +=
+            fmt::format(" or ({} and {} {} 0)", same, distance, &mine == &theirs ? "!=" : "<");
+      same += fmt::format(" and {} = 0", distance);
+    }
+    return violated == "1 = 0" ||
+           DependenceRelation(accesses, *first, *second).noneWith(violated, answers);
+  });
+}
+
+bool Dependences::allowsWavefront(std::span<const Stmt *const> loops, std::span<const int> weights,
+                                  const std::set<Array> &ignored) const {
   // Wherever the second iteration comes later, so must its wave; and likewise earlier.
   std::string wave = "0";
   std::string same = "0 = 0";
@@ -95,6 +137,11 @@ bool Dependences::allowsWavefront(std::span<const Stmt *const> loops,
       fmt::format("(({0}) and {2} <= 0) or (({1}) and {2} >= 0)", later, earlier, wave);
   return std::ranges::all_of(pairs, [&](auto pair) {
     const auto [first, second] = pair;
+    if (ignored.contains(first->array()) || std::ranges::all_of(loops, [&](const Stmt *loop) {
+          return first->context.isInside(*loop) && second->context.isInside(*loop) &&
+                 pinsCounter(accesses, *first, *second, *loop);
+        }))
+      return true;
     return first->context.isInside(*loops.back()) && second->context.isInside(*loops.back()) &&
            DependenceRelation(accesses, *first, *second).noneWith(violated, answers);
   });

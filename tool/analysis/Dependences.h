@@ -31,11 +31,19 @@ public:
   /// Whether the iterations of these perfectly nested loops can run in the order of the weighted
   /// sum of their counters, and those with equal sums at once.
   [[nodiscard]] bool allowsWavefront(std::span<const ir::Stmt *const> loops,
-                                     std::span<const int> weights) const;
+                                     std::span<const int> weights,
+                                     const std::set<ir::Array> &ignored) const;
+
+  /// Whether bands of loops over one box, which follow each other within `outer`, can become one
+  /// whose loops go in these directions, 1 or -1.
+  [[nodiscard]] bool canJoin(const ir::Loops &outer, std::span<const ir::Loops> bands,
+                             std::span<const int> directions) const;
 
 private:
   const Accesses &accesses;
   Answers &answers;
+  /// The first read and the first write of a place stand for all, which are in these statements.
+  std::map<const Access *, std::vector<const ir::Stmt *>> statements;
   std::vector<std::pair<const Access *, const Access *>> pairs;
 };
 

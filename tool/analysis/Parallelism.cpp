@@ -1,6 +1,6 @@
 #include "analysis/Parallelism.h"
 
-#include "analysis/Privatisable.h"
+#include "analysis/Obstacles.h"
 #include "analysis/Reductions.h"
 #include "analysis/Scalars.h"
 #include "analysis/Work.h"
@@ -52,9 +52,10 @@ double threadsOf(const Mapping &mapping) {
 class Mapper {
 public:
   Mapper(const Nest &nest, const Accesses &accesses, const Dependences &dependences,
-         const SiteIR &site, Arithmetic arithmetic, const Target &target)
-      : nest(nest), accesses(accesses), dependences(dependences), site(site),
-        arithmetic(arithmetic), target(target), scalars(nest.body) {
+         const WorkArrays &workArrays, const SiteIR &site, Arithmetic arithmetic,
+         const Target &target)
+      : nest(nest), accesses(accesses), dependences(dependences), workArrays(workArrays),
+        site(site), arithmetic(arithmetic), target(target), scalars(nest.body) {
     findCandidates(nest.body, candidates);
     for (const Access &access : accesses.all)
       if (access.reduces())
@@ -69,8 +70,9 @@ public:
       improve(best);
     if (best.loops.empty())
       best = independentLoops({}, true);
-    if (best.loops.empty())
-      best = wavefront();
+    if (threadsOf(best) < target.fewestThreads)
+      if (Mapping waves = wavefront(rewriting); threadsOf(waves) > threadsOf(best))
+        best = std::move(waves);
     if (best.loops.empty())
       return firstObstacle();
     for (const Stmt *result : resultsOf(nest))
@@ -90,7 +92,7 @@ private:
       if (threadsOf(other) > threadsOf(best))
         best = std::move(other);
     };
-    const std::set<Array> privatisable = findPrivatisable(*candidates[0], nest, accesses);
+    const std::set<Array> privatisable = workArrays.of(*candidates[0]);
     if (!privatisable.empty())
       consider({.privatised = privatisable});
     const std::set<Array> added =
@@ -135,17 +137,8 @@ private:
       if (candidates.empty() && !first && isLoop(stmt))
         first = scalars.obstacleIn(stmt);
     });
-    for (const Stmt *loop : candidates) {
-      first = first ? first : scalars.obstacleIn(*loop);
-      if (first)
-        break;
-      if (const Independence answer = dependences.across(*loop); answer.writer)
-        first = {Reason::Dependence, answer.writer->stmt->where,
-                 fmt::format("'{}' may be {} as '{}' for another value of '{}'",
-                             describe(answer.writer->load),
-                             answer.other->writes ? "written" : "read",
-                             describe(answer.other->load), describe(loop->target))};
-    }
+    for (const Stmt *loop : candidates)
+      first = first ? first : findObstacle(*loop, scalars, dependences, workArrays);
     return first.value_or(Refusal{Reason::UnsupportedConstruct, nest.where(),
                                   "no one loop holds all that the statement does"});
   }
@@ -171,10 +164,17 @@ private:
   }
 
   /// Scratch memory has a row for each value of a counter, so those must be known beforehand.
+  /// Only the last iteration of all the loops round it leaves its copy behind.
   [[nodiscard]] bool canCopy(const std::set<Array> &arrays, const Stmt &loop) const {
+    if (loop.kind != Kind::For)
+      return false;
+    const Loops &round = accesses.loops.at(&loop).context.loops;
     return std::ranges::all_of(arrays, [&](const Array &array) {
       return (accesses.isRectangular(loop) || localBytesOf(array, site, target) > 0) &&
-             isPrivatisable(array, loop, nest, accesses);
+             workArrays.copying(array, loop) &&
+             (nest.isDeadAfter(array) || std::ranges::all_of(round, [&](const Stmt *outer) {
+                return workArrays.copying(array, *outer).has_value();
+              }));
     });
   }
 
@@ -219,6 +219,8 @@ private:
     for (const Access *addition : additions)
       if (!hasFixedCount(*addition, mapping.loops))
         return {};
+    if (!mapping.loops.empty())
+      mapping.filling = *workArrays.copying(mapping.privatised, *mapping.loops.back());
     return mapping;
   }
 
@@ -248,7 +250,7 @@ private:
     }
   }
 
-  [[nodiscard]] Mapping wavefront() const {
+  [[nodiscard]] Mapping wavefront(Rewriting rewriting) const {
     // A loop that no written subscript uses is a time loop, and stays round the launches.
     const auto suits = [&](const Stmt *loop) {
       return !scalars.obstacleIn(*loop) && accesses.isRectangular(*loop) &&
@@ -264,18 +266,28 @@ private:
     loops.resize(std::min(loops.size(), target.axes));
     if (loops.size() < 2 || !reduced.empty() || !resultsOf(nest).empty())
       return {};
+    std::set<Array> copies =
+        rewriting == Rewriting::Allowed ? workArrays.of(*loops.back()) : std::set<Array>();
+    std::erase_if(copies, [&](const Array &array) {
+      return localBytesOf(array, site, target) == 0 ||
+             !std::ranges::all_of(loops, [&](const Stmt *loop) { return canCopy({array}, *loop); });
+    });
     static const std::vector<std::vector<int>> choices{{1, 1, 1}, {2, 1, 1}, {3, 2, 1}, {4, 2, 1}};
     for (const std::vector<int> &choice : choices)
       if (const std::vector<int> weights(choice.end() - std::ssize(loops), choice.end());
-          dependences.allowsWavefront(loops, weights))
-        return {
-            .loops = {loops.begin(), loops.end() - 1}, .solved = loops.back(), .weights = weights};
+          dependences.allowsWavefront(loops, weights, copies))
+        return {.loops = {loops.begin(), loops.end() - 1},
+                .privatised = copies,
+                .solved = loops.back(),
+                .weights = weights,
+                .filling = *workArrays.copying(copies, *loops.back())};
     return {};
   }
 
   const Nest &nest;
   const Accesses &accesses;
   const Dependences &dependences;
+  const WorkArrays &workArrays;
   const SiteIR &site;
   Arithmetic arithmetic;
   const Target &target;
@@ -287,10 +299,18 @@ private:
 
 } // namespace
 
+Loops Mapping::allLoops() const {
+  Loops all = loops;
+  if (solved)
+    all.push_back(solved);
+  return all;
+}
+
 OrRefusal<Mapping> findMapping(const Nest &nest, const Accesses &accesses,
-                               const Dependences &dependences, const SiteIR &site,
-                               Arithmetic arithmetic, const Target &target, Rewriting rewriting) {
-  return Mapper(nest, accesses, dependences, site, arithmetic, target).run(rewriting);
+                               const Dependences &dependences, const WorkArrays &workArrays,
+                               const SiteIR &site, Arithmetic arithmetic, const Target &target,
+                               Rewriting rewriting) {
+  return Mapper(nest, accesses, dependences, workArrays, site, arithmetic, target).run(rewriting);
 }
 
 Reduction::Order orderOfAdditions(const Stmt &store, Arithmetic arithmetic) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/Dependences.h"
+#include "analysis/Privatisable.h"
 #include "ir/Options.h"
 #include "ir/site/SiteIR.h"
 #include "ir/site/Target.h"
@@ -29,6 +30,11 @@ struct Mapping {
   /// Whether some additions must be sorted into their order afterwards.
   bool sorts = false;
 
+  /// What the copies rest on.
+  Filling filling;
+
+  /// With the solved one.
+  [[nodiscard]] ir::Loops allLoops() const;
   [[nodiscard]] bool needsRewriting() const { return !privatised.empty() || !scattered.empty(); }
 };
 
@@ -37,9 +43,9 @@ enum class Rewriting : std::uint8_t { Allowed, Done };
 
 /// A nest whose loops are all serial is refused.
 ir::OrRefusal<Mapping> findMapping(const ir::Nest &nest, const Accesses &accesses,
-                                   const Dependences &dependences, const ir::SiteIR &site,
-                                   ir::Arithmetic arithmetic, const ir::Target &target,
-                                   Rewriting rewriting);
+                                   const Dependences &dependences, const WorkArrays &workArrays,
+                                   const ir::SiteIR &site, ir::Arithmetic arithmetic,
+                                   const ir::Target &target, Rewriting rewriting);
 
 /// In which order additions to a cell can be made.
 ir::Reduction::Order orderOfAdditions(const ir::Stmt &store, ir::Arithmetic arithmetic);

@@ -12,6 +12,7 @@
 #include <bit>
 #include <memory>
 #include <ranges>
+#include <utility>
 
 namespace looplift::analysis {
 namespace {
@@ -259,6 +260,12 @@ std::vector<std::string> countersOf(const Access &access, char side) {
 std::string sameCell(Writer &a, const Access &first, Writer &b, const Access &second, bool within) {
   std::string text;
   for (std::size_t at = 0; at < first.subscripts.size(); ++at) {
+    // Questions about different members then have the same text, and one answer.
+    if (first.subscripts[at] == second.subscripts[at] && first.subscripts[at].asConstant() &&
+        first.width() == second.width()) {
+      text += at + 1 < first.subscripts.size() ? "" : "0 = 0";
+      continue;
+    }
     const std::string x = a.affine(first.subscripts[at]);
     const std::string y = b.affine(second.subscripts[at]);
     if (at + 1 < first.subscripts.size())
@@ -271,37 +278,67 @@ std::string sameCell(Writer &a, const Access &first, Writer &b, const Access &se
   return text;
 }
 
-/// That one of the matrix's rows, which are constraints on the parameters, fails.
-Expr anyFails(isl_mat *owned, Op failure, const std::vector<Polynomial> &parameters) {
+/// The matrix's rows are constraints on the parameters.
+void addConstraints(isl_mat *owned, bool areEqualities, std::size_t parameters,
+                    std::vector<ParameterSet::Constraint> &into) {
   const std::unique_ptr<isl_mat, decltype(&isl_mat_free)> matrix(owned, isl_mat_free);
   if (owned == nullptr)
     isl::exception::throw_last_error(context());
-  Expr any = boolean(false);
   for (int row = 0; row < isl_mat_rows(owned); ++row) {
-    const auto entry = [&](std::size_t column) {
-      return isl::manage(isl_mat_get_element_val(owned, row, static_cast<int>(column))).num_si();
-    };
-    Polynomial sum = entry(0);
-    for (std::size_t at = 0; at < parameters.size(); ++at)
-      sum += parameters[at] * entry(at + 1);
-    any = binary(Op::Or, any, binary(failure, sum.toExpr(), zero(Type::I64)));
+    into.push_back({{}, areEqualities});
+    for (int column = 0; std::cmp_less_equal(column, parameters); ++column)
+      into.back().factors.push_back(
+          isl::manage(isl_mat_get_element_val(owned, row, column)).num_si());
   }
-  return any;
 }
 
-/// That the parameters lie in no part of the set.
-Expr liesOutside(const isl::set &bad, const std::vector<Polynomial> &parameters) {
-  Expr condition = boolean(true);
-  bad.foreach_basic_set([&](const isl::basic_set &part) {
+/// Those for which the set has points, or more. None if that is all for which `longLoops` holds.
+std::optional<ParameterSet> parametersWithPoints(const isl::set &points, std::size_t parameters,
+                                                 const std::string &longLoops) {
+  const isl::set usual =
+      parse(fmt::format("{} -> {{ : {} }}", parameterList(parameters), longLoops));
+  const isl::set found = isl::manage(isl_set_remove_divs(points.params().release())).coalesce();
+  if (usual.is_subset(found))
+    return std::nullopt;
+  ParameterSet set{.hasUsualValues = !usual.is_disjoint(found)};
+  found.foreach_basic_set([&](const isl::basic_set &part) {
     const auto rows = [&](auto *matrixOf) {
       return matrixOf(part.get(), isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div);
     };
-    const Expr outside =
-        binary(Op::Or, anyFails(rows(isl_basic_set_equalities_matrix), Op::NotEqual, parameters),
-               anyFails(rows(isl_basic_set_inequalities_matrix), Op::Less, parameters));
-    condition = binary(Op::And, condition, outside);
+    set.parts.emplace_back();
+    addConstraints(rows(isl_basic_set_equalities_matrix), true, parameters, set.parts.back());
+    addConstraints(rows(isl_basic_set_inequalities_matrix), false, parameters, set.parts.back());
   });
+  return set;
+}
+
+Expr liesOutside(const ParameterSet &set, const std::vector<Polynomial> &parameters) {
+  Expr condition = boolean(true);
+  for (const auto &part : set.parts) {
+    Expr anyFails = boolean(false);
+    for (const auto &[factors, isEquality] : part) {
+      Polynomial sum = factors[0];
+      for (std::size_t at = 0; at < parameters.size(); ++at)
+        sum += parameters[at] * factors[at + 1];
+      anyFails =
+          binary(Op::Or, anyFails,
+                 binary(isEquality ? Op::NotEqual : Op::Less, sum.toExpr(), zero(Type::I64)));
+    }
+    condition = binary(Op::And, condition, anyFails);
+  }
   return condition;
+}
+
+/// Constraints that each begin with "and".
+std::string areLong(const Accesses &accesses, const Loops &loops, Writer &writer) {
+  std::string text;
+  for (const Stmt *loop : loops)
+    if (accesses.isRectangular(*loop))
+      if (const Polynomial span = polynomialOf(loop->limit) - polynomialOf(loop->value);
+          !span.asConstant())
+        text += fmt::format(" and {}*{} >= {}", loop->step > 0 ? 1 : -1, writer.affine(span),
+                            ShortLoop);
+  return text;
 }
 
 template <class T> std::size_t commonPrefix(const std::vector<T> &a, const std::vector<T> &b) {
@@ -316,13 +353,7 @@ DependenceRelation::DependenceRelation(const Accesses &accesses, const Access &f
   Writer b(accesses, parameters, 'b');
   a.addDomain(first.context);
   b.addDomain(second.context);
-  longLoops = "0 = 0";
-  for (const Stmt *loop : first.context.loops)
-    if (accesses.isRectangular(*loop) && !asInteger(tripBound(*loop)))
-      longLoops += fmt::format(" and {} >= {}",
-                               a.affine((polynomialOf(loop->limit) - polynomialOf(loop->value)) *
-                                        (loop->step > 0 ? 1 : -1)),
-                               ShortLoop);
+  longLoops = "0 = 0" + areLong(accesses, first.context.loops, a);
   const std::string meet = sameCell(a, first, b, second, false);
   formula = a.formula(b.formula(meet));
   variables = a.variables + b.variables;
@@ -347,30 +378,39 @@ std::string DependenceRelation::setWith(const std::string &constraint) const {
 bool DependenceRelation::noneWith(const std::string &constraint, Answers &answers) const {
   const std::string set = setWith(constraint);
   spend(set.size());
-  if (const auto known = answers.find(set); known != answers.end())
+  if (const auto known = answers.isEmpty.find(set); known != answers.isEmpty.end())
     return known->second;
   const bool none = ask(variables, set.size(), [&] { return parse(set).is_empty(); });
-  return answers[set] = none;
+  return answers.isEmpty[set] = none;
 }
 
 Expr DependenceRelation::conditionForNoneWith(const std::string &constraint) const {
   const std::string set = setWith(constraint);
-  return ask(variables, set.size(), [&] {
-    const isl::set usual =
-        parse(fmt::format("{} -> {{ : {} }}", parameterList(parameters.size()), longLoops));
-    const isl::set bad = isl::manage(isl_set_remove_divs(parse(set).params().release())).coalesce();
-    return usual.is_subset(bad) ? Expr() : liesOutside(bad, parameters);
+  const std::optional<ParameterSet> bad = ask(variables, set.size(), [&] {
+    return parametersWithPoints(parse(set), parameters.size(), longLoops);
   });
+  return bad ? liesOutside(*bad, parameters) : Expr();
 }
 
-bool isAlwaysWrittenBefore(const Accesses &accesses, const Access &read,
-                           const std::vector<const Access *> &writes, const Stmt &loop) {
+void Filling::add(const Filling &more) {
+  condition = bothOf(condition, more.condition);
+  isDoubtful = isDoubtful || more.isDoubtful;
+}
+
+std::optional<Filling> findFilling(const Accesses &accesses, const Access &read,
+                                   const ExprMap &counters,
+                                   const std::vector<const Access *> &writes, const Stmt &loop,
+                                   Answers &answers) {
   // { reads } - { reads : exists a write of the cell, in the same iteration of the loops down to
   // `loop`, that comes earlier }
   std::vector<Polynomial> parameters;
   Writer a(accesses, parameters, 'a');
   a.addDomain(read.context);
-  std::vector<std::string> sets{a.formula("0 = 0")};
+  std::string held = "0 = 0";
+  for (const auto &[counter, value] : counters)
+    held += fmt::format(" and {} = {}", counterName('a', counter), *asInteger(value));
+  std::vector<std::string> sets{a.formula(held)};
+  std::string longLoops = "0 = 0" + areLong(accesses, read.context.loops, a);
   for (const Access *write : writes) {
     const std::size_t shared = commonPrefix(read.context.loops, write->context.loops);
     std::string same = "0 = 0";
@@ -391,20 +431,32 @@ bool isAlwaysWrittenBefore(const Accesses &accesses, const Access &read,
     const auto depth = std::ranges::find(read.context.loops, &loop) - read.context.loops.begin();
     b.addDomain(write->context, depth + 1);
     const std::string meet = sameCell(cell, read, b, *write, true);
-    if (inside && write->context.exact && b.exact && cell.exact)
-      sets.push_back(fmt::format("exists ({} : ({}) and {})",
-                                 fmt::join(countersOf(*write, 'b'), ", "), earlier,
-                                 cell.formula(b.formula(meet))));
+    if (!inside || !write->context.exact || !b.exact || !cell.exact || earlier == "1 = 0")
+      continue;
+    sets.push_back(fmt::format("exists ({} : ({}) and {})",
+                               fmt::join(countersOf(*write, 'b'), ", "), earlier,
+                               cell.formula(b.formula(meet))));
+    longLoops += areLong(accesses, write->context.loops, b);
   }
+  if (sets.size() == 1)
+    return std::nullopt;
   for (std::string &set : sets)
     set = fmt::format("{} -> {{ [{}] : {} }}", parameterList(parameters.size()),
                       fmt::join(countersOf(read, 'a'), ", "), set);
-  return ask(2 * a.variables, std::ranges::max(sets, {}, &std::string::size).size(), [&] {
-    isl::set uncovered = parse(sets.front());
-    for (const std::string &covered : sets | std::views::drop(1))
-      uncovered = uncovered.subtract(parse(covered));
-    return uncovered.is_empty();
-  });
+  const std::string question = fmt::format("{} {}", fmt::join(sets, " "), longLoops);
+  spend(question.size());
+  if (!answers.uncovered.contains(question))
+    answers.uncovered[question] =
+        ask(2 * a.variables, std::ranges::max(sets, {}, &std::string::size).size(), [&] {
+          isl::set uncovered = parse(sets.front());
+          for (const std::string &covered : sets | std::views::drop(1))
+            uncovered = uncovered.subtract(parse(covered));
+          return parametersWithPoints(uncovered, parameters.size(), longLoops);
+        });
+  const std::optional<ParameterSet> &bad = answers.uncovered[question];
+  if (!bad)
+    return std::nullopt;
+  return Filling{liesOutside(*bad, parameters), bad->hasUsualValues};
 }
 
 } // namespace looplift::analysis

@@ -8,12 +8,38 @@
 #include <llvm/ADT/StringMap.h>
 
 #include <map>
+#include <optional>
 #include <string>
 
 namespace looplift::analysis {
 
-/// Whether each set that has been asked about is empty. Each way to map a nest asks much the same.
-using Answers = llvm::StringMap<bool>;
+/// A set of values of the parameters: a union of parts, each of which has all its constraints.
+struct ParameterSet {
+  /// A constant, and a factor for each parameter. Their sum is zero, or at least zero.
+  struct Constraint {
+    std::vector<std::int64_t> factors;
+    bool isEquality;
+  };
+  std::vector<std::vector<Constraint>> parts;
+  /// Whether it has values for which no loop is short.
+  bool hasUsualValues = false;
+};
+
+/// What isl has answered, by the text of the question. Each way to map a nest asks much the same.
+struct Answers {
+  llvm::StringMap<bool> isEmpty;
+  /// None if isl gave up, or the set has all the usual values.
+  llvm::StringMap<std::optional<ParameterSet>> uncovered;
+};
+
+/// When every read of a work array finds a value of its own iteration.
+struct Filling {
+  ir::Expr condition = ir::boolean(true);
+  /// It can fail even where all loops are long.
+  bool isDoubtful = false;
+
+  void add(const Filling &more);
+};
 
 /// The pairs of iterations, one of each access, in which both name the same cell.
 class DependenceRelation {
@@ -42,9 +68,11 @@ private:
   std::string longLoops;
 };
 
-/// Whether, in every iteration of `read`, one of `writes` has written the cell earlier in the same
-/// iteration of `loop`.
-bool isAlwaysWrittenBefore(const Accesses &accesses, const Access &read,
-                           const std::vector<const Access *> &writes, const ir::Stmt &loop);
+/// When, in every iteration of `read`, one of `writes` has written the cell earlier in the same
+/// iteration of `loop`. None if that takes a short loop. `counters` are held at these values.
+std::optional<Filling> findFilling(const Accesses &accesses, const Access &read,
+                                   const ir::ExprMap &counters,
+                                   const std::vector<const Access *> &writes, const ir::Stmt &loop,
+                                   Answers &answers);
 
 } // namespace looplift::analysis

@@ -108,6 +108,14 @@ std::vector<Expr> conjunctsOf(Expr condition) {
   return all;
 }
 
+Expr bothOf(Expr a, Expr b) {
+  const std::vector<Expr> known = conjunctsOf(a);
+  for (const Expr conjunct : conjunctsOf(b))
+    if (std::ranges::count(known, conjunct) == 0)
+      a = binary(Op::And, a, conjunct);
+  return a;
+}
+
 void addStorage(Expr root, ExprSet &into) {
   explore(root, [&](Expr expr) {
     if (isStorage(expr))

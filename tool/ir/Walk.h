@@ -23,6 +23,8 @@ bool hasLoad(Expr root);
 bool isStorage(Expr expr);
 /// `a && b && c` as a list.
 std::vector<Expr> conjunctsOf(Expr condition);
+/// `a && b`, with no conjunct twice.
+Expr bothOf(Expr a, Expr b);
 void addStorage(Expr root, ExprSet &into);
 /// Nodes when written out as a tree, counted no further than `limit`.
 int treeSize(Expr root, int limit);

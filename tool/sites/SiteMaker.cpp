@@ -53,6 +53,15 @@ ExprSet deadInputsOf(const Region &region) {
   return dead;
 }
 
+/// A block solve that is written out in full is long, and takes no more steps for each store.
+std::int64_t sharesOf(const Region &region) {
+  constexpr std::int64_t StoresOfShare = 100;
+  constexpr std::int64_t MostShares = 8;
+  std::int64_t stores = 0;
+  forEachStmt(region.body, [&](const Stmt &stmt) { stores += isStore(stmt) ? 1 : 0; });
+  return std::min(1 + (stores / StoresOfShare), MostShares);
+}
+
 /// The code is written and formatted later, but its length is known now.
 void spendOnText(const Body &body) {
   constexpr std::uint64_t StepsPerNode = 300;
@@ -97,7 +106,8 @@ Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::siz
   const std::string heading =
       fmt::format("{}:{}{}\n", function->name, sequence.statements[first].where.line,
                   count > 1 ? fmt::format(" to {}", last.endLine) : "");
-  result.effort = withAllowance(stepsPerStatement() * static_cast<std::int64_t>(count), [&] {
+  result.shares = std::max(static_cast<std::int64_t>(count), sharesOf(region));
+  result.effort = withAllowance(stepsPerStatement() * result.shares, [&] {
     normalize::normalize(region);
     OrRefusal<SiteIR> planned = plan(region, transform::Purpose::Launch, heading);
     if (auto *refusal = std::get_if<Refusal>(&planned))
@@ -108,13 +118,14 @@ Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::siz
   if (result.effort.exhausted)
     return {.refusal = Refusal{Reason::Limit, sequence.statements[first].where,
                                "it takes too much work to analyse"},
-            .effort = result.effort};
+            .effort = result.effort,
+            .shares = result.shares};
   return result;
 }
 
 SiteMaker SiteMaker::within(const Attempt &outer) const {
   SiteMaker inner = *this;
-  inner.spent += outer.effort.steps;
+  inner.spent += outer.effort.steps / outer.shares;
   return inner;
 }
 

@@ -24,6 +24,8 @@ struct Attempt {
   std::optional<ir::Refusal> refusal;
   std::set<Line> loops;
   ir::Effort effort;
+  /// It has had the steps of so many statements.
+  std::int64_t shares = 1;
 };
 
 class SiteMaker {

@@ -152,7 +152,8 @@ private:
       return known->second;
     const Path &path = paths.at(original);
     std::vector<Polynomial> subscripts = path.rows;
-    for (Polynomial &subscript : analysis::delinearize(path.byte, strides.at(path.array)))
+    for (Polynomial &subscript : analysis::delinearize(
+             path.byte, strides.at(path.array), analysis::bytesOfFixedSubscripts(original[0])))
       subscripts.push_back(std::move(subscript));
     Provenance provenance{.holds = path.holds};
     if (treeSize(original, LongestSpelling) < LongestSpelling)

@@ -45,18 +45,20 @@ bool moves(const Use &use, const analysis::Variance &variance) {
   });
 }
 
-bool steers(const Array &array, const SiteIR &site) {
-  return std::ranges::any_of(site.premises.inspectors, [&](const Inspector &inspector) {
-    return inspector.steering.contains(array);
-  });
+/// Whether its values are read at another time than the nest shows, or from copies.
+bool isDisplaced(const Array &array, const SiteIR &site) {
+  const Layout &layout = site.arrays.at(array);
+  return array.space == Space::Scratch || layout.privatised || layout.isReread ||
+         std::ranges::any_of(site.premises.inspectors, [&](const Inspector &inspector) {
+           return inspector.steering.contains(array);
+         });
 }
 
 } // namespace
 
 Outcome allowCoincidence(SiteIR site, Context &context) {
   const Nests nests = site.nests();
-  if (nests.size() != 1 || !isBox(*nests[0]) ||
-      std::ranges::any_of(site.arrays, [](const auto &entry) { return entry.second.privatised; }))
+  if (nests.size() != 1 || !isBox(*nests[0]))
     return site;
   const analysis::Accesses &accesses = context.analyses.accesses(nests[0]);
   if (std::ranges::any_of(accesses.all, &analysis::Access::reduces))
@@ -65,7 +67,7 @@ Outcome allowCoincidence(SiteIR site, Context &context) {
   std::map<Use, std::vector<Array>> groups;
   for (const auto &[array, uses] : usesIn(accesses))
     if (const Use &use = *uses.begin();
-        uses.size() == 1 && isFloat(use.type) && moves(use, accesses) && !steers(array, site))
+        uses.size() == 1 && isFloat(use.type) && moves(use, accesses) && !isDisplaced(array, site))
       groups[use].push_back(array);
   int number = 0;
   for (const auto &[use, arrays] : groups) {

@@ -17,8 +17,27 @@ ir::Expr cellForScalar(ir::Expr scalar, const ir::Loops &loops);
 /// For a nest that is about to lose its accesses to these arrays, as its text on the host does not.
 ir::OrRefusal<ir::Premises> premisesOfCopying(const ir::NestPtr &nest,
                                               const std::set<ir::Array> &arrays,
+                                              const analysis::Filling &filling,
                                               const ir::SiteIR &site, Context &context);
 /// Notes in their layouts that it has.
-void markCopied(const ir::Nest &nest, const std::set<ir::Array> &arrays, ir::SiteIR &site);
+void markCopied(const ir::Nest &nest, const std::set<ir::Array> &arrays,
+                const analysis::Filling &filling, ir::SiteIR &site);
+
+/// Loops that store the cells which one iteration has filled into the program's array, if `guard`
+/// holds. They have counters of their own.
+struct WriteBack {
+  ir::Expr guard;
+  ir::Body body;
+};
+/// For those of the arrays that are read after the nest, to stand at the end of the loop's body.
+/// `copyOf` gives the Load of a cell's value.
+std::vector<WriteBack> writeBacksOf(const ir::Nest &nest, const analysis::Accesses &accesses,
+                                    const std::set<ir::Array> &arrays, const ir::Stmt &iteration,
+                                    llvm::function_ref<ir::Expr(ir::Expr)> copyOf);
+/// The loops round a loop, and that loop.
+ir::Loops loopsDownTo(const ir::Stmt &loop, const analysis::Accesses &accesses);
+/// The write-backs of these loops' last iteration, as nests to follow theirs.
+ir::Nests afterLast(std::vector<WriteBack> writeBacks, const ir::Nest &nest,
+                    const ir::Loops &loops);
 
 } // namespace looplift::transform

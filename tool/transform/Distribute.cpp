@@ -142,13 +142,13 @@ private:
     const auto middle = list.begin() + static_cast<std::ptrdiff_t>(at);
     Body early(list.begin(), middle);
     Body late(middle, list.end());
-    if (bothAssign(early, late, carried))
+    if (bothAssign(early, late, carried) || reduceIntoOne(early, late))
       return std::nullopt;
     auto [start, unknown] = repeatable(early);
     const ExprSet crossed = flowing(early, late, unknown, carried);
     if ((!crossed.empty() &&
          (!gainsByExpansion(early, late) || !expandScalars(crossed, early, start))) ||
-        !flowing(late, early, effects.assigned, carried).empty() || reduceIntoOne(early, late))
+        !flowing(late, early, effects.assigned, carried).empty())
       return std::nullopt;
 
     std::set<const Stmt *> first;

@@ -35,76 +35,15 @@ bool hasLongLoops(const Body &body) {
   });
 }
 
-class Expander {
-public:
-  Expander(const NestPtr &nest, const Loops &band, const std::set<Array> &arrays,
-           const analysis::Accesses &accesses)
-      : nest(*nest), band(band), accesses(accesses) {
-    for (const Array &array : arrays)
-      copies[array] = copiesOf(array, band);
-  }
-
-  [[nodiscard]] Nest withCopies() const {
-    Nest result = nest;
-    for (const auto &[array, copy] : copies)
-      result.remarks.push_back(fmt::format("private '{}'", array.name()));
-    replaceLoads(result.body, [&](Expr load) {
-      const auto found = copies.find(arrayOf(load));
-      return found == copies.end() ? Expr() : cellInCopy(load, found->second, band);
-    });
-    return result;
-  }
-
-  /// The nests that copy what the last iteration has written into the program's arrays.
-  Nests writeBacks() {
-    std::vector<Nest> distinct;
-    for (const Access &access : accesses.all)
-      if (access.writes && copies.contains(access.array()) && !nest.isDeadAfter(access.array()))
-        if (Nest made = writeBack(access); std::ranges::none_of(distinct, [&](const Nest &other) {
-              return other.guard == made.guard && other.body == made.body;
-            }))
-          distinct.push_back(std::move(made));
-    Nests nests;
-    for (Nest &made : distinct) {
-      renewCounters(made.body);
-      nests.push_back(share(std::move(made)));
-    }
-    return nests;
-  }
-
-private:
-  Nest writeBack(const Access &write) {
-    const Location &where = band[0]->where;
-    const Expr target = load(write.load->type, cell(bufferOf(write.load), write.subscripts));
-    Nest made{nest.guard,
-              {assign(target, cellInCopy(target, copies.at(write.array()), band), where)}};
-    for (const Expr condition : llvm::reverse(write.context.conditions))
-      made.body = {branch(condition, std::move(made.body), {}, where)};
-    std::size_t depth = 0;
-    for (const Stmt *loop : llvm::reverse(write.context.loops)) {
-      if (llvm::is_contained(band, loop) || !effectsOf(made.body).read.contains(loop->target)) {
-        substitute(made.body, {{loop->target, lastCounter(*loop)}});
-        made.guard = binary(Op::And, made.guard, withinLimit(*loop, loop->value));
-        continue;
-      }
-      // Loops that differ only in their counters' identity come out equal.
-      Expr &counter = counters[{depth++, loop->target->type, loop->target->name}];
-      counter = counter ? counter : variable(loop->target->name, loop->target->type);
-      substitute(made.body, {{loop->target, counter}});
-      Stmt copy = counted(counter, loop->value, loop->limit, std::move(made.body), where);
-      copy.step = loop->step;
-      copy.endLine = band[0]->endLine;
-      made.body = {std::move(copy)};
-    }
-    return made;
-  }
-
-  const Nest &nest;
-  const Loops &band;
-  const analysis::Accesses &accesses;
-  std::map<Array, Array> copies;
-  std::map<std::tuple<std::size_t, Type, std::string>, Expr> counters;
-};
+/// The arrays that several statements of the list use. Each other one is left to its statement.
+std::set<Array> passedAlong(const std::set<Array> &arrays, const Body &list) {
+  std::map<Array, std::set<const Stmt *>> users;
+  for (const Stmt &stmt : list)
+    forEachCell({stmt}, [&](Expr cell) { users[arrayOf(cell)].insert(&stmt); });
+  std::set<Array> passed = arrays;
+  std::erase_if(passed, [&](const Array &array) { return users[array].size() < 2; });
+  return passed;
+}
 
 /// An inspector cannot follow a value through scratch memory, and a wavefront hides its subscripts.
 bool canBeBounded(const NestPtr &nest, const SiteIR &site, Context &context) {
@@ -135,18 +74,32 @@ NestOutcome expandNest(const NestPtr &nest, SiteIR &site, Context &context) {
       analysis::guessIterations(band) >= context.target.mostThreads ||
       !std::ranges::all_of(band, [&](const Stmt *loop) { return accesses.isRectangular(*loop); }))
     return unchanged(nest);
-  std::set<Array> arrays = mapping->privatised;
+  std::set<Array> arrays = passedAlong(mapping->privatised, band.back()->body);
   std::erase_if(arrays, [&](const Array &array) {
     return analysis::localBytesOf(array, site, context.target) > 0;
   });
+  const analysis::Filling filling =
+      *context.analyses.workArrays(nest).copying(arrays, *band.back());
 
-  Expander expander(nest, band, arrays, accesses);
-  Cuts cuts = cut(share(expander.withCopies()), Crossing::Expanded, site, context);
-  const Nests writeBacks = expander.writeBacks();
-  if (LeastGain * (cuts.time + context.analyses.time(writeBacks, site)) >
+  Nest withCopies = *nest;
+  std::map<Array, Array> copies;
+  for (const Array &array : arrays) {
+    copies[array] = copiesOf(array, band);
+    withCopies.remarks.push_back(fmt::format("private '{}'", array.name()));
+  }
+  const auto copyOf = [&](Expr load) {
+    const auto found = copies.find(arrayOf(load));
+    return found == copies.end() ? Expr() : cellInCopy(load, found->second, band);
+  };
+  replaceLoads(withCopies.body, copyOf);
+  Cuts cuts = cut(share(std::move(withCopies)), Crossing::Expanded, site, context);
+  const Nests writeBacks =
+      afterLast(writeBacksOf(*nest, accesses, arrays, *band.back(), copyOf), *nest, band);
+  // Large copies are in memory either way.
+  if ((arrays.empty() ? LeastGain : 1) * (cuts.time + context.analyses.time(writeBacks, site)) >=
       context.analyses.time({nest}, site))
     return unchanged(nest);
-  OrRefusal<Premises> proved = premisesOfCopying(nest, arrays, site, context);
+  OrRefusal<Premises> proved = premisesOfCopying(nest, arrays, filling, site, context);
   auto *premises = std::get_if<Premises>(&proved);
   if (!premises)
     return unchanged(nest);
@@ -155,7 +108,7 @@ NestOutcome expandNest(const NestPtr &nest, SiteIR &site, Context &context) {
   if (!std::ranges::all_of(nests,
                            [&](const NestPtr &one) { return canBeBounded(one, site, context); }))
     return unchanged(nest);
-  markCopied(*nest, arrays, site);
+  markCopied(*nest, arrays, filling, site);
   return Proved(std::move(nests), std::move(*premises));
 }
 

@@ -36,31 +36,34 @@ private:
   Array scratch;
 };
 
-Nest withCopies(const Nest &nest, const Loops &loops, const std::map<Array, Copy> &copies) {
+Nest withCopies(const Nest &nest, const analysis::Accesses &accesses, const Loops &loops,
+                const std::map<Array, Copy> &copies) {
   const auto placeOf = [&](Expr load) {
     const auto copy = copies.find(arrayOf(load));
     return copy == copies.end() ? Expr() : copy->second.placeOf(load);
   };
+  const Stmt &innermost = *loops.back();
+  Body writeBacks;
+  for (const auto &[array, copy] : copies)
+    for (WriteBack &one : writeBacksOf(nest, accesses, {array}, innermost, placeOf))
+      writeBacks.push_back(branch(one.guard, std::move(one.body), {}, innermost.where));
+  // Serial loops round the threads' must be at their last iteration too.
   Expr isLast = boolean(true);
-  for (const Stmt *loop : loops)
+  for (const Stmt *loop : loopsDownTo(innermost, accesses))
     isLast = binary(Op::And, isLast, binary(Op::Equal, loop->target, lastCounter(*loop)));
 
-  Nest result = nest;
-  result.body = expanded(nest.body, [&](const Stmt &original, Stmt stmt) {
+  Nest result = rewritten(nest, [&](const Stmt &original, Stmt &stmt) {
     // The statements within have had their turn.
     Body head{{.kind = stmt.kind, .target = stmt.target, .value = stmt.value, .limit = stmt.limit}};
     replaceLoads(head, placeOf);
     std::tie(stmt.target, stmt.value, stmt.limit) = {head[0].target, head[0].value, head[0].limit};
-    if (&original == loops.back())
-      for (const auto &[array, copy] : copies)
-        for (Stmt &declaration : copy.declaration())
-          stmt.body.insert(stmt.body.begin(), std::move(declaration));
-    const bool writesBack = isStore(original) && copies.contains(arrayOf(original.target)) &&
-                            !nest.isDeadAfter(arrayOf(original.target));
-    if (!writesBack)
-      return Body{std::move(stmt)};
-    return Body{stmt,
-                branch(isLast, {assign(original.target, stmt.target, stmt.where)}, {}, stmt.where)};
+    if (&original != &innermost)
+      return;
+    for (const auto &[array, copy] : copies)
+      for (Stmt &declaration : copy.declaration())
+        stmt.body.insert(stmt.body.begin(), std::move(declaration));
+    if (!writeBacks.empty())
+      stmt.body.push_back(branch(isLast, writeBacks, {}, innermost.where));
   });
   for (const auto &[array, copy] : copies)
     result.remarks.push_back(fmt::format("private '{}'", array.name()));
@@ -74,15 +77,18 @@ Outcome privatise(SiteIR site, Context &context) {
     const auto *mapping = std::get_if<analysis::Mapping>(&context.analyses.mapping(nest, site));
     if (!mapping || mapping->privatised.empty())
       return unchanged(nest);
-    OrRefusal<Premises> premises = premisesOfCopying(nest, mapping->privatised, site, context);
+    OrRefusal<Premises> premises =
+        premisesOfCopying(nest, mapping->privatised, mapping->filling, site, context);
     if (auto *refusal = std::get_if<Refusal>(&premises))
       return std::move(*refusal);
+    const analysis::Accesses &accesses = context.analyses.accesses(nest);
+    const Loops loops = mapping->allLoops();
     std::map<Array, Copy> copies;
     for (const Array &array : mapping->privatised)
-      copies.try_emplace(array, array, context.analyses.accesses(nest).to(array)[0]->load->type,
-                         analysis::localBytesOf(array, site, context.target), mapping->loops);
-    markCopied(*nest, mapping->privatised, site);
-    return Proved(Nests{share(withCopies(*nest, mapping->loops, copies))},
+      copies.try_emplace(array, array, accesses.to(array)[0]->load->type,
+                         analysis::localBytesOf(array, site, context.target), loops);
+    markCopied(*nest, mapping->privatised, mapping->filling, site);
+    return Proved(Nests{share(withCopies(*nest, accesses, loops, copies))},
                   std::get<Premises>(std::move(premises)));
   });
 }

@@ -51,9 +51,8 @@ Outcome skew(SiteIR site, Context &context) {
             nest->finals, [&](const auto &final) { return site.keptSums.contains(final.second); }))
       return lateUseAt(nest->where());
     const auto mapping = std::get<Mapping>(context.analyses.directMapping(nest, site));
-    Loops all = mapping.loops;
-    all.push_back(mapping.solved);
-    OrRefusal<Premises> premises = premisesOfReordering(nest, all, boolean(true), site, context);
+    OrRefusal<Premises> premises =
+        premisesOfReordering(nest, mapping.allLoops(), boolean(true), site, context);
     if (auto *refusal = std::get_if<Refusal>(&premises))
       return std::move(*refusal);
     return Proved(Nests{share(skewed(*nest, mapping))}, std::get<Premises>(std::move(premises)));

@@ -3,8 +3,8 @@
 
 // CHECK-LABEL: {{^}}filled:
 // CHECK: flux_copies(i, k) = u(i, k)
-// CHECK-NEXT: if i == (int)((long)n - 1L)
-// CHECK-NEXT: flux(k) = flux_copies(i, k)
+// CHECK: if i == (int)((long)n - 1L)
+// CHECK: flux(k_2) = flux_copies(i, k_2)
 void filled(double **u, double *flux, int n) {
   for (int i = 0; i < n; i++) {
     for (int k = 0; k < 5; k++) flux[k] = u[i][k];

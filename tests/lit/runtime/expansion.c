@@ -1,7 +1,9 @@
 // Work space that is expanded over the outer loop gives the host's results, and the nests that come
 // of it are fused and tiled as any others.
 // RUN: env LOOPLIFT_EAGER=1 %same_output %t gcc -O1 %s
-// RUN: %looplift report %s --dump=plan | FileCheck %s
+// RUN: %looplift build --emulate --disable=recompute gcc -O1 %s -o %t.expanded
+// RUN: env LOOPLIFT_EAGER=1 %t.expanded | diff - %t.expected
+// RUN: %looplift report %s --disable=recompute --dump=plan | FileCheck %s
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -128,7 +128,8 @@ Codes PremiseCode::spellTouches(const std::vector<const Touch *> &some,
 }
 
 void PremiseCode::addChecks(bool ofFootprints, Codes &code) {
-  static constexpr std::array reasons{"unmet::bounds", "unmet::folding", "unmet::subscripts",
+  static constexpr std::array reasons{"unmet::bounds",       "unmet::filling",
+                                      "unmet::folding",      "unmet::subscripts",
                                       "unmet::independence", "unmet::flushing"};
   for (const auto &[holds, risk] : checks) {
     if (ofFootprints != (risk <= Check::Risk::Folded))

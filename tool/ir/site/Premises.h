@@ -18,6 +18,8 @@ struct Check {
   enum class Risk : std::uint8_t {
     /// A counter or a subscript wraps, or the nest is left early. Then no footprint holds either.
     Unbounded,
+    /// An iteration reads a cell of a work array that it has not filled. Likewise.
+    Unfilled,
     /// The user's compiler has worked out a call, with another result than libm's. Likewise.
     Folded,
     /// Different subscripts of a flat array name one cell.

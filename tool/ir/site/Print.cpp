@@ -31,8 +31,8 @@ public:
   }
 
   std::string footprints() {
-    static constexpr std::array risks{"bounded", "unfolded", "distinct cells", "independent",
-                                      "flushing"};
+    static constexpr std::array risks{"bounded",        "filled",      "unfolded",
+                                      "distinct cells", "independent", "flushing"};
     std::string text;
     for (const Touch &touch : site.premises.touches)
       text += "  " + print(touch);

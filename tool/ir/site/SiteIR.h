@@ -51,6 +51,8 @@ struct Layout {
   bool privatised = false;
   /// Then its own cells are left as they were, since nothing reads them.
   bool abandoned = false;
+  /// It is read later than the source reads it, for a value that is computed anew.
+  bool isReread = false;
   /// Arrays with the same positive number may be one array.
   int coincides = 0;
   std::optional<Structs> structs;
@@ -125,6 +127,8 @@ struct SiteIR {
   std::vector<Definition> before;
   Work work;
   Premises premises;
+  /// Whether one of its checks can fail with sizes that are quite usual.
+  bool isDoubtful = false;
   /// Values of the host that may need an inspector's findings.
   std::vector<Definition> extents;
   std::map<Array, Layout> arrays;

@@ -26,7 +26,7 @@ struct Target {
 constexpr Target Gpu{.axes = 3,
                      .fewestThreads = 32,
                      .enoughThreads = 256,
-                     .mostThreads = 65536,
+                     .mostThreads = 262144,
                      .launchTime = 100,
                      .localBytes = 1024,
                      .lineBytes = 128};

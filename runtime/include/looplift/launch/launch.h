@@ -83,6 +83,7 @@ constexpr const char *folding = "folded-call";
 constexpr const char *flushing = "rounding-mode";
 constexpr const char *subscripts = "different subscripts of a flat array may name one cell";
 constexpr const char *independence = "with these bounds its iterations depend on each other";
+constexpr const char *filling = "an iteration reads more of a work array than it has filled";
 constexpr const char *size = "it has too many iterations for one launch";
 constexpr const char *sum = "a sum that it uses is empty";
 } // namespace unmet
