@@ -2,6 +2,7 @@
 
 #include "analysis/Work.h"
 #include "ir/Parallel.h"
+#include "sites/Causes.h"
 #include "sites/LoopDepth.h"
 #include "sites/Packing.h"
 #include "sites/Runs.h"
@@ -81,17 +82,6 @@ bool fillsOneRow(const Site &site) {
            });
            return loops == 1 && fills;
          });
-}
-
-/// A loop that was not counted is planned as one thread's statement, however long it runs.
-Refusal whyFewThreads(const Statement &nest, const Region &region) {
-  Refusal refusal{Reason::TooSmall, nest.where, "too few of its iterations can run at once"};
-  forEachStmt(region.body, [&](const Stmt &stmt) {
-    if (stmt.kind == Stmt::Kind::Loop && stmt.where == nest.where)
-      refusal = {Reason::UncountedLoop, nest.where,
-                 "the number of iterations is not known when the loop starts"};
-  });
-  return refusal;
 }
 
 /// What loops that print, read or allocate are refused for.
@@ -194,8 +184,34 @@ private:
 
   /// Whether the plan beats running the loop on the host, round the sites within it.
   static bool beats(const SiteIR &plan, const Choice &inner) {
+    const auto waves = [](const Site &site) { return hasWaves(site.plan); };
     return std::ranges::count(inner.sites, Site::Kind::Single, &Site::kind) == 0 ||
+           (hasWaves(plan) && std::ranges::any_of(inner.sites, waves)) ||
            mostThreads(plan) * (hasWaves(plan) ? 1 : 4) > inner.threads;
+  }
+
+  /// Gives a refused loop its verdict, unless it only encloses nests that have their own.
+  void blame(const Statement &nest, const Attempt &planned, unsigned depth, Choice &inner) const {
+    const Reason reason = planned.refusal->reason;
+    const bool sweeps = planned.region ? !isTimeLoop(nest, *planned.region)
+                                       : holdsOneLoop(nest) && reason != Reason::CallWithEffects;
+    Refused own{{.where = nest.where,
+                 .endLine = nest.endLine,
+                 .function = function.name,
+                 .refusal = planned.refusal,
+                 .depth = depth + loopsWithin(nest),
+                 .computes = nest.computes || !isOfHousekeeping(reason)},
+                &nest,
+                inner.refused,
+                sweeps && reason != Reason::Skipped && reason != Reason::TooSmall,
+                describeTrips(nest, planned.region),
+                inner.threads > 0};
+    if (inner.threads > 0) {
+      if (own.sweeps)
+        inner.refused.insert(inner.refused.begin(), std::move(own));
+    } else if (planned.region ? sweeps || inner.refused.empty() : inner.refused.size() < 2) {
+      inner.refused = {std::move(own)};
+    }
   }
 
   Choice chooseForNest(const Sequence &sequence, std::size_t at, unsigned depth) {
@@ -203,10 +219,10 @@ private:
     const std::optional<Refusal> excluded = exclusion(nest);
     Attempt planned = excluded ? Attempt{.refusal = excluded} : maker.attempt(sequence, at, 1);
     if (planned.plan && mostThreads(*planned.plan) < fewestThreads) {
-      planned.refusal = whyFewThreads(nest, *planned.region);
+      planned.refusal = whyFewThreads(nest, *planned.region, *planned.plan);
       planned.plan.reset();
     }
-    const bool settled = planned.plan && isThreaded(*planned.plan);
+    const bool settled = planned.plan && isThreaded(*planned.plan) && !planned.plan->isDoubtful;
     const llvm::SaveAndRestore deeper(maker, maker.within(planned));
     // A loop that is all of the body would run out of steps as well.
     const bool hopeless = planned.effort.exhausted && holdsOneLoop(nest);
@@ -228,18 +244,12 @@ private:
     if (!planned.region && std::ranges::all_of(inner.sites, fillsOneRow))
       for (Site &site : inner.sites)
         site.kind = site.kind == Site::Kind::Single ? Site::Kind::Follower : site.kind;
-    if (inner.threads > 0 || !planned.refusal)
+    if (!planned.refusal)
       return inner;
-    // The verdict is the whole nest's, unless it only encloses nests that have causes of their own.
-    if (nest.kind == Statement::Kind::Loop && (inner.refused.size() < 2 || planned.region))
-      inner.refused = {{{.where = nest.where,
-                         .endLine = nest.endLine,
-                         .function = function.name,
-                         .refusal = planned.refusal,
-                         .depth = depth + loopsWithin(nest),
-                         .computes = nest.computes || !isOfHousekeeping(planned.refusal->reason)},
-                        &nest,
-                        inner.refused}};
+    if (nest.kind == Statement::Kind::Loop)
+      blame(nest, planned, depth, inner);
+    if (inner.threads > 0)
+      return inner;
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
     planned.plan = planned.region && !tiny && !nest.byTeam ? maker.hostGuardFor(*planned.region)
                                                            : std::nullopt;

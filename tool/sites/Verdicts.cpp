@@ -19,7 +19,7 @@ bool callsAny(const Statement &statement, const Outline &outline,
       statement.callees, [&](std::size_t callee) { return functions.contains(&outline[callee]); });
 }
 
-/// A loop round calls that launch only encloses sites, so it gives way to the refusals within it.
+/// A time loop round launches only encloses sites, so it gives way to the refusals within it.
 std::vector<Verdict> ownRefusals(std::vector<Refused> refused, const std::vector<Site> &sites,
                                  const Outline &outline) {
   std::set<const Function *> launching;
@@ -30,9 +30,12 @@ std::vector<Verdict> ownRefusals(std::vector<Refused> refused, const std::vector
   while (!refused.empty()) {
     Refused last = std::move(refused.back());
     refused.pop_back();
-    if (callsAny(*last.nest, outline, launching))
+    const bool launches = last.holdsSites || callsAny(*last.nest, outline, launching);
+    if (launches && !last.holdsSites)
       std::ranges::move(last.within, std::back_inserter(refused));
-    else
+    if (launches)
+      last.verdict.refusal->cause += ", so the nests within are launched " + last.trips;
+    if (!launches || last.sweeps)
       verdicts.push_back(std::move(last.verdict));
   }
   std::ranges::reverse(verdicts);

@@ -12,6 +12,12 @@ struct Refused {
   const ir::Statement *nest;
   /// The refusals that this one stands for.
   std::vector<Refused> within;
+  /// It goes over a grid, where threads would be expected, and is no time loop.
+  bool sweeps = false;
+  /// As describeTrips().
+  std::string trips;
+  /// Whether a nest in its own text launches.
+  bool holdsSites = false;
 };
 
 /// In the order of the source.

@@ -1,0 +1,22 @@
+// What the report says of a loop that stays on the host, though it or a loop within has a kernel.
+//   for (c...) for (p = 0; p < 2; p++) u[c][p] += u[c - 1][p];      a dependence, and not "too
+//   small"
+#pragma once
+
+#include "ir/Outline.h"
+#include "ir/site/SiteIR.h"
+
+namespace looplift::sites {
+
+/// For a plan with too few threads.
+ir::Refusal whyFewThreads(const ir::Statement &nest, const ir::Region &region,
+                          const ir::SiteIR &plan);
+
+/// Whether the statement's own loop goes over the same cells again and again. Nobody expects
+/// threads of that, so it is not to blame for what stays on the host within it.
+bool isTimeLoop(const ir::Statement &nest, const ir::Region &region);
+
+/// "n - 2 times", or "in each iteration" if that is not known.
+std::string describeTrips(const ir::Statement &nest, const std::optional<ir::Region> &region);
+
+} // namespace looplift::sites
