@@ -151,7 +151,7 @@ bool mayRepeatBody(const FunctionDecl *function) {
                        .getQuantity();
           returnsLocal |=
               !variable->getType().isTriviallyCopyableType(context) &&
-              context.hasSameUnqualifiedType(variable->getType(), function->getReturnType());
+              ASTContext::hasSameUnqualifiedType(variable->getType(), function->getReturnType());
         }
     return true;
   });
