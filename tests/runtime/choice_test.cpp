@@ -59,6 +59,12 @@ TEST_F(Choice, HugeWorkGoesAtOnce) {
   EXPECT_EQ(nest.deviceRuns, 1);
 }
 
+TEST_F(Choice, HugeWorkWithFewThreadsIsFirstTimedOnTheHost) {
+  Nest nest{&u, {1e11, 256, 8e6}, 2};
+  machine.loop(8, [&] { machine.run(nest); });
+  EXPECT_EQ(nest.deviceRuns, 0);
+}
+
 TEST_F(Choice, HugeWorkThatItsInspectorRepeatsStays) {
   Nest nest = stencil(u, 10);
   nest.work.inspected = nest.work.operations;

@@ -33,6 +33,13 @@ public:
   std::optional<Nest> run() {
     if (outer.empty() || !resultsOf(*nest).empty() || !findBands() || !matchBands())
       return std::nullopt;
+    // Parts that can run one after the other do better with threads of their own.
+    std::set<const Stmt *> first;
+    forEachStmt(*bands[0][0], [&](const Stmt &stmt) { first.insert(&stmt); });
+    if (llvm::all_of(outer, [&](const Stmt *loop) {
+          return context.analyses.dependences(nest).canSplit(*loop, first);
+        }))
+      return std::nullopt;
     const Loops &model = bands.back();
     std::vector<int> directions;
     for (const Stmt *loop : model)

@@ -69,7 +69,8 @@ void Coherence::hostLoopReads(const ByteSet &set) {
       return;
     const ByteSet missed = mirror->dirty.within(set);
     ByteSet windows;
-    if (missed.spans().size() > spansOfShortLoop || missed.bytes() > bytesOfShortLoop)
+    if (missed.spans().size() > spansOfShortLoop || missed.bytes() > bytesOfShortLoop ||
+        !mirror->readAhead.isLaterLoop())
       windows = set;
     else
       for (const Span span : missed.spans())

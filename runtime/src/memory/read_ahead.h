@@ -8,6 +8,7 @@
 #include "support/byte_set.h"
 
 #include <array>
+#include <utility>
 
 namespace looplift {
 
@@ -15,6 +16,8 @@ class ReadAhead {
 public:
   /// Always holds `wanted`.
   ByteSet windowFor(Span wanted);
+  /// Counts a host loop with few misses. One alone says nothing of what the host reads next.
+  bool isLaterLoop() { return std::exchange(hasSeenLoop, true); }
 
 private:
   /// Misses at equal distances. Several may take turns.
@@ -32,6 +35,7 @@ private:
   Span last;
   int streak = 0;
   int misses = 0;
+  bool hasSeenLoop = false;
   /// The latest first.
   std::array<Address, 6> scattered{};
   std::array<Stream, 3> streams;
