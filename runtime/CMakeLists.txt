@@ -16,6 +16,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrapped_symbols.t
 
 # The translator links this too.
 add_library(looplift_libm OBJECT src/support/libm_nearest.cpp src/support/libm_probe.cpp)
+set_target_properties(looplift_libm PROPERTIES UNITY_BUILD OFF)
 target_include_directories(looplift_libm PUBLIC include PRIVATE src)
 target_compile_options(looplift_libm PRIVATE -fno-fast-math -ffp-contract=off)
 

@@ -242,6 +242,24 @@ TEST_F(Choice, WorkInsideAnEnclosingSiteCountsOnce) {
   EXPECT_GT(outer.deviceRuns, 700);
 }
 
+TEST_F(Choice, SitesThatPromiseNothingAreSeldomWeighedWithinAnother) {
+  Nest outer{&u, {1e7, 64, 1e4}, 2e-4};
+  Nest inner{&u, {1e4, 64, 1e3}, 2e-7};
+  outer.site.kind = Site::Enclosing;
+  int weighed = 0;
+  machine.loop(1000, [&] {
+    machine.run(outer, [&] {
+      if (machine.choice.standsForAll()) {
+        machine.pass(outer.onHost);
+        return;
+      }
+      ++weighed;
+      repeat(1000, [&] { machine.run(inner); });
+    });
+  });
+  EXPECT_THAT(weighed, AllOf(Gt(1), Lt(20)));
+}
+
 TEST_F(Choice, SitesWithinOneThatCannotLaunchAreTimedByThemselves) {
   Nest outer = stencil(u, 4e-3);
   Nest inner = stencil(u, 2e-3);

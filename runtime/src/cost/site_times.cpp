@@ -11,6 +11,7 @@ constexpr double widestVectors = 4;
 /// A quicker site is timed only once in many runs.
 constexpr double quickRun = 10e-6;
 constexpr unsigned manyRuns = 1024;
+constexpr unsigned runsOfRecheck = 128;
 /// The part of its time on the host that a site may lose by trying the device again.
 constexpr double shareOfTrials = 0.01;
 /// A loss is believed after so many launches, or if it comes to so much.
@@ -29,6 +30,8 @@ void RunningMean::add(double sample) {
 bool SiteTimes::isWorthTiming() {
   return ++runs % manyRuns == 0 || !isTimedOnHost() || lastHostRun >= quickRun;
 }
+
+bool SiteTimes::needsInnerSites() const { return innerSitesGain || runs % runsOfRecheck == 0; }
 
 double SiteTimes::onHost(const Work &work) const {
   return isTimedOnHost() ? host.value() * work.operations : estimate::onHost(work);

@@ -31,6 +31,8 @@ public:
   [[nodiscard]] bool hasLost(const Work &work) const {
     return debt > 0 || (device > 0 && gain(work) <= 0);
   }
+  /// Whether the sites in its text should be weighed in this run. To ask may double its time.
+  [[nodiscard]] bool needsInnerSites() const;
   /// While other sites run on the device.
   [[nodiscard]] Side bestSide(const Work &work) const;
 
@@ -50,6 +52,8 @@ public:
 
   /// From the site's end to the next timed site, with nothing resident.
   RunningMean gap;
+  /// Whether the sites in its text promised a gain when they were last weighed.
+  bool innerSitesGain = true;
   /// The latest trial that the site took part in, and the one after which its gap was last timed.
   unsigned trial = 0;
   unsigned gapAfterTrial = 0;

@@ -105,7 +105,8 @@ Side TimedChoice::weigh(const Site &site, const Work &work, bool deviceIsReady) 
     considerRest(time);
   asked.timed = asked.side != Side::Host && (!inTrial || times.timesNextLaunch());
   lost = times.hasLost(work) || time < nextTrial;
-  forAll = !inTrial && (times.gain(work) > 0 || time < nextTrial);
+  forAll = asked.standsForAll =
+      !times.needsInnerSites() || (!inTrial && (times.gain(work) > 0 || time < nextTrial));
   return asked.side;
 }
 
@@ -242,6 +243,8 @@ void TimedChoice::finish(const Run &run, double time) {
     times.noteHostRun(run.work, time - run.began, run.copying);
   if (inTrial && allOnHost && run.credited != trials)
     credit(time - run.began - (hostTime - run.hostTime));
+  if (!inTrial && !run.standsForAll)
+    times.innerSitesGain = !allOnHost || foresight.gainSoFar() > run.gained;
   if (!inTrial) {
     // A first run has had to fault its pages in. The sites within have added their own gains.
     const double gain = times.gain(run.work) / (wasTimed ? 1 : 2);
@@ -323,7 +326,10 @@ bool TimedChoice::givesUp() {
 
 void TimedChoice::noteReturned() {
   const double time = clock();
-  const double loss = trial.isLosing() ? trial.loss() : 0;
+  double loss = trial.isLosing() ? trial.loss() : 0;
+  // A text that was credited in advance may have hardly begun.
+  for (const Run &text : std::span(texts).first(textCount))
+    loss += loss > 0 && text.credited == trials ? text.times->onHost(text.work) : 0;
   failures = loss > 0 ? std::min(failures + 1, mostDoublings) : 0;
   if (loss > 0)
     nextTrial = time + (restAfterLoss * (1 << (failures - 1)) * (loss + time - returnBegan));

@@ -79,6 +79,7 @@ private:
     Side side = Side::Host;
     bool timed = false;
     bool attempted = false;
+    bool standsForAll = false;
     /// The time to send its data, or to fetch it.
     double copying = 0;
     /// As they were when its text began.

@@ -79,7 +79,7 @@ bool agree(Function *function, Finer *finer, const Arguments &arguments) {
   return finer != nullptr && isRounded(callWith(function, arguments), callWith(finer, arguments));
 }
 
-struct RoundedFunction {
+struct Function {
   std::string_view name;
   bool (*isNearest)(const Arguments &);
 };
@@ -92,12 +92,12 @@ struct RoundedFunction {
 #define FLOAT(name) ENTRY(#name "f", ::name##f, name)
 #define COMPLEX(f) ENTRY(#f, libm::f##Double, f) ENTRY(#f "f", libm::f##Float, f)
 
-constexpr RoundedFunction roundedFunctions[] = {REAL_FUNCTIONS(REAL) BINARY_FUNCTIONS(
-    BINARY) BESSEL_FUNCTIONS(BESSEL) COMPLEX_FUNCTIONS(COMPLEX) COMPLEX(cpow)};
+constexpr Function functions[] = {REAL_FUNCTIONS(REAL) BINARY_FUNCTIONS(BINARY) BESSEL_FUNCTIONS(
+    BESSEL) COMPLEX_FUNCTIONS(COMPLEX) COMPLEX(cpow)};
 
 /// A site asks the same at each launch, and quadruple precision takes a microsecond.
 struct Answer {
-  const RoundedFunction *function;
+  const Function *function;
   std::array<std::uint64_t, 4> arguments;
   bool isNearest;
 };
@@ -108,13 +108,12 @@ constexpr int answerBits = 7;
 bool isNearest(const char *function, double a, double b, double c, double d) {
   static thread_local constinit Answer answers[1 << answerBits] = {};
 
-  const RoundedFunction *found =
-      std::ranges::find(roundedFunctions, std::string_view(function), &RoundedFunction::name);
-  if (found == std::end(roundedFunctions))
+  const Function *found = std::ranges::find(functions, std::string_view(function), &Function::name);
+  if (found == std::end(functions))
     return false;
   const Arguments arguments{a, b, c, d};
   const auto bits = bitCast<std::array<std::uint64_t, 4>>(arguments);
-  std::uint64_t hash = found - roundedFunctions;
+  std::uint64_t hash = found - functions;
   for (const std::uint64_t word : bits)
     hash = (hash ^ word ^ (word >> 32)) * 0x9e3779b97f4a7c15;
   Answer &answer = answers[hash >> (64 - answerBits)];
