@@ -65,6 +65,15 @@ TEST_F(Choice, HugeWorkWithFewThreadsIsFirstTimedOnTheHost) {
   EXPECT_EQ(nest.deviceRuns, 0);
 }
 
+TEST_F(Choice, ASlowFirstRunAloneStartsNoTrial) {
+  Nest nest{&u, {1e10, 256, 8e6}, 0.6};
+  repeat(8, [&] {
+    machine.run(nest);
+    nest.onHost = 0.2;
+  });
+  EXPECT_EQ(nest.deviceRuns, 0);
+}
+
 TEST_F(Choice, HugeWorkThatItsInspectorRepeatsStays) {
   Nest nest = stencil(u, 10);
   nest.work.inspected = nest.work.operations;

@@ -6,8 +6,8 @@ namespace looplift {
 namespace {
 
 constexpr int samplesOfMean = 32;
-/// The host may be so much quicker than its guess.
-constexpr double widestVectors = 4;
+/// The host may be so much quicker than its guess, or its first run.
+constexpr double firstTimesErrBy = 4;
 /// A quicker site is timed only once in many runs.
 constexpr double quickRun = 10e-6;
 constexpr unsigned manyRuns = 1024;
@@ -40,8 +40,8 @@ double SiteTimes::onHost(const Work &work) const {
 double SiteTimes::gain(const Work &work) const {
   const double seconds = onHost(work);
   const double onDevice = device > 0 ? device * work.operations : estimate::onDevice(work, seconds);
-  // A narrow gain is believed only of a host that has been timed.
-  const double least = isTimedOnHost() ? seconds : seconds / widestVectors;
+  // Wide vectors beat the guess, and a first run has fresh pages and weighs the sites within.
+  const double least = host.samples() > 1 ? seconds : seconds / firstTimesErrBy;
   const double gained = (least > onDevice ? seconds : least) - onDevice;
   return debt > 0 ? std::min(gained, 0.0) : gained;
 }
