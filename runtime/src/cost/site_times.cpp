@@ -58,7 +58,8 @@ Side SiteTimes::bestSide(const Work &work) const {
 }
 
 void SiteTimes::noteHostRun(const Work &work, double seconds, double fetching) {
-  host.add(seconds / work.operations);
+  // One run in which the thread lost its core must not make the host look slow.
+  host.add((isTimedOnHost() ? std::min(seconds, 2 * onHost(work)) : seconds) / work.operations);
   lastHostRun = onHost(work);
   if (!hasLost(work))
     return;
