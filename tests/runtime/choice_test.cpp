@@ -66,12 +66,15 @@ TEST_F(Choice, HugeWorkWithFewThreadsIsFirstTimedOnTheHost) {
 }
 
 TEST_F(Choice, ASlowFirstRunAloneStartsNoTrial) {
-  Nest nest{&u, {1e10, 256, 8e6}, 0.6};
-  repeat(8, [&] {
-    machine.run(nest);
-    nest.onHost = 0.2;
+  Nest large{&u, {1e10, 256, 8e6}, 0.6};
+  Nest small{&v, {1e7, 256, 2e4}, 5e-3};
+  machine.loop(800, [&] {
+    machine.run(large);
+    machine.run(small);
+    large.onHost = 0.2;
+    small.onHost = 2e-4;
   });
-  EXPECT_EQ(nest.deviceRuns, 0);
+  EXPECT_EQ(large.deviceRuns + small.deviceRuns, 0);
 }
 
 TEST_F(Choice, HugeWorkThatItsInspectorRepeatsStays) {

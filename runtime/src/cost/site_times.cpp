@@ -8,6 +8,8 @@ namespace {
 constexpr int samplesOfMean = 32;
 /// The host may be so much quicker than its guess, or its first run.
 constexpr double firstTimesErrBy = 4;
+/// What happens only once, such as the sampling of the sites within, may take this long.
+constexpr double longestFirstRun = 0.02;
 /// A quicker site is timed only once in many runs.
 constexpr double quickRun = 10e-6;
 constexpr unsigned manyRuns = 1024;
@@ -38,7 +40,9 @@ double SiteTimes::onHost(const Work &work) const {
 }
 
 double SiteTimes::gain(const Work &work) const {
-  const double seconds = onHost(work);
+  double seconds = onHost(work);
+  if (host.samples() == 1 && seconds < longestFirstRun)
+    seconds = std::min(seconds, estimate::onHost(work));
   const double onDevice = device > 0 ? device * work.operations : estimate::onDevice(work, seconds);
   // Wide vectors beat the guess, and a first run has fresh pages and weighs the sites within.
   const double least = host.samples() > 1 ? seconds : seconds / firstTimesErrBy;
