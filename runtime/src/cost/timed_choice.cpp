@@ -21,6 +21,8 @@ namespace {
 /// are guessed to be far shorter.
 constexpr double longRun = 0.05;
 constexpr double guessesErrBy = 30;
+/// A trial may lose about this much.
+constexpr double leastStake = 0.04;
 /// After a trial that has lost, the host runs for so many times the loss, and each time twice as
 /// long.
 constexpr double restAfterLoss = 25;
@@ -134,7 +136,7 @@ bool TimedChoice::shouldTry(const SiteTimes &times, const Work &work, double tim
   if (own >= estimate::startUp() && (trials == 0 || times.trial != trials))
     return true;
   // Once this site comes round again, a whole step has been timed since the last trial.
-  if (stake <= 0 || time < nextTrial || times.gapAfterTrial != trials)
+  if (stake < leastStake || time < nextTrial || times.gapAfterTrial != trials)
     return false;
   const bool isLong = gain * (times.isTimedOnHost() ? 1 : guessesErrBy) >= longRun;
   return deviceIsReady || (isLong && stake >= estimate::startUp());
