@@ -41,8 +41,9 @@ template <class T> Address addressOf(const T &cell) { return reinterpret_cast<Ad
 TEST_F(Samples, FindTheMeanAtASmallCost) {
   double made = 0;
   const double mean = tripsOf([&](Sample &sample, std::int64_t at) {
-    made += static_cast<double>(at / 1024);
-    repeat(sample, at / 1024);
+    const std::int64_t trips = at / 1024;
+    made += static_cast<double>(trips);
+    repeat(sample, trips);
   });
   EXPECT_NEAR(mean, 512, 10);
   EXPECT_LT(made, 512.0 * threads / 500);

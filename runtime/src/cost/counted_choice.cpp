@@ -25,7 +25,8 @@ bool isMainThread() {
 
 bool needsCountedChoice(const Site &site, const Work &work) {
   // Three threads or more add their shares of a reduction in whatever order they finish.
-  return site.tolerance > 0 && !(work.reorders && work.team && estimate::hostThreads() > 2);
+  const bool variesOnHost = work.reorders && work.team && estimate::hostThreads() > 2;
+  return site.tolerance > 0 && !variesOnHost;
 }
 
 /// The sites within an enclosing one may leave some of its work over, or all of it.

@@ -95,7 +95,7 @@ Side TimedChoice::weigh(const Site &site, const Work &work, bool deviceIsReady) 
     return weighUntimed();
   const double time = clock();
   endGap(time);
-  review(time);
+  review();
   asked = {.times = &times, .work = work, .began = time};
   if (inTrial)
     asked.side = times.bestSide(work);
@@ -142,6 +142,7 @@ bool TimedChoice::shouldTry(const SiteTimes &times, const Work &work, double tim
   return deviceIsReady || (isLong && stake >= estimate::startUp());
 }
 
+/// A new site may begin the time loop, so it begins a new watch.
 void TimedChoice::considerRest(double time) {
   const double watched = time - watchBegins;
   const double watch =
@@ -151,7 +152,7 @@ void TimedChoice::considerRest(double time) {
     newRest = std::min(nextTrial - time, std::max(1.0, (time - firstSeen) / restOfWatch));
   else if (watched < watch)
     return;
-  else if (gained < slightGain * watched)
+  else if (gained < slightGain * watched && asked.times->isTimedOnHost())
     newRest = restOfWatch * watch;
   watchBegins = time + newRest.value_or(0);
   gainedBeforeWatch = foresight.gainSoFar();
@@ -294,9 +295,8 @@ void TimedChoice::endGap(double time) {
 void TimedChoice::noteBusy() {
   if (!inTrial || asked.times != nullptr)
     return;
-  const double time = clock();
-  trial.charge(time);
-  review(time);
+  trial.charge(clock());
+  review();
 }
 
 void TimedChoice::beginService() {
@@ -307,12 +307,11 @@ void TimedChoice::beginService() {
 void TimedChoice::endService() {
   if (!inTrial || asked.times != nullptr)
     return;
-  const double time = clock();
-  trial.chargeRuntime(time);
-  review(time);
+  trial.chargeRuntime(clock());
+  review();
 }
 
-void TimedChoice::review(double time) {
+void TimedChoice::review() {
   if (!inTrial || !(trial.isLosing() || trial.needsFreshTimes()))
     return;
   inTrial = false;
@@ -335,7 +334,7 @@ void TimedChoice::noteReturned() {
   failures = loss > 0 ? std::min(failures + 1, mostDoublings) : 0;
   if (loss > 0)
     nextTrial = time + (restAfterLoss * (1 << (failures - 1)) * (loss + time - returnBegan));
-  gapBegan = asked.began = time;
+  gapBegan = asked.began = watchBegins = time;
   // What is left of this gap is better than no time for it at all.
   if (gapAfter != nullptr && gapAfter->gap.samples() > 0)
     gapAfter = nullptr;

@@ -101,7 +101,7 @@ private:
   void beginGap(SiteTimes &after, double time);
   [[nodiscard]] bool isCredited() const;
   void credit(double seconds);
-  void review(double time);
+  void review();
   void finish(const Run &run, double time);
 
   Clock clock;

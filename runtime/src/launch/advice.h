@@ -13,7 +13,7 @@ struct Advice {
 };
 
 /// Unless the advice is the host, the device has started.
-Advice adviseOn(const Site &site, const Work &work);
+Advice adviseOn(const Site &site, const Work &counted);
 /// The reason for a site that is met while the program would notice floating-point exceptions.
 const char *adviseOnTraps(const Site &site);
 
