@@ -2,6 +2,7 @@
 #include "looplift/device/glibc.h"
 
 #include "looplift/launch/host_libm.h"
+#include "support/host_sincos.h"
 
 #include <gtest/gtest.h>
 
@@ -135,17 +136,6 @@ void expectSame(const std::string &name, int arity, Mine mine, Hosts hosts) {
 #define EXPECT_BINARY(f) EXPECT_SAME(#f, 2, glibc::f(x, y), std::f(x, y))
 #define EXPECT_COMPLEX(f) EXPECT_SAME("c" #f, 2, glibc::c##f(x, y), std::f(std::complex(x, y)))
 
-template <class T> glibc::SineAndCosine<T> hostSincos(T x) {
-  glibc::SineAndCosine<T> both{};
-  void (*volatile function)(T, T *, T *) = nullptr;
-  if constexpr (sizeof(T) == 4)
-    function = ::sincosf;
-  else
-    function = ::sincos;
-  function(x, &both.sine, &both.cosine);
-  return both;
-}
-
 template <class T> struct Glibc : testing::Test {};
 using Precisions = testing::Types<float, double>;
 TYPED_TEST_SUITE(Glibc, Precisions);
@@ -169,8 +159,8 @@ TYPED_TEST(Glibc, Hypot) { EXPECT_BINARY(hypot); }
 TYPED_TEST(Glibc, SineAndCosine) {
   EXPECT_UNARY(sin);
   EXPECT_UNARY(cos);
-  EXPECT_SAME("sincos", 1, glibc::sincos(x).sine, hostSincos(x).sine);
-  EXPECT_SAME("sincos", 1, glibc::sincos(x).cosine, hostSincos(x).cosine);
+  EXPECT_SAME("sincos", 1, glibc::sincos(x).sine, looplift::hostSincos(x).sine);
+  EXPECT_SAME("sincos", 1, glibc::sincos(x).cosine, looplift::hostSincos(x).cosine);
 }
 
 TYPED_TEST(Glibc, HyperbolicFunctions) {

@@ -94,10 +94,8 @@ private:
           std::ranges::any_of(effects.assigned, isIn(used)))
         return false;
       if (stmt.kind == Kind::For) {
-        bands.emplace_back();
-        for (const Stmt *loop = &stmt; loop && loop->kind == Kind::For;
-             loop = loop->body.size() == 1 ? loop->body.data() : nullptr)
-          bands.back().push_back(loop);
+        bands.push_back({&stmt});
+        llvm::append_range(bands.back(), bandOf(stmt.body));
         ofLoops.insert(effects.assigned.begin(), effects.assigned.end());
         used.insert(effects.assigned.begin(), effects.assigned.end());
         used.insert(effects.read.begin(), effects.read.end());

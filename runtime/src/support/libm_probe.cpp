@@ -2,6 +2,7 @@
 
 #include "looplift/device/glibc.h"
 #include "support/floating_point.h"
+#include "support/host_sincos.h"
 
 #include <algorithm>
 #include <array>
@@ -78,18 +79,6 @@ template <class T> bool same(glibc::Complex<T> a, std::complex<T> b) {
 }
 template <class T> bool same(glibc::SineAndCosine<T> a, glibc::SineAndCosine<T> b) {
   return same(a.sine, b.sine) && same(a.cosine, b.cosine);
-}
-
-template <class T> glibc::SineAndCosine<T> hostSincos(T x) {
-  glibc::SineAndCosine<T> both{};
-  // Through a pointer, since a compiler may take the call apart.
-  void (*volatile function)(T, T *, T *) = nullptr;
-  if constexpr (sizeof(T) == 4)
-    function = ::sincosf;
-  else
-    function = ::sincos;
-  function(x, &both.sine, &both.cosine);
-  return both;
 }
 
 template <class T> using Comparison = bool (*)(T x, T y);
