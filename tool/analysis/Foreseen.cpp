@@ -24,12 +24,54 @@ Foreseen::Foreseen(const SiteIR &site, const Body &code, const ExprMap &initial)
   forEachStmt(code, [&](const Stmt &stmt) {
     if (stmt.kind == Stmt::Kind::Assign && !isStore(stmt))
       sources[storageSetBy(stmt)].push_back(stmt.value);
+    for (const Expr operand : operandsOf(stmt))
+      noteEqualities(operand);
     if (stmt.kind != Stmt::Kind::For)
       return;
     const std::int64_t trips = asInteger(tripCount(stmt)).value_or(1);
     for (std::int64_t trip = 0; trip < (trips <= MostUnrolled ? trips : 1); ++trip)
       counts[stmt.target].push_back(
           binary(Op::Add, stmt.value, integer(stmt.target->type, trip * stmt.step)));
+  });
+  for (auto &[counter, values] : counts)
+    values.insert(values.end(), equals[counter].begin(), equals[counter].end());
+  noteStores(code);
+}
+
+void Foreseen::noteStores(const Body &code) {
+  std::map<Expr, std::vector<Expr>> stored;
+  std::map<Expr, std::vector<Expr>> loaded;
+  forEachStmt(code, [&](const Stmt &stmt) {
+    if (stmt.value)
+      explore(stmt.value, [&](Expr part) {
+        if (const auto earlier = stored.find(part); earlier != stored.end())
+          loaded[part] = earlier->second;
+        return true;
+      });
+    if (stmt.kind == Stmt::Kind::Assign && isStore(stmt))
+      stored[stmt.target].push_back(stmt.value);
+  });
+  // Apart from all else, lest a cell that depends on itself hide the values of what lies between.
+  std::map<Expr, Values> found;
+  for (const auto &[cell, values] : loaded)
+    found[cell] = unite(values);
+  known.clear();
+  cells = std::move(found);
+}
+
+void Foreseen::noteEqualities(Expr expr) {
+  explore(expr, [&](Expr part) {
+    if (part->op != Op::Equal && part->op != Op::NotEqual)
+      return true;
+    for (auto [side, other] : {std::pair(part[0], part[1]), std::pair(part[1], part[0])})
+      // A number that equals 0.0 may still have either sign.
+      if (other->op == Op::Constant && (!isFloat(other->type) || other->real != 0)) {
+        // A narrow number is compared as a wider one.
+        while (side->op == Op::Convert && isFloat(side->type) == isFloat(side[0]->type))
+          side = side[0];
+        equals[side].insert(convert(side->type, other));
+      }
+    return true;
   });
 }
 
@@ -67,25 +109,37 @@ Foreseen::Values Foreseen::combine(Expr operation) {
   return all;
 }
 
+Foreseen::Values Foreseen::derive(Expr expr) {
+  if (expr->op == Op::Load)
+    return cells.contains(expr) ? cells.at(expr) : ExprSet();
+  if (isStorage(expr))
+    return unite(sources[expr]);
+  if (expr->op == Op::Element && isStorage(expr[0]))
+    return openValuesOf(expr[0]);
+  if (expr->op == Op::Select)
+    return unite({expr[1], expr[2]});
+  if (expr->op == Op::Min || expr->op == Op::Max)
+    return unite(expr->operands);
+  // The compiler may make a branch of it.
+  if (expr->op == Op::Convert && expr[0]->type == Type::Bool)
+    return ExprSet{convert(expr->type, boolean(false)), convert(expr->type, boolean(true))};
+  return combine(expr);
+}
+
 Foreseen::Values Foreseen::openValuesOf(Expr expr) {
-  if (expr->type == Type::Pointer || expr->op == Op::Load)
+  if (expr->type == Type::Pointer)
     return ExprSet();
-  if (inputs.contains(expr) || counts.contains(expr) || expr->op == Op::Constant ||
+  if (counts.contains(expr) || expr->op == Op::Constant ||
       (expr->op == Op::Array && !isStorage(expr)))
     return ExprSet{expr};
   // A variable that depends on itself finds nothing here.
   const auto [entry, isNew] = known.try_emplace(expr, ExprSet());
   if (!isNew)
     return entry->second;
-  if (isStorage(expr))
-    return entry->second = unite(sources[expr]);
-  if (expr->op == Op::Element && isStorage(expr[0]))
-    return entry->second = openValuesOf(expr[0]);
-  if (expr->op == Op::Select)
-    return entry->second = unite({expr[1], expr[2]});
-  if (expr->op == Op::Min || expr->op == Op::Max)
-    return entry->second = unite(expr->operands);
-  return entry->second = combine(expr);
+  Values values = inputs.contains(expr) ? ExprSet{expr} : derive(expr);
+  if (const auto tested = equals.find(expr); values && tested != equals.end())
+    values->insert(tested->second.begin(), tested->second.end());
+  return entry->second = std::move(values);
 }
 
 std::optional<ExprSet> Foreseen::valuesOf(Expr expr) {

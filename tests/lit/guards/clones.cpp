@@ -45,6 +45,19 @@ class Secret {
   friend double reveal(const Secret &secret, int i);
 };
 double reveal(const Secret &secret, int i) { return secret.cells[i]; }
+template <class Number> class Box;
+template <class Number> Number peek(const Box<Number> &box, int i);
+template <class Number> class Box {
+  Number *cells = u;
+  friend Number peek<Number>(const Box &box, int i);
+};
+template <class Number> Number peek(const Box<Number> &box, int i) { return box.cells[i]; }
+template <class Weight> struct Scale {
+  Weight weight;
+  double of(int i) const { return u[i] * weight; }
+};
+template <> double Scale<void *>::of(int) const { return 0; }
+template struct Scale<void *>;
 struct Shape {
   virtual double area(int i) const { return u[i]; }
 };
@@ -56,6 +69,11 @@ template <class Index> double sumOf(Index index) {
     sum += at(index) + rand() % 3;
   return sum;
 }
+
+// So do the items of a pack.
+template <class Item> void show(Item item) { std::printf("cell %g\n", u[item]); }
+template <> void show(char tag) { std::printf("tag %c\n", tag); }
+template <class... Items> void showAll(Items... items) { (show(items), ...); }
 
 static void step() {
   for (int i = 0; i < N; i++)
@@ -81,6 +99,8 @@ int main() {
       std::printf("%g %g %g %g\n", counted(i), named(i), declared(i), beside(i));
       std::printf("%g %g %g\n", imported(i), reveal(Secret(), i), shape.area(i));
       std::printf("%g\n", view(rand() % 9, 2));
+      std::printf("%g %g\n", peek(Box<double>(), i), Scale<int>{3}.of(i));
+      showAll('a', rand() % 9);
     }
     std::printf("%g\n", counted(t) + sumOf(t));
     std::printf("%g\n", sumOf(0.25));

@@ -50,6 +50,31 @@ void polynomial(double *u, double *x, int n) {
     for (int k = 0; k < 4; k++) u[i] += pow(x[i], k);
 }
 
+// CHECK-LABEL: {{^}}tested:
+// CHECK: may round differently
+void tested(double *u, int *order, int n) {
+  for (int i = 0; i < n; i++)
+    if (order[i] == 2) u[i] = pow(u[i], order[i]);
+}
+
+// CHECK-LABEL: {{^}}stored_before:
+// CHECK: may round differently
+void stored_before(double *u, double *p, int n) {
+  for (int i = 0; i < n; i++) {
+    p[i] = 2;
+    u[i] = pow(u[i], p[i]);
+  }
+}
+
+// CHECK-LABEL: {{^}}stored_after:
+// CHECK-NOT: {{check|may round}}
+void stored_after(double *u, double *p, int n) {
+  for (int i = 0; i < n; i++) {
+    u[i] = pow(u[i], p[i]);
+    p[i] = 2;
+  }
+}
+
 // RUN: %looplift report %s --dump=folded-calls -- -O2 | FileCheck %s --check-prefix=GCC
 // RUN: env CC=clang-22 %looplift report %s --dump=folded-calls -- -O2 | FileCheck %s --check-prefix=CLANG
 // GCC-LABEL: {{^}}octal:

@@ -7,8 +7,8 @@
 //   #endif
 // Both preprocess the source. The stretches between the conditionals of the user's files must
 // yield text under both or under neither, and none may use a number or a name that the two
-// predefine, or that system headers define for them, differently. Pragmas do not count, nor does a
-// conditional in a macro's arguments.
+// predefine, or that system headers define for them, differently. Pragmas that leave the code as
+// it is do not count, nor does a conditional in a macro's arguments.
 #pragma once
 
 #include "driver/compiler/Snapshot.h"

@@ -17,6 +17,15 @@ StringRef directiveOf(StringRef line) {
   return line.consume_front("#") ? line.ltrim().take_while(llvm::isAlnum) : "";
 }
 
+/// Whether a pragma may change the arithmetic or a type's layout, or belongs to the next statement.
+bool bearsOnCode(StringRef pragma) {
+  static const llvm::Regex known(
+      "pragma[ \t]+(omp|acc|STDC|float_control|pack|scalar_storage_order|ms_struct|(no)?unroll|"
+      "GCC[ \t]+(optimize|target|[a-z]+_options|ivdep|(no)?unroll|novector)|"
+      "clang[ \t]+(loop|fp|attribute))");
+  return known.match(pragma);
+}
+
 /// Undoes C's escapes, up to the closing quote.
 std::string unquote(StringRef &text) {
   std::string name;
@@ -165,7 +174,7 @@ Preprocessed UserText::read(std::string_view output) const {
       continue;
     }
     const unsigned number = place.line++;
-    if (line.trim().empty() || directiveOf(line) == "pragma")
+    if (line.trim().empty() || (directiveOf(line) == "pragma" && !bearsOnCode(line)))
       continue;
     if (StringRef rest = line; rest.consume_front("#define "))
       result.macros.emplace_back(rest.take_front(rest.find_first_of(" (")), rest);

@@ -30,7 +30,7 @@ struct Definition {
 };
 
 struct Preprocessed {
-  /// The stretches that yielded code, a definition or an include.
+  /// The stretches that yielded code, a pragma that bears on it, a definition or an include.
   std::set<Stretch> live;
   /// The files of the snapshot that were read as system headers, as under -isystem.
   std::set<std::size_t> libraries;

@@ -44,10 +44,33 @@ bool mayTakeOtherName(const FunctionDecl *function) {
                       method->getParent()->isLocalClass()));
 }
 
+/// A class may befriend one instantiation, as in `friend T peek<T>(const Grid &)`.
+bool isFriend(const FunctionDecl *function) {
+  return llvm::any_of(function->redecls(), [](const FunctionDecl *declaration) {
+    return declaration->getFriendObjectKind() != Decl::FOK_None;
+  });
+}
+
+/// `template struct Grid<Text>;` would instantiate a clone too, even where the member's own text
+/// has given way to a specialisation.
+bool isInExplicitInstantiation(const FunctionDecl *pattern) {
+  for (const DeclContext *scope = pattern->getParent(); scope; scope = scope->getParent()) {
+    const auto *record = dyn_cast<CXXRecordDecl>(scope);
+    const auto *partial = dyn_cast<ClassTemplatePartialSpecializationDecl>(scope);
+    const ClassTemplateDecl *described = partial  ? partial->getSpecializedTemplate()
+                                         : record ? record->getDescribedClassTemplate()
+                                                  : nullptr;
+    if (described && llvm::any_of(described->specializations(), [](const auto *instance) {
+          return instance->getSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+        }))
+      return true;
+  }
+  return false;
+}
+
 bool isPlainDeclaration(const FunctionDecl *declaration) {
   const auto *linkage = dyn_cast<LinkageSpecDecl>(declaration->getLexicalDeclContext());
   return !declaration->isImplicit() && !declaration->isLocalExternDecl() &&
-         declaration->getFriendObjectKind() == Decl::FOK_None &&
          (!linkage || linkage->hasBraces()) && declaration->getLocation().isFileID() &&
          llvm::all_of(
              declaration->attrs(),
@@ -108,6 +131,14 @@ std::optional<ir::Anchor> justBefore(SourceLocation token, const Tokens &tokens)
   return anchor;
 }
 
+/// Other operators and conversions end where an operand does, which may be a call.
+bool hasParentheses(const CallExpr *call) {
+  if (const auto *operation = dyn_cast<CXXOperatorCallExpr>(call))
+    return operation->getOperator() == OO_Call;
+  return call->getRParenLoc().isValid() &&
+         !isa_and_nonnull<CXXConversionDecl>(call->getCalleeDecl());
+}
+
 /// `u(y, x)` becomes `u.name(y, x)`, whose operands a compiler may evaluate in another order.
 std::optional<ir::Anchor> parenthesisOf(const CXXOperatorCallExpr *call, const Tokens &tokens) {
   const auto *method = dyn_cast<CXXMethodDecl>(call->getDirectCallee());
@@ -160,10 +191,12 @@ bool mayRepeatBody(const FunctionDecl *function) {
 
 std::vector<ir::HostDeclaration> declarationsOf(const FunctionDecl *function,
                                                 const Program &program) {
-  if (!mayTakeOtherName(function) || namesItself(function))
+  const FunctionDecl *pattern = patternOf(function);
+  if (!mayTakeOtherName(function) || namesItself(function) || isFriend(function) ||
+      isFriend(pattern) || isInExplicitInstantiation(pattern))
     return {};
   std::vector<ir::HostDeclaration> texts;
-  for (const FunctionDecl *declaration : patternOf(function)->redecls()) {
+  for (const FunctionDecl *declaration : pattern->redecls()) {
     const std::optional<ir::HostDeclaration> text =
         isPlainDeclaration(declaration) ? textOf(declaration, program) : std::nullopt;
     if (!text)
@@ -173,10 +206,22 @@ std::vector<ir::HostDeclaration> declarationsOf(const FunctionDecl *function,
   return texts;
 }
 
-std::optional<ir::Anchor> nameOfCallee(const CallExpr *call, const Program &program) {
+CalleeNames::CalleeNames(const FunctionDecl *caller, const Program &program) : program(program) {
+  llvm::DenseMap<SourceLocation, const CallExpr *> byEnd;
+  explore(caller ? caller->getBody() : nullptr, [&](const Stmt *node) {
+    const auto *call = dyn_cast<CallExpr>(node);
+    if (call && hasParentheses(call) &&
+        byEnd.try_emplace(call->getRParenLoc(), call).first->second != call)
+      expanded.insert(call->getRParenLoc());
+    return true;
+  });
+}
+
+std::optional<ir::Anchor> CalleeNames::of(const CallExpr *call) const {
   const FunctionDecl *callee = call->getDirectCallee();
-  if (!callee->hasBody() || !program.isUserCode(callee) || !mayTakeOtherName(callee) ||
-      call->usesADL() || isa<UserDefinedLiteral>(call))
+  if (expanded.contains(call->getRParenLoc()) || !callee->hasBody() ||
+      !program.isUserCode(callee) || !mayTakeOtherName(callee) || call->usesADL() ||
+      isa<UserDefinedLiteral>(call))
     return std::nullopt;
   const Tokens &tokens = program.tokensOf(callee->getASTContext());
   if (const auto *operation = dyn_cast<CXXOperatorCallExpr>(call))

@@ -1,7 +1,6 @@
 #include "frontend/host/Expressions.h"
 
 #include "frontend/host/Constructs.h"
-#include "frontend/host/Copies.h"
 #include "frontend/host/Libraries.h"
 #include "frontend/host/Puns.h"
 #include "frontend/parse/Declarations.h"
@@ -86,7 +85,8 @@ Expressions::Expressions(Registry &registry, Origins &origins, const ASTContext 
                          ir::HostFunction &function, const FunctionDecl *declaration)
     : registry(registry), origins(origins), context(context), function(function),
       declaration(declaration), operands(registry, origins, context),
-      elements(function.isUsers ? declaration : nullptr) {
+      elements(function.isUsers ? declaration : nullptr),
+      calleeNames(function.isUsers ? declaration : nullptr, registry.program) {
   operands.textless = !function.isUsers;
   origins.inLambda = isLambdaCallOperator(declaration);
 }
@@ -478,7 +478,7 @@ void Expressions::call(const CallExpr *call) {
   const bool isArrow = overloaded && overloaded->getOperator() == OO_Arrow;
   added.span = operands.spanOf(isArrow ? given[0] : call);
   if (added.kind == HostCall::Kind::Direct && !operands.textless)
-    added.name = nameOfCallee(call, registry.program);
+    added.name = calleeNames.of(call);
 }
 
 void Expressions::construct(const CXXConstructExpr *construction) {

@@ -4,6 +4,7 @@
 // Operands that are not evaluated, and constant expressions, yield nothing.
 #pragma once
 
+#include "frontend/host/Copies.h"
 #include "frontend/host/Elements.h"
 #include "frontend/host/Operands.h"
 
@@ -66,6 +67,7 @@ private:
   const clang::FunctionDecl *declaration;
   Operands operands;
   Elements elements;
+  CalleeNames calleeNames;
 };
 
 /// Whether it is initialised when a thread first uses it, or any other such variable.
