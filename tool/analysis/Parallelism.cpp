@@ -17,8 +17,6 @@ namespace {
 using namespace ir;
 using Kind = Stmt::Kind;
 
-constexpr double ShortLoop = 4;
-
 bool hasEffect(const Effects &effects) {
   return !effects.stored.empty() || !effects.reduced.empty();
 }
@@ -66,10 +64,14 @@ public:
     if (!hasLoop(nest.body))
       return Mapping();
     Mapping best = independentLoops({}, false);
-    if (rewriting == Rewriting::Allowed && !candidates.empty() && candidates[0]->kind == Kind::For)
+    const bool mayRewrite =
+        rewriting == Rewriting::Allowed && !candidates.empty() && candidates[0]->kind == Kind::For;
+    if (mayRewrite)
       improve(best);
     if (best.loops.empty())
       best = independentLoops({}, true);
+    if (best.loops.empty() && mayRewrite)
+      best = independentLoops({.privatised = workArrays.of(*candidates[0])}, true);
     if (threadsOf(best) < target.fewestThreads)
       if (Mapping waves = wavefront(rewriting); threadsOf(waves) > threadsOf(best))
         best = std::move(waves);
@@ -231,8 +233,8 @@ private:
             return guessTrips(*loop);
           });
       const double trips = guessTrips(**shortest);
-      if (loops.size() <= target.axes &&
-          (trips > ShortLoop || guessIterations(loops) < target.enoughThreads * trips))
+      if (loops.size() <= target.axes && (trips > static_cast<double>(target.mostMembers) ||
+                                          guessIterations(loops) < target.enoughThreads * trips))
         break;
       loops.erase(shortest);
     }

@@ -2,6 +2,8 @@
 
 #include "ir/Effort.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -143,6 +145,13 @@ std::set<Array> WorkArrays::of(const Stmt &loop) const {
       found.insert(array);
   }
   return found;
+}
+
+const Stmt *innermostLoopRound(const std::vector<const Access *> &all) {
+  for (const Stmt *loop : llvm::reverse(all[0]->context.loops))
+    if (llvm::all_of(all, [&](const Access *access) { return access->context.isInside(*loop); }))
+      return loop;
+  return nullptr;
 }
 
 std::int64_t localBytesOf(const Array &array, const SiteIR &site, const Target &target) {

@@ -38,6 +38,9 @@ private:
 /// any write does.
 std::vector<const Access *> firstAccesses(const Accesses &accesses, const ir::Array &array);
 
+/// Null if there is none.
+const ir::Stmt *innermostLoopRound(const std::vector<const Access *> &all);
+
 /// The array's size, if a thread can keep a copy for itself. Otherwise 0.
 std::int64_t localBytesOf(const ir::Array &array, const ir::SiteIR &site, const ir::Target &target);
 

@@ -12,5 +12,7 @@ namespace looplift::normalize {
 void normalize(ir::Region &region);
 /// One of its steps. `live` are the variables read after the body.
 void removeDeadCode(ir::Body &body, const std::set<ir::Expr> &live);
+/// The iterations of a For with a constant count of them, one after another.
+ir::Body unrolled(const ir::Stmt &loop);
 
 } // namespace looplift::normalize

@@ -77,23 +77,6 @@ bool choosesTotals(const Stmt &loop, const Facts &facts) {
   return found;
 }
 
-Body unrolled(const Stmt &loop, std::int64_t trips) {
-  const Type type = loop.target->type;
-  Body all;
-  for (std::int64_t trip = 0; trip < trips; ++trip) {
-    Body copy = loop.body;
-    ExprMap renamed{{loop.target, binary(Op::Add, loop.value, integer(type, trip * loop.step))}};
-    forEachStmt(copy, [&](const Stmt &stmt) {
-      if ((stmt.kind == Kind::Declare || stmt.kind == Kind::For) && stmt.target->op == Op::Variable)
-        renamed[stmt.target] = variable(stmt.target->name, stmt.target->type);
-    });
-    substitute(copy, renamed);
-    renewLabels(copy);
-    append(all, std::move(copy));
-  }
-  return all;
-}
-
 void unroll(Body &body, std::int64_t iterationsAround, const Facts &facts) {
   Body result;
   for (Stmt &stmt : body) {
@@ -109,7 +92,7 @@ void unroll(Body &body, std::int64_t iterationsAround, const Facts &facts) {
         *trips * statements <= MostStatements &&
         !mentionsAny(stmt.value, effectsOf(stmt).assigned) && !hasLoad(stmt.value) &&
         (looksUpTable(stmt) || choosesTotals(stmt, facts)))
-      append(result, unrolled(stmt, *trips));
+      append(result, unrolled(stmt));
     else
       result.push_back(std::move(stmt));
   }
@@ -117,6 +100,24 @@ void unroll(Body &body, std::int64_t iterationsAround, const Facts &facts) {
 }
 
 } // namespace
+
+Body unrolled(const Stmt &loop) {
+  const std::int64_t trips = *asInteger(tripCount(loop));
+  const Type type = loop.target->type;
+  Body all;
+  for (std::int64_t trip = 0; trip < trips; ++trip) {
+    Body copy = loop.body;
+    ExprMap renamed{{loop.target, binary(Op::Add, loop.value, integer(type, trip * loop.step))}};
+    forEachStmt(copy, [&](const Stmt &stmt) {
+      if ((stmt.kind == Kind::Declare || stmt.kind == Kind::For) && stmt.target->op == Op::Variable)
+        renamed[stmt.target] = variable(stmt.target->name, stmt.target->type);
+    });
+    substitute(copy, renamed);
+    renewLabels(copy);
+    append(all, std::move(copy));
+  }
+  return all;
+}
 
 void unrollShortLoops(Body &body) { unroll(body, 1, {effectsOf(body).assigned, findTotals(body)}); }
 

@@ -62,11 +62,6 @@ bool onlyMoves(const SiteIR &plan) {
   return moves;
 }
 
-bool hasWaves(const SiteIR &plan) {
-  return std::ranges::any_of(plan.launches,
-                             [](const Launch &launch) { return static_cast<bool>(launch.waves); });
-}
-
 /// The loop that gives a row its first values after `malloc`, which is no work for a device.
 bool fillsOneRow(const Site &site) {
   const bool moves = onlyMoves(site.plan);
@@ -184,10 +179,10 @@ private:
 
   /// Whether the plan beats running the loop on the host, round the sites within it.
   static bool beats(const SiteIR &plan, const Choice &inner) {
-    const auto waves = [](const Site &site) { return hasWaves(site.plan); };
+    const auto waves = [](const Site &site) { return site.plan.hasWaves(); };
     return std::ranges::count(inner.sites, Site::Kind::Single, &Site::kind) == 0 ||
-           (hasWaves(plan) && std::ranges::any_of(inner.sites, waves)) ||
-           mostThreads(plan) * (hasWaves(plan) ? 1 : 4) > inner.threads;
+           (plan.hasWaves() && std::ranges::any_of(inner.sites, waves)) ||
+           mostThreads(plan) * (plan.hasWaves() ? 1 : 4) > inner.threads;
   }
 
   /// Gives a refused loop its verdict, unless it only encloses nests that have their own.
@@ -222,14 +217,15 @@ private:
       planned.refusal = whyFewThreads(nest, *planned.region, *planned.plan);
       planned.plan.reset();
     }
-    const bool settled = planned.plan && isThreaded(*planned.plan) && !planned.plan->isDoubtful;
+    const bool threaded = planned.plan && isThreaded(*planned.plan);
+    const bool settled = threaded && !planned.plan->isDoubtful;
     const llvm::SaveAndRestore deeper(maker, maker.within(planned));
     // A loop that is all of the body would run out of steps as well.
     const bool hopeless = planned.effort.exhausted && holdsOneLoop(nest);
     Choice inner = settled || hopeless ? Choice() : chooseWithin(nest, depth);
     if (planned.plan && (settled || beats(*planned.plan, inner))) {
       // If its arrays turn out to overlap, the nests within may still run, one by one.
-      const bool encloses = inner.threads > 0 && !hasWaves(*planned.plan);
+      const bool encloses = inner.threads > 0 && !planned.plan->hasWaves();
       const Site::Kind alone = nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan)
                                    ? Site::Kind::Follower
                                    : Site::Kind::Single;
@@ -237,6 +233,9 @@ private:
                                           std::move(planned), depth));
       if (encloses) {
         whole.sites[0].yieldsBelow = fewestThreads;
+        for (Site &site : inner.sites)
+          if (threaded && site.kind != Site::Kind::HostOnly)
+            site.makeRare();
         whole.add({std::move(inner.sites)});
       }
       return whole;

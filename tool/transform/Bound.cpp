@@ -3,6 +3,7 @@
 //   for (i = 1; i < n; i++) for (j = 0; j < i; j++) a[i][j] = x[col[j]];
 //   a and col by intervals, x by an inspector; at most n - 1 threads along j
 #include "analysis/Footprints.h"
+#include "analysis/Overlap.h"
 #include "analysis/Work.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
@@ -25,17 +26,50 @@ NestOutcome provedBy(const NestPtr &nest, OrRefusal<Premises> premises) {
 }
 
 /// The values of each index of the scratch arrays. What is read has been written, so the writes
-/// settle it.
-using Extents = std::map<Array, std::vector<std::set<Interval>>>;
+/// settle it. Waves hide their subscripts, but a later nest goes over all that they write.
+class Extents {
+public:
+  void add(const Access &access) {
+    const std::vector<Polynomial> indices = analysis::CellPlace(access.load).indices;
+    for (std::size_t at = 0; at < indices.size(); ++at) {
+      const Polynomial index = indices[at].dividedBy(at + 1 < indices.size() ? 1 : access.width());
+      const std::int64_t offset = index.coefficient({});
+      const auto alike = llvm::find_if(uses, [&](const Use &use) {
+        return use.at == at && use.access->array() == access.array() &&
+               use.access->context == access.context && use.access->guards == access.guards &&
+               use.base == index - offset;
+      });
+      Use &use = alike != uses.end()
+                     ? *alike
+                     : uses.emplace_back(&access, at, index - offset, offset, offset);
+      use.least = std::min(use.least, offset);
+      use.greatest = std::max(use.greatest, offset);
+    }
+  }
 
-void addWrite(const Access &write, Footprints &footprints, Extents &extents) {
-  std::vector<Polynomial> indices(write.rows().begin(), write.rows().end());
-  indices.push_back(write.byte.dividedBy(write.width()));
-  std::vector<std::set<Interval>> &parts = extents[write.array()];
-  parts.resize(indices.size());
-  for (std::size_t at = 0; at < indices.size(); ++at)
-    parts[at].insert(footprints.valuesOf(indices[at], write, write.array().name() + "_used"));
-}
+  void widen(std::map<Array, Layout> &layouts, Footprints &footprints) const {
+    for (const Use &use : uses) {
+      const Array &array = use.access->array();
+      std::vector<Interval> &known = layouts.at(array).extents;
+      known.resize(array.tables.size() + 1, Interval::none());
+      for (const std::int64_t offset : std::set{use.least, use.greatest})
+        known[use.at] = known[use.at].hull(
+            footprints.valuesOf(use.base + offset, *use.access, array.name() + "_used"));
+    }
+  }
+
+private:
+  /// Indices that differ by constants alone.
+  struct Use {
+    const Access *access;
+    std::size_t at;
+    Polynomial base;
+    std::int64_t least;
+    std::int64_t greatest;
+  };
+
+  std::vector<Use> uses;
+};
 
 bool needsExtents(const Nest &nest) {
   const analysis::Variance variance(nest.body);
@@ -79,6 +113,7 @@ Outcome boundFootprints(SiteIR site, Context &context) {
 }
 
 Outcome boundExtents(SiteIR site, Context &context) {
+  std::set<Array> ofWaves;
   return forEachNest(site, [&](const NestPtr &nest) {
     if (!needsExtents(*nest))
       return unchanged(nest);
@@ -86,15 +121,12 @@ Outcome boundExtents(SiteIR site, Context &context) {
     Footprints footprints(*nest, accesses, site);
     Extents extents;
     for (const Access &access : accesses.all)
-      if (access.writes && access.array().space == Space::Scratch)
-        addWrite(access, footprints, extents);
-    for (const auto &[array, parts] : extents) {
-      std::vector<Interval> &known = site.arrays.at(array).extents;
-      known.resize(parts.size(), Interval::none());
-      for (std::size_t at = 0; at < parts.size(); ++at)
-        for (const Interval &part : parts[at])
-          known[at] = known[at].hull(part);
-    }
+      if (access.array().space == Space::Scratch && wavesOf(*nest))
+        ofWaves.insert(access.array());
+      else if (access.array().space == Space::Scratch &&
+               (access.writes || ofWaves.contains(access.array())))
+        extents.add(access);
+    extents.widen(site.arrays, footprints);
     Nest bounded = rewritten(*nest, [&](const Stmt &loop, Stmt &copy) {
       if (!loop.isParallel() || accesses.isRectangular(loop))
         return;

@@ -3,6 +3,7 @@
 #include "analysis/Footprints.h"
 #include "transform/Rewriting.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace looplift::transform {
@@ -128,6 +129,32 @@ std::vector<WriteBack> writeBacksOf(const Nest &nest, const analysis::Accesses &
     }
   }
   return all;
+}
+
+Nest withOwnCopies(const Nest &nest, const analysis::Accesses &accesses,
+                   const std::set<Array> &arrays, const Body &declarations, const Stmt &scope,
+                   const Loops &repeating, llvm::function_ref<Expr(Expr)> placeOf) {
+  Body writeBacks;
+  for (WriteBack &one : writeBacksOf(nest, accesses, arrays, scope, placeOf))
+    writeBacks.push_back(branch(one.guard, std::move(one.body), {}, scope.where));
+  Expr isLast = boolean(true);
+  for (const Stmt *loop : repeating)
+    isLast = binary(Op::And, isLast, binary(Op::Equal, loop->target, lastCounter(*loop)));
+
+  Nest result = rewritten(nest, [&](const Stmt &original, Stmt &stmt) {
+    // The statements within have had their turn.
+    Body head{{.kind = stmt.kind, .target = stmt.target, .value = stmt.value, .limit = stmt.limit}};
+    replaceLoads(head, placeOf);
+    std::tie(stmt.target, stmt.value, stmt.limit) = {head[0].target, head[0].value, head[0].limit};
+    if (&original != &scope)
+      return;
+    stmt.body.insert(stmt.body.begin(), declarations.begin(), declarations.end());
+    if (!writeBacks.empty())
+      stmt.body.push_back(branch(isLast, writeBacks, {}, scope.where));
+  });
+  for (const Array &array : arrays)
+    result.remarks.push_back(fmt::format("private '{}'", array.name()));
+  return result;
 }
 
 Loops loopsDownTo(const Stmt &loop, const analysis::Accesses &accesses) {

@@ -34,6 +34,13 @@ struct WriteBack {
 std::vector<WriteBack> writeBacksOf(const ir::Nest &nest, const analysis::Accesses &accesses,
                                     const std::set<ir::Array> &arrays, const ir::Stmt &iteration,
                                     llvm::function_ref<ir::Expr(ir::Expr)> copyOf);
+/// The nest in which each iteration of `scope` starts with these declarations, and works on the
+/// cells that `placeOf` gives for those of the arrays. The last iteration of the `repeating` loops
+/// also writes them back.
+ir::Nest withOwnCopies(const ir::Nest &nest, const analysis::Accesses &accesses,
+                       const std::set<ir::Array> &arrays, const ir::Body &declarations,
+                       const ir::Stmt &scope, const ir::Loops &repeating,
+                       llvm::function_ref<ir::Expr(ir::Expr)> placeOf);
 /// The loops round a loop, and that loop.
 ir::Loops loopsDownTo(const ir::Stmt &loop, const analysis::Accesses &accesses);
 /// The write-backs of these loops' last iteration, as nests to follow theirs.

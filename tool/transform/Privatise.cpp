@@ -7,8 +7,6 @@
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
-#include <fmt/format.h>
-
 namespace looplift::transform {
 namespace {
 
@@ -36,40 +34,6 @@ private:
   Array scratch;
 };
 
-Nest withCopies(const Nest &nest, const analysis::Accesses &accesses, const Loops &loops,
-                const std::map<Array, Copy> &copies) {
-  const auto placeOf = [&](Expr load) {
-    const auto copy = copies.find(arrayOf(load));
-    return copy == copies.end() ? Expr() : copy->second.placeOf(load);
-  };
-  const Stmt &innermost = *loops.back();
-  Body writeBacks;
-  for (const auto &[array, copy] : copies)
-    for (WriteBack &one : writeBacksOf(nest, accesses, {array}, innermost, placeOf))
-      writeBacks.push_back(branch(one.guard, std::move(one.body), {}, innermost.where));
-  // Serial loops round the threads' must be at their last iteration too.
-  Expr isLast = boolean(true);
-  for (const Stmt *loop : loopsDownTo(innermost, accesses))
-    isLast = binary(Op::And, isLast, binary(Op::Equal, loop->target, lastCounter(*loop)));
-
-  Nest result = rewritten(nest, [&](const Stmt &original, Stmt &stmt) {
-    // The statements within have had their turn.
-    Body head{{.kind = stmt.kind, .target = stmt.target, .value = stmt.value, .limit = stmt.limit}};
-    replaceLoads(head, placeOf);
-    std::tie(stmt.target, stmt.value, stmt.limit) = {head[0].target, head[0].value, head[0].limit};
-    if (&original != &innermost)
-      return;
-    for (const auto &[array, copy] : copies)
-      for (Stmt &declaration : copy.declaration())
-        stmt.body.insert(stmt.body.begin(), std::move(declaration));
-    if (!writeBacks.empty())
-      stmt.body.push_back(branch(isLast, writeBacks, {}, innermost.where));
-  });
-  for (const auto &[array, copy] : copies)
-    result.remarks.push_back(fmt::format("private '{}'", array.name()));
-  return result;
-}
-
 } // namespace
 
 Outcome privatise(SiteIR site, Context &context) {
@@ -88,8 +52,18 @@ Outcome privatise(SiteIR site, Context &context) {
       copies.try_emplace(array, array, accesses.to(array)[0]->load->type,
                          analysis::localBytesOf(array, site, context.target), loops);
     markCopied(*nest, mapping->privatised, mapping->filling, site);
-    return Proved(Nests{share(withCopies(*nest, accesses, loops, copies))},
-                  std::get<Premises>(std::move(premises)));
+    Body declarations;
+    for (const auto &[array, copy] : copies)
+      append(declarations, copy.declaration());
+    const auto placeOf = [&](Expr load) {
+      const auto copy = copies.find(arrayOf(load));
+      return copy == copies.end() ? Expr() : copy->second.placeOf(load);
+    };
+    // Serial loops round the threads' must be at their last iteration too.
+    return Proved(
+        Nests{share(withOwnCopies(*nest, accesses, mapping->privatised, declarations, *loops.back(),
+                                  loopsDownTo(*loops.back(), accesses), placeOf))},
+        std::get<Premises>(std::move(premises)));
   });
 }
 

@@ -102,14 +102,6 @@ private:
   Expr value;
 };
 
-/// The innermost loop round them all, or null.
-const Stmt *scopeOf(const std::vector<const Access *> &all) {
-  for (const Stmt *loop : llvm::reverse(all[0]->context.loops))
-    if (llvm::all_of(all, [&](const Access *access) { return access->context.isInside(*loop); }))
-      return loop;
-  return nullptr;
-}
-
 /// The text on the host also reads the cells whose values nothing uses.
 OrRefusal<Premises> premisesOfReading(const NestPtr &nest, const std::set<Array> &arrays,
                                       const SiteIR &site, Context &context) {
@@ -128,7 +120,7 @@ NestPtr without(const Array &array, const NestPtr &nest, Nests &after, Premises 
   if (array.space != Space::Mirror || all.size() < 2 || !write.writes || write.reduces() ||
       std::ranges::count_if(all, &Access::writes) > 1 || !write.context.conditions.empty())
     return nullptr;
-  const Stmt *scope = scopeOf(all);
+  const Stmt *scope = analysis::innermostLoopRound(all);
   if (!scope)
     return nullptr;
   const Producer producer(accesses, write, *scope);

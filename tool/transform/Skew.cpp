@@ -46,10 +46,6 @@ Outcome skew(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
     if (!hasLoop(nest->body) || !parallelLoopsOf(*nest).empty())
       return unchanged(nest);
-    // The host adds up the waves' sums, so the device never holds the total.
-    if (std::ranges::any_of(
-            nest->finals, [&](const auto &final) { return site.keptSums.contains(final.second); }))
-      return lateUseAt(nest->where());
     const auto mapping = std::get<Mapping>(context.analyses.directMapping(nest, site));
     OrRefusal<Premises> premises =
         premisesOfReordering(nest, mapping.allLoops(), boolean(true), site, context);

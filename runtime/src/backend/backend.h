@@ -66,6 +66,8 @@ bool buildDictionary(const DictionaryJob &job);
 
 /// Empty if the kernel is ready to run, else why this device cannot run it.
 std::string load(const void *kernel);
+/// Whether all the blocks of a loaded kernel can run at one time.
+bool holdsAtOnce(const void *kernel, const Grid &grid);
 void launch(const KernelCall &call);
 void wait();
 

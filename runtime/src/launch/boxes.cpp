@@ -15,7 +15,7 @@ constexpr std::int64_t enoughSummingBlocks = 1024;
 constexpr std::int64_t mostSummedEach = 64;
 
 /// One or two warps along x, whichever idles fewer lanes, and the rest of the block across.
-void shapeBlock(TiledBox &box) {
+void shapeBlock(TiledBox &box, int bits) {
   Tiling &tiling = box.tiling;
   const Axis &row = box.axes[0];
   const std::int64_t warp = 1 << warpBits;
@@ -24,7 +24,7 @@ void shapeBlock(TiledBox &box) {
                       roundedUp(row.count + misaligned, warp) == roundedUp(row.count, warp);
   tiling.skipped = row.count > warp / 2 && aligns ? misaligned : 0;
   const std::int64_t width = row.count + tiling.skipped;
-  int left = blockBits;
+  int left = bits;
   for (int axis = 0; axis < mostAxes; ++axis) {
     const int wanted =
         axis == 0 ? std::min(bitsFor(width), warpBits + (roundedUp(width, warp) % 2 == 0 ? 1 : 0))
@@ -70,12 +70,12 @@ bool hasAxes(const TiledBox &box, std::initializer_list<Axis> axes) {
          std::ranges::all_of(axes, [&](const Axis &axis) { return axis == *known++; });
 }
 
-void cut(TiledBox &box, bool sums) {
+void cut(TiledBox &box, int bits, bool sums) {
   box.volume = volumeOf(box);
   if (box.cells() == 0)
     return;
   std::fill_n(box.tiling.each, mostAxes, 1);
-  shapeBlock(box);
+  shapeBlock(box, bits);
   countBlocks(box);
   box.tiling.each[box.dimensions - 1] =
       sums ? std::min(roundedUp(box.blocks, enoughSummingBlocks), mostSummedEach)
@@ -101,7 +101,7 @@ void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> a
     std::ranges::copy(axes, box.axes);
     box.axes[0].count = runs ? box.axes[0].count : 0;
     box.tiling.body = body;
-    cut(box, sums);
+    cut(box, bits, sums);
     box.wide = box.blocks > 0 && std::ranges::any_of(axes, [](const Axis &axis) {
                  return detail::magnitude(axis.values()) > INT32_MAX / 2;
                });
@@ -156,7 +156,7 @@ Grid BoxList::grid() const {
   std::int64_t count = 0;
   for (int at = batchBegin; at < batchEnd; ++at)
     count += boxes[at].blocks;
-  return {{static_cast<unsigned>(count)}, {blockThreads}};
+  return {{static_cast<unsigned>(count)}, {1U << bits}};
 }
 
 } // namespace looplift

@@ -211,6 +211,10 @@ void Launch::awaitResults(void *value, const void *total, std::size_t size) {
   instance<Statistics>().bytesToHost += size;
 }
 
+bool Launch::holdsAtOnce(const void *kernel, const Grid &grid) const {
+  return attempt->isAlive() && backend::load(kernel).empty() && backend::holdsAtOnce(kernel, grid);
+}
+
 void Launch::enqueue(const KernelCall &call) { attempt->run(call); }
 
 void Launch::enqueueTimeTile(const KernelCall &call) {

@@ -76,15 +76,23 @@ GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters)
     ir::append(code, joined(box.code));
     given.merge(countersOf(box));
   }
-  addArrays(frame, code);
+  if (launch.waves) {
+    frame.parameters.push_back(typed(runtime("Waves"), frame.spell.names.fresh("waves")));
+    given.insert(launch.waves->counter);
+  }
+  // What other threads have stored in an earlier wave must be loaded anew.
+  addArrays(frame, code, launch.waves ? Aliasing::OfWritten : Aliasing::AsPlanned);
   frame.addValues(code, given);
   const RuntimeStatement intoArrays = addScatters(frame, scatters);
   const RuntimeStatement intoSums = addStoredSums(frame);
   const RuntimeStatement reduces = [&](Spelling &spell, const Stmt &reduce) {
     return (isOrderedSum(reduce) ? intoSums : intoArrays)(spell, reduce);
   };
-  frame.start.push_back(
-      declaration(instance(runtime("Place"), {"Index"}), "place", method("boxes", "place")));
+  const Code place =
+      declaration(instance(runtime("Place"), {"Index"}), "place", method("boxes", "place"));
+  const Code wave = launch.waves ? frame.spell.names.of(launch.waves->counter) : Code();
+  if (!wave)
+    frame.start.push_back(place);
   const ExprSet reduced = frame.addResults();
 
   GeneralKernel result;
@@ -102,8 +110,14 @@ GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters)
     bodies.push_back({forIterations(axes, counters)});
   }
 
+  Codes work = dispatch(member("place", "body"), bodies);
+  if (wave) {
+    work.insert(work.begin(), place);
+    work = {forLoop(assignment(typed("long", wave), member("waves", "first")),
+                    method("waves", "begins", {wave}), {Form::Prefix, "++", {wave}}, work)};
+  }
   Codes body = frame.spell.defineTables();
-  for (const Codes &part : {frame.start, dispatch(member("place", "body"), bodies), frame.end()})
+  for (const Codes &part : {frame.start, work, frame.end()})
     append(body, part);
   result.name = setting.definitions.define(setting.stem, [&](const Code &name) {
     return withTypeParameter("Index",

@@ -8,7 +8,7 @@
 namespace looplift::codegen {
 
 /// Whether cells may be reached in another way than through the parameter.
-enum class Aliasing : std::uint8_t { None, AsPlanned, Possible };
+enum class Aliasing : std::uint8_t { None, AsPlanned, OfWritten, Possible };
 
 /// Adds the parameters and views for the cells of the code, and has the frame spell loads by them.
 /// The values that strides are made of get their names.

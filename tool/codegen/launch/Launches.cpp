@@ -83,8 +83,11 @@ public:
     for (std::size_t at = 0; at < setting.sums.size(); ++at)
       addSum(launch.sums()[at], setting.sums[at], sumTiles);
     code.start = variants.hints();
-    code.start.push_back(sumTiles ? runSumTiles(general, *sumTiles)
-                                  : inWaves(runBatches(general, choices)));
+    if (launch.waves)
+      code.start.push_back(runWaves(general));
+    else
+      code.start.push_back(sumTiles ? runSumTiles(general, *sumTiles)
+                                    : runBatches(general, choices));
     for (const auto &[scatter, name] : llvm::zip(launch.scatters, scatters)) {
       code.preparation.push_back(declaration(
           "const auto", name,
@@ -122,9 +125,11 @@ private:
 
   void listBoxes(const std::vector<int> &bodies) {
     const Code &boxes = code.boxes;
-    code.preparation.push_back(declaration(
-        qualified("static", instance(runtime("Boxes"), {number(std::ssize(launch.boxes))})),
-        boxes));
+    Codes shape{number(std::ssize(launch.boxes))};
+    if (launch.hasSmallBlocks)
+      shape.push_back(runtime("smallBlockBits"));
+    code.preparation.push_back(
+        declaration(qualified("static", instance(runtime("Boxes"), shape)), boxes));
     if (launch.boxes.size() == 1) {
       Codes arguments{"launch"};
       append(arguments, describe(launch.boxes[0]));
@@ -175,13 +180,12 @@ private:
     return whileLoop(method(boxes, "nextBatch"), {choice});
   }
 
-  Code inWaves(const Code &once) {
-    if (!launch.waves)
-      return once;
-    const Code wave = spell.names.of(launch.waves->counter);
-    return forLoop(assignment(typed("long", wave), spell.widened(launch.waves->first)),
-                   infix(wave, Op::Less, spell(launch.waves->limit)), {Form::Prefix, "++", {wave}},
-                   {once});
+  Code runWaves(const Kernel &general) {
+    Codes arguments{"launch", code.boxes, spell.widened(launch.waves->limit),
+                    instance(general.name, {setting.site.narrowIndices ? "int" : "long"}),
+                    instance(general.name, {"long"})};
+    append(arguments, general.arguments);
+    return statement(call(runtime("runWaves"), arguments));
   }
 
   Code runSumTiles(const Kernel &general, const SumTiles &tiles) {

@@ -96,12 +96,14 @@ struct Launch {
   std::set<std::vector<Polynomial>> sharedStrides;
 
   // From the pass `threads` on.
-  /// The kernel is started once for each value.
+  /// All threads end one value before any starts the next.
   std::optional<Axis> waves;
   Results results;
   std::vector<Scatter> scatters;
   /// Of the general kernel: how many blocks a processor should have registers for.
   int residentBlocks = 1;
+  /// Its threads may be few and work long, so that they should be spread over all processors.
+  bool hasSmallBlocks = false;
 
   std::optional<Stencil> stencil;
   /// The best first.

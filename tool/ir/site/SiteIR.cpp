@@ -55,6 +55,15 @@ bool SiteIR::hasResults() const {
   return std::ranges::any_of(nests(), [](const NestPtr &nest) { return !nest->finals.empty(); });
 }
 
+bool SiteIR::hasCoincidence() const {
+  return std::ranges::any_of(arrays, [](const auto &entry) { return entry.second.coincides != 0; });
+}
+
+bool SiteIR::hasWaves() const {
+  return std::ranges::any_of(launches,
+                             [](const Launch &launch) { return launch.waves.has_value(); });
+}
+
 bool SiteIR::needsInspector() const {
   return !std::ranges::all_of(premises.inspectors, &Inspector::optional);
 }

@@ -161,6 +161,9 @@ struct SiteIR {
   /// Whether a nest leaves a value in a scalar.
   [[nodiscard]] bool hasResults() const;
   [[nodiscard]] bool needsInspector() const;
+  [[nodiscard]] bool hasWaves() const;
+  /// Whether some of its arrays may be one.
+  [[nodiscard]] bool hasCoincidence() const;
   [[nodiscard]] std::set<Array> writtenArrays() const;
 };
 

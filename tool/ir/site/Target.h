@@ -21,6 +21,9 @@ struct Target {
   std::int64_t localBytes;
   /// Neighbouring threads do best to touch the same line of so many bytes.
   std::int64_t lineBytes;
+  /// A loop of no more trips is taken to go over the members of a struct, which one thread does
+  /// best.
+  std::int64_t mostMembers;
 };
 
 constexpr Target Gpu{.axes = 3,
@@ -29,6 +32,7 @@ constexpr Target Gpu{.axes = 3,
                      .mostThreads = 262144,
                      .launchTime = 100,
                      .localBytes = 1024,
-                     .lineBytes = 128};
+                     .lineBytes = 128,
+                     .mostMembers = 8};
 
 } // namespace looplift::ir

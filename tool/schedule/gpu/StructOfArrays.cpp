@@ -1,7 +1,8 @@
 // Finds the arrays of structs that are better stored as structs of arrays.
 //   for (c...) for (q = 0; q < 19; q++) rho += f[c * 19 + q];       structs of 19 floats
 // Every access of the site must be to a fixed member of a struct that moves with the thread's x,
-// and not by data: a gather does better with the members of a struct side by side.
+// and not by data: a gather does better with the members of a struct side by side. Waves do as
+// well either way, and so spare the other sites a change of form.
 #include "transform/Pass.h"
 
 #include <algorithm>
@@ -41,9 +42,10 @@ Outcome transposeStructs(SiteIR site, Context &context) {
       if (!access.rows().empty() || access.array().space == Space::Scratch)
         continue;
       Shape &shape = shapes[access.array()];
-      shape.walksWithThreads = shape.walksWithThreads && accesses.isPure(access.byte) &&
-                               access.byte.coefficient({}) % access.width() == 0 &&
-                               (axes.empty() || analysis::uses(access.byte, axes[0]->target));
+      shape.walksWithThreads =
+          shape.walksWithThreads && access.byte.coefficient({}) % access.width() == 0 &&
+          (wavesOf(*nest) || (accesses.isPure(access.byte) &&
+                              (axes.empty() || analysis::uses(access.byte, axes[0]->target))));
       shape.bytes = std::gcd(shape.bytes, (access.byte - access.byte.coefficient({})).content());
       shape.wordSize = std::max(shape.wordSize, access.width());
       shape.hasThreads = shape.hasThreads || !axes.empty();

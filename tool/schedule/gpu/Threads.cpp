@@ -171,9 +171,22 @@ int residentBlocks(const Launch &launch) {
   return doubles ? 3 : 4;
 }
 
+/// As when each has a line of a grid, or a column of a wavefront.
+bool hasFewLongThreads(const Launch &launch, const Target &target) {
+  constexpr double LongLoop = 32;
+  bool found = false;
+  for (const Box &box : launch.boxes)
+    for (const Section &section : box.code)
+      forEachStmt(section.body, [&](const Stmt &stmt) {
+        found = found || (!box.axes.empty() && box.axes.size() < target.axes &&
+                          stmt.kind == Kind::For && analysis::guessTrips(stmt) >= LongLoop);
+      });
+  return launch.waves || (found && launch.variants.empty() && launch.sums().empty());
+}
+
 } // namespace
 
-Outcome buildThreads(SiteIR site, Context & /*context*/) {
+Outcome buildThreads(SiteIR site, Context &context) {
   for (Launch &launch : site.launches) {
     for (Box &box : launch.boxes) {
       if (const Stmt *waves = wavesOf(*box.nests[0]))
@@ -185,6 +198,7 @@ Outcome buildThreads(SiteIR site, Context & /*context*/) {
       box.onlySums = onlySums(box);
     }
     launch.residentBlocks = residentBlocks(launch);
+    launch.hasSmallBlocks = hasFewLongThreads(launch, context.target);
   }
   return site;
 }

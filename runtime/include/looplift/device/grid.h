@@ -17,6 +17,8 @@ struct Grid {
   bool barriers = false;
   /// For each block: what sharedMemory() gives.
   unsigned sharedBytes = 0;
+  /// Its blocks wait for each other, so the device must hold them all at once.
+  bool cooperates = false;
 };
 
 /// What a launch's shape may depend on.

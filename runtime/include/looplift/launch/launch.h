@@ -320,6 +320,8 @@ public:
 
   /// No kernel starts before the one before it has ended.
   void takeTurns() { overlaps = false; }
+  /// Whether a Grid of that shape may cooperate.
+  [[nodiscard]] bool holdsAtOnce(const void *kernel, const Grid &grid) const;
   /// Queues a kernel. Arguments convert to the kernel's parameter types. No blocks: no launch.
   template <class... Parameters, class... Arguments>
   void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);

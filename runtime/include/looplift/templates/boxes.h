@@ -24,6 +24,8 @@ namespace looplift {
 
 constexpr int blockBits = 8;
 constexpr unsigned blockThreads = 1U << blockBits;
+/// For threads that work long and may be few, so that each processor gets some.
+constexpr int smallBlockBits = 6;
 constexpr int mostAxes = 3;
 constexpr int alongX = 0;
 constexpr int alongY = 1;
@@ -236,13 +238,15 @@ public:
   [[nodiscard]] std::uint64_t batchKey() const { return (version << 8U) + batchBegin; }
 
 protected:
-  explicit BoxList(TiledBox *storage) : boxes(storage) {}
+  BoxList(TiledBox *storage, int bits) : boxes(storage), bits(bits) {}
   ~BoxList() = default;
 
 private:
   void findBatches();
 
   TiledBox *boxes;
+  /// Of the threads of a block.
+  int bits;
   int batchBegin = 0;
   int batchEnd = 0;
   int size = 0;
@@ -254,9 +258,9 @@ private:
   bool stridesHold = true;
 };
 
-template <int Capacity> class Boxes : public BoxList {
+template <int Capacity, int Bits = blockBits> class Boxes : public BoxList {
 public:
-  Boxes() : BoxList(storage) {}
+  Boxes() : BoxList(storage, Bits) {}
 
   /// The current batch.
   template <class Index> operator BoxTable<Index, Capacity>() const {

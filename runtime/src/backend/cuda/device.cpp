@@ -24,6 +24,8 @@ namespace {
 
 int chosenDevice = 0;
 unsigned sharedLimit = 0;
+/// None if the device has no cooperative launches.
+unsigned long cooperatingProcessors = 0;
 cudaStream_t stream = nullptr;
 
 /// The driver's own call takes the host half a microsecond less than the toolkit's.
@@ -109,6 +111,7 @@ Started start(std::int64_t device, std::int64_t localRank, Hurry hurry) {
   launchKernel = reinterpret_cast<decltype(launchKernel)>(
       dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuLaunchKernelEx"));
   sharedLimit = static_cast<unsigned>(properties.sharedMemPerBlockOptin);
+  cooperatingProcessors = properties.cooperativeLaunch != 0 ? properties.multiProcessorCount : 0;
   return {true, properties.name, peakBandwidth(), {properties.multiProcessorCount, sharedLimit}};
 }
 
@@ -170,13 +173,26 @@ std::string load(const void *kernel) {
   return {};
 }
 
+bool holdsAtOnce(const void *kernel, const Grid &grid) {
+  mainStream();
+  int each = 0;
+  expect(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+      &each, kernel, static_cast<int>(grid.threads.volume()), grid.sharedBytes));
+  return grid.blocks.volume() <= each * cooperatingProcessors;
+}
+
 void launch(const KernelCall &call) {
   const auto [function, waits] = instance<Kernels>().at(call.kernel);
   const Extent &blocks = call.grid.blocks;
   const Extent &threads = call.grid.threads;
-  CUlaunchAttribute early{};
-  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-  early.value.programmaticStreamSerializationAllowed = 1;
+  CUlaunchAttribute manner{};
+  if (call.grid.cooperates) {
+    manner.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+    manner.value.cooperative = 1;
+  } else {
+    manner.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    manner.value.programmaticStreamSerializationAllowed = 1;
+  }
   const CUlaunchConfig configuration{blocks.x,
                                      blocks.y,
                                      blocks.z,
@@ -185,8 +201,8 @@ void launch(const KernelCall &call) {
                                      threads.z,
                                      call.grid.sharedBytes,
                                      mainStream(),
-                                     &early,
-                                     call.overlaps && waits ? 1U : 0U};
+                                     &manner,
+                                     call.grid.cooperates || (call.overlaps && waits) ? 1U : 0U};
   // The two have the same codes for errors.
   expect(static_cast<cudaError_t>(launchKernel(&configuration, function, call.arguments, nullptr)));
 }

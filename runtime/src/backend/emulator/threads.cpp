@@ -227,6 +227,8 @@ std::string load(const void * /*kernel*/) {
   return emulator::controls.refusesKernels ? "the program has no kernels for this device" : "";
 }
 
+bool holdsAtOnce(const void * /*kernel*/, const Grid & /*grid*/) { return false; }
+
 void launch(const KernelCall &call) {
   // A GPU keeps denormals, whatever the thread that launches does.
   const unsigned modes = flushingModes();
