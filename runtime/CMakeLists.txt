@@ -58,6 +58,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/sum_history.cpp
   src/launch/sums.cpp
   src/launch/tiles.cpp
+  src/launch/trace.cpp
   src/launch/view.cpp
   src/launch/workspace.cpp
   src/memory/coherence.cpp

@@ -82,6 +82,19 @@ void addDeclaredStrides(const Variance &variance, Expr address, std::set<Polynom
   }
 }
 
+/// In `a[2*k + 1][2*i]` the counter moves by two rows, and the shift by one shows what a row is.
+Polynomial refined(const Polynomial &stride, const std::set<Polynomial> &shifts) {
+  const Term lead = leading(stride);
+  std::int64_t unit = lead.coefficient;
+  for (const Polynomial &shift : shifts)
+    for (const auto &[monomial, coefficient] : shift.terms())
+      if (!lead.monomial.empty() && std::ranges::includes(monomial, lead.monomial))
+        unit = std::gcd(unit, coefficient);
+  const std::int64_t factor = lead.coefficient / unit;
+  return factor <= SameDimension && stride.content() % factor == 0 ? stride.dividedBy(factor)
+                                                                   : stride;
+}
+
 /// Whether a subscript can only be negative, like the `-1` that `i*n + n - 1` leaves.
 bool looksNegative(const Polynomial &subscript) {
   return !subscript.isZero() &&
@@ -93,6 +106,7 @@ bool looksNegative(const Polynomial &subscript) {
 void StrideFinder::add(const Variance &variance, Expr address, const Polynomial &byte) {
   addMultipliers(variance, byte, multipliers);
   addDeclaredStrides(variance, address, multipliers);
+  shifts.insert(byte - variance.varyingPart(byte));
 }
 
 std::vector<Polynomial> StrideFinder::strides() const {
@@ -106,6 +120,8 @@ std::vector<Polynomial> StrideFinder::strides() const {
     if (!close)
       chosen.push_back(candidate);
   }
+  for (Polynomial &stride : chosen)
+    stride = refined(stride, shifts);
   if (chosen.empty() || chosen.front() != 1)
     chosen.insert(chosen.begin(), 1);
   std::ranges::reverse(chosen);

@@ -18,6 +18,8 @@ public:
 
 private:
   std::set<ir::Polynomial> multipliers;
+  /// The parts of the offsets that do not vary.
+  std::set<ir::Polynomial> shifts;
 };
 
 /// The bytes that constant subscripts add: 48 for

@@ -1,5 +1,6 @@
 #include "analysis/Inspector.h"
 
+#include "analysis/Repeats.h"
 #include "analysis/Stretches.h"
 #include "ir/Liveness.h"
 #include "ir/Print.h"
@@ -26,8 +27,9 @@ class Slicer {
 public:
   /// Fields change in every step, so it pays not to follow tests of them.
   Slicer(const Nest &nest, const Accesses &accesses, std::vector<Probe> probes,
-         const std::set<Array> &written, bool followFloats)
-      : nest(nest), probes(std::move(probes)), followFloats(followFloats) {
+         const std::set<Array> &written, bool followFloats, ExprSet withheld = {})
+      : nest(nest), probes(std::move(probes)), followFloats(followFloats),
+        unknown(std::move(withheld)) {
     for (const Access &access : accesses.all)
       if (written.contains(access.array()) || access.array().space == Space::Scratch)
         unknown.insert(access.load);
@@ -53,6 +55,7 @@ public:
     findSteering(inspector.body, false);
     if (placed < probes.size() || unsafe)
       return std::nullopt;
+    skipRepeats(inspector.body, live);
     joinStretches(inspector.body);
     return std::move(inspector);
   }
@@ -150,7 +153,10 @@ private:
   void place(const Probe &probe, bool exact, Body &into) {
     exact =
         exact && std::ranges::none_of(probe.at->guards, [&](Expr guard) { return opens(guard); });
-    Body body = probe.access
+    if (probe.traced && probe.traced->mustBeExact && !exact)
+      return;
+    Body body = probe.traced ? Body{probe.traced->visit}
+                : probe.access
                     ? noteCell(*probe.access, exact)
                     : Body{probe.slot ? widen(*probe.slot, probe.value) : require(probe.value)};
     for (const Stmt &stmt : body)
@@ -265,6 +271,24 @@ OrRefusal<Inspection> planInspector(const Nest &nest, const Accesses &accesses,
       *std::partition_point(required.data(), &required.back(), [&](const Probe &last) {
         return slice({std::as_const(required).data(), &last + 1}).has_value();
       }));
+}
+
+std::optional<Body> planTrace(const Nest &nest, const Accesses &accesses,
+                              const std::vector<Traced> &traced, ExprSet unknown) {
+  std::vector<Probe> probes;
+  for (const Traced &one : traced)
+    probes.push_back({.at = one.at, .traced = &one});
+  for (const Access &access : accesses.all)
+    unknown.insert(access.load);
+  std::optional<Inspector> slice =
+      Slicer(nest, accesses, std::move(probes), {}, false, std::move(unknown)).run();
+  return slice ? std::optional(std::move(slice->body)) : std::nullopt;
+}
+
+Stmt visitOf(const Access &access, const Array &array, const Polynomial &byte) {
+  return {.kind = Kind::Visit,
+          .target = load(access.load->type, cell({{array.root, {}, array.space}, 0, {1}}, {byte})),
+          .value = boolean(access.writes)};
 }
 
 } // namespace looplift::analysis

@@ -10,6 +10,14 @@
 
 namespace looplift::analysis {
 
+/// What a trace does where something occurs: a Visit for an access, or a Require.
+struct Traced {
+  const Occurrence *at;
+  ir::Stmt visit;
+  /// Otherwise the trace may also do it where data decides against that.
+  bool mustBeExact = false;
+};
+
 /// Something that only an inspector can tell.
 struct Probe {
   const Occurrence *at;
@@ -19,6 +27,8 @@ struct Probe {
   ir::Expr value;
   /// The site can do without it, for a coarser box.
   bool optional = false;
+  /// In place of all those: a part of a trace.
+  const Traced *traced = nullptr;
 };
 
 struct Inspection {
@@ -32,5 +42,13 @@ struct Inspection {
 ir::OrRefusal<Inspection> planInspector(const ir::Nest &nest, const Accesses &accesses,
                                         const std::vector<Probe> &probes,
                                         const std::set<ir::Array> &written);
+
+/// A slice of the nest that makes these visits, and that needs no memory and none of the `unknown`
+/// variables. None if it would.
+std::optional<ir::Body> planTrace(const ir::Nest &nest, const Accesses &accesses,
+                                  const std::vector<Traced> &traced, ir::ExprSet unknown);
+
+/// A Visit of the cell at that byte of an array.
+ir::Stmt visitOf(const Access &access, const ir::Array &array, const ir::Polynomial &byte);
 
 } // namespace looplift::analysis

@@ -1,6 +1,7 @@
 // loop 1 { if (!(i < n)) leave 1; ...; i = i + 1; p = &p[1]; }
 // becomes, with i0 and p0 the values on entry,
 // block 1 { for c in [i0, n) { i = c; p = &p0[c - i0]; ... } i = max(i0, n); p = &p0[i - i0]; }
+// A variable that is flipped, as by `s = 3 - s`, becomes `(c - i0) & 1 ? 3 - s0 : s0`.
 // A counter that might wrap round gets a Require that it does not.
 #include "ir/Address.h"
 #include "ir/LoopLimit.h"
@@ -63,6 +64,21 @@ struct Induction {
   }
 };
 
+/// A variable that has its initial value again after every second iteration.
+struct Flip {
+  Expr variable;
+  /// In terms of the variable.
+  Expr flipped;
+  Expr initial;
+
+  [[nodiscard]] Expr after(Expr iterations) const {
+    const Type type = iterations->type;
+    const Expr parity = binary(Op::BitAnd, iterations, integer(type, 1));
+    return select(binary(Op::Equal, parity, zero(type)), initial,
+                  substitute(flipped, {{variable, initial}}));
+  }
+};
+
 /// `moving op bound`, where `moving` is an induction variable plus a constant, maybe converted.
 struct ExitTest {
   const Induction *induction;
@@ -83,6 +99,9 @@ public:
     if (!condition)
       return std::nullopt;
     findInductions();
+    for (const auto &[changed, value] : atEnd)
+      if (undoesItself(value, changed))
+        flips.push_back({changed, value, variable("", changed->type)});
     const std::vector<Expr> conjuncts = conjunctsOf(condition);
     std::optional<ExitTest> test = parseTest(conjuncts.front());
     // The limit is worked out before the first iteration.
@@ -161,6 +180,16 @@ private:
       inductions.push_back(
           {changed, step, constant(whole ? *size : 1), variable("", changed->type)});
     }
+  }
+
+  /// `-x`, `~x`, `!x` of a Bool, and `c - x` or `x ^ c` of an integer.
+  [[nodiscard]] bool undoesItself(Expr value, Expr changed) const {
+    if (value->op == Op::Negate || value->op == Op::Complement || value->op == Op::Not)
+      return value[0] == changed;
+    if (value->op == Op::BitXor && value[0] == changed)
+      return isInvariant(value[1]);
+    return (value->op == Op::BitXor || value->op == Op::Subtract) && isInteger(value->type) &&
+           value[1] == changed && isInvariant(value[0]);
   }
 
   [[nodiscard]] const Induction *inductionOf(Expr expr) const {
@@ -312,6 +341,8 @@ private:
         value = untested(test.moving, convert(test.moving->type, counter));
       values.push_back(assign(induction.variable, value, loop.where));
     }
+    for (const Flip &flip : flips)
+      values.push_back(assign(flip.variable, flip.after(iterations), loop.where));
     return values;
   }
 
@@ -347,6 +378,8 @@ private:
     Body result;
     for (const Induction &induction : inductions)
       result.push_back(assign(induction.initial, induction.variable, loop.where));
+    for (const Flip &flip : flips)
+      result.push_back(assign(flip.initial, flip.variable, loop.where));
     append(result, std::move(prelude));
     after.insert(after.begin(), std::move(counted));
     // Without a block round them, the loop outside sees the final values, and may count them too.
@@ -368,6 +401,7 @@ private:
   /// Whether there is a first iteration.
   Expr entered;
   std::vector<Induction> inductions;
+  std::vector<Flip> flips;
   Body prelude;
 };
 

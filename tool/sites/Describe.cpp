@@ -54,6 +54,8 @@ std::string summarise(const Launch &launch, bool isInspected) {
       text += fmt::format("    {}\n", ir::describe(*staging));
     else if (const auto *tiles = std::get_if<SumTiles>(&variant))
       text += fmt::format("    {}\n", ir::describe(*tiles));
+    else if (const auto *teams = std::get_if<Teams>(&variant))
+      text += fmt::format("    {}\n", ir::describe(*teams));
   return text;
 }
 

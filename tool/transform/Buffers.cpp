@@ -189,14 +189,34 @@ private:
   std::optional<Refusal> refusal;
 };
 
+/// Whether an array that is taken apart into rows is also swept from its start as one long row, up
+/// to a limit that has nothing to do with a row's length. The check of its strides may well fail.
+bool mayRunOverRows(const analysis::Accesses &accesses) {
+  return std::ranges::any_of(accesses.all, [&](const analysis::Access &access) {
+    const Buffer &buffer = bufferOf(access.load);
+    if (buffer.rows > 0 || buffer.strides.size() < 3 || !accesses.written.contains(access.array()))
+      return false;
+    const auto outer = std::span(access.subscripts).first(buffer.strides.size() - 2);
+    const Expr counter = accesses.soleCounter(access.subscripts[outer.size()]);
+    ExprSet extents;
+    addStorage(buffer.strides[outer.size() - 1].toExpr(), extents);
+    return !extents.empty() && std::ranges::all_of(outer, &Polynomial::isZero) &&
+           std::ranges::any_of(access.context.loops, [&](const Stmt *loop) {
+             return loop->target == counter && !mentionsAny(loop->limit, extents);
+           });
+  });
+}
+
 } // namespace
 
-Outcome makeBuffers(SiteIR site, Context & /*context*/) {
+Outcome makeBuffers(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
     OrRefusal<Nest> converted = Converter(*nest).run(site);
     if (auto *refusal = std::get_if<Refusal>(&converted))
       return std::move(*refusal);
-    return unchanged(share(std::get<Nest>(std::move(converted))));
+    const NestPtr made = site.asWritten.emplace_back(share(std::get<Nest>(std::move(converted))));
+    site.isDoubtful = site.isDoubtful || mayRunOverRows(context.analyses.accesses(made));
+    return unchanged(made);
   });
 }
 

@@ -1,8 +1,12 @@
 // Finds the arrays that may be one array, though one of them is written.
 //   for (i...) y[i] += a * x[i];      also right as axpy(x, x)
-// Arrays that are used at the same cell in the same iterations add no dependence to those of the
-// one that is written.
+//   for (k...) { for (i...) t[i] = in[k][i]; ...; for (i...) out[k][i] = t[i]; }
+// An array that is only used as another is written, at the same cells and in loops alike, adds no
+// dependence between threads to those that the other has. Within a thread, the accesses must still
+// be in the source's order.
 #include "transform/Pass.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -10,77 +14,175 @@ namespace looplift::transform {
 namespace {
 
 using namespace ir;
-
-/// A cell without its array's root, and the number of the context in which it is used.
-struct Use {
-  std::vector<Table> tables;
-  /// The rows, and then the byte.
-  std::vector<Polynomial> indices;
-  Type type;
-  std::ptrdiff_t context;
-
-  auto operator<=>(const Use &) const = default;
-};
-
-std::map<Array, std::set<Use>> usesIn(const analysis::Accesses &accesses) {
-  std::map<Array, std::set<Use>> uses;
-  for (const analysis::Access &access : accesses.all) {
-    const auto first = std::ranges::find(accesses.all, access.context, &analysis::Access::context);
-    Use use{access.array().tables,
-            {access.rows().begin(), access.rows().end()},
-            access.load->type,
-            first - accesses.all.begin()};
-    use.indices.push_back(access.byte);
-    uses[access.array()].insert(std::move(use));
-  }
-  return uses;
-}
+using analysis::Access;
+using analysis::Accesses;
+using Uses = std::vector<const Access *>;
 
 /// Stores::disturb() takes it that arrays used at a fixed cell are never one.
-bool moves(const Use &use, const analysis::Variance &variance) {
-  return std::ranges::any_of(use.indices, [&](const Polynomial &index) {
+bool moves(const Access &access, const Accesses &accesses) {
+  return std::ranges::any_of(access.subscripts, [&](const Polynomial &index) {
     return index.hasAtom([&](Expr atom) {
-      return anyOf(atom, [&](Expr part) { return variance.isCounter(part); });
+      return anyOf(atom, [&](Expr part) { return accesses.isCounter(part); });
     });
   });
 }
 
 /// Whether its values are read at another time than the nest shows, or from copies.
 bool isDisplaced(const Array &array, const SiteIR &site) {
-  const Layout &layout = site.arrays.at(array);
-  return array.space == Space::Scratch || layout.privatised || layout.isReread ||
+  return array.space == Space::Scratch || site.arrays.at(array).privatised ||
+         site.arrays.at(array).isReread ||
          std::ranges::any_of(site.premises.inspectors, [&](const Inspector &inspector) {
            return inspector.steering.contains(array);
          });
 }
 
+/// Whether it is one cell of each array, in the same iterations.
+bool isSameUse(const Access &a, const Access &b) {
+  return a.context == b.context && a.byte == b.byte && std::ranges::equal(a.rows(), b.rows());
+}
+
+/// The same, where either may have loops of its own, if their bounds are the other's.
+bool isAlike(const Access &a, const Access &b, const Accesses &accesses) {
+  if (a.context.loops.size() != b.context.loops.size() ||
+      bufferOf(a.load).strides != bufferOf(b.load).strides)
+    return false;
+  ExprMap counters;
+  const auto agree = [&](Expr mine, Expr theirs) {
+    return accesses.isPure(mine) && substitute(mine, counters) == theirs;
+  };
+  for (const auto [mine, theirs] : llvm::zip(a.context.loops, b.context.loops)) {
+    if (mine == theirs)
+      continue;
+    if (mine->step != theirs->step || !agree(mine->value, theirs->value) ||
+        !agree(mine->limit, theirs->limit))
+      return false;
+    counters[mine->target] = theirs->target;
+  }
+  const auto renamed = [&](Expr atom) { return substitute(atom, counters); };
+  return std::ranges::equal(a.context.conditions, b.context.conditions, agree) &&
+         std::ranges::equal(a.subscripts, b.subscripts,
+                            [&](const Polynomial &mine, const Polynomial &theirs) {
+                              return accesses.isPure(mine) && mine.withAtoms(renamed) == theirs;
+                            });
+}
+
+/// All that settles when the accesses to some arrays happen, in relation to each other.
+auto orderOf(const std::set<Array> &arrays, const Accesses &accesses) {
+  using Range = std::tuple<Expr, Expr, Expr, std::int64_t>;
+  std::vector<std::tuple<Expr, bool, std::vector<Range>, std::ptrdiff_t>> order;
+  Loops last;
+  for (const Access &access : accesses.all) {
+    if (!arrays.contains(access.array()))
+      continue;
+    const Loops &loops = access.context.loops;
+    std::vector<Range> ranges;
+    for (const Stmt *loop : loops)
+      ranges.emplace_back(loop->target, loop->value, loop->limit, loop->step);
+    order.emplace_back(access.load, access.writes, std::move(ranges),
+                       std::ranges::mismatch(loops, last).in1 - loops.begin());
+    last = loops;
+  }
+  return order;
+}
+
+class Grouper {
+public:
+  Grouper(const SiteIR &site, const NestPtr &nest, Context &context)
+      : site(site), context(context), accesses(context.analyses.accesses(nest)) {
+    for (const Access &access : accesses.all)
+      uses[access.array()].push_back(&access);
+    std::erase_if(uses, [&](const auto &entry) {
+      const Type type = entry.second[0]->load->type;
+      return isDisplaced(entry.first, site) || !isFloat(type) ||
+             !llvm::all_of(entry.second, [&](const Access *access) {
+               return access->load->type == type && moves(*access, accesses);
+             });
+    });
+  }
+
+  std::vector<std::set<Array>> run() {
+    std::vector<std::set<Array>> groups;
+    for (const Array &written : accesses.written) {
+      if (!uses.contains(written))
+        continue;
+      std::set<Array> group = groupOf(written, &Grouper::followsWrites);
+      if (group.size() > 1 && !keepsOrder(group))
+        group = groupOf(written, &Grouper::isPointwise);
+      if (group.size() < 2 ||
+          llvm::all_of(group, [&](const Array &one) { return isDeclared(one); }))
+        continue;
+      std::erase_if(uses, [&](const auto &entry) { return group.contains(entry.first); });
+      groups.push_back(std::move(group));
+    }
+    return groups;
+  }
+
+private:
+  using Test = bool (Grouper::*)(const Array &, const Array &) const;
+
+  [[nodiscard]] std::set<Array> groupOf(const Array &written, Test test) const {
+    std::set<Array> group{written};
+    for (const auto &[array, own] : uses)
+      if (array.tables == written.tables && own[0]->load->type == uses.at(written)[0]->load->type &&
+          (this->*test)(array, written))
+        group.insert(array);
+    return group;
+  }
+
+  [[nodiscard]] bool hasOneUse(const Array &array, const Array &written) const {
+    const auto isSame = [&](const Access *use) { return isSameUse(*use, *uses.at(written)[0]); };
+    return llvm::all_of(uses.at(array), isSame) && llvm::all_of(uses.at(written), isSame);
+  }
+
+  /// Each cell is used in one iteration only, and no pass exchanges the statements of that.
+  [[nodiscard]] bool isPointwise(const Array &array, const Array &written) const {
+    return hasOneUse(array, written) &&
+           llvm::all_of(uses.at(written)[0]->context.loops, &Stmt::isParallel);
+  }
+
+  /// Kernels are slower for arrays that may be one, and two globals seldom are.
+  [[nodiscard]] bool followsWrites(const Array &array, const Array &written) const {
+    const auto follows = [&](const Access *use) {
+      return llvm::any_of(uses.at(written), [&](const Access *write) {
+        return write->writes && isAlike(*use, *write, accesses);
+      });
+    };
+    return hasOneUse(array, written) ||
+           ((isLocal(array) || isLocal(written)) && llvm::all_of(uses.at(array), follows));
+  }
+
+  [[nodiscard]] bool keepsOrder(const std::set<Array> &group) const {
+    return site.asWritten.size() == 1 &&
+           orderOf(group, accesses) == orderOf(group, context.analyses.accesses(site.asWritten[0]));
+  }
+
+  [[nodiscard]] bool isLocal(const Array &array) const {
+    const auto input = std::ranges::find(site.inputs, array.root, &Input::variable);
+    return input != site.inputs.end() && input->kind == Input::Kind::Scalar;
+  }
+
+  [[nodiscard]] bool isDeclared(const Array &array) const {
+    const auto object = site.objects.find(array.root);
+    return object != site.objects.end() && object->second.bytes > 0;
+  }
+
+  const SiteIR &site;
+  Context &context;
+  const Accesses &accesses;
+  /// Of the arrays that can be in a group, and are in none yet.
+  std::map<Array, Uses> uses;
+};
+
 } // namespace
 
 Outcome allowCoincidence(SiteIR site, Context &context) {
   const Nests nests = site.nests();
-  if (nests.size() != 1 || !isBox(*nests[0]))
+  if (nests.size() != 1 ||
+      std::ranges::any_of(context.analyses.accesses(nests[0]).all, &Access::reduces))
     return site;
-  const analysis::Accesses &accesses = context.analyses.accesses(nests[0]);
-  if (std::ranges::any_of(accesses.all, &analysis::Access::reduces))
-    return site;
-
-  std::map<Use, std::vector<Array>> groups;
-  for (const auto &[array, uses] : usesIn(accesses))
-    if (const Use &use = *uses.begin();
-        uses.size() == 1 && isFloat(use.type) && moves(use, accesses) && !isDisplaced(array, site))
-      groups[use].push_back(array);
-  int number = 0;
-  for (const auto &[use, arrays] : groups) {
-    const auto isWritten = [&](const Array &array) { return site.arrays.at(array).written; };
-    const auto isDeclared = [&](const Array &array) {
-      const auto object = site.objects.find(array.root);
-      return object != site.objects.end() && object->second.bytes > 0;
-    };
-    if (arrays.size() < 2 || std::ranges::none_of(arrays, isWritten) ||
-        std::ranges::all_of(arrays, isDeclared))
-      continue;
+  for (int number = 0; const std::set<Array> &group : Grouper(site, nests[0], context).run()) {
     ++number;
-    for (const Array &array : arrays)
+    for (const Array &array : group)
       site.arrays.at(array).coincides = number;
   }
   return site;

@@ -13,6 +13,7 @@
 #include "looplift/launch/sample.h"
 #include "looplift/launch/scalars.h"
 #include "looplift/launch/scratch.h"
+#include "looplift/launch/trace.h"
 #include "looplift/templates/boxes.h"
 #include "looplift/templates/dictionary.h"
 #include "looplift/templates/products.h"
@@ -21,6 +22,7 @@
 #include "looplift/templates/struct_of_arrays.h"
 #include "looplift/templates/sum_segments.h"
 #include "looplift/templates/sum_tiles.h"
+#include "looplift/templates/teams.h"
 #include "looplift/templates/tiles.h"
 #include "looplift/templates/time_tiles.h"
 

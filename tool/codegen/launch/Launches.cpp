@@ -75,8 +75,11 @@ public:
         continue;
       }
       const auto *staging = std::get_if<Staging>(&variant);
-      const VariantCode &choice = choices.emplace_back(
-          staging ? variants.build(*staging) : variants.build(std::get<CellTiles>(variant)));
+      const auto *teams = std::get_if<Teams>(&variant);
+      const VariantCode &choice =
+          choices.emplace_back(staging ? variants.build(*staging)
+                               : teams ? variants.build(*teams)
+                                       : variants.build(std::get<CellTiles>(variant)));
       append(code.preparation, choice.preparation);
       blocks = choice.blocks ? call(runtime("greatest"), {blocks, choice.blocks}) : blocks;
     }

@@ -1,6 +1,7 @@
 #include "codegen/launch/Premises.h"
 
 #include "codegen/launch/Loads.h"
+#include "codegen/launch/Traces.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -235,6 +236,11 @@ Codes PremiseCode::build() {
     append(code, spellRecalled());
   if (!site.premises.inspectors.empty())
     append(code, spellInspectors());
+  for (const Body &trace : site.premises.traces) {
+    const Code holds = spellTrace(trace, "WrittenBeforeRead", spell, code);
+    code.push_back(
+        statement(method("launch", "requireForFootprints", {holds, runtime("unmet::filling")})));
+  }
   addChecks(false, code);
   return code;
 }

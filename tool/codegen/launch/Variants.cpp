@@ -2,7 +2,9 @@
 
 #include "codegen/cuda/General.h"
 #include "codegen/cuda/Staged.h"
+#include "codegen/cuda/Teams.h"
 #include "codegen/cuda/Tiled.h"
+#include "codegen/launch/Traces.h"
 
 #include <algorithm>
 
@@ -122,6 +124,8 @@ VariantCode VariantBuilder::build(const Staging &staging) {
   VariantCode code{{declaration(isRows ? runtime("RowBlocks")
                                        : instance(runtime("ProductTiles"), {shapeOf(staging)}),
                                 call(blocks, {subscript(boxes, "0"), number(mostOperands)}))}};
+  if (staging.needsArraysApart)
+    code.conditions.push_back(method("launch", "apart"));
   if (staging.triangle)
     code.conditions.push_back(cover(staging, blocks));
   code.conditions.push_back(
@@ -131,6 +135,24 @@ VariantCode VariantBuilder::build(const Staging &staging) {
   code.start =
       storeAndAdd(setting, boxes, run(instance(kernel.name, {"int"}), blocks, blocks, kernel));
   code.blocks = setting.results ? method(blocks, "mostBlocks") : Code();
+  return code;
+}
+
+VariantCode VariantBuilder::build(const Teams &teams) {
+  VariantCode code;
+  const Code holds = spellTrace(teams.trace, "NoRaces", spell, code.preparation);
+  const Code independent = spell.names.fresh("independent");
+  code.preparation.push_back(declaration("const bool", independent, holds));
+  Codes arrays;
+  for (const auto &[array, cells] : teams.shared)
+    arrays.push_back(braces({spell.widened(cells.code()), number(sizeOf(array->type))}));
+  const Code blocks = spell.names.fresh("teams");
+  code.preparation.push_back(
+      declaration(instance(runtime("TeamBlocks"), {number(std::ssize(arrays))}),
+                  call(blocks, {subscript(boxes, "0"), braces(arrays)})));
+  code.conditions = {independent, method(blocks, "suit", {"launch"})};
+  const Kernel kernel = defineTeamKernel(setting, teams);
+  code.start = run(instance(kernel.name, {"int"}), blocks, member(blocks, "space"), kernel);
   return code;
 }
 

@@ -29,6 +29,7 @@ public:
   void setEpilogue(const Setting &next, Code nextBoxes);
   VariantCode build(const ir::CellTiles &tiles);
   VariantCode build(const ir::Staging &staging);
+  VariantCode build(const ir::Teams &teams);
 
   /// What comes once the arrays are bound, before any kernel of the launch. Call it last.
   Codes hints();

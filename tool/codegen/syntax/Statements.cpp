@@ -126,6 +126,13 @@ private:
     return forLoop(start, condition, step, inner);
   }
 
+  /// Only the code of a team has a parallel loop.
+  Code spellSharedLoop(const Stmt &loop) {
+    const Code count = spell.widened(loop.limit);
+    const Code counter = typed(typeOf(loop.target->type), spell.names.of(loop.target));
+    return statement(method("team", "share", {count, lambda({counter}, {}, spellAll(loop.body))}));
+  }
+
   Code spellLeave(unsigned label) {
     if (leftByBreak.contains(label))
       return statement("break");
@@ -150,7 +157,7 @@ private:
     }
     case Kind::Loop:
     case Kind::For:
-      return spellLoop(stmt);
+      return stmt.isParallel() ? spellSharedLoop(stmt) : spellLoop(stmt);
     case Kind::Block:
       return codegen::block(spellAll(stmt.body));
     case Kind::Leave:

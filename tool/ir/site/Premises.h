@@ -91,6 +91,9 @@ struct Premises {
   std::vector<Check> checks;
   std::vector<Touch> touches;
   std::vector<Inspector> inspectors;
+  /// Slices of one iteration that load nothing, and visit the cells of its work arrays in order.
+  /// The host runs each after the inspectors, and every cell must be written before it is read.
+  std::vector<Body> traces;
 
   void add(Premises more);
   /// Nothing is added for a condition that is plainly true.

@@ -52,6 +52,8 @@ public:
       for (const Touch &touch : inspector.touches)
         text += "    " + print(touch);
     }
+    for (const Body &trace : site.premises.traces)
+      text += "  trace\n" + brief.print(trace, 2);
     return text;
   }
 
@@ -150,6 +152,8 @@ private:
         text += "    " + describe(*staging) + "\n";
       else if (const auto *tiles = std::get_if<SumTiles>(&variant))
         text += "    " + describe(*tiles) + "\n";
+      else if (const auto *teams = std::get_if<Teams>(&variant))
+        text += "    " + describe(*teams) + "\n" + printer.print(teams->code[0].body, 3);
     if (launch.stencil)
       for (std::size_t at = 0; const Stencil::Field &field : launch.stencil->fields)
         text += fmt::format("    field {}: {}{}\n", field.buffer.array.name(),
@@ -197,6 +201,13 @@ std::string describe(const SumTiles &tiles) {
   return tiles.shape == SumTiles::Shape::Segments
              ? "sum segments"
              : fmt::format("sum tiles of {} cells a thread", tiles.leaf);
+}
+
+std::string describe(const Teams &teams) {
+  std::vector<std::string> names;
+  for (const Teams::Shared &shared : teams.shared)
+    names.push_back(shared.array->name);
+  return fmt::format("teams that share {}", fmt::join(names, ", "));
 }
 
 std::string describe(const Staging &staging) {

@@ -15,5 +15,6 @@ std::string describeStencil(const Launch &launch);
 /// "square tiles of a[i][k], b[k][j]"
 std::string describe(const Staging &staging);
 std::string describe(const SumTiles &tiles);
+std::string describe(const Teams &teams);
 
 } // namespace looplift::ir

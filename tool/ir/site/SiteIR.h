@@ -132,6 +132,8 @@ struct SiteIR {
   /// Values of the host that may need an inspector's findings.
   std::vector<Definition> extents;
   std::map<Array, Layout> arrays;
+  /// The nests in terms of cells, before any pass has changed the order of their statements.
+  Nests asWritten;
   std::vector<Launch> launches;
   /// For each final value that later nests use: the device address of its sum.
   ExprMap keptSums;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/Buffer.h"
+#include "ir/Interval.h"
 #include "ir/Walk.h"
 
 #include <array>
@@ -141,6 +142,8 @@ struct Staging {
   std::vector<Expr> counters;
   std::optional<Triangle> triangle;
   std::vector<Stages> nests;
+  /// An operand is fetched ahead from an array that may be one with another.
+  bool needsArraysApart = false;
 
   [[nodiscard]] std::size_t tileAxes() const { return shape == Shape::Square ? 2 : 1; }
 };
@@ -156,7 +159,25 @@ struct SumTiles {
   int unrolled = 1;
 };
 
-using Variant = std::variant<CellTiles, Staging, SumTiles>;
+/// A team of threads does the work of one, with its work arrays in shared memory: teams.h.
+struct Teams {
+  struct Shared {
+    /// A local array of `code`, which has no declaration.
+    Expr array;
+    /// On the host: the values of its subscript.
+    Interval cells;
+  };
+
+  std::vector<Shared> shared;
+  /// The team deals out the iterations of each parallel loop, which count from 0, and waits at its
+  /// end. All its threads run the rest.
+  ThreadCode code;
+  /// As in Premises, where the `limit` of a Visit is a turn: the loop's number in the upper 32
+  /// bits, and the iteration's in the lower. Iterations of one loop must not share a written cell.
+  Body trace;
+};
+
+using Variant = std::variant<CellTiles, Staging, SumTiles, Teams>;
 
 /// What the runtime is told of a stencil of one box, so that it can save work between launches.
 struct Hints {

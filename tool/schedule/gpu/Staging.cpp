@@ -72,6 +72,19 @@ void lowerToThreads(Staging::Stages &stages, const ExprMap &counters) {
   }
 }
 
+bool fetchesCoinciding(const Staging::Stages &stages, const SiteIR &site) {
+  Body fetches;
+  for (const Staging::Stage &stage : stages.all)
+    if (stage.sweep)
+      for (const Staging::Operand &operand : stage.sweep->operands) {
+        append(fetches, operand.definitions);
+        fetches.push_back(assign(operand.variable, operand.value));
+      }
+  return std::ranges::any_of(buffersOf(fetches), [&](const Buffer *buffer) {
+    return site.arrays.at(buffer->array).coincides != 0;
+  });
+}
+
 /// Boxes and their nests are in source order, so a launch can be cut before any nest. Gives what
 /// comes before that one.
 Launch cutBefore(Launch &launch, std::size_t box, std::size_t nest) {
@@ -127,6 +140,7 @@ private:
       for (const Stmt *loop : parallelLoopsOf(*nest))
         counters[loop->target] = staging.counters[loop->schedule.axis];
       lowerToThreads(*stages, counters);
+      staging.needsArraysApart = staging.needsArraysApart || fetchesCoinciding(*stages, site);
       sweeps = sweeps || stages->all.size() > 1;
       staging.nests.push_back(std::move(*stages));
     }
