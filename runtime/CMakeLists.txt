@@ -77,6 +77,7 @@ add_library(looplift_runtime_core OBJECT
   src/observe/profile.cpp
   src/observe/reports.cpp
   src/observe/statistics.cpp
+  src/observe/user_text.cpp
   src/support/byte_set.cpp
   src/support/entry.cpp
   src/support/files.cpp

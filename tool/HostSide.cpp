@@ -2,6 +2,7 @@
 
 #include "codegen/edits/HostFiles.h"
 #include "frontend/host/Scan.h"
+#include "guards/Uncalled.h"
 #include "ir/Paths.h"
 
 #include <fmt/format.h>
@@ -87,8 +88,13 @@ std::optional<ir::Refusal> translateHost(const Request &request, frontend::Progr
   const ir::HostProgram host = frontend::scanHost(program);
   if (request.dump == "host")
     fmt::print("{}", ir::print(host));
-  guards::Guards guards =
-      guards::planGuards(host, sites, *effects, optionsOf(request, translation, host));
+  const guards::GuardOptions options = optionsOf(request, translation, host);
+  if (!options.open && !options.unseenObjects) {
+    const std::set<ir::Location> uncalled = guards::findUncalled(host);
+    for (ir::Verdict &nest : translation.findings.nests)
+      nest.isReached = !uncalled.contains(nest.where);
+  }
+  guards::Guards guards = guards::planGuards(host, sites, *effects, options);
   if (request.dump == "guards")
     fmt::print("{}", guards::print(guards, host));
 

@@ -3,7 +3,7 @@
 #include "analysis/Repeats.h"
 #include "analysis/Stretches.h"
 #include "ir/Liveness.h"
-#include "ir/Print.h"
+#include "ir/Wording.h"
 #include "normalize/Normalize.h"
 
 #include <fmt/format.h>
@@ -231,12 +231,14 @@ private:
 Refusal refusalFor(const Probe &probe) {
   const Location &where = probe.at->stmt->where;
   if (!probe.access && !probe.slot)
-    return {
-        Reason::EarlyExit, where,
-        fmt::format("whether '{}' holds throughout depends on the data", describe(probe.value))};
-  return {Reason::UnboundedSubscript, where,
-          fmt::format("how far '{}' reaches depends on what the nest itself computes",
-                      describe(probe.access ? probe.access->load : probe.value))};
+    return {Reason::EarlyExit, where,
+            fmt::format("whether {} holds throughout depends on the data",
+                        quoteForUser(probe.value).value_or("a test of its bounds"))};
+  return {
+      Reason::UnboundedSubscript, where,
+      fmt::format(
+          "how far {} reaches depends on what the nest itself computes",
+          quoteForUser(probe.access ? probe.access->load : probe.value).value_or("a subscript"))};
 }
 
 } // namespace

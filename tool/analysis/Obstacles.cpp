@@ -1,6 +1,6 @@
 #include "analysis/Obstacles.h"
 
-#include "ir/Print.h"
+#include "ir/Wording.h"
 
 #include <fmt/format.h>
 
@@ -18,11 +18,16 @@ std::optional<Refusal> findObstacle(const Stmt &loop, const Scalars &scalars,
     answer = dependences.across(loop);
   if (!answer.writer)
     return std::nullopt;
-  return Refusal{Reason::Dependence, answer.writer->stmt->where,
-                 fmt::format("'{}' may be {} as '{}' for another value of '{}'",
-                             describe(answer.writer->load),
-                             answer.other->writes ? "written" : "read",
-                             describe(answer.other->load), describe(loop.target))};
+  const std::optional<std::string> written = quoteForUser(answer.writer->load);
+  const std::optional<std::string> other = quoteForUser(answer.other->load);
+  const std::optional<std::string> counter = quoteForUser(loop.target);
+  const std::string array = quoteForUser(answer.writer->array().root).value_or("an array");
+  return Refusal{
+      Reason::Dependence, answer.writer->stmt->where,
+      fmt::format("{} may be {}{} {}", written.value_or("a cell of " + array),
+                  answer.other->writes ? "written" : "read",
+                  other && other != written ? " as " + *other : "",
+                  counter ? "for another value of " + *counter : "in another iteration")};
 }
 
 } // namespace looplift::analysis

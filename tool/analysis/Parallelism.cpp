@@ -4,7 +4,7 @@
 #include "analysis/Reductions.h"
 #include "analysis/Scalars.h"
 #include "analysis/Work.h"
-#include "ir/Print.h"
+#include "ir/Wording.h"
 
 #include <fmt/format.h>
 
@@ -81,8 +81,8 @@ public:
       if (result->reduction.nan == Reduction::NaN::Restarts && !runsOncePerThread(*result, best))
         return Refusal{
             Reason::CarriedScalar, result->where,
-            fmt::format("'{}' starts again after a NaN, and not every iteration compares it once",
-                        describe(result->target))};
+            fmt::format("{} starts again after a NaN, and not every iteration compares it once",
+                        quoteForUser(result->target).value_or("its result"))};
     return best;
   }
 

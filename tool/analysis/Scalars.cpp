@@ -1,7 +1,7 @@
 #include "analysis/Scalars.h"
 
 #include "analysis/Reductions.h"
-#include "ir/Print.h"
+#include "ir/Wording.h"
 
 #include <fmt/format.h>
 
@@ -35,10 +35,12 @@ Refusal Scalars::carried(Expr storage, const Stmt &loop) const {
     if (const auto fold = findReduction(body, storage);
         fold && fold->reduction.kind == Reduction::Kind::Fold)
       return {Reason::ExactArithmetic, where,
-              fmt::format("the {} '{}' must keep its order",
-                          fold->reduction.op == Op::Add ? "sum" : "product", describe(storage))};
+              fmt::format("the {} {} must keep its order",
+                          fold->reduction.op == Op::Add ? "sum" : "product",
+                          quoteForUser(storage).value_or("of its elements"))};
   return {Reason::CarriedScalar, where,
-          fmt::format("'{}' carries a value from one iteration to the next", describe(storage))};
+          quoteForUser(storage).value_or("a temporary") +
+              " carries a value from one iteration to the next"};
 }
 
 } // namespace looplift::analysis

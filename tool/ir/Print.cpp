@@ -4,6 +4,7 @@
 #include "ir/Buffer.h"
 #include "ir/Interval.h"
 #include "ir/Intrinsic.h"
+#include "ir/Wording.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -90,6 +91,7 @@ std::string Printer::print(Expr expr) { return render(expr).text; }
 
 std::string Printer::nameOf(Expr storage) {
   const std::string &wanted = storage->name;
+  coined = coined || !isUsersName(wanted);
   if (detail == Detail::Remark && !wanted.empty())
     return wanted;
   const auto [entry, isNew] = names.try_emplace(storage, wanted);
@@ -125,19 +127,30 @@ std::string Printer::object(Expr address) {
         std::exchange(detail, detail == Detail::Whole ? Detail::Subscript : detail);
     const std::string text = list(subscripts);
     detail = outer;
+    coined = true;
     return fmt::format("{}({})", nameOf(arrayOf(address).root), text);
   }
   if (!isStep(address))
     return "*" + within(address, Unary);
   const Expr base = address[0];
+  if (detail == Detail::Remark && address->op == Op::Field && !isUsersMember(address))
+    return isStep(base) ? object(base) : within(base, Primary);
   if (address->op == Op::Field)
     return isStep(base) ? object(base) + "." + address->name
                         : within(base, Primary) + "->" + address->name;
   const bool shifted = base->op == Op::Index && base[2] == address[2];
-  const Expr subscript = withoutConversion(address[1]);
-  const auto constant = asInteger(subscript);
+  if (detail == Detail::Remark && shifted)
+    return object(index(base[0], binary(Op::Add, base[1], address[1]), base[2]));
   const std::string array = isStep(base) && !shifted ? object(base) : within(base, Primary);
-  return fmt::format("{}[{}]", array, constant ? std::to_string(*constant) : print(subscript));
+  return fmt::format("{}[{}]", array, subscriptOf(withoutConversion(address[1])));
+}
+
+std::string Printer::subscriptOf(Expr index) {
+  if (const auto constant = asInteger(index))
+    return std::to_string(*constant);
+  const bool outside = std::exchange(coined, false);
+  const std::string text = print(index);
+  return std::exchange(coined, outside) && detail == Detail::Remark ? "..." : text;
 }
 
 Printer::Text Printer::renderInterval(Expr code) {
@@ -160,7 +173,9 @@ Printer::Text Printer::render(Expr expr) {
     return {nameOf(expr), Primary};
   case Op::Element: {
     const std::string array = print(expr[0]);
-    return {fmt::format("{}[{}]", array, print(expr[1])), Primary};
+    return {fmt::format("{}[{}]", array,
+                        detail == Detail::Remark ? subscriptOf(expr[1]) : print(expr[1])),
+            Primary};
   }
   case Op::Load:
     return {object(expr[0]), isStep(expr[0]) || isCell(expr) ? Primary : Unary};
@@ -169,6 +184,8 @@ Printer::Text Printer::render(Expr expr) {
   case Op::Cell:
     return {"&" + object(expr), Unary};
   case Op::Convert:
+    // The size of a vector is a difference of its pointers.
+    coined = coined || expr[0]->type == Type::Pointer;
     if (detail != Detail::Whole)
       return {within(expr[0], Unary), Primary};
     return {fmt::format("({}){}", spell(expr->type), within(expr[0], Unary)), Unary};

@@ -48,6 +48,8 @@ public:
   std::string print(const Body &body, int depth = 1);
   /// The user's name, with a number if another variable has it. The same on every call.
   std::string nameOf(Expr storage);
+  /// Whether a Remark has needed words that are not the user's, outside subscripts.
+  [[nodiscard]] bool hasCoinedWords() const { return coined; }
 
 private:
   struct Text {
@@ -60,12 +62,14 @@ private:
   std::string within(Expr expr, int precedence);
   std::string list(std::span<const Expr> items);
   std::string object(Expr address);
+  std::string subscriptOf(Expr index);
   std::string heading(const Stmt &stmt);
   std::string loopHeading(const Stmt &loop);
   std::string reductionHeading(const Stmt &stmt);
   std::size_t numberOf(unsigned label);
 
   Detail detail;
+  bool coined = false;
   std::map<Expr, std::string> names;
   std::set<std::string> taken;
   std::map<std::string, unsigned> lastNumber;

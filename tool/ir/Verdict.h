@@ -28,6 +28,8 @@ struct Verdict {
   unsigned operations = 0;
   /// False for a loop that only prints, reads or allocates, so that nothing is lost on the host.
   bool computes = true;
+  /// False if no call leads to its function from `main`.
+  bool isReached = true;
 };
 
 /// A place where host code may force data back from the device.

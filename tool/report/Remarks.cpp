@@ -29,9 +29,12 @@ Problem problemOf(const ir::Verdict &nest) {
   const ir::Refusal &refusal = *nest.refusal;
   const std::string rule(nameOf(refusal.reason));
   const Explanation *explanation = findExplanation(rule);
-  const bool expected = !nest.computes || refusal.reason == ir::Reason::Skipped ||
+  const bool expected = !nest.computes || !nest.isReached ||
+                        refusal.reason == ir::Reason::Skipped ||
                         refusal.reason == ir::Reason::TooSmall;
-  const std::string remedy = explanation != nullptr ? explanation->remedy : "";
+  std::string remedy = explanation != nullptr ? explanation->remedy : "";
+  if (!nest.isReached)
+    remedy = fmt::format("no call leads to '{}' from 'main', so it costs nothing", nest.function);
   return {
       {.kind = Kind::Host,
        .rule = rule,
@@ -44,6 +47,24 @@ Problem problemOf(const ir::Verdict &nest) {
                      : "it only prints, reads or allocates; if that takes long, do it less often",
        .harmless = !nest.computes},
       expected ? 0 : nest.depth};
+}
+
+/// For a nest that has a kernel, and that the run's launch checks mostly sent to the host.
+std::optional<Problem> problemOf(const ir::Verdict &nest, const Run &run) {
+  constexpr std::array chosen{"too-small", "data-on-host", "switched-off", "no-device"};
+  const NestFigures *figures = run.figuresOf(nest);
+  const Explanation *explanation =
+      figures != nullptr ? findExplanation(figures->hostReason) : nullptr;
+  if (explanation == nullptr || figures->hostRuns <= figures->deviceRuns ||
+      std::ranges::count(chosen, figures->hostReason) > 0)
+    return std::nullopt;
+  return Problem{{.kind = Kind::Host,
+                  .rule = explanation->name,
+                  .where = nest.where,
+                  .endLine = nest.endLine,
+                  .message = "nest has a kernel, but ran on the host",
+                  .remedy = explanation->remedy},
+                 nest.depth};
 }
 
 Problem problemOf(const ir::CopyPoint &copy) {
@@ -124,6 +145,8 @@ std::vector<Remark> problemsOf(const Report &report) {
   for (const ir::Verdict &nest : report.findings.nests)
     if (nest.refusal)
       problems.push_back(problemOf(nest));
+    else if (const auto declined = report.run ? problemOf(nest, *report.run) : std::nullopt)
+      problems.push_back(*declined);
   for (const ir::CopyPoint &copy : report.findings.copies)
     problems.push_back(problemOf(copy));
   for (const ir::UnseenInput &input : report.findings.unseen)

@@ -3,6 +3,7 @@
 #include "report/SourceFiles.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
@@ -31,7 +32,7 @@ static bool fromJSON(const llvm::json::Value &value, CopyFigures &copy, llvm::js
   return object && object.map("cause", copy.cause) && object.map("count", copy.count) &&
          object.map("bytes_to_device", copy.bytesToDevice) &&
          object.map("bytes_to_host", copy.bytesToHost) &&
-         object.mapOptional("seconds", copy.seconds);
+         object.mapOptional("seconds", copy.seconds) && object.mapOptional("arrays", copy.arrays);
 }
 
 static bool fromJSON(const llvm::json::Value &value, Run &run, llvm::json::Path path) {
@@ -71,16 +72,21 @@ const Finding *findAt(const std::vector<Finding> &findings, const ir::Location &
   return best;
 }
 
-/// A cause reads "heat.c:12" for a launch, "heat.c:40: fft" for a call, or has no place.
+/// A cause reads "heat.c:12" for a launch, "heat.c:40: fft" for a call, "heat.c:50: u[i]" for an
+/// access, or has no place.
 Expense expenseOf(const CopyFigures &copy, const ir::Findings &findings) {
   Expense expense{Kind::Copy, {},           copy.cause,
                   copy.count, copy.seconds, copy.bytesToDevice + copy.bytesToHost};
   llvm::SmallVector<llvm::StringRef> parts;
-  if (!llvm::Regex("^(.*):([0-9]+)(: (.*))?$").match(copy.cause, &parts) ||
-      parts[2].getAsInteger(10, expense.where.line))
+  // The user's text may look like a place too.
+  const bool hasPlace = llvm::Regex("^([^:]*):([0-9]+)(: (.*))?$").match(copy.cause, &parts) ||
+                        llvm::Regex("^(.*):([0-9]+)(: (.*))?$").match(copy.cause, &parts);
+  if (!hasPlace || parts[2].getAsInteger(10, expense.where.line))
     return expense;
   expense.where.file = parts[1];
   expense.detail = parts[4].empty() ? "for this nest" : fmt::format("for '{}'", parts[4].str());
+  if (!copy.arrays.empty())
+    expense.detail += fmt::format(": {}", fmt::join(copy.arrays, ", "));
   if (const ir::CopyPoint *point = findAt(findings.copies, expense.where))
     expense.where = point->where;
   else if (const ir::Verdict *nest = findAt(findings.nests, expense.where))

@@ -42,6 +42,7 @@ struct NestFigures {
 
 struct CopyFigures {
   std::string cause;
+  std::vector<std::string> arrays;
   std::int64_t count = 0;
   double bytesToDevice = 0;
   double bytesToHost = 0;

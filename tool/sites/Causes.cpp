@@ -4,7 +4,11 @@
 #include "analysis/Work.h"
 #include "ir/Effort.h"
 #include "ir/Print.h"
+#include "ir/Wording.h"
 #include "ir/site/Target.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace looplift::sites {
 namespace {
@@ -49,6 +53,46 @@ bool movesWith(Expr address, Expr counter) {
   return moves;
 }
 
+/// The most dimensions in which a store within a loop goes over its array.
+struct Dimensions {
+  /// Of the stores that move with the counter.
+  int moving = -1;
+  int fixed = -1;
+
+  void add(const Body &body, Expr counter, std::vector<const Stmt *> &loops) {
+    for (const Stmt &stmt : body) {
+      if (isStore(stmt) && !loops.empty()) {
+        int &most = counter && movesWith(stmt.target, counter) ? moving : fixed;
+        most = std::max<int>(most, std::ranges::count_if(loops, [&](const Stmt *loop) {
+                               return loop->kind == Stmt::Kind::For &&
+                                      movesWith(stmt.target, loop->target) &&
+                                      analysis::guessTrips(*loop) >= Gpu.fewestThreads;
+                             }));
+      }
+      if (isLoop(stmt))
+        loops.push_back(&stmt);
+      add(stmt.body, counter, loops);
+      add(stmt.otherwise, counter, loops);
+      if (isLoop(stmt))
+        loops.pop_back();
+    }
+  }
+};
+
+/// An input that is an object has its address in a variable, but the user writes `grid.n`.
+Expr withMembersNamed(Expr expr, const Region &region) {
+  return rewrite(expr, [&](Expr part) {
+    const Expr member = part->op == Op::Load && part[0]->op == Op::Field ? part[0] : Expr();
+    const auto isObject = [&](const Input &input) {
+      return input.kind == Input::Kind::Address && input.variable == member[0] &&
+             input.variable->name != "this";
+    };
+    return member && isUsersMember(member) && std::ranges::any_of(region.inputs, isObject)
+               ? variable(member[0]->name + "." + member->name, part->type)
+               : Expr();
+  });
+}
+
 } // namespace
 
 Refusal whyFewThreads(const Statement &nest, const Region &region, const SiteIR &plan) {
@@ -67,24 +111,45 @@ Refusal whyFewThreads(const Statement &nest, const Region &region, const SiteIR 
 
 bool isTimeLoop(const Statement &nest, const Region &region) {
   const Stmt *own = ownLoop(nest, region.body);
-  bool stores = false;
-  bool moves = false;
-  forEachStmt(own ? own->body : region.body, [&](const Stmt &loop) {
-    if (isLoop(loop))
-      forEachStmt(loop, [&](const Stmt &stmt) {
-        stores = stores || isStore(stmt);
-        moves = moves || (isStore(stmt) && own && own->kind == Stmt::Kind::For &&
-                          movesWith(stmt.target, own->target));
-      });
-  });
-  return stores && !moves;
+  Dimensions dimensions;
+  std::vector<const Stmt *> loops;
+  dimensions.add(own ? own->body : region.body,
+                 own && own->kind == Stmt::Kind::For ? own->target : Expr(), loops);
+  // It may keep a record of each step, as in `trace[probe][step]`.
+  return dimensions.fixed > dimensions.moving;
 }
 
 std::string describeTrips(const Statement &nest, const std::optional<Region> &region) {
   const Stmt *own = region ? ownLoop(nest, region->body) : nullptr;
   if (!own || own->kind != Stmt::Kind::For)
     return "in each iteration";
-  return describe(polynomialOf(tripBound(*own)).toExpr()) + " times";
+  const Expr trips = withMembersNamed(polynomialOf(tripBound(*own)).toExpr(), *region);
+  return quoteForUser(trips) ? describe(trips) + " times" : "in each iteration";
+}
+
+std::string describeConditions(const Region &region, const SiteIR &plan) {
+  std::set<std::string> flags;
+  for (const Expr flag : assumedFlagsOf(region.body))
+    if (const std::optional<std::string> text = quoteForUser(withMembersNamed(flag, region)))
+      flags.insert(*text);
+  std::string text = flags.empty() ? "" : fmt::format("; only while {}", fmt::join(flags, " and "));
+  Expr filled = boolean(true);
+  for (const Check &check : plan.premises.checks)
+    if (plan.isDoubtful && check.risk == Check::Risk::Unfilled)
+      filled = bothOf(filled, check.holds);
+  if (filled != boolean(true))
+    text += "; if " + describeCheck(filled) + " finds its work arrays filled before they are read";
+  return text;
+}
+
+std::vector<Expr> assumedFlagsOf(const Body &body) {
+  const ExprSet assigned = effectsOf(body).assigned;
+  std::vector<Expr> flags;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Kind::Require && !mentionsAny(stmt.value, assigned))
+      flags.push_back(stmt.value);
+  });
+  return flags;
 }
 
 } // namespace looplift::sites

@@ -19,4 +19,11 @@ bool isTimeLoop(const ir::Statement &nest, const ir::Region &region);
 /// "n - 2 times", or "in each iteration" if that is not known.
 std::string describeTrips(const ir::Statement &nest, const std::optional<ir::Region> &region);
 
+/// What the launch checks and a usual run may well fail: "; only while '!verbose'". Most often
+/// empty.
+std::string describeConditions(const ir::Region &region, const ir::SiteIR &plan);
+
+/// What must hold for all iterations alike, as for `if (verbose) printf(...)`.
+std::vector<ir::Expr> assumedFlagsOf(const ir::Body &body);
+
 } // namespace looplift::sites

@@ -1,6 +1,7 @@
 #include "sites/Describe.h"
 
 #include "ir/Print.h"
+#include "ir/Wording.h"
 #include "ir/site/Print.h"
 #include "ir/site/Rounding.h"
 
@@ -36,9 +37,8 @@ std::string describeReduce(const Stmt &reduce) {
   const char *sum = isReordered(reduce) ? "reordered sum into" : "sum into";
   const char *fold = how.op == Op::Add ? sum : "reduction into";
   const char *chosen = how.kind == Reduction::Kind::Last ? "last value of" : "extremum in";
-  const std::string &name = reduce.target->name;
   return fmt::format("{} {}", how.kind == Reduction::Kind::Fold ? fold : chosen,
-                     name.empty() ? "its result" : "'" + name + "'");
+                     quoteForUser(reduce.target).value_or("its result"));
 }
 
 std::string summarise(const Launch &launch, bool isInspected) {
@@ -70,7 +70,7 @@ std::vector<NestName> namesOf(const Nest &nest) {
 std::string describe(const Nest &nest) {
   std::vector<std::string> counters;
   for (const Stmt *axis : axesOf(nest))
-    counters.push_back(axis->target->name.empty() ? "its elements" : axis->target->name);
+    counters.push_back(isUsersName(axis->target->name) ? axis->target->name : "its elements");
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> clauses;
   clauses.insert(counters.empty()
                      ? "one thread"

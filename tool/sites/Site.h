@@ -35,6 +35,8 @@ struct Site {
   bool omitsLoads = false;
   /// Its plan holds only while some flag has one value, as for `if (verbose) printf(...)`.
   bool assumesFlag = false;
+  /// As describeConditions().
+  std::string conditions;
   /// The scalars among its inputs whose values neither it nor anything after it reads.
   ir::ExprSet deadInputs;
   /// That of its function. Whoever builds expressions from the plan's must have it in scope.

@@ -2,6 +2,7 @@
 
 #include "ir/Liveness.h"
 #include "normalize/Normalize.h"
+#include "sites/Causes.h"
 
 #include <fmt/format.h>
 
@@ -31,15 +32,6 @@ void addCallees(const Statement &statement, std::set<std::size_t> &into) {
   for (const Sequence &child : statement.children)
     for (const Statement &inner : child.statements)
       addCallees(inner, into);
-}
-
-bool assumesFlag(const Body &body) {
-  const ExprSet assigned = effectsOf(body).assigned;
-  bool found = false;
-  forEachStmt(body, [&](const Stmt &stmt) {
-    found = found || (stmt.kind == Stmt::Kind::Require && !mentionsAny(stmt.value, assigned));
-  });
-  return found;
 }
 
 ExprSet deadInputsOf(const Region &region) {
@@ -151,6 +143,7 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
   std::set<std::size_t> callees;
   for (const Statement &statement : std::span(&first, &last + 1))
     addCallees(statement, callees);
+  std::string conditions = describeConditions(*planned.region, *planned.plan);
   return {kind,
           function,
           {first.span->begin, last.span->end},
@@ -163,7 +156,8 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           depth,
           first.byTeam,
           planned.region->omitsLoads,
-          assumesFlag(planned.region->body),
+          !assumedFlagsOf(planned.region->body).empty(),
+          std::move(conditions),
           deadInputsOf(*planned.region),
           arena};
 }

@@ -52,8 +52,12 @@ std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refu
       const std::vector<NestName> names = namesOf(*nest);
       if (names.empty() || site.kind == Site::Kind::HostOnly)
         continue;
-      Verdict verdict{names[0].where,  names[0].endLine, site.function->name, {},
-                      describe(*nest), site.name};
+      Verdict verdict{names[0].where,
+                      names[0].endLine,
+                      site.function->name,
+                      {},
+                      describe(*nest) + site.conditions,
+                      site.name};
       for (const auto &[operations, loops] : analysis::countOperations(nest->body)) {
         verdict.operations += operations;
         verdict.depth = std::max<unsigned>(verdict.depth, site.depth + loops.size());

@@ -5,6 +5,7 @@
 #include "analysis/Delinearize.h"
 #include "ir/Address.h"
 #include "ir/Print.h"
+#include "ir/Wording.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -113,13 +114,13 @@ private:
     const Expr root = path.array.root;
     if (!refusal && (root->op != Op::Variable || variance.varies(root)))
       refusal = {Reason::IrregularPointer, stmt.where,
-                 fmt::format("'{}' does not stay within one array", describe(root))};
+                 quoteForUser(root).value_or("a pointer") + " does not stay within one array"};
     if (!refusal && writes && load->type == Type::Pointer)
       refusal = {Reason::IrregularPointer, stmt.where,
-                 fmt::format("a pointer is stored in '{}'", describe(load))};
+                 "a pointer is stored in " + quoteForUser(load).value_or("memory")};
     if (!refusal && path.rows.size() > MostTables)
       refusal = {Reason::Limit, stmt.where,
-                 fmt::format("'{}' passes through too many pointers", describe(load))};
+                 quoteForUser(load).value_or("an access") + " passes through too many pointers"};
   }
 
   void addToLayout(Expr load, const Path &path, SiteIR &site) const {
@@ -156,8 +157,11 @@ private:
              path.byte, strides.at(path.array), analysis::bytesOfFixedSubscripts(original[0])))
       subscripts.push_back(std::move(subscript));
     Provenance provenance{.holds = path.holds};
-    if (treeSize(original, LongestSpelling) < LongestSpelling)
-      provenance.spelling = describe(original);
+    if (treeSize(original, LongestSpelling) < LongestSpelling) {
+      Printer printer(Printer::Detail::Remark);
+      if (std::string text = printer.print(original); !printer.hasCoinedWords())
+        provenance.spelling = std::move(text);
+    }
     for (const Expr subscript : path.loading)
       if (cancelsLoad(subscript, subscripts))
         provenance.loads.push_back(converted(subscript));

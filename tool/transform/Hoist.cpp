@@ -7,10 +7,9 @@
 #include "ir/Address.h"
 #include "ir/Liveness.h"
 #include "ir/LoopLimit.h"
+#include "ir/Wording.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -21,18 +20,12 @@ namespace {
 using namespace ir;
 using Kind = Stmt::Kind;
 
-/// `_M_start` and `__begin_` are reserved for the standard library, but `_cells` is not.
-bool isUsersName(std::string_view name) {
-  return !name.empty() && !name.starts_with("__") &&
-         (name.size() == 1 || name[0] != '_' || name[1] < 'A' || name[1] > 'Z');
-}
-
 /// The user's word for a value: the last member or variable on the way to it.
 std::string nameFor(Expr value) {
   if (roundsToInteger(value))
     return "";
   const bool wraps = value->op == Op::Load || value->op == Op::Index || value->op == Op::Convert;
-  if (wraps || (value->op == Op::Field && !isUsersName(value->name)))
+  if (wraps || (value->op == Op::Field && !isUsersMember(value)))
     return nameFor(value[0]);
   return value->op == Op::Variable || value->op == Op::Field ? value->name : "";
 }
@@ -252,7 +245,7 @@ private:
         values.erase(changed);
       if (liveAfter.contains(changed) && changed->op == Op::Array)
         refusal = {Reason::CarriedScalar, nest.body[0].where,
-                   fmt::format("the local array '{}' outlives the nest", changed->name)};
+                   quoteForUser(changed).value_or("an array") + " is local, and outlives the nest"};
     }
     if (std::ranges::any_of(used, [&](Expr read) { return late.contains(read); }))
       refuseLateUse(nest.body[0]);

@@ -1,11 +1,9 @@
 // Marks the loops whose iterations get a thread each, and refuses a nest that has none.
 //   for (k...) for (j...) for (i...) a[i][j][k] = a[i-1][j][k];      parallel k, parallel j, for i
 // It trusts no earlier pass: the loops must prove independent in the nest as it now stands.
+#include "ir/Wording.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -14,24 +12,6 @@ namespace {
 
 using namespace ir;
 using analysis::Mapping;
-
-/// The formula is isl's, and of no use to a reader. The launch code has it in full.
-std::string describeCondition(Expr condition) {
-  constexpr std::size_t MostNames = 4;
-  ExprSet variables;
-  addStorage(condition, variables);
-  std::set<std::string> distinct;
-  for (const Expr variable : variables)
-    if (!variable->name.empty())
-      distinct.insert("'" + variable->name + "'");
-  std::vector<std::string> names(distinct.begin(), distinct.end());
-  if (names.size() > MostNames) {
-    names.resize(MostNames);
-    names.back() = "others";
-  }
-  return fmt::format("if a check{}{} at launch finds the iterations independent",
-                     names.empty() ? "" : " of ", fmt::join(names, ", "));
-}
 
 NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &context) {
   OrRefusal<Mapping> found = context.analyses.directMapping(nest, site);
@@ -52,7 +32,8 @@ NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &co
       stmt.schedule = {Schedule::Kind::Parallel, static_cast<int>(mapping.loops.end() - at) - 1};
   });
   if (mapping.condition != boolean(true))
-    marked.remarks.push_back(describeCondition(mapping.condition));
+    marked.remarks.push_back("if " + describeCheck(mapping.condition) +
+                             " finds the iterations independent");
   return Proved(Nests{share(std::move(marked))}, std::get<Premises>(std::move(premises)));
 }
 

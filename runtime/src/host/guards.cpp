@@ -7,10 +7,12 @@
 #include "host/teams.h"
 #include "memory/coherence.h"
 #include "memory/sharing.h"
+#include "observe/statistics.h"
 #include "support/entry.h"
 #include "support/windows.h"
 
 #include <array>
+#include <optional>
 
 using namespace looplift;
 
@@ -53,11 +55,15 @@ struct KeptBytes {
   ByteSet written;
 };
 
-[[gnu::noinline]] Span guardSlowly(ClearSpans &known, Span span, HostAccess access) {
+[[gnu::noinline]] Span guardSlowly(ClearSpans &known, Span span, HostAccess access,
+                                   const char *cause) {
   if (span.empty() || !anythingResident())
     return {};
   const Entry entry;
   const Service service;
+  std::optional<Cause> blame;
+  if (cause != nullptr)
+    blame.emplace(cause, Cause::Access);
   const Span clear = instance<Coherence>().guard(span, access);
   known.add(clear);
   return clear;
@@ -65,16 +71,16 @@ struct KeptBytes {
 
 Span guard(ClearSpans &known, Span span, HostAccess access) {
   const Span *clear = known.around(span);
-  return clear != nullptr ? *clear : guardSlowly(known, span, access);
+  return clear != nullptr ? *clear : guardSlowly(known, span, access, nullptr);
 }
 
-void guardProgram(ClearSpans &known, Span span, HostAccess access) {
+void guardProgram(ClearSpans &known, Span span, HostAccess access, const char *cause) {
   constexpr unsigned callsOfReview = 4096;
   constinit thread_local unsigned calls = 0;
   if (Entry::isInside())
     return;
   if (known.around(span) == nullptr) {
-    guardSlowly(known, span, access);
+    guardSlowly(known, span, access, cause);
     endLostTrial();
   } else if (++calls % callsOfReview == 0) {
     reviewResidency();
@@ -82,12 +88,13 @@ void guardProgram(ClearSpans &known, Span span, HostAccess access) {
 }
 
 /// A guard that serves several arrays in turn would otherwise move its window on every access.
-void guardVia(looplift_window &window, ClearSpans &known, Span span, HostAccess access) {
+void guardVia(looplift_window &window, ClearSpans &known, Span span, HostAccess access,
+              const char *cause) {
   constexpr unsigned missesBeforeMoving = 8;
   constinit thread_local unsigned misses = 0;
   if (Entry::isInside())
     return;
-  guardProgram(known, span, access);
+  guardProgram(known, span, access, cause);
   if (noteMissInTeam() || !launchesAlone() ||
       (window.end != 0 && ++misses % missesBeforeMoving != 0))
     return;
@@ -124,25 +131,36 @@ void looplift::releaseBytes(Span span) {
 const ByteSet &looplift::bytesBeingReceived() { return instance<KeptBytes>().written; }
 
 void looplift_read(const volatile void *address, std::size_t size) {
-  guardProgram(clearToRead, Span::of(address, size), HostAccess::Read);
+  looplift_read_for(nullptr, address, size);
 }
 
 void looplift_write(const volatile void *address, std::size_t size) {
-  guardProgram(clearToWrite, Span::of(address, size), HostAccess::Write);
+  looplift_write_for(nullptr, address, size, 0);
 }
 
 void looplift_overwrite(const volatile void *address, std::size_t size) {
-  guardProgram(clearToWrite, Span::of(address, size), HostAccess::Overwrite);
+  looplift_write_for(nullptr, address, size, 1);
 }
 
-void looplift_read_via(looplift_window *window, const volatile void *address, std::size_t size) {
-  guardVia(*window, clearToRead, Span::of(address, size), HostAccess::Read);
+void looplift_read_for(const char *cause, const volatile void *address, std::size_t size) {
+  guardProgram(clearToRead, Span::of(address, size), HostAccess::Read, cause);
 }
 
-void looplift_write_via(looplift_window *window, const volatile void *address, std::size_t size,
+void looplift_write_for(const char *cause, const volatile void *address, std::size_t size,
                         int overwrites) {
+  guardProgram(clearToWrite, Span::of(address, size),
+               overwrites != 0 ? HostAccess::Overwrite : HostAccess::Write, cause);
+}
+
+void looplift_read_via(const char *cause, looplift_window *window, const volatile void *address,
+                       std::size_t size) {
+  guardVia(*window, clearToRead, Span::of(address, size), HostAccess::Read, cause);
+}
+
+void looplift_write_via(const char *cause, looplift_window *window, const volatile void *address,
+                        std::size_t size, int overwrites) {
   guardVia(*window, clearToWrite, Span::of(address, size),
-           overwrites != 0 ? HostAccess::Overwrite : HostAccess::Write);
+           overwrites != 0 ? HostAccess::Overwrite : HostAccess::Write, cause);
 }
 
 void looplift_keep(const volatile void *address, std::size_t size, int writes) {

@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t maxInspections = 32;
 constexpr std::size_t maxKeys = 16;
 constexpr std::size_t maxApart = 64;
+constexpr int viewsOfMovingBox = 8;
+constexpr std::int64_t granuleOfMovingBox = 512;
 
 /// The first obstacle is the one that is reported, unless a later one has worse consequences.
 void keepWorst(Obstacle &worst, const Obstacle &found) {
@@ -178,8 +180,26 @@ void Arrays::joinCoinciding() {
   }
 }
 
+/// A box that moves along the rows of a table would need a walk for each launch, and questions to
+/// the system about each row. What is only Possible may as well be wider, and then serves many
+/// launches.
+std::vector<std::pair<Operand *, TouchList>> Arrays::widenMovingBoxes() {
+  std::vector<std::pair<Operand *, TouchList>> exact;
+  for (Operand *operand : owners) {
+    Request &request = operand->request;
+    if (request.rank == 0 || operand->state->misses < viewsOfMovingBox || neverLaunches ||
+        !inspections.empty() || !request.shared.empty() ||
+        std::ranges::any_of(request.allTouches(), &Touch::certain))
+      continue;
+    exact.emplace_back(operand, request.touches);
+    request.touches.widenTo(granuleOfMovingBox, request.rank);
+  }
+  return exact;
+}
+
 void Arrays::findViews(bool calm) {
   newViews.clear();
+  changed.clear();
   for (Operand *operand : owners) {
     operand->steady = calm && operand->lastView != nullptr && operand->structs.words == 0 &&
                       operand->lastView->request == operand->request;
@@ -195,6 +215,8 @@ void Arrays::findViews(bool calm) {
     }
     ViewCache &views = operand->state->views;
     operand->view = views.find(operand->request);
+    if (int &misses = operand->state->misses; misses < viewsOfMovingBox)
+      misses = operand->view == nullptr ? misses + 1 : 0;
     if (operand->view == nullptr)
       operand->view = newViews.emplace_back(&views.insert(operand->request));
   }
@@ -282,9 +304,20 @@ Obstacle Arrays::resolve(std::span<const HostValue> values) {
       if (inspection->visits[index])
         all()[index]->share(inspection->visits[index]);
   joinCoinciding();
-  findViews(calmAt == disturbances && inspections.empty() &&
-            std::ranges::equal(values, kept->values));
+  const bool calm =
+      calmAt == disturbances && inspections.empty() && std::ranges::equal(values, kept->values);
   kept->values.assign(values.begin(), values.end());
+  auto exact = widenMovingBoxes();
+  const Obstacle found = examine(values, calm);
+  if (found.reason == nullptr || exact.empty())
+    return found;
+  for (auto &[operand, touches] : exact)
+    operand->request.touches = std::move(touches);
+  return examine(values, false);
+}
+
+Obstacle Arrays::examine(std::span<const HostValue> values, bool calm) {
+  findViews(calm);
   watchInspections();
   Obstacle worst = checkValues(values);
   for (const Operand *operand : changed)

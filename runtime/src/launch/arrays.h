@@ -69,6 +69,9 @@ private:
   void endInspection();
   void chooseForm(const Operand &operand) const;
   void joinCoinciding();
+  /// For each array that it changes: the touches as they were.
+  std::vector<std::pair<Operand *, TouchList>> widenMovingBoxes();
+  Obstacle examine(std::span<const HostValue> values, bool calm);
   void findViews(bool calm);
   void watchInspections();
   [[nodiscard]] Obstacle checkOne(const Operand &operand, std::span<const HostValue> values) const;

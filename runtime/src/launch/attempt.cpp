@@ -128,9 +128,12 @@ void Attempt::makeHostCurrent() {
   }
   auto &coherence = instance<Coherence>();
   // That a cell is overwritten before it is read may rest on the condition that failed.
-  for (const Operand *operand : arrays.distinct())
+  for (const Operand *operand : arrays.distinct()) {
+    if (cause)
+      cause->array = operand->name;
     coherence.hostLoopReads(launch->failedCondition != nullptr ? operand->footprint().all
                                                                : operand->footprint().needed);
+  }
   for (const Operand *operand : arrays.distinct())
     coherence.hostOverwrites(operand->footprint().written);
 }

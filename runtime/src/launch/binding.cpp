@@ -42,15 +42,18 @@ bool hasDoubtfulWrites(View &view) {
   return !view.mirror->certain.holds(view.doubtfulWrites, view.tickets.doubtful);
 }
 
-void upload(std::vector<backend::Piece> &pieces) {
+void upload(std::vector<backend::Piece> &pieces, std::vector<const char *> &arrays) {
   if (pieces.empty())
     return;
   std::size_t bytes = 0;
   for (const backend::Piece &piece : pieces)
     bytes += piece.size;
   const Transfer transfer(Transfer::ToDevice, nullptr, bytes);
+  for (const char *array : arrays)
+    transfer.addArray(array);
   backend::upload(pieces);
   pieces.clear();
+  arrays.clear();
 }
 
 } // namespace
@@ -64,6 +67,7 @@ const char *Binding::place(std::span<Operand *const> operands) {
     if (view.footprint.all.empty())
       continue;
     views.push_back(&view);
+    view.name = operand->name;
     if (view.isPlaced())
       coherence.use(*view.mirror);
     else
@@ -140,6 +144,7 @@ bool Binding::supply() {
   for (View *view : views)
     confirmCertain(*view);
   std::vector<backend::Piece> pieces;
+  std::vector<const char *> arrays;
   bool fetchedInVain = false;
   for (View *view : views) {
     view->mirror->readAhead = {};
@@ -150,12 +155,13 @@ bool Binding::supply() {
       fetchedInVain = true;
     coherence.hostReads(missing);
     view->mirror->noteChange();
+    arrays.push_back(view->name);
     view->mirror->appendPieces(stillReadable(missing, *view), pieces);
     // A later view may change a transposed mirror's form.
     if (pieces.size() >= piecesAtOnce || view->mirror->form.isTransposed())
-      upload(pieces);
+      upload(pieces, arrays);
   }
-  upload(pieces);
+  upload(pieces, arrays);
   for (const View *view : views)
     if (Mirror &mirror = *view->mirror; mirror.snapshots)
       mirror.saveSnapshots(mirror.dirty.lacking(view->footprint.written, view->tickets.written));

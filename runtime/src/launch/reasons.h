@@ -17,6 +17,7 @@ inline constexpr const char *overlap = "overlap";
 inline constexpr const char *nullPointer = "null-pointer";
 inline constexpr const char *unknownExtent = "unknown-extent";
 inline constexpr const char *deviceMemory = "device-memory";
+inline constexpr const char *raggedSum = "ragged-sum";
 inline constexpr const char *abandoned = "abandoned";
 
 } // namespace looplift::reason

@@ -53,6 +53,13 @@ public:
     words.insert(words.end(), other.words.data(), other.words.data() + other.used);
     used = words.size();
   }
+  /// Moves the ends of each touch's bytes outwards, to multiples of a power of two.
+  void widenTo(std::int64_t granule, int rank) {
+    for (std::size_t word = 0; word < used; word += Touch::wordsFor(rank)) {
+      words[word + 1] &= -granule;
+      words[word + 2] |= granule - 1;
+    }
+  }
   void appendTo(std::vector<Touch> &touches, int rank) const {
     for (std::size_t word = 0; word < used; word += Touch::wordsFor(rank))
       touches.emplace_back(&words[word]);

@@ -284,7 +284,7 @@ AnyOrderedSum::AnyOrderedSum(Launch &launch, sums::Kind kind, const SumShape &sh
   // The device passes over a gap in about a sixty-fourth of the time of one operation on the host.
   launch.require(shape.filling == Full ||
                      shape.ranks <= 0x1p24 + (64 * instance<Attempt>().operations),
-                 "the lengths of its inner loops differ too much for an ordered sum");
+                 reason::raggedSum);
   if (!isAlive())
     return;
   each = static_cast<std::int64_t>(ofIteration);

@@ -18,6 +18,8 @@ struct View {
   void classify();
 
   Request request;
+  /// What its site calls the array.
+  const char *name = "";
   /// No two views ever have the same.
   std::uint64_t number = 0;
   bool spoiled = false;

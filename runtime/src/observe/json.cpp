@@ -93,6 +93,11 @@ std::vector<Object> copiesOf(const Statistics &statistics) {
         .number("bytes_to_host", figures.bytesToHost);
     if (settings.profile)
       copy.number("seconds", figures.seconds);
+    std::string arrays;
+    for (const std::string &array : figures.arrays)
+      arrays += (arrays.empty() ? "" : ", ") + quoted(array);
+    if (!arrays.empty())
+      copy.raw("arrays", '[' + arrays + ']');
     if (figures.unseen)
       copy.raw("unseen", "true").text("remedy", remedyForUnseen(cause));
   }

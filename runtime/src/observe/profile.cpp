@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace looplift {
 namespace {
@@ -47,7 +48,6 @@ Line deviceLine(const SiteFigures &site) {
 
 Line hostLine(const SiteFigures &site) {
   const NestFigures &own = site.own;
-  const bool isName = std::strchr(own.hostReason, ' ') == nullptr;
   const bool movedLater = std::ranges::all_of(
       site.nests, [](const NestFigures *nest) { return nest->deviceRuns > nest->hostRuns; });
   return {own.hostSeconds,
@@ -56,9 +56,7 @@ Line hostLine(const SiteFigures &site) {
           0,
           formatted("%s [%s]", site.name.c_str(), own.hostReason),
           movedLater ? 0 : own.hostSeconds,
-          isName ? formatted("it runs on the host; `looplift explain %s` gives the remedy",
-                             own.hostReason)
-                 : "it runs on the host, because that check failed at its launch"};
+          formatted("it runs on the host; `looplift explain %s` gives the remedy", own.hostReason)};
 }
 
 Line copyLine(const std::string &cause, const CopyFigures &figures) {
@@ -69,6 +67,10 @@ Line copyLine(const std::string &cause, const CopyFigures &figures) {
             cause,
             0,
             ""};
+  const char *separator = " [";
+  for (const std::string &array : figures.arrays)
+    line.place += std::exchange(separator, ", ") + array;
+  line.place += figures.arrays.empty() ? "" : "]";
   line.saving = figures.seconds * (1 - 1 / static_cast<double>(figures.copies));
   line.remedy = figures.unseen ? "it is unseen code, which forces a copy; " + remedyForUnseen(cause)
                                : "data keeps crossing between the host and the device; touch it "
@@ -105,7 +107,7 @@ std::string textOf(const Line &line, double total) {
                    line.kind, line.runs, traffic.c_str(), line.place.c_str());
 }
 
-/// The time outside the nests comes last: a copy names an array, and so the host code that uses it.
+/// The time outside the nests comes last: a copy names the host code that asked for it.
 std::string adviceOn(const std::vector<Line> &lines, double seconds) {
   const auto worst = std::ranges::max_element(lines, {}, &Line::saving);
   if (worst != lines.end() && worst->saving >= negligible * seconds)

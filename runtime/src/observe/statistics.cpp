@@ -1,5 +1,6 @@
 #include "observe/statistics.h"
 
+#include "observe/user_text.h"
 #include "support/clock.h"
 #include "support/entry.h"
 #include "support/message.h"
@@ -56,13 +57,24 @@ Transfer::Transfer(Direction direction, const char *array, std::size_t bytes) {
   if (!settings.counts())
     return;
   Cause *cause = Cause::current;
-  figures =
-      &statistics.copies[cause != nullptr ? cause->text : formatted("host code using '%s'", array)];
+  if (cause == nullptr) {
+    figures = &statistics.copies[formatted("host code using '%s'", array)];
+  } else if (cause->kind == Cause::Access) {
+    figures = &statistics.copies[withoutGuards(cause->text)];
+  } else {
+    figures = &statistics.copies[cause->text];
+    addArray(cause->array != nullptr ? cause->array : array);
+  }
   figures->unseen = cause != nullptr && cause->kind == Cause::Unseen;
   if (cause == nullptr || !std::exchange(cause->hasCopied, true))
     ++figures->copies;
   (direction == ToHost ? figures->bytesToHost : figures->bytesToDevice) += bytes;
   start = now();
+}
+
+void Transfer::addArray(const char *array) const {
+  if (figures != nullptr && array != nullptr && *array != '\0')
+    figures->arrays.insert(array);
 }
 
 Transfer::~Transfer() {

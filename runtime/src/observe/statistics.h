@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -43,6 +44,8 @@ struct CopyFigures {
   std::size_t bytesToDevice = 0;
   std::size_t bytesToHost = 0;
   double seconds = 0;
+  /// Unless the cause itself names one.
+  std::set<std::string> arrays = {};
 };
 
 struct Statistics {
@@ -62,15 +65,18 @@ struct Statistics {
   std::map<std::string, CopyFigures, std::less<>> copies;
 };
 
-/// While it lives, copies are put down to it. Those with no cause are a guard's.
+/// While it lives, copies are put down to it. Those with no cause go by their array's name.
 class Cause {
 public:
-  enum Kind : std::uint8_t { Seen, Unseen };
+  enum Kind : std::uint8_t { Seen, Unseen, Access };
 
   Cause(const char *text, Kind kind) : text(text), kind(kind) { current = this; }
   Cause(const Cause &) = delete;
   Cause &operator=(const Cause &) = delete;
   ~Cause() { current = outer; }
+
+  /// If set: what the code at that place calls the array that is copied next.
+  const char *array = nullptr;
 
 private:
   friend class Transfer;
@@ -91,6 +97,9 @@ public:
   Transfer(const Transfer &) = delete;
   Transfer &operator=(const Transfer &) = delete;
   ~Transfer();
+
+  /// For a copy of several arrays.
+  void addArray(const char *array) const;
 
 private:
   CopyFigures *figures = nullptr;

@@ -9,8 +9,6 @@ namespace looplift {
 namespace {
 
 constexpr std::size_t pagesAtOnce = 256;
-/// Rows tend to follow each other, so a few more pages are asked about than are needed.
-constexpr std::size_t pagesAhead = 8;
 constexpr int maxUnreadablePages = 1024;
 
 /// How many of `count` pages can be read before one cannot. Negative if the system will not say.
@@ -42,6 +40,7 @@ std::optional<ByteSet> Probe::readablePart(Span span) {
     while (!pages.empty()) {
       const long count = leadingReadablePages(
           pages.begin, std::min(pagesAtOnce, pages.size() / pageSize + pagesAhead));
+      pagesAhead = std::min(pagesAtOnce, 2 * pagesAhead);
       if (count < 0 || (count == 0 && ++unreadable > maxUnreadablePages))
         return std::nullopt;
       readable |= Span{pages.begin, pages.begin + count * pageSize};

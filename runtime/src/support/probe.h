@@ -30,6 +30,8 @@ public:
 
 private:
   ByteSet readable;
+  /// Rows tend to follow each other, so more pages are asked about than are needed.
+  std::size_t pagesAhead = 8;
 };
 
 } // namespace looplift

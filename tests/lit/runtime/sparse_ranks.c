@@ -2,7 +2,7 @@
 // RUN: %looplift report %s | FileCheck %s
 // RUN: %same_output %t gcc -O1 %s
 // RUN: FileCheck %s --check-prefix=STATS < %t.json
-// STATS: lengths of its inner loops differ too much
+// STATS: ragged-sum
 #include <stdio.h>
 
 enum { N = 20000 };

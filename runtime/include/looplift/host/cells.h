@@ -40,10 +40,15 @@ enum looplift_mode {
 #define LOOPLIFT_WINDOW (37 * LOOPLIFT_UNIT + __COUNTER__)
 #endif
 
+/* What a copy is put down to. `text` is a string literal. */
+#define LOOPLIFT_QUOTED(number) #number
+#define LOOPLIFT_DIGITS(number) LOOPLIFT_QUOTED(number)
+#define LOOPLIFT_CAUSE(text) (__extension__ __FILE__ ":" LOOPLIFT_DIGITS(__LINE__) ": " text)
+
 /* Whether text may run as the user wrote it, with no guards and none of its sites. */
 LOOPLIFT_QUICK int looplift_is_plain(void) { return !(looplift_resident | looplift_observing); }
 
-LOOPLIFT_QUICK void looplift_guard_cell(int number, const volatile void *address,
+LOOPLIFT_QUICK void looplift_guard_cell(const char *cause, int number, const volatile void *address,
                                         looplift_size bytes, enum looplift_mode mode) {
   struct looplift_window *const window =
       &looplift_windows[mode != looplift_mode_READ][number % looplift_window_count];
@@ -51,17 +56,17 @@ LOOPLIFT_QUICK void looplift_guard_cell(int number, const volatile void *address
   if (!looplift_resident || !LOOPLIFT_RARELY(begin < window->begin || begin + bytes > window->end))
     return;
   if (mode == looplift_mode_READ)
-    looplift_read_via(window, address, bytes);
+    looplift_read_via(cause, window, address, bytes);
   else
-    looplift_write_via(window, address, bytes, mode == looplift_mode_OVERWRITE);
+    looplift_write_via(cause, window, address, bytes, mode == looplift_mode_OVERWRITE);
 }
 
 /* For a function that is given blocks of several arrays in turn: each gets a window of its own. */
-LOOPLIFT_QUICK int looplift_guard_block(int number, looplift_size address, looplift_size bytes,
-                                        enum looplift_mode mode) {
+LOOPLIFT_QUICK int looplift_guard_block(const char *cause, int number, looplift_size address,
+                                        looplift_size bytes, enum looplift_mode mode) {
   const looplift_size region = (address >> 16) ^ (address >> 32);
-  looplift_guard_cell((int)((number + region) % looplift_window_count), (const void *)address,
-                      bytes, mode);
+  looplift_guard_cell(cause, (int)((number + region) % looplift_window_count),
+                      (const void *)address, bytes, mode);
   return 0;
 }
 

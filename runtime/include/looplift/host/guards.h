@@ -151,9 +151,9 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
   looplift_int looplift_team LOOPLIFT_CLOSED_BY(looplift_close_team) = looplift_open_team(cause)
 #define LOOPLIFT_ELEMENTS(number, mode, base, first, count)                                        \
   looplift_int looplift_elements_##number __attribute__((__unused__)) =                            \
-      LOOPLIFT_RUNNING &&                                                                          \
-      looplift_guard_block(LOOPLIFT_WINDOW, (looplift_size)(base) + (first) * sizeof *(base),      \
-                           (count) * sizeof *(base), looplift_mode_##mode)
+      LOOPLIFT_RUNNING && looplift_guard_block(LOOPLIFT_CAUSE(#base), LOOPLIFT_WINDOW,             \
+                                               (looplift_size)(base) + (first) * sizeof *(base),   \
+                                               (count) * sizeof *(base), looplift_mode_##mode)
 #define LOOPLIFT_READ_ALL_BLOCK(cause) LOOPLIFT_READ_ALL_FIRST(0, cause)
 #define LOOPLIFT_SETTLE(number, cause)                                                             \
   int looplift_settled_##number __attribute__((__unused__)) = looplift_settle(cause)
@@ -175,10 +175,10 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
 #define LOOPLIFT_WAIT(...) (looplift_wait(), __VA_ARGS__)
 #define LOOPLIFT_JUMP(...) (looplift_abandon_scopes(), looplift_holds = 0, __VA_ARGS__)
 
-LOOPLIFT_INLINE void looplift_read_string(const volatile char *text) {
+LOOPLIFT_INLINE void looplift_read_string(const char *cause, const volatile char *text) {
   if (looplift_resident && text)
     do
-      looplift_read(text, 1);
+      looplift_read_for(cause, text, 1);
     while (*text++);
 }
 
@@ -198,31 +198,38 @@ LOOPLIFT_QUICK void looplift_report(int test, int tests, enum looplift_side side
 
 /* Round an object, or with _AT round a pointer to one. */
 
-#define LOOPLIFT_READ(...) LOOPLIFT_OBJECT(looplift_mode_READ, __VA_ARGS__)
-#define LOOPLIFT_WRITE(...) LOOPLIFT_OBJECT(looplift_mode_WRITE, __VA_ARGS__)
-#define LOOPLIFT_OVERWRITE(...) LOOPLIFT_OBJECT(looplift_mode_OVERWRITE, __VA_ARGS__)
-#define LOOPLIFT_READ_AT(...) LOOPLIFT_POINTEE(looplift_mode_READ, __VA_ARGS__)
-#define LOOPLIFT_WRITE_AT(...) LOOPLIFT_POINTEE(looplift_mode_WRITE, __VA_ARGS__)
+#define LOOPLIFT_READ(...)                                                                         \
+  LOOPLIFT_OBJECT(LOOPLIFT_CAUSE(#__VA_ARGS__), looplift_mode_READ, __VA_ARGS__)
+#define LOOPLIFT_WRITE(...)                                                                        \
+  LOOPLIFT_OBJECT(LOOPLIFT_CAUSE(#__VA_ARGS__), looplift_mode_WRITE, __VA_ARGS__)
+#define LOOPLIFT_OVERWRITE(...)                                                                    \
+  LOOPLIFT_OBJECT(LOOPLIFT_CAUSE(#__VA_ARGS__), looplift_mode_OVERWRITE, __VA_ARGS__)
+#define LOOPLIFT_READ_AT(...)                                                                      \
+  LOOPLIFT_POINTEE(LOOPLIFT_CAUSE(#__VA_ARGS__), looplift_mode_READ, __VA_ARGS__)
+#define LOOPLIFT_WRITE_AT(...)                                                                     \
+  LOOPLIFT_POINTEE(LOOPLIFT_CAUSE(#__VA_ARGS__), looplift_mode_WRITE, __VA_ARGS__)
 
 #ifdef __cplusplus
 #include "objects.h"
 #else
 
-#define LOOPLIFT_POINTEE(mode, ...)                                                                \
+#define LOOPLIFT_POINTEE(cause, mode, ...)                                                         \
   (__extension__({                                                                                 \
     __auto_type looplift_pointer = (__VA_ARGS__);                                                  \
-    looplift_guard_cell(LOOPLIFT_WINDOW, looplift_pointer, sizeof *looplift_pointer, mode);        \
+    looplift_guard_cell(cause, LOOPLIFT_WINDOW, looplift_pointer, sizeof *looplift_pointer, mode); \
     looplift_pointer;                                                                              \
   }))
-#define LOOPLIFT_OBJECT(mode, ...) (*LOOPLIFT_POINTEE(mode, &(__VA_ARGS__)))
+#define LOOPLIFT_OBJECT(cause, mode, ...) (*LOOPLIFT_POINTEE(cause, mode, &(__VA_ARGS__)))
 #define LOOPLIFT_HELD_AT(mode, ...)                                                                \
-  LOOPLIFT_SIZED(0, 1, looplift_role_from, looplift_mode_##mode, __VA_ARGS__)
+  LOOPLIFT_SIZED(LOOPLIFT_CAUSE(#__VA_ARGS__), 0, 1, looplift_role_from, looplift_mode_##mode,     \
+                 __VA_ARGS__)
 #define LOOPLIFT_HELD(mode, ...)                                                                   \
-  (*LOOPLIFT_SIZED(0, 1, looplift_role_from, looplift_mode_##mode, &(__VA_ARGS__)))
+  (*LOOPLIFT_SIZED(LOOPLIFT_CAUSE(#__VA_ARGS__), 0, 1, looplift_role_from, looplift_mode_##mode,   \
+                   &(__VA_ARGS__)))
 #define LOOPLIFT_STRING(...)                                                                       \
   (__extension__({                                                                                 \
     __auto_type looplift_text = (__VA_ARGS__);                                                     \
-    looplift_read_string((const volatile char *)looplift_text);                                    \
+    looplift_read_string(LOOPLIFT_CAUSE(#__VA_ARGS__), (const volatile char *)looplift_text);      \
     looplift_text;                                                                                 \
   }))
 #define LOOPLIFT_UNSEEN(cause, ...)                                                                \

@@ -33,14 +33,15 @@ enum looplift_role {
 
 struct looplift_hold {
   struct looplift_hold *next;
-  int range; /* 0: the hold is a range on its own */
+  const char *cause; /* As for looplift_read_for. */
+  int range;         /* 0: the hold is a range on its own */
   int parts;
   enum looplift_role role;
   enum looplift_mode mode;
   looplift_size value;
   looplift_size extra;
   looplift_size offset;
-  void (*guard)(const volatile void *, enum looplift_mode);
+  void (*guard)(const char *, const volatile void *, enum looplift_mode);
   looplift_size requests; /* how many there are, and how many were under way before the call */
   looplift_size active;
 };
@@ -54,16 +55,14 @@ __attribute__((__weak__)) looplift_size looplift_mpi_ranks(looplift_size, const 
 __attribute__((__weak__)) void looplift_mpi_span(looplift_size, looplift_size, looplift_size *,
                                                  looplift_size *);
 
-LOOPLIFT_INLINE void looplift_guard(const volatile void *address, looplift_size bytes,
-                                    enum looplift_mode mode) {
+LOOPLIFT_INLINE void looplift_guard(const char *cause, const volatile void *address,
+                                    looplift_size bytes, enum looplift_mode mode) {
   if (mode == looplift_mode_SHARE)
     looplift_share((const void *)address, bytes);
-  else if (looplift_resident && mode == looplift_mode_OVERWRITE)
-    looplift_overwrite(address, bytes);
-  else if (looplift_resident && (mode == looplift_mode_WRITE || mode == looplift_mode_KEEP_WRITING))
-    looplift_write(address, bytes);
+  else if (looplift_resident && (mode == looplift_mode_READ || mode == looplift_mode_KEEP_READING))
+    looplift_read_for(cause, address, bytes);
   else if (looplift_resident)
-    looplift_read(address, bytes);
+    looplift_write_for(cause, address, bytes, mode == looplift_mode_OVERWRITE);
   if (mode == looplift_mode_KEEP_READING || mode == looplift_mode_KEEP_WRITING)
     looplift_keep(address, bytes, mode == looplift_mode_KEEP_WRITING);
 }
@@ -98,7 +97,7 @@ LOOPLIFT_INLINE void looplift_guard_parts(struct looplift_hold *const *role, loo
   if ((part = role[looplift_role_datatype]) != 0)
     looplift_mpi_span(part->value, count, &start, &end);
   if (start < end)
-    looplift_guard((const volatile void *)start, end - start, from->mode);
+    looplift_guard(from->cause, (const volatile void *)start, end - start, from->mode);
 }
 
 /* Guards the range to which `newest` belongs, if all its parts are there. */
@@ -117,7 +116,7 @@ LOOPLIFT_INLINE void looplift_apply(struct looplift_hold *newest, int again) {
   if (found < newest->parts)
     return;
   if ((part = role[looplift_role_contents]) != 0)
-    part->guard((const volatile void *)part->value, part->mode);
+    part->guard(part->cause, (const volatile void *)part->value, part->mode);
   if ((part = role[looplift_role_requests]) != 0 && !again) {
     part->requests = count;
     part->active = looplift_active_requests(part);
@@ -128,10 +127,11 @@ LOOPLIFT_INLINE void looplift_apply(struct looplift_hold *newest, int again) {
 }
 
 /* `offset` and `guard` are set beforehand, where the role has them. */
-LOOPLIFT_INLINE void looplift_link(struct looplift_hold *hold, int range, int parts,
-                                   enum looplift_role role, enum looplift_mode mode,
+LOOPLIFT_INLINE void looplift_link(struct looplift_hold *hold, const char *cause, int range,
+                                   int parts, enum looplift_role role, enum looplift_mode mode,
                                    looplift_size value, looplift_size extra) {
   hold->next = looplift_holds;
+  hold->cause = cause;
   hold->range = range;
   hold->parts = parts;
   hold->role = role;
@@ -151,7 +151,8 @@ LOOPLIFT_INLINE void looplift_unlink(struct looplift_hold *hold) {
     return;
   *link = hold->next;
   if (hold->role == looplift_role_string && hold->value && looplift_resident)
-    looplift_overwrite((const char *)hold->value, __builtin_strlen((const char *)hold->value) + 1);
+    looplift_write_for(hold->cause, (const char *)hold->value,
+                       __builtin_strlen((const char *)hold->value) + 1, 1);
   if (hold->role == looplift_role_requests) {
     const long ended = (long)(hold->active - looplift_active_requests(hold));
     looplift_guard_kept(__sync_sub_and_fetch(&looplift_requests, ended) <= 0);
@@ -226,39 +227,45 @@ inline looplift_size looplift_amount(looplift_anything) { return 0; }
 #endif
 
 /* `bytes` of 0 stands for the size of an element. */
-inline void looplift_link_place(looplift_hold *hold, int range, int parts, looplift_role role,
-                                looplift_mode mode, looplift_size bytes, looplift_cursor place) {
-  looplift_link(hold, range, parts, role, mode,
+inline void looplift_link_place(looplift_hold *hold, const char *cause, int range, int parts,
+                                looplift_role role, looplift_mode mode, looplift_size bytes,
+                                looplift_cursor place) {
+  looplift_link(hold, cause, range, parts, role, mode,
                 role == looplift_role_times ? place.bytes : place.address,
                 bytes ? bytes : place.bytes);
 }
 
 template <class Cursor>
 LOOPLIFT_PASSED(Cursor)
-looplift_place(int range, int parts, looplift_role role, looplift_mode mode, looplift_size bytes,
-               LOOPLIFT_PASSED(Cursor) cursor, LOOPLIFT_NEW_HOLD) {
-  looplift_link_place(&held.hold, range, parts, role, mode, bytes, looplift_cursor_of(cursor, 0));
+looplift_place(const char *cause, int range, int parts, looplift_role role, looplift_mode mode,
+               looplift_size bytes, LOOPLIFT_PASSED(Cursor) cursor, LOOPLIFT_NEW_HOLD) {
+  looplift_link_place(&held.hold, cause, range, parts, role, mode, bytes,
+                      looplift_cursor_of(cursor, 0));
   return static_cast<LOOPLIFT_PASSED(Cursor)>(cursor);
 }
 
 /* No reference binds to a pointer in a packed struct. */
 template <class Element>
-Element *looplift_place(int range, int parts, looplift_role role, looplift_mode mode,
-                        looplift_size bytes, Element *pointer, LOOPLIFT_NEW_HOLD) {
-  looplift_link_place(&held.hold, range, parts, role, mode, bytes, looplift_cursor_of(pointer, 0));
+Element *looplift_place(const char *cause, int range, int parts, looplift_role role,
+                        looplift_mode mode, looplift_size bytes, Element *pointer,
+                        LOOPLIFT_NEW_HOLD) {
+  looplift_link_place(&held.hold, cause, range, parts, role, mode, bytes,
+                      looplift_cursor_of(pointer, 0));
   return pointer;
 }
 
 /* For a pointer to a variable-length array, which no template takes. */
-inline void *looplift_place(int range, int parts, looplift_role role, looplift_mode mode,
-                            looplift_size bytes, void *pointer, LOOPLIFT_NEW_HOLD) {
-  looplift_link_place(&held.hold, range, parts, role, mode, bytes, looplift_cursor_of(pointer, 0));
+inline void *looplift_place(const char *cause, int range, int parts, looplift_role role,
+                            looplift_mode mode, looplift_size bytes, void *pointer,
+                            LOOPLIFT_NEW_HOLD) {
+  looplift_link_place(&held.hold, cause, range, parts, role, mode, bytes,
+                      looplift_cursor_of(pointer, 0));
   return pointer;
 }
 
 template <class Number>
 Number looplift_times(int range, int parts, Number count, LOOPLIFT_NEW_HOLD) {
-  looplift_link(&held.hold, range, parts, looplift_role_times, looplift_mode_READ,
+  looplift_link(&held.hold, 0, range, parts, looplift_role_times, looplift_mode_READ,
                 looplift_amount(count), 0);
   return count;
 }
@@ -266,12 +273,12 @@ Number looplift_times(int range, int parts, Number count, LOOPLIFT_NEW_HOLD) {
 inline looplift_hold *looplift_new_hold(LOOPLIFT_NEW_HOLD) { return &held.hold; }
 
 #define LOOPLIFT_HOLD(count, ...) (__VA_ARGS__)
-#define LOOPLIFT_PLACE(range, parts, role, mode, bytes, ...)                                       \
-  ::looplift_place(range, parts, role, mode, bytes, (__VA_ARGS__))
+#define LOOPLIFT_PLACE(cause, range, parts, role, mode, bytes, ...)                                \
+  ::looplift_place(cause, range, parts, role, mode, bytes, (__VA_ARGS__))
 #define LOOPLIFT_TIMES(range, parts, ...) ::looplift_times(range, parts, (__VA_ARGS__))
 
-#define LOOPLIFT_SIZED(range, parts, role, mode, ...)                                              \
-  LOOPLIFT_PLACE(range, parts, role, mode, 0, __VA_ARGS__)
+#define LOOPLIFT_SIZED(cause, range, parts, role, mode, ...)                                       \
+  LOOPLIFT_PLACE(cause, range, parts, role, mode, 0, __VA_ARGS__)
 #define LOOPLIFT_NEXT_HOLD ::looplift_new_hold()
 
 #else /* C */
@@ -301,46 +308,49 @@ LOOPLIFT_INLINE struct looplift_hold *looplift_next_hold(struct looplift_frame *
 #define LOOPLIFT_NEXT_HOLD looplift_next_hold(&looplift_frame)
 
 /* `value` and `extra` may name looplift_given. */
-#define LOOPLIFT_PART(range, parts, role, mode, value, extra, ...)                                 \
+#define LOOPLIFT_PART(cause, range, parts, role, mode, value, extra, ...)                          \
   (__extension__({                                                                                 \
     __auto_type looplift_given = (__VA_ARGS__);                                                    \
-    looplift_link(LOOPLIFT_NEXT_HOLD, range, parts, role, mode, (looplift_size)(value), extra);    \
+    looplift_link(LOOPLIFT_NEXT_HOLD, cause, range, parts, role, mode, (looplift_size)(value),     \
+                  extra);                                                                          \
     looplift_given;                                                                                \
   }))
-#define LOOPLIFT_PLACE(range, parts, role, mode, bytes, ...)                                       \
-  LOOPLIFT_PART(range, parts, role, mode, looplift_given, bytes, __VA_ARGS__)
-#define LOOPLIFT_SIZED(range, parts, role, mode, ...)                                              \
-  LOOPLIFT_PART(range, parts, role, mode,                                                          \
+#define LOOPLIFT_PLACE(cause, range, parts, role, mode, bytes, ...)                                \
+  LOOPLIFT_PART(cause, range, parts, role, mode, looplift_given, bytes, __VA_ARGS__)
+#define LOOPLIFT_SIZED(cause, range, parts, role, mode, ...)                                       \
+  LOOPLIFT_PART(cause, range, parts, role, mode,                                                   \
                 role == looplift_role_times ? sizeof *looplift_given                               \
                                             : (looplift_size)looplift_given,                       \
                 sizeof *looplift_given, __VA_ARGS__)
 #define LOOPLIFT_TIMES(range, parts, ...)                                                          \
-  LOOPLIFT_PART(range, parts, looplift_role_times, looplift_mode_READ,                             \
+  LOOPLIFT_PART(0, range, parts, looplift_role_times, looplift_mode_READ,                          \
                 looplift_given < 0 ? 0 : looplift_given, 0, +(__VA_ARGS__))
 
 #endif
 
 /* The parts of range number `range`, of which there are `parts`. Each yields its last argument. */
 #define LOOPLIFT_FROM(range, parts, mode, bytes, ...)                                              \
-  LOOPLIFT_PLACE(range, parts, looplift_role_from, looplift_mode_##mode, bytes, __VA_ARGS__)
+  LOOPLIFT_PLACE(LOOPLIFT_CAUSE(#__VA_ARGS__), range, parts, looplift_role_from,                   \
+                 looplift_mode_##mode, bytes, __VA_ARGS__)
 #define LOOPLIFT_UNTIL(range, parts, ...)                                                          \
-  LOOPLIFT_PLACE(range, parts, looplift_role_until, looplift_mode_READ, 1, __VA_ARGS__)
+  LOOPLIFT_PLACE(0, range, parts, looplift_role_until, looplift_mode_READ, 1, __VA_ARGS__)
 #define LOOPLIFT_ELEMENT(range, parts, ...)                                                        \
-  LOOPLIFT_SIZED(range, parts, looplift_role_times, looplift_mode_READ, __VA_ARGS__)
+  LOOPLIFT_SIZED(0, range, parts, looplift_role_times, looplift_mode_READ, __VA_ARGS__)
 #define LOOPLIFT_FIRST(range, parts, ...)                                                          \
-  LOOPLIFT_SIZED(range, parts, looplift_role_first, looplift_mode_READ, __VA_ARGS__)
+  LOOPLIFT_SIZED(0, range, parts, looplift_role_first, looplift_mode_READ, __VA_ARGS__)
 #define LOOPLIFT_LAST(range, parts, ...)                                                           \
-  LOOPLIFT_PLACE(range, parts, looplift_role_last, looplift_mode_READ, 1, __VA_ARGS__)
+  LOOPLIFT_PLACE(0, range, parts, looplift_role_last, looplift_mode_READ, 1, __VA_ARGS__)
 
 #define LOOPLIFT_NEW_STRING(...)                                                                   \
-  LOOPLIFT_PLACE(0, 1, looplift_role_string, looplift_mode_OVERWRITE, 1, __VA_ARGS__)
+  LOOPLIFT_PLACE(LOOPLIFT_CAUSE(#__VA_ARGS__), 0, 1, looplift_role_string,                         \
+                 looplift_mode_OVERWRITE, 1, __VA_ARGS__)
 
 /* MPI's handles are integers or pointers, whose types are known only where these are used. */
 LOOPLIFT_INLINE looplift_size looplift_link_handle(struct looplift_hold *hold, int range, int parts,
                                                    enum looplift_role role, looplift_size handle,
                                                    looplift_size bytes, looplift_size null) {
   hold->offset = null;
-  looplift_link(hold, range, parts, role, looplift_mode_READ, handle, bytes);
+  looplift_link(hold, 0, range, parts, role, looplift_mode_READ, handle, bytes);
   return handle;
 }
 

@@ -27,6 +27,12 @@ LOOPLIFT_CALL void looplift_read(const volatile void *address, __SIZE_TYPE__ siz
 LOOPLIFT_CALL void looplift_write(const volatile void *address, __SIZE_TYPE__ size);
 LOOPLIFT_CALL void looplift_overwrite(const volatile void *address, __SIZE_TYPE__ size);
 
+/* The same. `cause` is "FILE:LINE: TEXT" of the access, for the statistics, or null. */
+LOOPLIFT_CALL void looplift_read_for(const char *cause, const volatile void *address,
+                                     __SIZE_TYPE__ size);
+LOOPLIFT_CALL void looplift_write_for(const char *cause, const volatile void *address,
+                                      __SIZE_TYPE__ size, int overwrites);
+
 /* Addresses at which a read, or a write, needs no guard. A guard in the text keeps to one window,
  * and calls the runtime only outside it. A launch closes them all. */
 struct looplift_window {
@@ -35,11 +41,12 @@ struct looplift_window {
 };
 enum { looplift_window_count = 128 };
 extern struct looplift_window looplift_windows[2][looplift_window_count];
-/* As the three above, and may move the window to these bytes. */
-LOOPLIFT_COLD void looplift_read_via(struct looplift_window *window, const volatile void *address,
-                                     __SIZE_TYPE__ size);
-LOOPLIFT_COLD void looplift_write_via(struct looplift_window *window, const volatile void *address,
-                                      __SIZE_TYPE__ size, int overwrites);
+/* As the two above, and may move the window to these bytes. */
+LOOPLIFT_COLD void looplift_read_via(const char *cause, struct looplift_window *window,
+                                     const volatile void *address, __SIZE_TYPE__ size);
+LOOPLIFT_COLD void looplift_write_via(const char *cause, struct looplift_window *window,
+                                      const volatile void *address, __SIZE_TYPE__ size,
+                                      int overwrites);
 
 /* Makes all of the host's memory current, for code that reads what is not known and writes nothing
  * that is mirrored. `cause` is "FILE:LINE: NAME", for the statistics. */

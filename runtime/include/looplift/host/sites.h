@@ -132,16 +132,18 @@ LOOPLIFT_QUICK int looplift_is_resting(void) {
 }
 
 /* A pointer, an integer, or the bits of a number that a count of work depends on. */
-LOOPLIFT_QUICK looplift_size looplift_load(int looplift_number, looplift_size looplift_address,
+LOOPLIFT_QUICK looplift_size looplift_load(const char *looplift_cause, int looplift_number,
+                                           looplift_size looplift_address,
                                            looplift_size looplift_bytes) {
   looplift_size looplift_value = 0;
-  looplift_guard_cell(looplift_number, (const void *)looplift_address, looplift_bytes,
-                      looplift_mode_READ);
+  looplift_guard_cell(looplift_cause, looplift_number, (const void *)looplift_address,
+                      looplift_bytes, looplift_mode_READ);
   __builtin_memcpy(&looplift_value, (const void *)looplift_address, looplift_bytes);
   return looplift_value;
 }
 
-#define LOOPLIFT_LOAD(Type, address) ((Type)looplift_load(LOOPLIFT_WINDOW, address, sizeof(Type)))
+#define LOOPLIFT_LOAD(Type, address)                                                               \
+  ((Type)looplift_load(LOOPLIFT_CAUSE("its bounds"), LOOPLIFT_WINDOW, address, sizeof(Type)))
 
 #define LOOPLIFT_BITS(number)                                                                      \
   (__extension__({                                                                                 \

@@ -76,16 +76,16 @@ struct Site {
   Nest only{};
 };
 
-/// Why a check of the launch code may send a site to the host.
+/// Why a check of the launch code may send a site to the host. docs/reasons.md explains each.
 namespace unmet {
-constexpr const char *bounds = "a counter or subscript may wrap, or the nest may be left early";
+constexpr const char *bounds = "wrap-or-exit";
 constexpr const char *folding = "folded-call";
 constexpr const char *flushing = "rounding-mode";
-constexpr const char *subscripts = "different subscripts of a flat array may name one cell";
-constexpr const char *independence = "with these bounds its iterations depend on each other";
-constexpr const char *filling = "an iteration reads more of a work array than it has filled";
-constexpr const char *size = "it has too many iterations for one launch";
-constexpr const char *sum = "a sum that it uses is empty";
+constexpr const char *subscripts = "shared-cells";
+constexpr const char *independence = "dependent-iterations";
+constexpr const char *filling = "unfilled-work-array";
+constexpr const char *size = "too-many-iterations";
+constexpr const char *sum = "empty-sum";
 } // namespace unmet
 
 /// One pointer hop of an access path: the pointer is at `table + index * stride + offset`.

@@ -1,0 +1,33 @@
+#include "observe/user_text.h"
+
+#include <vector>
+
+namespace looplift {
+
+std::string withoutGuards(std::string_view text) {
+  constexpr std::string_view prefix = "LOOPLIFT_";
+  constexpr std::size_t isUsers = std::string::npos;
+  std::string kept;
+  // For each open parenthesis that is a guard's, where its argument begins. The last is the user's.
+  std::vector<std::size_t> open;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t afterName = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", at);
+    const bool inGuard = !open.empty() && open.back() != isUsers;
+    if (text.substr(at).starts_with(prefix) && afterName < text.size() && text[afterName] == '(') {
+      open.push_back(kept.size());
+      at = afterName;
+      continue;
+    }
+    if (text[at] == '(')
+      open.push_back(isUsers);
+    else if (text[at] == ')' && !open.empty())
+      open.pop_back();
+    if (inGuard && text[at] == ',')
+      kept.resize(open.back());
+    else if (!inGuard || (text[at] != ')' && (text[at] != ' ' || kept.size() != open.back())))
+      kept += text[at];
+  }
+  return kept;
+}
+
+} // namespace looplift
