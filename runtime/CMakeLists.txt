@@ -31,6 +31,7 @@ add_library(looplift_runtime_core OBJECT
   src/host/allocator.cpp
   src/host/guards.cpp
   src/host/mapping_hooks.cpp
+  src/host/meetings.cpp
   src/host/ownership.cpp
   src/host/process.cpp
   src/host/rest.cpp

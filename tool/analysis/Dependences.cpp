@@ -69,6 +69,23 @@ Independence Dependences::across(const Stmt &loop, const std::set<Array> &ignore
   return answer;
 }
 
+bool Dependences::storeOneValue(const Access &a, const Access &b) const {
+  if (!a.writes || !b.writes)
+    return false;
+  const Expr value = a.stmt->value;
+  const auto storesIt = [&](const Stmt *stmt) {
+    return stmt->kind == Stmt::Kind::Assign && stmt->value == value &&
+           stmt->target->type == a.load->type;
+  };
+  // Cells that meet at all must meet whole.
+  const auto isAligned = [&](const Access &access) {
+    return access.byte.content() % access.width() == 0;
+  };
+  return std::ranges::all_of(statements.at(&a), storesIt) &&
+         std::ranges::all_of(statements.at(&b), storesIt) && !accesses.varies(value) &&
+         !hasLoad(value) && isAligned(a) && isAligned(b);
+}
+
 bool Dependences::canSplit(const Stmt &loop, const std::set<const Stmt *> &early) const {
   const auto occurs = [&](const Access *access, bool isEarly) {
     return std::ranges::any_of(statements.at(access),
@@ -81,7 +98,7 @@ bool Dependences::canSplit(const Stmt &loop, const std::set<const Stmt *> &early
   };
   return std::ranges::all_of(pairs, [&](auto pair) {
     const auto [first, second] = pair;
-    return pinsCounter(accesses, *first, *second, loop) ||
+    return pinsCounter(accesses, *first, *second, loop) || storeOneValue(*first, *second) ||
            (keepsOrder(first, second) && keepsOrder(second, first));
   });
 }

@@ -40,6 +40,9 @@ public:
                              std::span<const int> directions) const;
 
 private:
+  /// Whether both store the same value in every iteration, so that their order cannot matter.
+  [[nodiscard]] bool storeOneValue(const Access &a, const Access &b) const;
+
   const Accesses &accesses;
   Answers &answers;
   /// The first read and the first write of a place stand for all, which are in these statements.

@@ -49,6 +49,14 @@ std::string Cause::literal() const {
   return ir::literal(fmt::format("{}:{}: {}", where.file, where.line, name));
 }
 
+Cause causeOfWait(const HostCall &region, const HostCall &wait) {
+  return {region.where, "OpenMP",
+          fmt::format("the loops of this OpenMP region run on the host, since its threads may wait "
+                      "for each other at {}:{}",
+                      wait.where.file, wait.where.line),
+          "let its threads meet only at barriers, or build without OpenMP"};
+}
+
 Cause causeOf(const HostCall &call, const CallGuards &needs, bool threadsMeet,
               const ir::HostProgram &program) {
   const bool named = isNamed(call);

@@ -26,5 +26,6 @@ ir::CopyPoint sharingBy(const ir::HostCall &call, const ir::HostProgram &program
 /// For a function because of which nothing ever does.
 ir::CopyPoint sharingAt(const ir::HostFunction &function, const std::string &cause,
                         std::string remedy);
+Cause causeOfWait(const ir::HostCall &region, const ir::HostCall &wait);
 
 } // namespace looplift::guards

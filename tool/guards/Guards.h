@@ -46,7 +46,9 @@ struct Guard {
     Handler,
     // Blocks round a statement.
     SharedScope,
+    Member,
     SiteScope,
+    Lending,
     Team,
     PlainCopy, ///< Not a macro: see PlainCopies.h.
     UnseenBlock,

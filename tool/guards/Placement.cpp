@@ -106,14 +106,46 @@ private:
     add(guardObject(*access.handle, overwrites ? Mode::Overwrite : mode, held), access.statement);
   }
 
-  /// A parallel region that launches only from its own `omp for` loops, while the whole team waits.
-  /// The rest of its text takes guards like any other.
-  [[nodiscard]] bool isLendingTeam(const HostCall &call) const {
-    return call.kind == HostCall::Kind::OpenMP && reachability.holdsLaunch(index, call.statement) &&
-           llvm::none_of(function.calls, [&](const HostCall &inner) {
-             return isWithin(function, inner.statement, call.statement) &&
-                    !reachability.isCovered(index, inner.statement) && reachability.launches(inner);
-           });
+  /// The threads of a region that lends its loops join their master's scope.
+  bool placeLending(const HostCall &call) {
+    if (!analyses.teams.lends(index, call))
+      return false;
+    add({*statements[call.statement].span,
+         Kind::Lending,
+         {causeOf(call, {.culprit = "OpenMP"}, false, context.program).literal()}},
+        call.statement);
+    add({*call.directive.text,
+         Kind::Member,
+         {call.directive.sharesByDefault ? "looplift_lent" : "looplift_find_team()"}},
+        call.statement);
+    return true;
+  }
+
+  /// A directive within a team of which no thread but the master launches, and whose text takes
+  /// guards like any other.
+  [[nodiscard]] bool onlyOrdersGuards(const HostCall &call) const {
+    using Role = ir::HostDirective::Role;
+    const ir::HostDirective &directive = call.directive;
+    if (!((directive.role == Role::Shared && directive.isListed) ||
+          directive.role == Role::Critical) ||
+        analyses.teams.isAmongLaunchers(index, call.statement))
+      return false;
+    const auto isInHeader = [&](const auto &part) {
+      return !takesGuards(part.statement) && isWithin(function, part.statement, call.statement);
+    };
+    return llvm::all_of(llvm::make_filter_range(function.calls, isInHeader),
+                        [&](const HostCall &inner) { return isPlainInTeam(inner); }) &&
+           llvm::none_of(llvm::make_filter_range(function.accesses, isInHeader),
+                         [&](const ir::HostAccess &access) { return needOf(access).has_value(); });
+  }
+
+  [[nodiscard]] bool isPlainInTeam(const HostCall &call) const {
+    if (call.kind == HostCall::Kind::OpenMP)
+      return call.directive.isListed;
+    RangeNumbers unused;
+    const CallGuards needs = guardCall(call, {.warm = true}, context, analyses.summaries, unused);
+    return needs.blanket == Blanket::None && !has(needs.traits, ~Traits::CallsUser) &&
+           (needs.guards.empty() || takesGuards(call.statement));
   }
 
   /// A parallel construct that launches nothing, and whose text can say all that it touches.
@@ -121,19 +153,11 @@ private:
     const auto isInside = [&](const auto &part) {
       return isWithin(function, part.statement, call.statement);
     };
-    const auto isPlain = [&](const HostCall &inner) {
-      if (inner.kind == HostCall::Kind::OpenMP)
-        return inner.isListed;
-      RangeNumbers unused;
-      const CallGuards needs =
-          guardCall(inner, {.warm = true}, context, analyses.summaries, unused);
-      return needs.blanket == Blanket::None && !has(needs.traits, ~Traits::CallsUser) &&
-             (needs.guards.empty() || takesGuards(inner.statement));
-    };
     return statements[call.statement].isLoop && statements[call.statement].span &&
            reachability.isWarm(index, call) && !isSettled(call.statement) &&
            !reachability.holdsLaunch(index, call.statement) && !reachability.launchesAtAnyTime() &&
-           llvm::all_of(llvm::make_filter_range(function.calls, isInside), isPlain) &&
+           llvm::all_of(llvm::make_filter_range(function.calls, isInside),
+                        [&](const HostCall &inner) { return isPlainInTeam(inner); }) &&
            llvm::all_of(llvm::make_filter_range(function.accesses, isInside),
                         [&](const ir::HostAccess &access) {
                           return !needOf(access) ||
@@ -150,7 +174,8 @@ private:
   bool placeTeam(const HostCall &call) {
     if (call.kind != HostCall::Kind::OpenMP)
       return false;
-    if (team && isWithin(function, call.statement, *team))
+    if ((team && isWithin(function, call.statement, *team)) || placeLending(call) ||
+        onlyOrdersGuards(call))
       return true;
     if (!isGuardedTeam(call))
       return false;
@@ -163,7 +188,7 @@ private:
   }
 
   void placeCall(const HostCall &call) {
-    if (reachability.isCovered(index, call.statement) || isLendingTeam(call) || placeTeam(call))
+    if (reachability.isCovered(index, call.statement) || placeTeam(call))
       return;
     const CallSetting setting{reachability.isWarm(index, call) &&
                                   (call.deferred || !isSettled(call.statement)),
@@ -177,7 +202,10 @@ private:
       needs.blanket = Blanket::Unseen;
     }
     const Blanket blanket = setting.warm ? blanketOf(call, needs, setting) : Blanket::None;
-    if (blanket != Blanket::None)
+    if (const HostCall *wait = analyses.teams.findWait(index, call);
+        wait && blanket != Blanket::None)
+      coverCall(call, blanket, causeOfWait(call, *wait));
+    else if (blanket != Blanket::None)
       coverCall(call, blanket,
                 causeOf(call, needs, meetsThreads(call, needs.traits), context.program));
     if (needs.held > 0 && !needs.guards.empty() && !context.isOnlyCxx(function) && call.span)

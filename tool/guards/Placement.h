@@ -6,7 +6,7 @@
 
 #include "guards/CallGuards.h"
 #include "guards/Handlers.h"
-#include "guards/Reachability.h"
+#include "guards/Teams.h"
 
 namespace looplift::guards {
 
@@ -15,6 +15,7 @@ struct Analyses {
   const Summaries &summaries;
   const Reachability &reachability;
   const Handlers &handlers;
+  const Teams &teams;
   /// Whether anything may read the arrays once `main` has returned or `exit` is called.
   bool readAtExit = true;
 };

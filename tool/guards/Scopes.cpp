@@ -68,9 +68,7 @@ bool launchesAmongThreads(const Analyses &analyses) {
   const auto runsThreads = [&](std::size_t index) {
     const HostFunction &function = analyses.context.program.functions[index];
     return llvm::any_of(function.calls, [&](const ir::HostCall &call) {
-      return call.kind == ir::HostCall::Kind::OpenMP &&
-             !analyses.reachability.isCovered(index, call.statement) &&
-             analyses.reachability.holdsLaunch(index, call.statement);
+      return analyses.teams.launchesApart(index, call);
     });
   };
   return has(analyses.summaries.programTraits(), Traits::StartsThread) ||

@@ -35,6 +35,8 @@ struct SiteText {
   bool launches = true;
   /// Its results depend on the side, so no clock may decide whether it asks the runtime.
   bool mustAsk = true;
+  /// Its text is an `omp for`, and the threads of a team meet in front of it.
+  bool byTeam = false;
 };
 
 /// Text round an expression, which passes its value on and has no bearing on guards.

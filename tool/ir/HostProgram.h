@@ -157,6 +157,24 @@ struct HostArgument {
   bool isNumber = false;     ///< A Reference to one number, which may be the first of many.
 };
 
+struct HostDirective {
+  enum class Role : std::uint8_t {
+    Other,
+    Team,   ///< It begins one.
+    Shared, ///< It shares work out, or orders the threads of its team.
+    Critical,
+    Atomic,
+  };
+
+  Role role = Role::Other;
+  /// It does nothing to memory that is not listed, and orders only its own team.
+  bool isListed = false;
+  /// For a plain `parallel`: the statement that each thread runs, if that can be wrapped.
+  std::optional<Span> text;
+  /// That text shares a variable that no clause names.
+  bool sharesByDefault = false;
+};
+
 struct HostCall {
   enum class Kind : std::uint8_t {
     Direct,
@@ -183,8 +201,7 @@ struct HostCall {
   std::optional<Anchor> name;
   /// The destructor of a variable, which runs later than its statement.
   bool deferred = false;
-  /// For OpenMP: it does nothing to memory that is not listed, and orders only its own team.
-  bool isListed = false;
+  HostDirective directive; ///< For OpenMP.
   Location where;
 };
 

@@ -36,6 +36,14 @@ struct Input {
     Address,
   };
 
+  /// At the site of an `omp for`: what the threads of the team have of it.
+  enum class Copies : std::uint8_t {
+    Shared,
+    Compared, ///< Each its own value or address, and the launch needs them to be equal.
+    Contents, ///< The same for the `bytes` of an object that each has for itself.
+    Unused,   ///< Each its own, which brings no value in and takes none out.
+  };
+
   Kind kind = Kind::Scalar;
   Expr variable;
   /// Host text, valid just before the region, that has no effect and dereferences nothing. For a
@@ -49,6 +57,7 @@ struct Input {
   bool liveAfter = true;
   /// For an Address: the size of the whole object that starts there, or 0 if it is not known.
   std::int64_t bytes = 0;
+  Copies copies = Copies::Shared;
 };
 
 /// What optimises the host's code.
@@ -72,6 +81,8 @@ struct Region {
   bool hasTeam = false;
   /// A clause may give that team fewer threads than OpenMP's usual number.
   bool mayLimitTeam = false;
+  /// Addresses that the body does not change, and that some caller makes equal.
+  std::vector<std::pair<Input, Input>> passedTwice;
 };
 
 /// The inputs whose values may be read after the region.

@@ -41,6 +41,8 @@ struct Site {
   ir::ExprSet deadInputs;
   /// That of its function. Whoever builds expressions from the plan's must have it in scope.
   std::shared_ptr<ir::Arena> arena;
+  /// Host text, or empty. Two sites may share their text, if just one of these holds in each run.
+  std::string precondition;
 
   /// Whether its text is safe without guards once it has declined, provided that nothing in it
   /// launches. None is known to; the planning of guards, which sees every call, has the last word.

@@ -84,12 +84,15 @@ OrRefusal<SiteIR> SiteMaker::plan(const Region &region, transform::Purpose purpo
   return planned;
 }
 
-Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::size_t count) const {
+Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::size_t count,
+                           llvm::function_ref<void(Region &)> change) const {
   Attempt result;
   Lowered lowered = sequence.lower(first, count);
   if (auto *refusal = std::get_if<Refusal>(&lowered))
     return {.refusal = *refusal};
   Region &region = result.region.emplace(std::get<Region>(std::move(lowered)));
+  if (change)
+    change(region);
   forEachStmt(region.body, [&](const Stmt &stmt) {
     if (isLoop(stmt))
       result.loops.emplace(stmt.where.file, stmt.where.line);
@@ -159,7 +162,8 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           !assumedFlagsOf(planned.region->body).empty(),
           std::move(conditions),
           deadInputsOf(*planned.region),
-          arena};
+          arena,
+          std::move(planned.precondition)};
 }
 
 } // namespace looplift::sites

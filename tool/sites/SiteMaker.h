@@ -26,6 +26,8 @@ struct Attempt {
   ir::Effort effort;
   /// It has had the steps of so many statements.
   std::int64_t shares = 1;
+  /// As in Site.
+  std::string precondition;
 };
 
 class SiteMaker {
@@ -35,8 +37,9 @@ public:
             std::string &dump)
       : function(&function), planner(&planner), arena(std::move(arena)), dump(&dump) {}
 
-  [[nodiscard]] Attempt attempt(const ir::Sequence &sequence, std::size_t first,
-                                std::size_t count) const;
+  /// `change` is given the region as it was lowered.
+  [[nodiscard]] Attempt attempt(const ir::Sequence &sequence, std::size_t first, std::size_t count,
+                                llvm::function_ref<void(ir::Region &)> change = {}) const;
   /// For the statements within one that has been tried. They get fewer steps if it took very many.
   [[nodiscard]] SiteMaker within(const Attempt &outer) const;
   /// For a region that stays on the host: its footprints, if they are boxes.

@@ -4,6 +4,7 @@
 #include "ir/Parallel.h"
 #include "sites/Causes.h"
 #include "sites/LoopDepth.h"
+#include "sites/OneArray.h"
 #include "sites/Packing.h"
 #include "sites/Runs.h"
 #include "sites/Verdicts.h"
@@ -90,8 +91,11 @@ struct Choice {
   std::vector<Refused> refused;
   /// The most threads of a site that launches.
   double threads = 0;
+  /// Each shares its text with one of the sites: see OneArray.h.
+  std::vector<Site> seconds;
 
   void add(Choice other) {
+    std::ranges::move(other.seconds, std::back_inserter(seconds));
     std::ranges::move(other.sites, std::back_inserter(sites));
     std::ranges::move(other.refused, std::back_inserter(refused));
     threads = std::max(threads, other.threads);
@@ -229,14 +233,19 @@ private:
       const Site::Kind alone = nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan)
                                    ? Site::Kind::Follower
                                    : Site::Kind::Single;
+      std::optional<Attempt> second;
+      if (!encloses && function.instantiations == 1 && !nest.byTeam)
+        second = attemptWithOneArray(maker, sequence, at, planned);
       Choice whole = single(maker.siteFor(encloses ? Site::Kind::Enclosing : alone, nest, nest,
                                           std::move(planned), depth));
+      if (second)
+        whole.seconds.push_back(maker.siteFor(alone, nest, nest, std::move(*second), depth));
       if (encloses) {
         whole.sites[0].yieldsBelow = fewestThreads;
         for (Site &site : inner.sites)
           if (threaded && site.kind != Site::Kind::HostOnly)
             site.makeRare();
-        whole.add({std::move(inner.sites)});
+        whole.add({.sites = std::move(inner.sites), .seconds = std::move(inner.seconds)});
       }
       return whole;
     }
@@ -303,6 +312,19 @@ void settleCoverage(std::vector<Site> &sites, const Outline &outline, const Targ
   });
 }
 
+/// Each is of the kind that the first site for its text has come to be.
+void addSeconds(std::vector<Site> &sites, std::vector<Site> seconds) {
+  for (Site &second : seconds) {
+    const auto first = std::ranges::find(sites, second.span, &Site::span);
+    if (first == sites.end() || first->precondition.empty())
+      continue;
+    second.kind = first->kind;
+    second.coversText = first->coversText;
+    second.yieldsBelow = first->yieldsBelow;
+    sites.insert(first + 1, std::move(second));
+  }
+}
+
 void nameSites(std::vector<Site> &sites) {
   std::map<std::string, unsigned> uses;
   for (Site &site : sites) {
@@ -334,6 +356,7 @@ Sites chooseSites(const Outline &outline, const Planner &planner) {
   for (Choice &choice : choices)
     all.add(std::move(choice));
   settleCoverage(all.sites, outline, planner.target);
+  addSeconds(all.sites, std::move(all.seconds));
   if (std::ranges::all_of(all.sites, [](const Site &site) {
         return site.kind == Site::Kind::HostOnly || site.kind == Site::Kind::Follower;
       }))

@@ -27,6 +27,8 @@ constexpr double waitLatency = 10e-6;
 /// Processes take turns on a device, and each turn takes this long.
 constexpr double turnLatency = 100e-6;
 
+constinit thread_local int team = 0;
+
 double otherRanks() { return static_cast<double>(settings.ranksOfDevice - 1); }
 
 /// Processes that share a device start and end partly one after another.
@@ -63,6 +65,12 @@ double roundTrip(double bytes) { return 2 * ((bytes * copiedByte) + waitLatency)
 
 double firstTouch(double bytes) { return bytes * freshByte; }
 
-int hostThreads() { return omp_get_max_threads != nullptr ? omp_get_max_threads() : 1; }
+int hostThreads() {
+  if (team > 0)
+    return team;
+  return omp_get_max_threads != nullptr ? omp_get_max_threads() : 1;
+}
+
+void setTeam(int threads) { team = threads; }
 
 } // namespace looplift::estimate

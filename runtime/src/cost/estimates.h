@@ -32,6 +32,8 @@ double firstTouch(double bytes);
 
 /// OpenMP's, or 1.
 int hostThreads();
+/// While this thread weighs an `omp for`, the size of its team; afterwards zero.
+void setTeam(int threads);
 
 inline bool isBrief(const Work &work) { return work.operations < double{looplift_brief_work}; }
 

@@ -11,6 +11,7 @@
 #include "cost/site_times.h"
 #include "cost/trial.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
@@ -43,6 +44,8 @@ public:
   /// The texts that have begun will never end.
   void forgetTexts() { textCount = 0; }
 
+  /// Sites have run since the last one without being weighed.
+  void noteSitesLeftOut() { restEnds = std::max(restEnds, clock()); }
   /// Host code has called the runtime very often.
   void noteBusy();
   /// Round a copy or a wait for host code.

@@ -39,11 +39,19 @@ bool looplift::noteMissInTeam() {
   return construct != nullptr;
 }
 
-int looplift_begin_team(const char *cause) {
+bool looplift::holdWindows(const char *cause) {
   if (construct != nullptr || Entry::isInside())
-    return 0;
+    return false;
   construct = cause;
   missesInTeam = 0;
+  return true;
+}
+
+void looplift::resetMissesInTeam() { missesInTeam = 0; }
+
+int looplift_begin_team(const char *cause) {
+  if (!holdWindows(cause))
+    return 0;
   const Entry entry;
   if (instance<CostlyConstructs>().contains(cause))
     returnAllToHost(cause);

@@ -8,6 +8,10 @@ namespace looplift {
 
 /// For each guard that misses its window. Whether this thread has started a team that still runs.
 bool noteMissInTeam();
+/// For a team that launches. As looplift_begin_team(), but nothing moves.
+bool holdWindows(const char *cause);
+/// Only the misses since that team last met count against it.
+void resetMissesInTeam();
 
 } // namespace looplift
 

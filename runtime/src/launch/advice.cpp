@@ -2,6 +2,7 @@
 
 #include "cost/counted_choice.h"
 #include "cost/timed_choice.h"
+#include "host/meetings.h"
 #include "host/process.h"
 #include "host/rest.h"
 #include "host/scopes.h"
@@ -40,6 +41,8 @@ const char *whyNotNow(const Site &site) {
     return reason::switchedOff;
   if (deviceIsGone() || (settings.requireDevice && !awaitDevice()))
     return reason::noDevice;
+  if (isHeldByTeam())
+    return reason::inTeam;
   if (looplift_scopes == 0)
     return reason::outsideScope;
   if (site.tolerance >= 0 && !roundsAsDevice(site.flushes))

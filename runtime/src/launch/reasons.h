@@ -7,6 +7,7 @@ namespace looplift::reason {
 inline constexpr const char *switchedOff = "switched-off";
 inline constexpr const char *noDevice = "no-device";
 inline constexpr const char *outsideScope = "outside-scope";
+inline constexpr const char *inTeam = "in-team";
 inline constexpr const char *roundingMode = "rounding-mode";
 inline constexpr const char *otherLibm = "other-libm";
 inline constexpr const char *traps = "floating-point-traps";

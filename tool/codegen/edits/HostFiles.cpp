@@ -52,7 +52,9 @@ Wrap wrapOf(const guards::Guard &guard, std::size_t number) {
   case Kind::Result:
     return {guard.span, "", fmt::format(" {}({});", macro, arguments)};
   case Kind::SharedScope:
+  case Kind::Member:
   case Kind::SiteScope:
+  case Kind::Lending:
   case Kind::Team:
   case Kind::UnseenBlock:
   case Kind::ReadAllBlock:

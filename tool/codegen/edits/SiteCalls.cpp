@@ -1,6 +1,7 @@
 #include "codegen/edits/SiteCalls.h"
 
 #include "codegen/edits/InlineWork.h"
+#include "codegen/edits/Meeting.h"
 #include "ir/Literal.h"
 #include "ir/Spans.h"
 #include "ir/site/Rounding.h"
@@ -25,17 +26,6 @@ bool isStoredBack(const sites::Site &site, const Input &input) {
   const std::vector<Output> &outputs = site.plan.outputs;
   const auto output = std::ranges::find(outputs, input.variable, &Output::target);
   return site.kind != Kind::HostOnly && output != outputs.end() && output->value;
-}
-
-/// The master has the scope, so it makes the attempt once all threads have arrived. They learn the
-/// outcome from one thread's variable, which lasts until the barrier after the site.
-std::string byMaster(const std::string &attempt) {
-  return fmt::format("looplift_int looplift_own = 0;\n"
-                     "looplift_int *looplift_declined = looplift_share_with_team(&looplift_own);\n"
-                     "if (looplift_is_master()) {{\n{}\n*looplift_declined = 1;\n}}\n}}\n"
-                     "looplift_await_team();\n"
-                     "if (*looplift_declined) {{",
-                     attempt);
 }
 
 /// "looplift_u_copy" for `::u`.
@@ -112,14 +102,20 @@ public:
                                      literal(input.variable->name), input.spelling));
       }
     }
+    if (site.byTeam) {
+      meeting.add(site, arithmetic);
+      back += "\nlooplift_note_launch();";
+    }
     if (Way own(site); own.isChosen() && branches.empty())
-      back += fmt::format("\nlooplift_way = {};", way.emplace(std::move(own)).onSuccess());
+      way.emplace(std::move(own));
+    if (way)
+      back += fmt::format("\nlooplift_way = {};", way->onSuccess());
     const std::string selector =
         site.function->instantiations > 1 ? "(" + site.function->selector + ") && " : "";
     for (const std::string &check : site.layoutChecks)
       checks += fmt::format("(void)sizeof(char[{}!({}) ? -1 : 1]);\n", selector, check);
     const std::string precondition =
-        selector +
+        selector + (site.precondition.empty() ? "" : site.precondition + " && ") +
         (site.kind == Kind::HostOnly && !way ? "(looplift_resident | looplift_observing) && " : "");
     branches.push_back(
         {fmt::format("{}{}({})", precondition, site.name, fmt::join(arguments, ", ")), back,
@@ -130,8 +126,8 @@ public:
             ? "void"
             : fmt::format("{}",
                           fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
-    byTeam = site.byTeam;
-    mayBeHostOnly = site.yieldsBelow && !byTeam && site.function->instantiations == 1;
+    text.byTeam = site.byTeam;
+    mayBeHostOnly = site.yieldsBelow && !site.byTeam && site.function->instantiations == 1;
     text.span = site.span;
     text.coversText = site.coversText && !site.guardsLazily();
     launches = launches || site.kind != Kind::HostOnly;
@@ -142,9 +138,7 @@ public:
   guards::SiteText finish() {
     const auto opening = [&](std::string_view declarations, bool twoCopies) {
       return fmt::format("{{\nLOOPLIFT_SITE();\n{}{}{}{}", declarations,
-                         way      ? way->round(attempt(), twoCopies)
-                         : byTeam ? byMaster(ifDeclined())
-                                  : ifDeclined(),
+                         way ? way->round(attempt(), twoCopies) : ifDeclined(),
                          splits.empty() ? "" : "\n", llvm::StringRef(splits).rtrim().str());
     };
     text.before = opening("", false);
@@ -154,8 +148,11 @@ public:
       text.twoCopies = {opening("LOOPLIFT_ALLOW_HOST_ONLY();\n", false),
                         way ? "looplift_is_host_only(looplift_way == looplift_plain)"
                             : "looplift_is_host_only(0)"};
-    text.after = byTeam ? "}\nlooplift_await_team();\n}"
-                        : fmt::format("{}}}\n{}}}", splits, fmt::join(checked, ""));
+    text.after = fmt::format("{}}}\n{}}}", splits, fmt::join(checked, ""));
+    if (text.byTeam) {
+      text.before = meeting.before(attempt());
+      text.after = Meeting::after(llvm::join(checked, ""));
+    }
     text.launches = launches;
     text.mustAsk = mustAsk;
     return std::move(text);
@@ -195,6 +192,7 @@ private:
 
   guards::SiteText text;
   std::optional<Way> way;
+  Meeting meeting;
   std::map<std::string, std::string> copies;
   std::string copyText;
   std::string checks;
@@ -204,7 +202,6 @@ private:
   std::vector<Branch> branches;
   bool launches = false;
   bool mustAsk = false;
-  bool byTeam = false;
   bool mayBeHostOnly = false;
 };
 

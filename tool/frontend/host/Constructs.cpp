@@ -85,14 +85,36 @@ bool isUnderstoodClause(const OMPClause *clause) {
          llvm::all_of(clause->children(), isOfLocalScalars);
 }
 
-} // namespace
-
 bool isUnderstoodDirective(const OMPExecutableDirective *directive) {
   return isa<OMPParallelDirective, OMPParallelForDirective, OMPParallelForSimdDirective,
              OMPParallelSectionsDirective, OMPForDirective, OMPForSimdDirective,
              OMPSectionsDirective, OMPSingleDirective, OMPMasterDirective, OMPBarrierDirective>(
              directive) &&
          llvm::all_of(directive->clauses(), isUnderstoodClause);
+}
+
+ir::HostDirective::Role roleOf(const OMPExecutableDirective *directive) {
+  using enum ir::HostDirective::Role;
+  if (isa<OMPParallelDirective, OMPParallelForDirective, OMPParallelForSimdDirective,
+          OMPParallelSectionsDirective, OMPParallelGenericLoopDirective>(directive))
+    return Team;
+  if (isa<OMPForDirective, OMPForSimdDirective, OMPSimdDirective, OMPSectionsDirective,
+          OMPSingleDirective, OMPMasterDirective, OMPBarrierDirective, OMPOrderedDirective>(
+          directive))
+    return Shared;
+  if (isa<OMPCriticalDirective>(directive))
+    return Critical;
+  return isa<OMPAtomicDirective>(directive) ? Atomic : Other;
+}
+
+} // namespace
+
+ir::HostDirective describeDirective(const OMPExecutableDirective *directive) {
+  const auto *sharing = directive->getSingleClause<OMPDefaultClause>();
+  return {.role = roleOf(directive),
+          .isListed = isUnderstoodDirective(directive),
+          .sharesByDefault =
+              !sharing || sharing->getDefaultKind() == llvm::omp::OMP_DEFAULT_shared};
 }
 
 bool isUnderstood(const Stmt *node) {

@@ -200,8 +200,7 @@ private:
       const llvm::SaveAndRestore inDirective(directives, directives + 1);
       if (!isa<OMPSectionDirective>(directive) && !onlyVectorises(directive) &&
           (directives <= 1 || !onlyOrdersThreads(directive)))
-        expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc()).isListed =
-            isUnderstoodDirective(directive);
+        addDirective(directive);
       walkConstruct(directive, self);
     } else if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
       walkHeader(loop);
@@ -209,6 +208,13 @@ private:
     } else {
       walkChildren(statement, self);
     }
+  }
+
+  void addDirective(const OMPExecutableDirective *directive) {
+    ir::HostDirective facts = describeDirective(directive);
+    if (function.isUsers && isa<OMPParallelDirective>(directive))
+      facts.text = registry.program.spanOfStatement(context, directive->getRawStmt());
+    expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc()).directive = facts;
   }
 
   void walkConstruct(const OMPExecutableDirective *directive, std::size_t self) {

@@ -1,5 +1,8 @@
 #include "frontend/lower/Lowering.h"
 
+#include "frontend/lower/openmp/OwnCopies.h"
+#include "frontend/lower/openmp/Teams.h"
+
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
@@ -62,6 +65,12 @@ ir::Region Lowering::run() {
   if (unhonouredRounding && computesInFloatingPoint(body))
     throw ir::Refusal(*unhonouredRounding);
   ir::Region region = inputs.finish(std::move(body));
+  if (isSharedLoop(site.statements.front())) {
+    const ir::ExprSet assigned = ir::effectsOf(region.body).assigned;
+    for (ir::Input &input : region.inputs)
+      input.copies = copiesOf(knowledge, site, inputs.declarationOf(input), input,
+                              assigned.contains(input.variable));
+  }
   region.anyOrder = std::move(anyOrder);
   if (knowledge.optionsOf(site.function).optimized != FunctionOptions::Optimized::No)
     region.optimizer = knowledge.program.optionsOf(site.function->getASTContext()).compiler ==

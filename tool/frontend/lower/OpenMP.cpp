@@ -233,9 +233,7 @@ void Lowering::directive(const OMPExecutableDirective *node) {
   const llvm::SaveAndRestore team(constructs, &own);
   const llvm::SaveAndRestore threads(inParallel, inParallel || !isa<OMPSimdDirective>(node));
   hasTeam = hasTeam || inParallel;
-  // The clauses of the team that shares a bare `omp for` are out of sight.
-  mayLimitTeam = mayLimitTeam || isSharedLoop(node) ||
-                 node->hasClausesOfKind<OMPNumThreadsClause>() ||
+  mayLimitTeam = mayLimitTeam || node->hasClausesOfKind<OMPNumThreadsClause>() ||
                  node->hasClausesOfKind<OMPIfClause>();
   ir::Body body = code.scope([&] { teamwork(node); });
   checkTeam(body, own);

@@ -36,8 +36,6 @@ struct Shared {
 struct Setting {
   const Visible *visible = nullptr;
   const Stmt *enclosingDirective = nullptr;
-  /// The enclosing directive is outermost, and lends its loops.
-  bool inLendingTeam = false;
   unsigned nesting = 0;
 };
 
@@ -63,16 +61,12 @@ bool mayHoldSites(const FunctionDecl *function) {
 }
 
 /// The OpenMP construct that keeps the statements from being a site, or null.
-const Stmt *constructInTheWay(Knowledge &knowledge, const FunctionDecl *function,
-                              llvm::ArrayRef<const Stmt *> run, const Setting &setting) {
-  const auto isLent = [&](const Stmt *each) {
-    return isSharedLoop(each) && canBeLent(knowledge, function, setting.enclosingDirective, each);
-  };
-  if (setting.enclosingDirective != nullptr)
-    return setting.inLendingTeam && llvm::all_of(run, isLent) ? nullptr
-                                                              : setting.enclosingDirective;
-  const auto *orphan = llvm::find_if(run, isSharedLoop);
-  return orphan == run.end() ? nullptr : *orphan;
+const Stmt *constructInTheWay(llvm::ArrayRef<const Stmt *> run, const Setting &setting) {
+  const Stmt *enclosing = setting.enclosingDirective;
+  if (llvm::all_of(run, isSharedLoop) && (enclosing == nullptr || lendsItsLoops(enclosing)))
+    return nullptr;
+  const auto *loop = llvm::find_if(run, isSharedLoop);
+  return enclosing != nullptr || loop == run.end() ? enclosing : *loop;
 }
 
 /// A store of a number into a cell, or an update of one. `x = ...` only names a value.
@@ -174,7 +168,7 @@ private:
       const std::scoped_lock lock(shared->lowering);
       const llvm::ArrayRef<const Stmt *> all = nodes;
       const llvm::ArrayRef<const Stmt *> run = all.slice(first, count);
-      if (const Stmt *construct = constructInTheWay(shared->knowledge, function, run, setting))
+      if (const Stmt *construct = constructInTheWay(run, setting))
         return ir::Refusal{
             ir::Reason::ParallelRegion,
             shared->knowledge.program.locate(function->getASTContext(), construct->getBeginLoc()),
@@ -182,7 +176,8 @@ private:
                 ? "it is inside an OpenMP construct"
                 : "it holds an OpenMP construct that depends on its team"};
       return lowerSite(shared->knowledge,
-                       {function, visible[first], run, all.drop_front(first + count)});
+                       {function, visible[first], run, all.drop_front(first + count),
+                        setting.enclosingDirective});
     };
     return result;
   }
@@ -220,7 +215,6 @@ private:
 
   std::vector<ir::Sequence> childrenOf(const Stmt *node, Setting setting) {
     if (const Stmt *directed = directedStatement(node)) {
-      setting.inLendingTeam = setting.enclosingDirective == nullptr && lendsItsLoops(node);
       setting.enclosingDirective = node;
       if (isa<OMPLoopDirective>(node))
         return childrenOf(withoutAttributes(directed), setting);

@@ -7,6 +7,7 @@
 #include <llvm/Support/FileSystem.h>
 
 #include <algorithm>
+#include <array>
 
 using namespace clang;
 
@@ -25,6 +26,13 @@ bool isUnrepeatable(StringRef macro) {
                              "__BASE_FILE__"},
                             macro) ||
          macro.starts_with("__GNUC") || macro.starts_with("__clang");
+}
+
+/// Whether a pragma leaves the preprocessor as it was, and its words can be quoted as they are.
+bool onlyDirectsStatement(StringRef words) {
+  return words.find_first_of("\"\\") == StringRef::npos &&
+         llvm::any_of(std::array{"omp ", "GCC ivdep", "GCC unroll "},
+                      [&](StringRef start) { return words.starts_with(start); });
 }
 
 /// Names that Clang's own headers use, and gcc does not know.
@@ -158,8 +166,12 @@ public:
         fix(arguments->getUnexpArgument(parameter), expansion);
   }
 
-  void PragmaDirective(SourceLocation place, PragmaIntroducerKind /*introducer*/) override {
-    tokens.seePragma(place);
+  void PragmaDirective(SourceLocation place, PragmaIntroducerKind introducer) override {
+    // The operator's text has a lexer of its own.
+    const auto *lexer = introducer == PIK__Pragma
+                            ? static_cast<const Lexer *>(tokens.preprocessor.getCurrentLexer())
+                            : nullptr;
+    tokens.seePragma(place, lexer ? StringRef(lexer->getBufferLocation()).split('\n').first : "");
   }
 
 private:
@@ -266,13 +278,18 @@ const std::string *Tokens::portableSpelling(SourceLocation token) const {
   return found == portableSpellings.end() ? nullptr : &found->second;
 }
 
-void Tokens::seePragma(SourceLocation place) {
+void Tokens::seePragma(SourceLocation place, StringRef words) {
   if (!fileOf(place))
     return;
   if (pendingPragma.isInvalid())
     pendingPragma = place;
   if (place.isMacroID()) {
     ir::Expansion &expansion = expansions[sources.getExpansionLoc(place)];
+    if (!expansion.tokens.empty() && onlyDirectsStatement(words.trim())) {
+      innerPragmas[place] = static_cast<int>(expansion.tokens.size());
+      expansion.tokens.push_back(fmt::format("_Pragma(\"{}\")", words.trim().str()));
+      return;
+    }
     expansion.faithful = false;
     if (!expansion.tokens.empty())
       return;
@@ -361,6 +378,8 @@ std::optional<ir::Anchor> Tokens::inExpansion(SourceLocation token, int index) c
 std::optional<ir::Anchor> Tokens::before(SourceLocation token) const {
   if (leadingPragmas.contains(token))
     return inFile(token);
+  if (const auto pragma = innerPragmas.find(token); pragma != innerPragmas.end())
+    return inExpansion(token, pragma->second);
   const Seen *found = find(token);
   if (!found)
     return std::nullopt;

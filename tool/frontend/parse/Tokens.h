@@ -66,7 +66,7 @@ private:
   };
 
   void moveFilesTo(std::vector<ir::UserFile> &programFiles);
-  void seePragma(clang::SourceLocation place);
+  void seePragma(clang::SourceLocation place, llvm::StringRef words);
   int addToExpansion(const clang::Token &token);
   /// Null unless the token came from `__FILE__` or `__LINE__`, and Clang's value will not do.
   [[nodiscard]] const std::string *portableSpelling(clang::SourceLocation token) const;
@@ -93,6 +93,8 @@ private:
   std::set<std::string> given;
   /// The pragmas that no token of their own expansion precedes.
   llvm::DenseSet<clang::SourceLocation> leadingPragmas;
+  /// The index of each other one that stands among its expansion's tokens.
+  llvm::DenseMap<clang::SourceLocation, int> innerPragmas;
   clang::SourceLocation pendingPragma;
   bool counterUsed = false;
   bool inDirective = false;

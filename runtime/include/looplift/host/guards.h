@@ -14,6 +14,7 @@
 #include "holds.h"
 #include "sites.h"
 #include "spelling.h"
+#include "teams.h"
 
 /* Scopes, and stretches in which they are suspended. */
 
@@ -148,7 +149,7 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
   struct looplift_stretch looplift_unseen LOOPLIFT_CLOSED_BY(looplift_close_unseen) =              \
       looplift_open_unseen(cause)
 #define LOOPLIFT_TEAM(cause)                                                                       \
-  looplift_int looplift_team LOOPLIFT_CLOSED_BY(looplift_close_team) = looplift_open_team(cause)
+  looplift_int looplift_in_team LOOPLIFT_CLOSED_BY(looplift_close_team) = looplift_open_team(cause)
 #define LOOPLIFT_ELEMENTS(number, mode, base, first, count)                                        \
   looplift_int looplift_elements_##number __attribute__((__unused__)) =                            \
       LOOPLIFT_RUNNING && looplift_guard_block(LOOPLIFT_CAUSE(#base), LOOPLIFT_WINDOW,             \

@@ -83,6 +83,24 @@ LOOPLIFT_CALL void looplift_end_unseen(int token);
  * called if the first returns nonzero. */
 LOOPLIFT_CALL int looplift_begin_team(const char *cause);
 LOOPLIFT_CALL void looplift_end_team(void);
+/* Round a parallel region whose master launches for its team. The last is called if the first
+ * returns a team, which the second gives again. Each thread joins it, even if it is null. */
+struct looplift_team;
+LOOPLIFT_CALL struct looplift_team *looplift_begin_lending(const char *cause);
+LOOPLIFT_CALL struct looplift_team *looplift_lent_team(void);
+LOOPLIFT_CALL void looplift_end_lending(void);
+LOOPLIFT_CALL void looplift_join_team(struct looplift_team *team);
+LOOPLIFT_CALL void looplift_leave_team(void);
+/* What a site's last bits depend on: nothing, the order of a reduction, or the side. */
+enum looplift_bits { looplift_bits_of_host, looplift_bits_of_order, looplift_bits_of_side };
+/* At the site of an `omp for`, each thread calls these in turn. If the first returns nonzero, it
+ * does so for all, and a barrier follows it and looplift_end_attempt(). A launch needs all threads
+ * to have the same `values`. */
+LOOPLIFT_CALL int looplift_arrive(const __SIZE_TYPE__ *values, int count, enum looplift_bits bits);
+LOOPLIFT_CALL int looplift_attempts(enum looplift_bits bits);
+LOOPLIFT_CALL void looplift_note_launch(void); /* If its attempt has succeeded. */
+LOOPLIFT_CALL void looplift_end_attempt(void);
+LOOPLIFT_CALL int looplift_was_launched(void);
 /* Before `longjmp`: as looplift_begin_unseen, and the scopes and locals that are open are void. */
 LOOPLIFT_CALL void looplift_abandon_scopes(void);
 

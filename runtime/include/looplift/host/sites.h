@@ -166,40 +166,4 @@ LOOPLIFT_QUICK long looplift_whole_float(looplift_size looplift_bits) {
   return looplift_whole_double(((looplift_bits & 0x7FFFFFFF) << 29) + ((1023UL - 127) << 52));
 }
 
-/* For a site that every thread of a team reaches. Macros are expanded in these directives too. */
-#ifdef _OPENMP
-#pragma push_macro("barrier")
-#pragma push_macro("copyprivate")
-#pragma push_macro("master")
-#pragma push_macro("single")
-#undef barrier
-#undef copyprivate
-#undef master
-#undef single
-
-/* Gives every thread the pointer of one of them. */
-LOOPLIFT_INLINE int *looplift_share_with_team(int *looplift_own) {
-  int *looplift_shared = looplift_own;
-#pragma omp single copyprivate(looplift_shared)
-  looplift_shared = looplift_own;
-  return looplift_shared;
-}
-
-LOOPLIFT_INLINE int looplift_is_master(void) {
-  int looplift_answer = 0;
-#pragma omp master
-  looplift_answer = 1;
-  return looplift_answer;
-}
-
-LOOPLIFT_INLINE void looplift_await_team(void) {
-#pragma omp barrier
-}
-
-#pragma pop_macro("barrier")
-#pragma pop_macro("copyprivate")
-#pragma pop_macro("master")
-#pragma pop_macro("single")
-#endif
-
 #endif

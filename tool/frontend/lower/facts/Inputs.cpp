@@ -23,8 +23,10 @@ QualType oneLevelDown(const ASTContext &context, QualType type) {
 
 } // namespace
 
-ir::Expr Inputs::add(ir::Input input, std::string name, ir::Type type) {
+ir::Expr Inputs::add(ir::Input input, std::string name, ir::Type type,
+                     const ValueDecl *declaration) {
   input.variable = ir::variable(std::move(name), type);
+  declarations[input.variable] = declaration;
   if (input.kind == Kind::Address)
     code.freeze(input.variable);
   return inputs.emplace_back(std::move(input)).variable;
@@ -94,8 +96,8 @@ Place Inputs::variable(const ValueDecl *declaration) {
   input.liveAfter = isLiveAfter(plain);
   checkLayout(input.spelling, type.getNonReferenceType());
   if (scalar)
-    return places[key] =
-               storage.createScalar(Object::Kind::Input, name, *scalar, add(input, name, *scalar));
+    return places[key] = storage.createScalar(Object::Kind::Input, name, *scalar,
+                                              add(input, name, *scalar, declaration));
   if (plain != nullptr && plain->getStorageClass() == SC_Register)
     code.refuse(ir::Reason::UnsupportedConstruct,
                 fmt::format("'{}' is a register, and has no address", name));
@@ -104,7 +106,7 @@ Place Inputs::variable(const ValueDecl *declaration) {
   const RecordDecl *record = type->getAsRecordDecl();
   if (!type->isReferenceType() && (record == nullptr || !record->hasFlexibleArrayMember()))
     input.bytes = constantSize(context, type).value_or(0);
-  return places[key] = memoryAt(add(input, name, ir::Type::Pointer));
+  return places[key] = memoryAt(add(input, name, ir::Type::Pointer, declaration));
 }
 
 Place Inputs::self() {
@@ -166,12 +168,26 @@ bool Inputs::isInput(ir::Expr variable) const {
   return llvm::any_of(inputs, [&](const ir::Input &input) { return input.variable == variable; });
 }
 
+const ValueDecl *Inputs::declarationOf(const ir::Input &input) const {
+  return declarations.at(input.variable);
+}
+
 ir::Region Inputs::finish(ir::Body body) {
   const ir::Effects effects = ir::effectsOf(body);
   std::erase_if(inputs, [&](const ir::Input &input) {
     return !effects.read.contains(input.variable) && !effects.assigned.contains(input.variable);
   });
-  return {std::move(inputs), std::move(body), {layoutChecks.begin(), layoutChecks.end()}};
+  ir::Region region{std::move(inputs), std::move(body), {layoutChecks.begin(), layoutChecks.end()}};
+  const auto isSteadyAddress = [&](const ir::Input &input) {
+    return input.kind != Kind::ExposedScalar && !effects.assigned.contains(input.variable) &&
+           isa_and_nonnull<ParmVarDecl>(declarationOf(input));
+  };
+  const auto steady = llvm::make_filter_range(region.inputs, isSteadyAddress);
+  for (const ir::Input &first : steady)
+    for (const ir::Input &second : steady)
+      if (knowledge.passedTwice().contains({declarationOf(first), declarationOf(second)}))
+        region.passedTwice.emplace_back(first, second);
+  return region;
 }
 
 } // namespace looplift::frontend::lower

@@ -7,6 +7,7 @@
 #include "frontend/lower/facts/Site.h"
 #include "frontend/lower/values/Storage.h"
 
+#include <map>
 #include <set>
 
 namespace looplift::frontend::lower {
@@ -30,6 +31,9 @@ public:
   bool isTemporary(const clang::VarDecl *variable);
   [[nodiscard]] bool isInput(ir::Expr variable) const;
 
+  /// Null unless the input is a variable or a structured binding.
+  [[nodiscard]] const clang::ValueDecl *declarationOf(const ir::Input &input) const;
+
   /// Leaves out the inputs that the body does not use.
   ir::Region finish(ir::Body body);
 
@@ -39,7 +43,8 @@ private:
   /// Whether only the site's function can reach it, and only by name. Takes null.
   bool isPrivate(const clang::VarDecl *variable);
   bool isLiveAfter(const clang::VarDecl *variable);
-  ir::Expr add(ir::Input input, std::string name, ir::Type type);
+  ir::Expr add(ir::Input input, std::string name, ir::Type type,
+               const clang::ValueDecl *declaration = nullptr);
   void checkLayout(const std::string &spelling, clang::QualType type);
 
   Knowledge &knowledge;
@@ -50,6 +55,7 @@ private:
   /// The null key stands for `this`.
   llvm::DenseMap<const clang::Decl *, Place> places;
   llvm::DenseMap<const clang::Expr *, ir::Expr> sizes;
+  std::map<ir::Expr, const clang::ValueDecl *> declarations;
   std::set<std::string> layoutChecks;
 };
 

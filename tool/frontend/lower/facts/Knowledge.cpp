@@ -31,6 +31,12 @@ const Liveness &Knowledge::livenessIn(const FunctionDecl *function) {
   return liveness.try_emplace(function, function).first->second;
 }
 
+const ParameterPairs &Knowledge::passedTwice() {
+  if (!pairs)
+    pairs = findPassedTwice(program);
+  return *pairs;
+}
+
 bool Knowledge::keepsItsValue(const VarDecl *variable) {
   const QualType type = variable->getType();
   if (variable->getASTContext().getBaseElementType(type).isConstQualified())

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/lower/facts/Liveness.h"
+#include "frontend/lower/facts/PassedTwice.h"
 #include "frontend/lower/facts/Uses.h"
 #include "frontend/lower/values/Slots.h"
 #include "frontend/parse/CodeOptions.h"
@@ -27,6 +28,8 @@ public:
                                                const clang::FunctionDecl *user);
   /// The functions of this type whose address the user's code takes.
   llvm::ArrayRef<const clang::FunctionDecl *> addressTaken(clang::QualType type);
+
+  const ParameterPairs &passedTwice();
 
   /// With those of its callers, into which the user's compiler may inline it.
   const FunctionOptions &optionsOf(const clang::FunctionDecl *function);
@@ -54,6 +57,7 @@ private:
       constants;
   llvm::SetVector<const clang::CXXRecordDecl *> classes;
   std::map<const clang::FunctionDecl *, FunctionOptions> options;
+  std::optional<ParameterPairs> pairs;
   bool isScanned = false;
   bool namesSignOfGamma = false;
   bool setsMode = false;

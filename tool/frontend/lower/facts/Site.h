@@ -27,6 +27,8 @@ struct Site {
   llvm::ArrayRef<const clang::Stmt *> statements;
   /// The rest of their block.
   llvm::ArrayRef<const clang::Stmt *> following;
+  /// The `omp parallel` round them in their function, or null.
+  const clang::Stmt *region = nullptr;
 };
 
 /// An lvalue that means this variable or structured binding at the site.

@@ -47,9 +47,6 @@ public:
                OMPSingleDirective, OMPMasterDirective, NullStmt>(statement);
   }
 
-  /// Those of the clauses, and those that shares() has seen declared.
-  [[nodiscard]] llvm::ArrayRef<const Decl *> privateVariables() const { return own; }
-
 private:
   template <class Clause> void addPrivate(const OMPParallelDirective *region) {
     for (const Clause *clause : region->getClausesOfKind<Clause>())
@@ -94,37 +91,6 @@ private:
 
   std::vector<const Decl *> own;
 };
-
-/// How often the statement names the variable, and how often that is only to read it.
-std::pair<unsigned, unsigned> mentionsOf(const Stmt *statement, const Decl *variable) {
-  const auto names = [&](const Stmt *node) {
-    const auto *name = dyn_cast<DeclRefExpr>(node);
-    return name != nullptr && declaresSameEntity(name->getDecl(), variable);
-  };
-  unsigned all = 0;
-  unsigned reads = 0;
-  explore(statement, [&](const Stmt *node) {
-    const auto *read = dyn_cast<CastExpr>(node);
-    all += names(node);
-    reads += read != nullptr && read->getCastKind() == CK_LValueToRValue &&
-             names(enclosingObject(read->getSubExpr()));
-    return true;
-  });
-  return {all, reads};
-}
-
-/// Whether a construct that the threads do not all run alike may change the variable.
-bool mayDifferBetweenThreads(const Stmt *body, const VarDecl *variable) {
-  bool differs = false;
-  explore(body, [&](const Stmt *node) {
-    if (!isa<OMPExecutableDirective>(node))
-      return true;
-    const auto [all, reads] = mentionsOf(node, variable);
-    differs = differs || all != reads;
-    return false;
-  });
-  return differs && !variable->getType().isConstant(variable->getASTContext());
-}
 
 bool changesNothing(const Stmt *operand) {
   bool isQuiet = true;
@@ -195,33 +161,31 @@ bool isSelfContainedParallelLoop(const Stmt *statement) {
 }
 
 bool lendsItsLoops(const Stmt *statement) {
-  const auto *region = dyn_cast<OMPParallelDirective>(statement);
-  return region != nullptr && isSelfContainedParallelLoop(region) && hasPlainClauses(region) &&
-         llvm::all_of(region->clauses(), [](const OMPClause *clause) {
-           return isa<OMPPrivateClause, OMPSharedClause, OMPDefaultClause, OMPProcBindClause>(
-               clause);
-         });
+  return isa<OMPParallelDirective>(statement) && hasPlainClauses(statement);
 }
 
-bool canBeLent(Knowledge &knowledge, const FunctionDecl *function, const Stmt *region,
-               const Stmt *loop) {
-  const Stmt *body = directedStatement(region);
-  Team team(cast<OMPParallelDirective>(region));
-  team.shares(body);
-  const Liveness &liveness = knowledge.livenessIn(function);
-  return llvm::all_of(team.privateVariables(), [&](const Decl *each) {
-    const auto *variable = dyn_cast_or_null<VarDecl>(each);
-    if (variable == nullptr || knowledge.uses.of(function).isExposed(variable))
-      return false;
-    const unsigned mentions = mentionsOf(loop, variable).first;
-    if (mentions == 0 || !mayDifferBetweenThreads(body, variable))
-      return true;
-    // A work array that nothing else touches has no value that a thread could rely on.
-    if (variable->getType()->isArrayType() && !variable->hasInit() &&
-        mentions == mentionsOf(body, variable).first)
-      return true;
-    return !liveness.isLiveBefore(loop, variable) && !liveness.isLiveAfter(loop, variable);
+bool isNamedPrivate(const Stmt *directive, const Decl *variable) {
+  const auto names = [&](const Stmt *name) { return isMentionedIn(name, variable); };
+  return llvm::any_of(
+      cast<OMPExecutableDirective>(directive)->clauses(), [&](const OMPClause *clause) {
+        return isa<OMPPrivateClause>(clause) && llvm::any_of(clause->children(), names);
+      });
+}
+
+Mentions mentionsOf(const Stmt *statement, const Decl *variable) {
+  const auto names = [&](const Stmt *node) {
+    const auto *name = dyn_cast<DeclRefExpr>(node);
+    return name != nullptr && declaresSameEntity(name->getDecl(), variable);
+  };
+  Mentions found;
+  explore(statement, [&](const Stmt *node) {
+    const auto *read = dyn_cast<CastExpr>(node);
+    found.all += names(node);
+    found.reads += read != nullptr && read->getCastKind() == CK_LValueToRValue &&
+                   names(enclosingObject(read->getSubExpr()));
+    return true;
   });
+  return found;
 }
 
 bool hasPlainClauses(const Stmt *directive) {
@@ -237,7 +201,7 @@ bool isOnlyAddedTo(const Stmt *statement, const ValueDecl *array) {
           additions += declaresSameEntity(name->getDecl(), array);
     return true;
   });
-  return additions == mentionsOf(statement, array).first;
+  return additions == mentionsOf(statement, array).all;
 }
 
 bool isSharedLoop(const Stmt *statement) {

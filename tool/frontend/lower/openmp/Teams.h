@@ -7,8 +7,6 @@
 // This is what the syntax shows. TeamSize.h follows the values once a region is lowered.
 #pragma once
 
-#include "frontend/lower/facts/Knowledge.h"
-
 #include <clang/AST/Stmt.h>
 
 namespace looplift::frontend::lower {
@@ -16,18 +14,22 @@ namespace looplift::frontend::lower {
 /// A `parallel for` or `parallel loop`, a `simd`, or a `parallel` that shares out loops and repeats
 /// nothing visible.
 bool isSelfContainedParallelLoop(const clang::Stmt *statement);
-/// Such a `parallel` whose clauses touch no data, so that one thread can launch each `omp for` in
-/// it while the others wait.
+/// A `parallel` whose master may launch each `omp for` in it while the others wait.
 bool lendsItsLoops(const clang::Stmt *statement);
-/// Whether a loop of such a region takes from a thread's variables only what all threads hold
-/// alike, and leaves nothing in them. `function` holds the region.
-bool canBeLent(Knowledge &knowledge, const clang::FunctionDecl *function, const clang::Stmt *region,
-               const clang::Stmt *loop);
+/// Whether a `private` clause of the directive names it.
+bool isNamedPrivate(const clang::Stmt *directive, const clang::Decl *variable);
 /// Whether the clauses are all understood, and their expressions change nothing.
 bool hasPlainClauses(const clang::Stmt *directive);
 /// Whether the statement only uses the array in statements such as `counts[bin] += 1;`.
 bool isOnlyAddedTo(const clang::Stmt *statement, const clang::ValueDecl *array);
 /// `omp for` or `omp for simd`.
 bool isSharedLoop(const clang::Stmt *statement);
+
+struct Mentions {
+  unsigned all = 0;
+  unsigned reads = 0; ///< Those that only read the variable.
+};
+
+Mentions mentionsOf(const clang::Stmt *statement, const clang::Decl *variable);
 
 } // namespace looplift::frontend::lower
