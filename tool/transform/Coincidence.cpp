@@ -137,7 +137,7 @@ private:
   /// Each cell is used in one iteration only, and no pass exchanges the statements of that.
   [[nodiscard]] bool isPointwise(const Array &array, const Array &written) const {
     return hasOneUse(array, written) &&
-           llvm::all_of(uses.at(written)[0]->context.loops, &Stmt::isParallel);
+           std::ranges::all_of(uses.at(written)[0]->context.loops, &Stmt::isParallel);
   }
 
   /// Kernels are slower for arrays that may be one, and two globals seldom are.

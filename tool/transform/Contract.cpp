@@ -76,7 +76,8 @@ NestPtr contracted(const Array &array, const NestPtr &nest, Premises &premises, 
   const std::vector<const Access *> all = accesses.to(array);
   const Stmt *scope = analysis::innermostLoopRound(all);
   const std::optional<Window> window = scope ? windowOf(all, *scope, accesses) : std::nullopt;
-  if (!window || window->size > context.target.localBytes || llvm::all_of(all, &Access::writes))
+  if (!window || window->size > context.target.localBytes ||
+      std::ranges::all_of(all, &Access::writes))
     return nullptr;
 
   Loops repeating = loopsDownTo(*scope, accesses);

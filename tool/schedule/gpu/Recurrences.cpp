@@ -64,7 +64,7 @@ struct Walk {
   /// Its cells are all accounted for, and every iteration touches each.
   bool isRegular = true;
 
-  [[nodiscard]] bool recurs() const { return llvm::any_of(streams, &Stream::recurs); }
+  [[nodiscard]] bool recurs() const { return std::ranges::any_of(streams, &Stream::recurs); }
   [[nodiscard]] std::size_t variables() const {
     std::size_t count = 0;
     for (const Stream &stream : streams)
@@ -179,7 +179,7 @@ private:
     std::erase_if(walks, [&](const auto &entry) {
       const Walk &walk = entry.second;
       return !walk.isRegular || !moves(walk) || !walk.keepsApart() ||
-             !llvm::all_of(walk.streams, &Stream::isContiguous);
+             !std::ranges::all_of(walk.streams, &Stream::isContiguous);
     });
     std::size_t variables = 0;
     for (const auto &[array, walk] : walks)
