@@ -41,8 +41,9 @@ bool isSameUse(const Access &a, const Access &b) {
   return a.context == b.context && a.byte == b.byte && std::ranges::equal(a.rows(), b.rows());
 }
 
-/// The same, where either may have loops of its own, if their bounds are the other's.
-bool isAlike(const Access &a, const Access &b, const Accesses &accesses) {
+/// The same, where the use may have loops of its own, if their bounds are those of serial loops
+/// round the write. A thread would run all of its own loop, but only its share of a parallel one.
+bool isAlike(const Access &a, const Access &b, const Accesses &accesses, bool hasWaves) {
   if (a.context.loops.size() != b.context.loops.size() ||
       bufferOf(a.load).strides != bufferOf(b.load).strides)
     return false;
@@ -53,8 +54,8 @@ bool isAlike(const Access &a, const Access &b, const Accesses &accesses) {
   for (const auto [mine, theirs] : llvm::zip(a.context.loops, b.context.loops)) {
     if (mine == theirs)
       continue;
-    if (mine->step != theirs->step || !agree(mine->value, theirs->value) ||
-        !agree(mine->limit, theirs->limit))
+    if (hasWaves || theirs->isParallel() || mine->step != theirs->step ||
+        !agree(mine->value, theirs->value) || !agree(mine->limit, theirs->limit))
       return false;
     counters[mine->target] = theirs->target;
   }
@@ -88,7 +89,8 @@ auto orderOf(const std::set<Array> &arrays, const Accesses &accesses) {
 class Grouper {
 public:
   Grouper(const SiteIR &site, const NestPtr &nest, Context &context)
-      : site(site), context(context), accesses(context.analyses.accesses(nest)) {
+      : site(site), context(context), accesses(context.analyses.accesses(nest)),
+        hasWaves(parallelLoopsOf(*nest).empty()) {
     for (const Access &access : accesses.all)
       uses[access.array()].push_back(&access);
     std::erase_if(uses, [&](const auto &entry) {
@@ -140,25 +142,21 @@ private:
            std::ranges::all_of(uses.at(written)[0]->context.loops, &Stmt::isParallel);
   }
 
-  /// Kernels are slower for arrays that may be one, and two globals seldom are.
+  /// Kernels are slower for arrays that may be one, so this asks for a sign that they are.
   [[nodiscard]] bool followsWrites(const Array &array, const Array &written) const {
     const auto follows = [&](const Access *use) {
       return llvm::any_of(uses.at(written), [&](const Access *write) {
-        return write->writes && isAlike(*use, *write, accesses);
+        return write->writes && isAlike(*use, *write, accesses, hasWaves);
       });
     };
-    return hasOneUse(array, written) ||
-           ((isLocal(array) || isLocal(written)) && llvm::all_of(uses.at(array), follows));
+    return array == written || (!hasWaves && hasOneUse(array, written)) ||
+           (site.passedTwice.contains(array.root) && site.passedTwice.contains(written.root) &&
+            llvm::all_of(uses.at(array), follows));
   }
 
   [[nodiscard]] bool keepsOrder(const std::set<Array> &group) const {
     return site.asWritten.size() == 1 &&
            orderOf(group, accesses) == orderOf(group, context.analyses.accesses(site.asWritten[0]));
-  }
-
-  [[nodiscard]] bool isLocal(const Array &array) const {
-    const auto input = std::ranges::find(site.inputs, array.root, &Input::variable);
-    return input != site.inputs.end() && input->kind == Input::Kind::Scalar;
   }
 
   [[nodiscard]] bool isDeclared(const Array &array) const {
@@ -169,6 +167,8 @@ private:
   const SiteIR &site;
   Context &context;
   const Accesses &accesses;
+  /// Their loops are not marked before the pass `skew`.
+  bool hasWaves;
   /// Of the arrays that can be in a group, and are in none yet.
   std::map<Array, Uses> uses;
 };

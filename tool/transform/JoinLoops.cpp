@@ -4,7 +4,8 @@
 //     for (j...) for (i...) u[k][j][i] += w[j][i] * (u[k - 1][j][i] + u[k][j - 1][i]);
 //   }
 // becomes one nest over k, j and i. Its waves are diagonal planes, where the source had only the
-// diagonals of one plane at a time.
+// diagonals of one plane at a time. Loops that store to `fine[2*k][i]` and to `fine[2*k + 1][i]`
+// are joined too, since each would otherwise get a launch of its own.
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -30,13 +31,13 @@ public:
   Joiner(const NestPtr &nest, Context &context)
       : nest(nest), context(context), outer(bandOf(nest->body)) {}
 
-  std::optional<Nest> run() {
+  std::optional<Nest> run(bool forWaves) {
     if (outer.empty() || !resultsOf(*nest).empty() || !findBands() || !matchBands())
       return std::nullopt;
-    // Parts that can run one after the other do better with threads of their own.
+    // Parts that can run one after the other do better with threads of their own than in waves.
     std::set<const Stmt *> first;
     forEachStmt(*bands[0][0], [&](const Stmt &stmt) { first.insert(&stmt); });
-    if (llvm::all_of(outer, [&](const Stmt *loop) {
+    if (forWaves && llvm::all_of(outer, [&](const Stmt *loop) {
           return context.analyses.dependences(nest).canSplit(*loop, first);
         }))
       return std::nullopt;
@@ -135,20 +136,33 @@ private:
   Body front;
 };
 
+bool storesWithStrides(const analysis::Accesses &accesses) {
+  return llvm::any_of(accesses.all, [&](const analysis::Access &access) {
+    // The last subscript counts bytes.
+    return access.writes &&
+           llvm::any_of(llvm::drop_end(access.subscripts), [&](const Polynomial &subscript) {
+             const Expr counter = accesses.soleCounter(subscript);
+             return counter && std::abs(subscript.coefficient({counter})) > 1;
+           });
+  });
+}
+
 } // namespace
 
 Outcome joinLoops(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
-    if (std::holds_alternative<analysis::Mapping>(context.analyses.mapping(nest, site)))
+    const bool forWaves = std::holds_alternative<Refusal>(context.analyses.mapping(nest, site));
+    if (!forWaves && !storesWithStrides(context.analyses.accesses(nest)))
       return unchanged(nest);
     Joiner joiner(nest, context);
-    std::optional<Nest> made = joiner.run();
+    std::optional<Nest> made = joiner.run(forWaves);
     if (!made)
       return unchanged(nest);
     // A scalar that a loop carries would meet the iterations in another order.
     const NestPtr joined = share(std::move(*made));
     const auto *mapping = std::get_if<analysis::Mapping>(&context.analyses.mapping(joined, site));
-    if (!mapping || !mapping->solved || mapping->allLoops().size() < joiner.depth())
+    if (!mapping || (mapping->solved != nullptr) != forWaves ||
+        mapping->allLoops().size() < joiner.depth())
       return unchanged(nest);
     OrRefusal<Premises> proved =
         premisesOfReordering(nest, joiner.allLoops(), boolean(true), site, context);

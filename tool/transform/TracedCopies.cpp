@@ -16,6 +16,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace looplift::transform {
 namespace {
@@ -86,13 +87,19 @@ Nest withCopies(const Nest &nest, const Loops &band, const std::set<Array> &arra
         !nest.isDeadAfter(arrayOf(stmt.target)))
       originals[copyOf(stmt.target)] = stmt.target;
   });
-  result.body = expanded(result.body, [&](const Stmt &, Stmt stmt) {
-    const auto original = isStore(stmt) ? originals.find(stmt.target) : originals.end();
-    if (original == originals.end())
-      return Body{std::move(stmt)};
-    Stmt writeBack =
-        branch(isLast, {assign(original->second, stmt.target, stmt.where)}, {}, stmt.where);
-    return Body{std::move(stmt), std::move(writeBack)};
+  forEachBody(result.body, [&](Body &list) {
+    Body all;
+    Body writeBacks;
+    for (auto stmt = list.begin(); stmt != list.end(); ++stmt) {
+      if (const auto original = isStore(*stmt) ? originals.find(stmt->target) : originals.end();
+          original != originals.end())
+        writeBacks.push_back(assign(original->second, stmt->target, stmt->where));
+      all.push_back(*stmt);
+      // Stores that follow each other stay together, so that they can become one.
+      if (!writeBacks.empty() && (stmt + 1 == list.end() || !isStore(stmt[1])))
+        all.push_back(branch(isLast, std::exchange(writeBacks, {}), {}, stmt->where));
+    }
+    list = std::move(all);
   });
   return result;
 }

@@ -101,6 +101,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.group = 0;
   operand.structs = {};
   operand.steers = false;
+  operand.needsMirror = true;
   operand.sameAs = nullptr;
   operand.lastView = std::exchange(operand.view, nullptr);
   operand.steady = false;
@@ -227,7 +228,8 @@ void Arrays::findViews(bool calm) {
     View *view = operand->view;
     if (view != nullptr)
       view->classify();
-    operand->mayLeave = view != nullptr && !(view->onStack.empty() && view->shared.empty());
+    operand->mayLeave =
+        view != nullptr && operand->needsMirror && !(view->onStack.empty() && view->shared.empty());
   }
 }
 
@@ -374,7 +376,7 @@ bool Arrays::sharesWrittenMirror() const {
   for (const auto &operand : all())
     for (const auto &other : all())
       if (other != operand && other->placed().mirror == operand->placed().mirror &&
-          !operand->placed().footprint.written.empty())
+          operand->written != nullptr)
         return true;
   return false;
 }

@@ -64,7 +64,7 @@ const char *Binding::place(std::span<Operand *const> operands) {
   bool settled = true;
   for (const Operand *operand : operands) {
     View &view = *operand->view;
-    if (view.footprint.all.empty())
+    if (view.footprint.all.empty() || !operand->needsMirror)
       continue;
     views.push_back(&view);
     view.name = operand->name;
@@ -76,10 +76,9 @@ const char *Binding::place(std::span<Operand *const> operands) {
   for (int round = 0; !settled; ++round) {
     if (round == maxRounds)
       return reason::overlap;
-    for (const Operand *operand : operands)
-      if (View &view = *operand->view; !view.footprint.all.empty() && !view.isPlaced())
-        if (const char *failure = looplift::place(view, operand->name))
-          return failure;
+    for (View *view : views)
+      if (const char *failure = view->isPlaced() ? nullptr : looplift::place(*view, view->name))
+        return failure;
     settled = std::ranges::all_of(views, &View::isPlaced);
   }
   return nullptr;

@@ -195,7 +195,8 @@ void keepForCheck(Site &site, const Arrays &arrays, bool reduces) {
   const auto kept =
       std::make_shared<KeptSite>(KeptSite{&site, loose ? looseTolerance : site.tolerance});
   for (const Operand *operand : arrays.distinct())
-    if (const ByteSet &written = operand->footprint().written; !written.empty()) {
+    if (const ByteSet &written = operand->footprint().written;
+        operand->needsMirror && !written.empty()) {
       kept->arrays.push_back(keep(*operand));
       operand->view->mirror->invalidate(written);
     }

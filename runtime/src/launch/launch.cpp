@@ -167,7 +167,11 @@ bool Launch::apart() const {
   return attempt->arrays.distinct().size() == attempt->arrays.all().size();
 }
 
-const DeviceShape &Launch::device() const { return startedDevice()->shape; }
+const DeviceShape &Launch::device() const {
+  static constexpr DeviceShape none;
+  const backend::Started *started = startedDevice();
+  return started != nullptr ? started->shape : none;
+}
 
 bool Launch::eager() const { return settings.eager; }
 

@@ -78,6 +78,8 @@ void Array::holdsStructs(int words, int wordSize) {
   static_cast<Operand *>(this)->structs = {words, wordSize};
 }
 
+void Array::staysOnHost() { static_cast<Operand *>(this)->needsMirror = false; }
+
 void Array::mayBePacked() { static_cast<Operand *>(this)->request.mayBePacked = true; }
 
 Range Array::transposed() const {

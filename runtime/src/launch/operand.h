@@ -31,6 +31,7 @@ struct Operand : Array {
   int unit = 1;
   int group = 0;
   bool steers = false;
+  bool needsMirror = true;
   StructShape structs;
   /// Set if its touches are to be remembered under `key`.
   bool keyed = false;

@@ -17,3 +17,10 @@ void chain(double *ends, void *head, int n) {
     ends[i] = *(double *)link;
   }
 }
+
+// CHECK-LABEL: {{^}}odd_rows:
+// CHECK: f({{2 \* j|j \* 2}} + 1, k) = f({{2 \* j|j \* 2}}, k)
+void odd_rows(double *f, int ny, int nz) {
+  for (int j = 0; j < ny; j++)
+    for (int k = 0; k < nz; k++) f[(2 * j + 1) * nz + k] = f[2 * j * nz + k];
+}

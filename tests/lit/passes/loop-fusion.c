@@ -27,3 +27,24 @@ void ahead(double ***u, double **w, int n) {
       for (int i = 1; i < n; i++) u[k][j][i] += w[j][i + 1] * (u[k][j - 1][i] + u[k][j][i - 1]);
   }
 }
+
+// CHECK-LABEL: {{^}}refine:
+// CHECK: for i
+// CHECK-NEXT: fine({{.*}}) =
+// CHECK-NEXT: fine({{.*}}) =
+void refine(int n, double fine[][n], double coarse[][n]) {
+  for (int j = 0; j < n; j++) {
+    for (int i = 0; i < n; i++) fine[2 * j][i] = coarse[j][i];
+    for (int i = 0; i < n; i++) fine[2 * j + 1][i] = coarse[j][i] + coarse[j + 1][i];
+  }
+}
+
+// CHECK-LABEL: {{^}}refine_ahead:
+// CHECK: fine({{.*}}) =
+// CHECK-NEXT: for i
+void refine_ahead(int n, double fine[][n], double coarse[][n]) {
+  for (int j = 0; j < n; j++) {
+    for (int i = 0; i < n - 1; i++) fine[2 * j][i] = coarse[j][i];
+    for (int i = 0; i < n - 1; i++) fine[2 * j + 1][i] = fine[2 * j][i + 1];
+  }
+}

@@ -22,7 +22,7 @@ Kernel defineTeamKernel(const Setting &setting, const Teams &teams) {
   body.push_back(declaration("const auto", "place", method("team", "place", {"space"})));
   append(body, declareCounters(box, frame.spell));
   ExprSet shared;
-  for (const auto &[array, cells] : teams.shared) {
+  for (const auto &[scratch, array, cells] : teams.shared) {
     const Code origin = subscript(member("space", "origins"), number(std::ssize(shared)));
     body.push_back(declaration("const auto", frame.spell.names.of(array),
                                method("team", instance("array", {typeOf(array->type)}), {origin})));

@@ -5,6 +5,7 @@
 #include "codegen/launch/Loads.h"
 #include "codegen/launch/Premises.h"
 #include "codegen/launch/Scalars.h"
+#include "codegen/launch/Variants.h"
 #include "codegen/launch/Work.h"
 #include "ir/site/Rounding.h"
 
@@ -93,6 +94,9 @@ private:
     Codes code;
     Codes notes;
     std::map<int, Codes> coinciding;
+    std::set<Array> used;
+    for (const NestPtr &nest : plan.nests())
+      forEachCell(nest->body, [&](Expr cell) { used.insert(arrayOf(cell)); });
     for (const auto &[array, layout] : plan.arrays) {
       if (array.space == Space::Scratch)
         continue;
@@ -108,6 +112,8 @@ private:
       if (layout.coincides)
         coinciding.try_emplace(layout.coincides, Codes{number(layout.coincides)})
             .first->second.push_back(handle);
+      if (layout.abandoned && !used.contains(array))
+        notes.push_back(statement(method(handle, "staysOnHost")));
       if (layout.mayBePacked)
         notes.push_back(statement(method(handle, "mayBePacked")));
       if (const auto &structs = layout.structs)
@@ -135,12 +141,15 @@ private:
     for (const Expr extent : extents())
       shared.define(extent, spell, code);
     append(code, scalars.define(plan.extents));
+    std::set<Array> ofTeams;
+    for (const Launch &launch : plan.launches)
+      for (const Variant &variant : launch.variants)
+        if (const auto *teams = std::get_if<Teams>(&variant))
+          for (const Teams::Shared &shared : teams->shared)
+            ofTeams.insert(shared.scratch);
     for (const auto &[array, layout] : plan.arrays)
-      if (array.space == Space::Scratch)
-        code.push_back(
-            declaration(constant(instance(runtime("Scratch"),
-                                          {unitOf(layout), number(std::ssize(layout.extents))})),
-                        call(host.arrays.at(array), {"launch", spell(boxOf(layout.extents))})));
+      if (array.space == Space::Scratch && !ofTeams.contains(array))
+        code.push_back(declareScratch(array, layout, host));
     return code;
   }
 

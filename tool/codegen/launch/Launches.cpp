@@ -176,7 +176,8 @@ private:
                                      : method("launch", "run", arguments));
     choice = storeAndAdd(setting, boxes, choice);
     for (const VariantCode &variant : llvm::reverse(choices)) {
-      Codes conditions{method(boxes, "narrow", {"launch"})};
+      Codes conditions =
+          variant.takesAnyIndices ? Codes() : Codes{method(boxes, "narrow", {"launch"})};
       append(conditions, variant.conditions);
       choice = ifThen(allOf(conditions), {variant.start}, {choice});
     }

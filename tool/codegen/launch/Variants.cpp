@@ -4,6 +4,7 @@
 #include "codegen/cuda/Staged.h"
 #include "codegen/cuda/Teams.h"
 #include "codegen/cuda/Tiled.h"
+#include "codegen/cuda/Views.h"
 #include "codegen/launch/Traces.h"
 
 #include <algorithm>
@@ -11,6 +12,15 @@
 namespace looplift::codegen {
 
 using namespace ir;
+
+Code declareScratch(const Array &array, const Layout &layout, Host &host, const Code &isUnused) {
+  Codes arguments{"launch", host.spell(boxOf(layout.extents))};
+  if (isUnused)
+    arguments.push_back(prefix(Op::Not, isUnused));
+  return declaration(
+      constant(instance(runtime("Scratch"), {unitOf(layout), number(std::ssize(layout.extents))})),
+      call(host.arrays.at(array), arguments));
+}
 
 Code storeAndAdd(const Setting &setting, const Code &boxes, const Code &start) {
   if (setting.sums.empty())
@@ -139,20 +149,26 @@ VariantCode VariantBuilder::build(const Staging &staging) {
 }
 
 VariantCode VariantBuilder::build(const Teams &teams) {
-  VariantCode code;
+  VariantCode code{.takesAnyIndices = true};
   const Code holds = spellTrace(teams.trace, "NoRaces", spell, code.preparation);
-  const Code independent = spell.names.fresh("independent");
-  code.preparation.push_back(declaration("const bool", independent, holds));
+  const Code raceFree = spell.names.fresh("race_free");
+  code.preparation.push_back(declaration("const bool", raceFree, holds));
   Codes arrays;
-  for (const auto &[array, cells] : teams.shared)
-    arrays.push_back(braces({spell.widened(cells.code()), number(sizeOf(array->type))}));
+  for (const auto &[scratch, local, cells] : teams.shared)
+    arrays.push_back(braces({spell.widened(cells.code()), number(sizeOf(local->type))}));
   const Code blocks = spell.names.fresh("teams");
   code.preparation.push_back(
-      declaration(instance(runtime("TeamBlocks"), {number(std::ssize(arrays))}),
-                  call(blocks, {subscript(boxes, "0"), braces(arrays)})));
-  code.conditions = {independent, method(blocks, "suit", {"launch"})};
+      declaration(constant(instance(runtime("TeamBlocks"), {number(std::ssize(arrays))})),
+                  call(blocks, {"launch", subscript(boxes, "0"), raceFree, braces(arrays)})));
+  code.conditions = {method(blocks, "suit")};
+  for (const Teams::Shared &shared : teams.shared)
+    code.preparation.push_back(declareScratch(
+        shared.scratch, setting.site.arrays.at(shared.scratch), setting.host, code.conditions[0]));
   const Kernel kernel = defineTeamKernel(setting, teams);
-  code.start = run(instance(kernel.name, {"int"}), blocks, member(blocks, "space"), kernel);
+  kernels.push_back(kernel.name.text());
+  Codes arguments{"launch", instance(kernel.name, {"int"}), instance(kernel.name, {"long"})};
+  append(arguments, kernel.arguments);
+  code.start = statement(method(blocks, "run", arguments));
   return code;
 }
 

@@ -13,7 +13,13 @@ struct VariantCode {
   Code start;
   /// If it hands in the launch's results: the most blocks that it may have.
   Code blocks;
+  /// It suits batches with 64-bit indices too.
+  bool takesAnyIndices = false;
 };
+
+/// It gets no memory where the condition `isUnused`, if there is one, holds.
+Code declareScratch(const ir::Array &array, const ir::Layout &layout, Host &host,
+                    const Code &isUnused = {});
 
 /// Starts a kernel that stores the terms of the launch's ordered sums, if it has any, and adds
 /// them.

@@ -206,7 +206,7 @@ std::string describe(const SumTiles &tiles) {
 std::string describe(const Teams &teams) {
   std::vector<std::string> names;
   for (const Teams::Shared &shared : teams.shared)
-    names.push_back(shared.array->name);
+    names.push_back(shared.local->name);
   return fmt::format("teams that share {}", fmt::join(names, ", "));
 }
 

@@ -81,6 +81,8 @@ SiteIR siteOf(Region region) {
               region.mayFlush};
   site.work.team = region.hasTeam;
   site.mayLimitTeam = region.mayLimitTeam;
+  for (const auto &[first, second] : region.passedTwice)
+    site.passedTwice.insert({first.variable, second.variable});
   if (!region.body.empty())
     site.setNests({share({boolean(true), std::move(region.body)})});
   return site;

@@ -122,6 +122,8 @@ struct SiteIR {
   std::map<Expr, Object> objects;
   /// As in Region.
   bool mayLimitTeam = false;
+  /// The inputs of Region::passedTwice.
+  ExprSet passedTwice;
 
   /// In order. A cell's `entry` is defined here, as its target.
   std::vector<Definition> before;

@@ -162,8 +162,10 @@ struct SumTiles {
 /// A team of threads does the work of one, with its work arrays in shared memory: teams.h.
 struct Teams {
   struct Shared {
+    /// Where the general kernel has it. A launch of teams leaves that empty.
+    Array scratch;
     /// A local array of `code`, which has no declaration.
-    Expr array;
+    Expr local;
     /// On the host: the values of its subscript.
     Interval cells;
   };

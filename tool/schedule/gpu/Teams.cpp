@@ -1,7 +1,8 @@
 // Adds a variant in which a team of threads does each iteration, with its work arrays in shared
 // memory. It suits batches of transforms, which go through those arrays many times.
-//   parallel line { for i: a(line, i) = ...; for l { for r: for k: b(line, (2*r << l) + k) = ... }
-//   } team for each line: { parallel i: a[i] = ...; for l { parallel (r, k): b[...] = ... } }
+//   parallel line { for i: a(line, i) = ...; for l: for r: for k: b(line, (r << l) + k) = ... }
+// becomes, for the team of each line,
+//   parallel i: a[i] = ...; for l: parallel (r, k): b[(r << l) + k] = ...
 // The team deals out the loops whose counters pick the cells that they store. That their iterations
 // are independent is a guess, which the launch checks by a trace of one team.
 #include "analysis/Inspector.h"
@@ -29,10 +30,18 @@ constexpr std::int64_t TooMany = 1 << 22;
 
 bool stores(const Stmt &stmt) { return !effectsOf(stmt).stored.empty(); }
 
-/// Whether the counter is a factor in a subscript of each of the loop's stores.
+/// Whether each of the loop's stores has a subscript in which the counter is a factor. A loop over
+/// the stages of a transform only shifts by its counter, but an innermost one may use it in any
+/// way.
 bool picksCells(const Stmt &loop) {
+  bool isInnermost = true;
+  forEachStmt(loop.body, [&](const Stmt &stmt) {
+    isInnermost = isInnermost && !(isLoop(stmt) && stores(stmt));
+  });
+  const ExprSet changing = effectsOf(loop).assigned;
   const auto hasCounter = [&](const Polynomial &subscript) {
-    return subscript.hasAtom([&](Expr atom) { return atom == loop.target; });
+    return subscript.hasAtom(
+        [&](Expr atom) { return isInnermost ? mentionsAny(atom, changing) : atom == loop.target; });
   };
   bool picks = true;
   forEachStmt(loop.body, [&](const Stmt &stmt) {
@@ -85,6 +94,8 @@ private:
   }
 
   static Stmt collapsed(const Loops &chain) {
+    const auto runsOnce = [](const Stmt *loop) { return asInteger(tripCount(*loop)) == 1; };
+    const auto slowest = llvm::find_if_not(chain, runsOnce);
     const Expr counter = variable("at", Type::I32);
     Expr rest = convert(Type::U32, counter);
     Expr count = constant(1);
@@ -92,15 +103,17 @@ private:
     for (const Stmt *loop : llvm::reverse(chain)) {
       if (loop != chain.back())
         body.insert(body.begin(), loop->body.begin(), loop->body.end() - 1);
-      const Expr trips = convert(Type::U32, tripBound(*loop));
-      const Expr iteration = loop == chain.front() ? rest : binary(Op::Remainder, rest, trips);
-      const Type type = loop->target->type;
-      const Expr travelled =
-          binary(Op::Multiply, convert(type, iteration), integer(type, loop->step));
-      body.insert(body.begin(),
-                  assign(loop->target, binary(Op::Add, loop->value, travelled), loop->where));
-      rest = binary(Op::Divide, rest, trips);
-      count = binary(Op::Min, binary(Op::Multiply, count, tripCount(*loop)), constant(TooMany));
+      Expr value = loop->value;
+      if (!runsOnce(loop)) {
+        const Expr trips = convert(Type::U32, tripBound(*loop));
+        const Expr iteration = loop == *slowest ? rest : binary(Op::Remainder, rest, trips);
+        const Type type = loop->target->type;
+        value = binary(Op::Add, value,
+                       binary(Op::Multiply, convert(type, iteration), integer(type, loop->step)));
+        rest = binary(Op::Divide, rest, trips);
+        count = binary(Op::Min, binary(Op::Multiply, count, tripCount(*loop)), constant(TooMany));
+      }
+      body.insert(body.begin(), assign(loop->target, value, loop->where));
     }
     Stmt shared = counted(counter, zero(Type::I32), convert(Type::I32, count), std::move(body),
                           chain.front()->where);
@@ -167,7 +180,7 @@ public:
         continue;
       const Layout &layout = site.arrays.at(array);
       locals[array] = localArray(array.name(), *layout.cell, 0);
-      teams.shared.push_back({locals[array], layout.extents[*slice.moving]});
+      teams.shared.push_back({array, locals[array], layout.extents[*slice.moving]});
     }
     transform::replaceLoads(team.body, [&](Expr load) {
       const auto local = locals.find(arrayOf(load));

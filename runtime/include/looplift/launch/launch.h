@@ -154,6 +154,8 @@ public:
   void mayCoincide(int group);
   /// The kernels take a flat array as structs of so many words, through a StructForm.
   void holdsStructs(int words, int wordSize);
+  /// No kernel uses it, so it needs no mirror. Its footprint is that of the site's text.
+  void staysOnHost();
   /// Unless the launch is narrow(), its kernels take step() in place of stride().
   void mayBePacked();
 
@@ -313,7 +315,7 @@ public:
   [[nodiscard]] bool narrow() const;
   /// After bind(): no two arrays coincide.
   [[nodiscard]] bool apart() const;
-  /// After bind().
+  /// After weigh(). A launch that cannot go ahead may get a device without shared memory.
   [[nodiscard]] const DeviceShape &device() const;
   /// Whether tuned kernels are to run at sizes where they do not pay: see LOOPLIFT_EAGER.
   [[nodiscard]] bool eager() const;

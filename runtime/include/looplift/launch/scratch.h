@@ -12,7 +12,9 @@ namespace looplift {
 template <class T, std::size_t Rank> class Scratch {
 public:
   /// Before the launch is bound.
-  Scratch(Launch &launch, const Box<Rank> &extents) {
+  Scratch(Launch &launch, const Box<Rank> &extents, bool isUsed = true) {
+    if (!isUsed)
+      return;
     std::int64_t size = 1;
     std::int64_t reach = margin;
     Address first = 0;

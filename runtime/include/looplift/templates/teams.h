@@ -63,10 +63,15 @@ public:
 
   /// Deals out so many iterations, and waits for the block.
   template <class Visit> __device__ __forceinline__ void share(int count, Visit visit) const {
-    if (!isIdle)
-      for (int at = static_cast<int>(threadIdx.x >> bits); at < count;
-           at += static_cast<int>(blockThreads >> bits))
-        visit(at);
+    const int size = static_cast<int>(blockThreads >> bits);
+    int at = isIdle ? count : static_cast<int>(threadIdx.x >> bits);
+    // With no test between them, the loads of two iterations wait for memory together.
+    for (; at + size < count; at += 2 * size) {
+      visit(at);
+      visit(at + size);
+    }
+    if (at < count)
+      visit(at);
     __syncthreads();
   }
 
@@ -86,13 +91,9 @@ public:
     int cellSize;
   };
 
-  TeamBlocks(const TiledBox &box, const Array (&arrays)[Arrays]) : box(box), arrays{} {
-    for (int at = 0; at < Arrays; ++at)
-      this->arrays[at] = arrays[at];
-  }
-
-  /// Whether the arrays of at least one team fit. Several blocks should fit on a processor.
-  bool suit(const Launch &launch) {
+  /// Before the launch is bound. Several blocks should fit on a processor.
+  TeamBlocks(const Launch &launch, const TiledBox &box, bool isRaceFree,
+             const Array (&arrays)[Arrays]) {
     std::int64_t teams = 1;
     for (int axis = 0; axis < mostAxes; ++axis) {
       space.first[axis] = static_cast<int>(box.axes[axis].first);
@@ -102,35 +103,39 @@ public:
     std::int64_t bytes = 0;
     for (const Array &array : arrays) {
       if (detail::magnitude(array.cells) > furthestCell)
-        return false;
+        return;
       bytes += bytesOf(array);
     }
-    if (bytes > launch.device().sharedBytes || !box.runs || teams == 0 ||
-        teams > INT32_MAX - blockThreads)
-      return false;
+    const DeviceShape &device = launch.device();
+    if (!isRaceFree || box.wide || bytes > device.sharedBytes || teams > INT32_MAX - blockThreads)
+      return;
     int bits = mostBits;
-    while (bits > 0 && (bytes << bits > bytesOfBlock || teams >> bits < launch.device().processors))
+    while (bits > 0 && (bytes << bits > bytesOfBlock || teams >> bits < device.processors))
       --bits;
     space.teams = static_cast<int>(teams);
     space.bits = bits;
-    sharedBytes = 0;
     for (int at = 0; at < Arrays; ++at) {
       const Array &array = arrays[at];
       space.origins[at] = static_cast<int>((sharedBytes / (2 * array.cellSize)) -
                                            ((array.cells.first >> 1) * (1 << bits)));
       sharedBytes += static_cast<unsigned>(bytesOf(array) << bits);
     }
-    return true;
   }
 
-  [[nodiscard]] Grid grid() const {
-    return {{static_cast<unsigned>(trips(0, space.teams, 1 << space.bits))},
-            {blockThreads},
-            true,
-            sharedBytes};
-  }
+  /// Whether there are teams, and the arrays of at least one fit into a block.
+  [[nodiscard]] bool suit() const { return space.teams > 0; }
 
-  TeamSpace<Arrays> space{};
+  /// Starts one of a kernel's two forms.
+  template <class Narrow, class Wide, class... Arguments>
+  void run(Launch &launch, Narrow narrowKernel, Wide wideKernel,
+           const Arguments &...arguments) const {
+    const auto blocks = static_cast<unsigned>(trips(0, space.teams, 1 << space.bits));
+    const Grid grid{{blocks}, {blockThreads}, true, sharedBytes};
+    if (launch.narrow())
+      launch.run(narrowKernel, grid, space, arguments...);
+    else
+      launch.run(wideKernel, grid, space, arguments...);
+  }
 
 private:
   static constexpr int mostBits = 5;
@@ -144,8 +149,7 @@ private:
     return trips(0, 2 * array.cellSize * pairs.size(), alignment) * alignment;
   }
 
-  const TiledBox &box;
-  Array arrays[Arrays];
+  TeamSpace<Arrays> space{};
   unsigned sharedBytes = 0;
 };
 

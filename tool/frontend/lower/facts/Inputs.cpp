@@ -21,6 +21,17 @@ QualType oneLevelDown(const ASTContext &context, QualType type) {
                                  : QualType();
 }
 
+/// `grid` for `rows`, after `double (*rows)[n] = (double (*)[n])grid;`.
+const ValueDecl *firstNameOf(const ValueDecl *declaration, const Uses &uses) {
+  const auto *local = dyn_cast<VarDecl>(declaration);
+  if (local == nullptr || !local->isLocalVarDecl() || !local->getType()->isPointerType() ||
+      !local->hasInit() || uses.changed.contains(local))
+    return declaration;
+  const auto *name = dyn_cast<DeclRefExpr>(local->getInit()->IgnoreParenCasts());
+  return name == nullptr || name->getDecl() == local ? declaration
+                                                     : firstNameOf(name->getDecl(), uses);
+}
+
 } // namespace
 
 ir::Expr Inputs::add(ir::Input input, std::string name, ir::Type type,
@@ -180,12 +191,17 @@ ir::Region Inputs::finish(ir::Body body) {
   ir::Region region{std::move(inputs), std::move(body), {layoutChecks.begin(), layoutChecks.end()}};
   const auto isSteadyAddress = [&](const ir::Input &input) {
     return input.kind != Kind::ExposedScalar && !effects.assigned.contains(input.variable) &&
-           isa_and_nonnull<ParmVarDecl>(declarationOf(input));
+           input.variable->type == ir::Type::Pointer && !input.exported &&
+           isa_and_nonnull<VarDecl>(declarationOf(input));
+  };
+  const auto originOf = [&](const ir::Input &input) {
+    return firstNameOf(declarationOf(input), knowledge.uses.of(site.function));
   };
   const auto steady = llvm::make_filter_range(region.inputs, isSteadyAddress);
   for (const ir::Input &first : steady)
     for (const ir::Input &second : steady)
-      if (knowledge.passedTwice().contains({declarationOf(first), declarationOf(second)}))
+      if (knowledge.passedTwice().contains({originOf(first), originOf(second)}) ||
+          (&first < &second && originOf(first) == originOf(second)))
         region.passedTwice.emplace_back(first, second);
   return region;
 }
