@@ -12,6 +12,8 @@ namespace looplift::normalize {
 void normalize(ir::Region &region);
 /// One of its steps. `live` are the variables read after the body.
 void removeDeadCode(ir::Body &body, const std::set<ir::Expr> &live);
+/// The body of a For for that value of its counter, with variables and labels of its own.
+ir::Body iterationAt(const ir::Stmt &loop, ir::Expr counter);
 /// The iterations of a For with a constant count of them, one after another.
 ir::Body unrolled(const ir::Stmt &loop);
 

@@ -101,21 +101,24 @@ void unroll(Body &body, std::int64_t iterationsAround, const Facts &facts) {
 
 } // namespace
 
+Body iterationAt(const Stmt &loop, Expr counter) {
+  Body copy = loop.body;
+  ExprMap renamed{{loop.target, counter}};
+  forEachStmt(copy, [&](const Stmt &stmt) {
+    if ((stmt.kind == Kind::Declare || stmt.kind == Kind::For) && stmt.target->op == Op::Variable)
+      renamed[stmt.target] = variable(stmt.target->name, stmt.target->type);
+  });
+  substitute(copy, renamed);
+  renewLabels(copy);
+  return copy;
+}
+
 Body unrolled(const Stmt &loop) {
   const std::int64_t trips = *asInteger(tripCount(loop));
   const Type type = loop.target->type;
   Body all;
-  for (std::int64_t trip = 0; trip < trips; ++trip) {
-    Body copy = loop.body;
-    ExprMap renamed{{loop.target, binary(Op::Add, loop.value, integer(type, trip * loop.step))}};
-    forEachStmt(copy, [&](const Stmt &stmt) {
-      if ((stmt.kind == Kind::Declare || stmt.kind == Kind::For) && stmt.target->op == Op::Variable)
-        renamed[stmt.target] = variable(stmt.target->name, stmt.target->type);
-    });
-    substitute(copy, renamed);
-    renewLabels(copy);
-    append(all, std::move(copy));
-  }
+  for (std::int64_t trip = 0; trip < trips; ++trip)
+    append(all, iterationAt(loop, binary(Op::Add, loop.value, integer(type, trip * loop.step))));
   return all;
 }
 

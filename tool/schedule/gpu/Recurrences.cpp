@@ -1,11 +1,12 @@
-// Carries the cells of a recurrence in variables, and loads each iteration's a step ahead.
+// Carries the cells of a recurrence in variables, and loads and stores them a few at a time.
 //   for i in [1, n) x(i) -= c(i) * x(i - 1);
-//   for i in [1, n) { x1 = next; if (i + 1 < n) next = x(i + 1); x1 -= c1 * x0; x(i) = x1; x0 = x1;
-//   }
+//   for each four { take the four that were fetched; fetch the next four; compute; store four }
 // A line solver has too few threads to hide the wait for memory in each iteration. Now each cell is
-// loaded and stored once, and the wait passes while the iteration before it computes.
+// loaded and stored once, and the wait passes while the batch before it computes. Along a row, a
+// load just behind a store to the same 32 bytes would wait several times as long.
 #include "analysis/Overlap.h"
 #include "analysis/Work.h"
+#include "normalize/Normalize.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -23,7 +24,9 @@ using transform::Outcome;
 
 /// In iterations, between the first use of a cell and another.
 constexpr int MostDistance = 4;
-constexpr std::size_t MostVariables = 80;
+constexpr std::size_t MostVariables = 100;
+/// In iterations.
+constexpr int LongestBatch = 4;
 
 /// The cells of an iteration that later iterations reach under other subscripts.
 struct Stream {
@@ -65,10 +68,10 @@ struct Walk {
   bool isRegular = true;
 
   [[nodiscard]] bool recurs() const { return std::ranges::any_of(streams, &Stream::recurs); }
-  [[nodiscard]] std::size_t variables() const {
+  [[nodiscard]] std::size_t variables(int batch) const {
     std::size_t count = 0;
     for (const Stream &stream : streams)
-      count += stream.uses.size() + 1;
+      count += stream.uses.size() + (2 * static_cast<std::size_t>(batch)) - 1;
     return count;
   }
 
@@ -103,8 +106,7 @@ class Carrier {
 public:
   /// `parameters` are the values that the host knows.
   Carrier(const Stmt &loop, const ExprSet &parameters)
-      : loop(loop), parameters(parameters), changing(effectsOf(loop.body).assigned),
-        next(binary(Op::Add, loop.target, integer(loop.target->type, loop.step))) {}
+      : loop(loop), parameters(parameters), changing(effectsOf(loop.body).assigned) {}
 
   /// None if it has no recurrence, or one that cannot be carried.
   std::optional<Stmt> run(Premises &premises) {
@@ -118,6 +120,7 @@ public:
     }
     if (!choose())
       return std::nullopt;
+    slots.resize(batchLength());
     for (const auto &[array, walk] : walks) {
       premises.require(moves(walk), Check::Risk::SharedCells);
       for (const Stream &stream : walk.streams)
@@ -127,6 +130,25 @@ public:
   }
 
 private:
+  /// What is done for one iteration of a batch.
+  struct Slot {
+    /// In front of the loop.
+    Body firstFetches;
+    Body fetches;
+    /// Round the iteration's work.
+    Body takes;
+    Body leaves;
+    Body stores;
+  };
+
+  [[nodiscard]] Expr later(Expr counter, std::int64_t iterations) const {
+    return binary(Op::Add, counter, integer(loop.target->type, iterations * loop.step));
+  }
+
+  [[nodiscard]] Expr at(Expr counter, Expr cell) const {
+    return substitute(cell, {{loop.target, counter}});
+  }
+
   [[nodiscard]] bool isPlain() const {
     return llvm::none_of(
                operandsOf(loop),
@@ -152,7 +174,7 @@ private:
 
   Stream::Use &add(Expr cell, bool isRead, bool isCertain) {
     const CellPlace place(cell);
-    std::vector<Polynomial> step = CellPlace(substitute(cell, {{loop.target, next}})).indices;
+    std::vector<Polynomial> step = CellPlace(at(later(loop.target, 1), cell)).indices;
     for (auto [after, before] : llvm::zip(step, place.indices))
       after = after - before;
     Walk &walk = walks.try_emplace(arrayOf(cell), step).first->second;
@@ -183,11 +205,11 @@ private:
     });
     std::size_t variables = 0;
     for (const auto &[array, walk] : walks)
-      variables += walk.recurs() ? walk.variables() : 0;
+      variables += walk.recurs() ? walk.variables(1) : 0;
     if (variables == 0 || variables > MostVariables)
       return false;
     std::erase_if(walks, [&](const auto &entry) {
-      const std::size_t more = entry.second.recurs() ? 0 : entry.second.variables();
+      const std::size_t more = entry.second.recurs() ? 0 : entry.second.variables(1);
       const bool fits = variables + more <= MostVariables;
       variables += fits ? more : 0;
       return !fits;
@@ -195,44 +217,97 @@ private:
     return true;
   }
 
+  [[nodiscard]] int batchLength() const {
+    for (int batch = LongestBatch; batch > 1; --batch) {
+      std::size_t variables = 0;
+      for (const auto &[array, walk] : walks)
+        variables += walk.variables(batch);
+      if (variables <= MostVariables)
+        return batch;
+    }
+    return 1;
+  }
+
   void carry(const Stream &stream) {
-    const auto at = [&](Expr counter, Expr cell) {
-      return substitute(cell, {{loop.target, counter}});
-    };
+    const Stream::Use &leading = stream.uses.rbegin()->second;
+    const Stream::Use *stored = nullptr;
     const Stream::Use *previous = nullptr;
     for (const auto &[distance, use] : stream.uses) {
-      const bool leads = distance == stream.uses.rbegin()->first;
-      const Expr loaded = leads ? variable(use.value->name + "_next", use.value->type) : use.value;
-      if (use.isRead)
-        before.push_back(assign(loaded, at(loop.value, use.cell), loop.where));
-      if (use.isRead && leads) {
-        arrivals.push_back(assign(use.value, loaded, loop.where));
-        fetches.push_back(assign(loaded, at(next, use.cell), loop.where));
-      }
+      if (use.isRead && &use != &leading)
+        before.push_back(assign(use.value, at(loop.value, use.cell), loop.where));
       // A cell is stored by the last iteration that writes it.
-      if (use.isWritten && previous && previous->isWritten)
+      if (use.isWritten && stored)
         after.push_back(assign(at(lastCounter(loop), use.cell), previous->value, loop.where));
       else if (use.isWritten)
-        stores.push_back(assign(use.cell, use.value, loop.where));
+        stored = &use;
       if (previous)
         shifts.push_back(assign(previous->value, use.value, loop.where));
       previous = &use;
     }
+    for (std::int64_t place = 0; place < std::ssize(slots); ++place)
+      buffer(leading, stored, place);
   }
 
+  /// One variable takes an iteration's leading cell, and then the value that it has to store.
+  void buffer(const Stream::Use &leading, const Stream::Use *stored, std::int64_t place) {
+    Slot &slot = slots[place];
+    const Type type = leading.value->type;
+    const Expr held = variable(leading.value->name + "_held", type);
+    if (leading.isRead) {
+      const Expr next = variable(leading.value->name + "_next", type);
+      if (place > 0)
+        before.push_back(assign(next, zero(type), loop.where));
+      slot.firstFetches.push_back(
+          assign(next, at(later(loop.value, place), leading.cell), loop.where));
+      arrivals.push_back(assign(held, next, loop.where));
+      slot.fetches.push_back(assign(
+          next, at(later(loop.target, std::ssize(slots) + place), leading.cell), loop.where));
+      slot.takes.push_back(assign(leading.value, held, loop.where));
+    } else {
+      arrivals.push_back(assign(held, zero(type), loop.where));
+    }
+    if (stored) {
+      slot.leaves.push_back(assign(held, stored->value, loop.where));
+      slot.stores.push_back(assign(at(later(loop.target, place), stored->cell), held, loop.where));
+    }
+  }
+
+  /// Counts iterations in 64 bits, since the counter of a batch after the last may overflow.
   Stmt assemble() {
-    Body work = loop.body;
-    transform::replaceLoads(work, [&](Expr cell) {
+    Stmt inVariables = loop;
+    transform::replaceLoads(inVariables.body, [&](Expr cell) {
       const auto walk = walks.find(arrayOf(cell));
       return walk == walks.end() ? Expr() : walk->second.useOf(cell, true).value;
     });
-    Stmt carried = loop;
-    carried.body = std::move(arrivals);
-    if (!fetches.empty())
-      carried.body.push_back(branch(withinLimit(loop, next), std::move(fetches), {}, loop.where));
-    for (Body *part : {&work, &stores, &shifts})
-      append(carried.body, std::move(*part));
-    before.push_back(std::move(carried));
+    const Expr trips = variable("trips", Type::I64);
+    const Expr done = variable("done", Type::I64);
+    const auto addIf = [&](Body &list, Expr count, std::int64_t iteration, Body part) {
+      const Expr isThere = binary(Op::Less, binary(Op::Add, count, constant(iteration)), trips);
+      if (iteration > 0 && !part.empty())
+        part = {branch(isThere, std::move(part), {}, loop.where)};
+      append(list, std::move(part));
+    };
+    before.push_back(assign(trips, tripBound(loop), loop.where));
+    const Polynomial counter = polynomialOf(loop.value) + (Polynomial::atom(done) * loop.step);
+    Body batch{assign(loop.target, convert(loop.target->type, counter.toExpr()), loop.where)};
+    append(batch, std::move(arrivals));
+    Body work;
+    Body stores;
+    for (std::int64_t place = 0; place < std::ssize(slots); ++place) {
+      Slot &slot = slots[place];
+      addIf(before, constant(0), place, std::move(slot.firstFetches));
+      addIf(batch, done, std::ssize(slots) + place, std::move(slot.fetches));
+      Body iteration = std::move(slot.takes);
+      append(iteration, normalize::iterationAt(inVariables, later(loop.target, place)));
+      append(iteration, std::move(slot.leaves));
+      append(iteration, Body(shifts));
+      addIf(work, done, place, std::move(iteration));
+      addIf(stores, done, place, std::move(slot.stores));
+    }
+    append(batch, std::move(work));
+    append(batch, std::move(stores));
+    before.push_back(counted(done, constant(0), trips, std::move(batch), loop.where));
+    before.back().step = std::ssize(slots);
     append(before, std::move(after));
     return branch(withinLimit(loop, loop.value), std::move(before), {}, loop.where);
   }
@@ -240,17 +315,15 @@ private:
   const Stmt &loop;
   const ExprSet &parameters;
   ExprSet changing;
-  /// The next iteration's counter.
-  Expr next;
   std::map<Array, Walk> walks;
-  /// Round the loop ...
+  /// Round the loop.
   Body before;
   Body after;
-  /// ... and in it, in order.
+  /// At the start of each batch.
   Body arrivals;
-  Body fetches;
-  Body stores;
+  /// At the end of each iteration.
   Body shifts;
+  std::vector<Slot> slots;
 };
 
 } // namespace
