@@ -4,7 +4,7 @@
 // CHECK-LABEL: {{^}}own:
 // CHECK: w_own[1] =
 // CHECK: if {{.*}}k ==
-// CHECK: w(j, i, 1) = w_own[1]
+// CHECK: w(j, i, 8) = w_own[1]
 void own(double ***u, double (*w)[300][2], int n) {
   for (int k = 1; k < n; k++)
     for (int j = 1; j < n; j++)

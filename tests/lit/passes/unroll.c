@@ -3,7 +3,7 @@
 
 // CHECK-LABEL: {{^}}few:
 // CHECK-NOT: for m
-// CHECK: u(i, 2) =
+// CHECK: u(i * 3 + 2) =
 void few(double (*u)[3], int n) {
   for (int i = 0; i < n; i++)
     for (int m = 1; m < 3; m++) u[i][m] += u[i][m - 1];

@@ -55,10 +55,6 @@ bool SiteIR::hasResults() const {
   return std::ranges::any_of(nests(), [](const NestPtr &nest) { return !nest->finals.empty(); });
 }
 
-bool SiteIR::hasCoincidence() const {
-  return std::ranges::any_of(arrays, [](const auto &entry) { return entry.second.coincides != 0; });
-}
-
 bool SiteIR::hasWaves() const {
   return std::ranges::any_of(launches,
                              [](const Launch &launch) { return launch.waves.has_value(); });

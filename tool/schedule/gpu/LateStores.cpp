@@ -55,7 +55,8 @@ int waitsIn(const Body &list, const std::set<Array> &written) {
 
 class Holder {
 public:
-  explicit Holder(std::size_t capacity) : capacity(capacity) {}
+  Holder(const std::set<Array> &arrays, std::size_t capacity)
+      : arrays(arrays), capacity(capacity) {}
 
   Body run(Body list) && {
     for (Stmt &stmt : list)
@@ -80,7 +81,7 @@ private:
       return;
     }
     const Expr target = stmt.target;
-    const bool isHeld = isStore(stmt) && !hasLoad(target[0]);
+    const bool isHeld = isStore(stmt) && arrays.contains(arrayOf(target)) && !hasLoad(target[0]);
     Body one{std::move(stmt)};
     transform::replaceLoads(one, [&](Expr load) { return valueOf(load); });
     if (isHeld && isStore(one[0])) {
@@ -120,6 +121,8 @@ private:
       result.push_back(assign(one.cell, one.value, one.where));
   }
 
+  /// Those whose stores may wait.
+  const std::set<Array> &arrays;
   std::size_t capacity;
   std::vector<Held> held;
   Body result;
@@ -128,8 +131,6 @@ private:
 } // namespace
 
 Outcome delayStores(SiteIR site, Context & /*context*/) {
-  if (site.hasCoincidence())
-    return site;
   for (Launch &launch : site.launches)
     for (Box &box : launch.boxes) {
       // One thread's code may become an epilogue, whose arrays can overlap.
@@ -138,13 +139,13 @@ Outcome delayStores(SiteIR site, Context & /*context*/) {
       std::set<Array> written;
       for (const Section &section : box.code)
         forEachStmt(section.body, [&](const Stmt &stmt) {
-          if (isStore(stmt))
+          if (isStore(stmt) && site.arrays.at(arrayOf(stmt.target)).coincides == 0)
             written.insert(arrayOf(stmt.target));
         });
       for (Section &section : box.code)
         forEachBody(section.body, [&](Body &list) {
           if (waitsIn(list, written) >= FewestWaits)
-            list = Holder(MostHeld / launch.residentBlocks).run(std::move(list));
+            list = Holder(written, MostHeld / launch.residentBlocks).run(std::move(list));
         });
     }
   return site;

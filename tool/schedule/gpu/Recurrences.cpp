@@ -105,8 +105,8 @@ struct Walk {
 class Carrier {
 public:
   /// `parameters` are the values that the host knows.
-  Carrier(const Stmt &loop, const ExprSet &parameters)
-      : loop(loop), parameters(parameters), changing(effectsOf(loop.body).assigned) {}
+  Carrier(const SiteIR &site, const Stmt &loop, const ExprSet &parameters)
+      : site(site), loop(loop), parameters(parameters), changing(effectsOf(loop.body).assigned) {}
 
   /// None if it has no recurrence, or one that cannot be carried.
   std::optional<Stmt> run(Premises &premises) {
@@ -200,8 +200,8 @@ private:
   bool choose() {
     std::erase_if(walks, [&](const auto &entry) {
       const Walk &walk = entry.second;
-      return !walk.isRegular || !moves(walk) || !walk.keepsApart() ||
-             !std::ranges::all_of(walk.streams, &Stream::isContiguous);
+      return site.arrays.at(entry.first).coincides != 0 || !walk.isRegular || !moves(walk) ||
+             !walk.keepsApart() || !std::ranges::all_of(walk.streams, &Stream::isContiguous);
     });
     std::size_t variables = 0;
     for (const auto &[array, walk] : walks)
@@ -312,6 +312,7 @@ private:
     return branch(withinLimit(loop, loop.value), std::move(before), {}, loop.where);
   }
 
+  const SiteIR &site;
   const Stmt &loop;
   const ExprSet &parameters;
   ExprSet changing;
@@ -332,13 +333,14 @@ Outcome carryRecurrences(SiteIR site, Context & /*context*/) {
   Premises premises;
   for (Launch &launch : site.launches)
     for (Box &box : launch.boxes) {
-      if (!launch.variants.empty() || box.axes.empty() || site.hasCoincidence())
+      if (!launch.variants.empty() || box.axes.empty())
         continue;
       for (auto [section, nest] : llvm::zip(box.code, box.nests)) {
         const ExprSet parameters = parametersOf(nest->body);
         section.body = expanded(section.body, [&](const Stmt &, Stmt stmt) {
-          std::optional<Stmt> carried =
-              stmt.kind == Stmt::Kind::For ? Carrier(stmt, parameters).run(premises) : std::nullopt;
+          std::optional<Stmt> carried = stmt.kind == Stmt::Kind::For
+                                            ? Carrier(site, stmt, parameters).run(premises)
+                                            : std::nullopt;
           launch.residentBlocks = carried ? 1 : launch.residentBlocks;
           return Body{carried ? std::move(*carried) : std::move(stmt)};
         });
