@@ -88,6 +88,7 @@ add_library(looplift_runtime_core OBJECT
   src/support/message.cpp
   src/support/parallel.cpp
   src/support/probe.cpp
+  src/support/rendezvous.cpp
   src/support/settings.cpp
   src/support/windows.cpp)
 target_include_directories(looplift_runtime_core PRIVATE include src)

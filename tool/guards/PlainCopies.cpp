@@ -99,7 +99,7 @@ class Copier {
 public:
   Copier(const Context &context, const Reachability &reachability, Guards &guards)
       : context(context), sites(context.sites.sites), reachability(reachability), guards(guards),
-        repeats(context.program, guards, reachability.launchesAtAnyTime()),
+        repeats(context, guards, reachability.launchesAtAnyTime()),
         clones(context, repeats, guards), gains(clones.calls()) {
     for (const Guard &guard : llvm::make_first_range(guards.guards))
       if (guard.kind != Kind::Team)
@@ -253,7 +253,7 @@ private:
 } // namespace
 
 std::set<std::size_t> chooseSitesToWriteTwice(const Context &context, const Summaries &summaries) {
-  const Repeats repeats(context.program, {}, false);
+  const Repeats repeats(context, {}, false);
   Places burdens;
   Burdens(context, summaries).addTo(burdens);
   std::set<std::size_t> chosen;

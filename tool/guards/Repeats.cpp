@@ -47,8 +47,14 @@ std::size_t Places::countIn(const ir::Span &span) const {
   return std::distance(places.lower_bound(span.begin), places.lower_bound(span.end));
 }
 
-Repeats::Repeats(const ir::HostProgram &program, const Guards &guards, bool amongThreads)
-    : program(program) {
+Repeats::Repeats(const Context &context, const Guards &guards, bool amongThreads)
+    : program(context.program) {
+  // Each thread chooses a copy for itself, and all must come to the meeting.
+  for (const SiteText &site : context.sites.sites)
+    if (site.byTeam && llvm::none_of(llvm::make_first_range(guards.guards), [&](const Guard &guard) {
+          return guard.kind == Guard::Kind::Member && encloses(guard.span, site.span);
+        }))
+      obstacles.add(site.span.begin);
   obstacles.addStatements(program, [&](std::size_t index, std::size_t number) {
     return program.functions[index].statements[number].isUnique;
   });

@@ -27,7 +27,7 @@ public:
   /// `guards`: those that have been placed so far. `amongThreads`: others may launch meanwhile.
   /// Their results matter only once the threads have met, so no copy may hold a place where they
   /// can.
-  Repeats(const ir::HostProgram &program, const Guards &guards, bool amongThreads);
+  Repeats(const Context &context, const Guards &guards, bool amongThreads);
 
   [[nodiscard]] bool allow(const ir::Span &span) const;
 

@@ -33,6 +33,12 @@ Teams::Facts Teams::factsOf(std::size_t function, std::optional<std::size_t> wit
     if ((within && !isWithin(own, call.statement, *within)) ||
         reachability.isCovered(function, call.statement))
       continue;
+    // The waits within a site have been lowered, and are for its own earlier iterations.
+    const bool mayWait = llvm::none_of(reachability.sitesOf(function), [&](std::size_t number) {
+      const SiteText &site = context.sites.sites[number];
+      const std::optional<ir::Anchor> &position = own.statements[call.statement].position;
+      return site.byTeam && position && site.span.begin <= *position && *position < site.span.end;
+    });
     const bool isDirective = call.kind == HostCall::Kind::OpenMP;
     const Role role = call.directive.role;
     bool polls = isDirective && (role == Role::Critical || role == Role::Atomic);
@@ -46,8 +52,8 @@ Teams::Facts Teams::factsOf(std::size_t function, std::optional<std::size_t> wit
         (own.isUsers && has(summaries.inferred(call).traits, Traits::Synchronises)) ||
         (polls && isInLoopOnHost(function, call.statement)))
       wait = &call;
-    found.polls |= polls;
-    found.wait = found.wait ? found.wait : wait;
+    found.polls |= mayWait && polls;
+    found.wait = found.wait || !mayWait ? found.wait : wait;
   }
   return found;
 }

@@ -8,12 +8,19 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace looplift::ir {
 
 struct Sequence;
+
+/// How to lower a large array that each iteration of an OpenMP loop has for itself.
+enum class LargeArrays : std::uint8_t {
+  InMemory, ///< As one work array, which the passes lay out as suits them.
+  Local,
+};
 
 struct Statement {
   enum class Kind : std::uint8_t {
@@ -30,8 +37,10 @@ struct Statement {
   std::optional<Span> span;
   /// A label precedes it, so it can only be the first of a run.
   bool labelled = false;
-  /// A bare `omp for`: every thread of a team reaches it.
+  /// Every thread of a team runs it: a bare `omp for`, or a statement that leads to one.
   bool byTeam = false;
+  /// For an OpenMP loop: a number for each work space of its threads' that it uses.
+  std::set<unsigned> workSpaces;
   /// For a Loop: whether it stores numbers or gathers a result, where another only prints, reads
   /// or allocates.
   bool computes = true;
@@ -48,7 +57,7 @@ struct Sequence {
   std::vector<Statement> statements;
   /// Lowers `count` statements from `first` as one region. Any thread may call it, but all the
   /// sequences of a function must be lowered in one Arena.
-  std::function<Lowered(std::size_t first, std::size_t count)> lower;
+  std::function<Lowered(std::size_t first, std::size_t count, LargeArrays)> lower;
 };
 
 /// A function that the user wrote, or one instantiation of a template. An inline function that

@@ -19,7 +19,7 @@ void printSequence(const Function &function, const Sequence &sequence, void (*pr
     const Statement &statement = sequence.statements[index];
     if (statement.isNest() || !statement.callees.empty()) {
       text += fmt::format("{}:{}{}", function.name, statement.where.line, selectorNote(function));
-      Lowered lowered = sequence.lower(index, 1);
+      Lowered lowered = sequence.lower(index, 1, LargeArrays::InMemory);
       if (auto *region = std::get_if<Region>(&lowered)) {
         if (prepare)
           prepare(*region);

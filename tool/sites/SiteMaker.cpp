@@ -3,9 +3,11 @@
 #include "ir/Liveness.h"
 #include "normalize/Normalize.h"
 #include "sites/Causes.h"
+#include "sites/WorkSpaces.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
 namespace looplift::sites {
@@ -86,8 +88,25 @@ OrRefusal<SiteIR> SiteMaker::plan(const Region &region, transform::Purpose purpo
 
 Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::size_t count,
                            llvm::function_ref<void(Region &)> change) const {
+  bool hasRoom = false;
+  Attempt result = attemptWith(LargeArrays::InMemory, sequence, first, count, [&](Region &region) {
+    hasRoom = std::ranges::any_of(region.inputs, [](const Input &input) {
+      return input.copies == Input::Copies::Unused && input.kind == Input::Kind::Address;
+    });
+    if (change)
+      change(region);
+  });
+  // A local array needs no proof that it is filled before it is read.
+  if (hasRoom && !result.plan)
+    if (Attempt local = attemptWith(LargeArrays::Local, sequence, first, count, change); local.plan)
+      return local;
+  return result;
+}
+
+Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence, std::size_t first,
+                               std::size_t count, llvm::function_ref<void(Region &)> change) const {
   Attempt result;
-  Lowered lowered = sequence.lower(first, count);
+  Lowered lowered = sequence.lower(first, count, largeArrays);
   if (auto *refusal = std::get_if<Refusal>(&lowered))
     return {.refusal = *refusal};
   Region &region = result.region.emplace(std::get<Region>(std::move(lowered)));
@@ -108,6 +127,8 @@ Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::siz
     if (auto *refusal = std::get_if<Refusal>(&planned))
       result.refusal = *refusal;
     else
+      result.refusal = checkWorkSpaces(std::get<SiteIR>(planned), sequence.statements[first].where);
+    if (!result.refusal)
       result.plan = std::get<SiteIR>(std::move(planned));
   });
   if (result.effort.exhausted)
@@ -157,7 +178,7 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           std::move(planned.loops),
           std::move(callees),
           depth,
-          first.byTeam,
+          std::ranges::any_of(std::span(&first, &last + 1), &Statement::byTeam),
           planned.region->omitsLoads,
           !assumedFlagsOf(planned.region->body).empty(),
           std::move(conditions),

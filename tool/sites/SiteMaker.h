@@ -49,6 +49,9 @@ public:
                              Attempt planned, unsigned depth) const;
 
 private:
+  [[nodiscard]] Attempt attemptWith(ir::LargeArrays largeArrays, const ir::Sequence &sequence,
+                                    std::size_t first, std::size_t count,
+                                    llvm::function_ref<void(ir::Region &)> change) const;
   [[nodiscard]] std::int64_t stepsPerStatement() const;
   [[nodiscard]] ir::OrRefusal<ir::SiteIR> plan(const ir::Region &region, transform::Purpose purpose,
                                                const std::string &heading) const;

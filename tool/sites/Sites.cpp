@@ -8,9 +8,11 @@
 #include "sites/Packing.h"
 #include "sites/Runs.h"
 #include "sites/Verdicts.h"
+#include "sites/WorkSpaces.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -109,10 +111,13 @@ struct Choice {
   }
 };
 
+/// The work spaces that must stay on the host, each with a loop that keeps it there.
+using HeldSpaces = std::map<unsigned, Location>;
+
 class Chooser {
 public:
-  Chooser(const Outline &outline, const Function &function, const Planner &planner, SiteMaker maker)
-      : outline(outline), function(function), options(planner.options),
+  Chooser(const Outline &outline, const Function &function, const Planner &planner, const HeldSpaces &held, SiteMaker maker)
+      : outline(outline), function(function), options(planner.options), held(held),
         fewestThreads(planner.target.fewestThreads), maker(std::move(maker)) {}
 
   Choice choose(const Sequence &sequence, unsigned depth) {
@@ -169,6 +174,11 @@ private:
     if (!canHoldSites(function))
       return Refusal{Reason::Uneditable, nest.where,
                      fmt::format("the instantiations of '{}' cannot be told apart", function.name)};
+    for (const unsigned number : nest.workSpaces)
+      if (const auto other = held.find(number); other != held.end() && other->second != nest.where)
+        return Refusal{Reason::ParallelRegion, nest.where,
+                       fmt::format("its threads' work space is used on the host too, at line {}",
+                                   other->second.line)};
     return std::nullopt;
   }
 
@@ -259,8 +269,10 @@ private:
     if (inner.threads > 0)
       return inner;
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
-    planned.plan = planned.region && !tiny && !nest.byTeam ? maker.hostGuardFor(*planned.region)
-                                                           : std::nullopt;
+    // One thread's footprints are not those of its team.
+    const bool differs = nest.byTeam || !nest.workSpaces.empty();
+    planned.plan =
+        planned.region && !tiny && !differs ? maker.hostGuardFor(*planned.region) : std::nullopt;
     if (planned.plan) {
       inner.sites.clear();
       inner.sites.push_back(
@@ -272,6 +284,7 @@ private:
   const Outline &outline;
   const Function &function;
   const Options &options;
+  const HeldSpaces &held;
   double fewestThreads;
   SiteMaker maker;
 };
@@ -345,13 +358,27 @@ Sites chooseSites(const Outline &outline, const Planner &planner) {
   const std::vector<unsigned> depths = loopsRoundCalls(outline);
   std::vector<Choice> choices(outline.size());
   std::vector<std::string> dumps(outline.size());
-  forEachInParallel(outline.size(), [&](std::size_t at) {
-    const auto arena = std::make_shared<Arena>();
-    const Arena::Scope scope(*arena);
-    const SiteMaker maker(outline[at], planner, arena, dumps[at]);
-    choices[at] =
-        Chooser(outline, outline[at], planner, maker).choose(outline[at].body, depths[at]);
-  });
+  std::vector<WorkSpaceUse> uses(outline.size());
+  HeldSpaces held;
+  const auto isHeld = [&](unsigned number) { return held.contains(number); };
+  for (auto due = llvm::to_vector(llvm::seq(outline.size())); !due.empty();) {
+    forEachInParallel(due.size(), [&](std::size_t turn) {
+      const std::size_t at = due[turn];
+      const auto arena = std::make_shared<Arena>();
+      const Arena::Scope scope(*arena);
+      const SiteMaker maker(outline[at], planner, arena, dumps[at]);
+      choices[at] =
+          Chooser(outline, outline[at], planner, held, maker).choose(outline[at].body, depths[at]);
+      uses[at] = workSpacesOf(outline[at], choices[at].sites);
+    });
+    const std::size_t known = held.size();
+    for (const WorkSpaceUse &use : uses)
+      held.insert(use.withoutSite.begin(), use.withoutSite.end());
+    due.clear();
+    for (const auto [at, use] : llvm::enumerate(uses))
+      if (held.size() > known && llvm::any_of(use.withSite, isHeld))
+        due.push_back(at);
+  }
   Choice all;
   for (Choice &choice : choices)
     all.add(std::move(choice));

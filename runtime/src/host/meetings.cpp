@@ -3,11 +3,13 @@
 #include "cost/estimates.h"
 #include "cost/timed_choice.h"
 #include "host/scopes.h"
+#include "host/stacks.h"
 #include "host/teams.h"
 #include "memory/coherence.h"
 #include "support/clock.h"
 #include "support/entry.h"
 #include "support/floating_point.h"
+#include "support/rendezvous.h"
 #include "support/settings.h"
 
 #include <algorithm>
@@ -29,9 +31,7 @@ using namespace looplift;
 
 namespace {
 
-constexpr int mostThreads = 1024;
-
-/// A meeting costs two barriers. While the host does all the work, the team leaves out so many that
+/// A meeting costs as much as two barriers. While the host does all the work, the team leaves out so many that
 /// the rest take a small share of its time. It holds some in a row, to show the cost model a step.
 class Pace {
 public:
@@ -85,6 +85,9 @@ struct Member {
   int level = 0;
   unsigned pause = 0;
   long leastWork = 0;
+  std::uint64_t meetings = 0;
+  /// A hash of the sites that it has come to.
+  std::uint64_t path = 0;
 
   // Of the site in hand.
   Turn turn = Turn::None;
@@ -101,7 +104,8 @@ constinit thread_local Member member;
 
 /// The master's. It changes only while the other threads wait, or before they start.
 struct looplift_team {
-  std::array<const Member *, mostThreads> members;
+  std::array<const Member *, Rendezvous::mostThreads> members;
+  Rendezvous rendezvous;
   unsigned firstPause = 0;
   unsigned pause = 0;
   bool launched = false;
@@ -146,11 +150,18 @@ void stayApart() {
     member.turn = Turn::Counts;
 }
 
+auto members() { return std::span(member.team->members).first(omp_get_num_threads()); }
+
+/// They need not be, if only some of them run a loop whose calls turn out to share nothing.
+bool threadsAreInStep() {
+  return std::ranges::all_of(members(),
+                             [](const Member *other) { return other->path == member.path; });
+}
+
 bool threadsAgree() {
-  return std::ranges::all_of(
-      std::span(member.team->members).first(omp_get_num_threads()), [](const Member *other) {
-        return !other->isHostOnly && std::ranges::equal(other->values, member.values);
-      });
+  return threadsAreInStep() && std::ranges::all_of(members(), [](const Member *other) {
+           return !other->isHostOnly && std::ranges::equal(other->values, member.values);
+         });
 }
 
 bool mayPause() {
@@ -196,6 +207,7 @@ looplift_team *looplift_begin_lending(const char *cause) {
   if (member.regions > 0 || master.lends || Entry::isInside() || !knowsOpenMP())
     return nullptr;
   master.lends = true;
+  master.team.rendezvous.reset();
   master.holdsWindows = holdWindows(cause);
   master.team.firstPause = anythingResident() ? 0 : master.pause;
   return &master.team;
@@ -216,17 +228,19 @@ void looplift_join_team(looplift_team *team) {
     return;
   // The master's scope is the team's.
   if (omp_get_thread_num() != 0) {
+    noteThread();
     ++looplift_scopes;
     if (looplift_rest == looplift_rest_for_now)
       looplift_rest = looplift_no_rest;
   }
   if (member.regions++ > 0)
     return;
-  member.team = omp_get_num_threads() <= mostThreads ? team : nullptr;
+  member.team = omp_get_num_threads() <= Rendezvous::mostThreads ? team : nullptr;
   member.level = omp_get_level();
   if (member.team != nullptr) {
     team->members[omp_get_thread_num()] = &member;
     member.pause = team->firstPause;
+    member.meetings = member.path = 0;
   }
   silenceSites();
 }
@@ -249,18 +263,23 @@ int looplift_arrive(const std::size_t *values, int count, looplift_bits bits) {
   member.meets = member.launched = member.isTimed = false;
   if (knowsOpenMP() && omp_get_num_threads() == 1 && !isMemberAmongOthers()) {
     member.turn = Turn::Attempts;
-  } else if (member.team == nullptr || member.level != omp_get_level() ||
-             omp_get_num_threads() == 1) {
-    stayApart();
-  } else if (member.pause > 0 && !mustAsk(bits)) {
-    --member.pause;
-    master.hasPaused = true;
-    returnAllForTeam();
-  } else {
-    member.meets = true;
-    member.values = {values, static_cast<std::size_t>(count)};
-    member.isHostOnly = looplift_host_only >= looplift_counted_period;
+    return 0;
   }
+  if (member.team != nullptr && member.level == omp_get_level() && omp_get_num_threads() > 1) {
+    constexpr std::uint64_t oddMultiplier = 0x9E3779B97F4A7C15;
+    member.path = (member.path + values[0] + 1) * oddMultiplier;
+    if (member.pause > 0 && !mustAsk(bits)) {
+      --member.pause;
+      master.hasPaused = true;
+    } else {
+      member.values = {values, static_cast<std::size_t>(count)};
+      member.isHostOnly = looplift_host_only >= looplift_counted_period;
+      member.meets = member.team->rendezvous.attend(member.meetings++, omp_get_thread_num() == 0,
+                                                    omp_get_num_threads());
+    }
+  }
+  if (!member.meets)
+    stayApart();
   return member.meets;
 }
 
@@ -284,6 +303,7 @@ void looplift_end_attempt() {
   member.team->launched = member.launched;
   member.team->pause = choosePause();
   silenceSites();
+  member.team->rendezvous.dismiss(!threadsAreInStep());
 }
 
 int looplift_was_launched() {

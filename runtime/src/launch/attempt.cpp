@@ -1,6 +1,7 @@
 #include "launch/attempt.h"
 
 #include "cost/timed_choice.h"
+#include "host/meetings.h"
 #include "host/ownership.h"
 #include "host/process.h"
 #include "host/scopes.h"
@@ -42,7 +43,7 @@ void Attempt::begin(Launch &owner) {
   launch = &owner;
   site = &SiteState::of(owner.site);
   const bool hostOnly = owner.site.kind == Site::HostOnly;
-  arrays.begin(*site, hostOnly, hostOnly ? 0 : launchingThread());
+  arrays.begin(*site, hostOnly, hostOnly || isHeldByTeam() ? 0 : launchingThread());
   instance<Coherence>().beginLaunch();
   stage = Stage::Gathering;
   advice = {Side::Host, reason::abandoned};

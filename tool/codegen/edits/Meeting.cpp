@@ -18,6 +18,7 @@ void Meeting::show(std::string value) {
 
 void Meeting::add(const sites::Site &site, Arithmetic arithmetic) {
   constexpr std::int64_t word = 8;
+  show("(looplift_size)" + site.name);
   for (const Input &input : site.plan.inputs) {
     if (input.copies == Input::Copies::Contents)
       for (std::int64_t at = 0; at < input.bytes; at += word)
@@ -37,16 +38,14 @@ void Meeting::add(const sites::Site &site, Arithmetic arithmetic) {
 }
 
 std::string Meeting::before(const std::string &attempt) const {
-  std::string shown;
-  if (!values.empty())
-    shown = fmt::format("looplift_size looplift_own[{}];\n", values.size());
+  std::string shown = fmt::format("looplift_size looplift_own[{}];\n", values.size());
   for (const auto [at, value] : llvm::enumerate(values))
     shown += fmt::format("looplift_own[{}] = {};\n", at, value);
   return fmt::format("{{\nlooplift_int looplift_met;\n{{\nLOOPLIFT_SITE();\n{}"
-                     "if (looplift_meet(&looplift_met, {}, {}, looplift_bits_of_{})) {{\n"
+                     "if (looplift_meet(&looplift_met, looplift_own, {}, looplift_bits_of_{})) {{\n"
                      "{}\n}}\n}}\n"
-                     "if (looplift_part(looplift_met)) {{",
-                     shown, values.empty() ? "0" : "looplift_own", values.size(),
+                     "if (looplift_part()) {{",
+                     shown, values.size(),
                      bits == Bits::Host    ? "host"
                      : bits == Bits::Order ? "order"
                                            : "side",

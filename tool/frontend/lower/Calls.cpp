@@ -1,5 +1,6 @@
 // Finding what a call runs, and inlining it.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/openmp/OwnCopies.h"
 #include "frontend/lower/values/Constants.h"
 
 #include <clang/AST/ASTLambda.h>
@@ -70,6 +71,8 @@ Value Lowering::call(const CallExpr *expr, const Place &result) {
       return constant;
   if (isa<CXXPseudoDestructorExpr>(expr->getCallee()->IgnoreParens()))
     return {};
+  if (frames.size() == 1 && picksWorkSpace(knowledge, site, expr))
+    return ir::zero(ir::Type::I32);
   if (usesStream(expr))
     refuse(expr, ir::Reason::CallWithEffects, "reads or writes a stream");
   Call details{.syntax = expr, .callee = callee, .result = result};

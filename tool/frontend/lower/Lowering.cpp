@@ -1,8 +1,5 @@
 #include "frontend/lower/Lowering.h"
 
-#include "frontend/lower/openmp/OwnCopies.h"
-#include "frontend/lower/openmp/Teams.h"
-
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
@@ -52,6 +49,11 @@ Lowering::Deeper::Deeper(Lowering &lowering) : depth(lowering.depth) {
 ir::Region Lowering::run() {
   moveTo(site.statements.front());
   checkOptions();
+  Constructs team;
+  constructs = &team;
+  inParallel = hasTeam = site.byTeam;
+  for (const VarDecl *part : site.parts)
+    declareVariable(part);
   sequence(site.statements);
   checkEntrances();
   checkDeclarations();
@@ -65,12 +67,8 @@ ir::Region Lowering::run() {
   if (unhonouredRounding && computesInFloatingPoint(body))
     throw ir::Refusal(*unhonouredRounding);
   ir::Region region = inputs.finish(std::move(body));
-  if (isSharedLoop(site.statements.front())) {
-    const ir::ExprSet assigned = ir::effectsOf(region.body).assigned;
-    for (ir::Input &input : region.inputs)
-      input.copies = copiesOf(knowledge, site, inputs.declarationOf(input), input,
-                              assigned.contains(input.variable));
-  }
+  checkCopies(region, team);
+  region.omitsLoads = waits;
   region.anyOrder = std::move(anyOrder);
   if (knowledge.optionsOf(site.function).optimized != FunctionOptions::Optimized::No)
     region.optimizer = knowledge.program.optionsOf(site.function->getASTContext()).compiler ==

@@ -128,11 +128,16 @@ private:
     ir::Op op;
     const clang::OMPDeclareReductionDecl *declared; ///< Instead of `op`, or null.
   };
+  /// Notes what the threads have of each input, and checks the site's own team, if it has one.
+  void checkCopies(ir::Region &region, const Constructs &team);
+  /// For a variable that the iterations of a shared loop have for themselves.
+  Place ownObject(const clang::ValueDecl *variable);
+  void wait(const clang::WhileStmt *node);
   void directive(const clang::OMPExecutableDirective *node);
   void teamwork(const clang::OMPExecutableDirective *node);
   /// Keeps what `lower` emits together, for the check of the current team.
   void inConstruct(Construct construct, llvm::function_ref<void()> lower);
-  Place privatize(const clang::Expr *name, bool keepsValue);
+  Place privatize(const clang::Expr *name, bool keepsValue, bool ofLoop = false);
   void privatizeAll(const clang::OMPExecutableDirective *node);
   std::vector<Reduction> beginReductions(const clang::OMPExecutableDirective *node);
   void initializeOwn(const Reduction &reduction);
@@ -291,7 +296,7 @@ private:
   std::vector<std::pair<ir::Expr, ir::Refusal>> assumedSteady;
   /// Why the region must not compute in floating point, if so.
   std::optional<ir::Refusal> unhonouredRounding;
-  /// Of the innermost team that is being lowered, or null.
+  /// Of the innermost team that is being lowered.
   Constructs *constructs = nullptr;
   /// The loop whose iterations that team shares.
   const clang::Stmt *sharedLoop = nullptr;
@@ -300,6 +305,7 @@ private:
   const clang::Expr *allocated = nullptr;
   bool inParallel = false;
   bool hasTeam = false;
+  bool waits = false;
   bool mayLimitTeam = false;
   unsigned depth = 0;
   unsigned callsInlined = 0;

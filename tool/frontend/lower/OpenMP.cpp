@@ -1,6 +1,8 @@
 // OpenMP constructs, lowered as a team of one thread runs them. TeamSize.h then decides whether
 // that stands for any team.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/facts/Sharing.h"
+#include "frontend/lower/openmp/OwnCopies.h"
 #include "frontend/lower/openmp/Teams.h"
 #include "frontend/lower/openmp/Updates.h"
 
@@ -16,6 +18,10 @@ using namespace clang;
 using ir::Op;
 
 namespace {
+
+/// A thread of the device does well to keep no more of one array.
+constexpr std::int64_t largestLocal = 1 << 13;
+constexpr std::int64_t largestRoom = 1 << 24;
 
 constexpr const char *dependsOnTeam = "holds an OpenMP construct that depends on its team";
 
@@ -77,14 +83,23 @@ void Lowering::inConstruct(Construct construct, llvm::function_ref<void()> lower
   code.emit(std::move(block));
 }
 
-Place Lowering::privatize(const Expr *name, bool keepsValue) {
+Place Lowering::ownObject(const ValueDecl *variable) {
+  const QualType type = variable->getType();
+  const std::int64_t bytes = constantSize(context(), type).value_or(0);
+  if (site.largeArrays == ir::LargeArrays::InMemory && type->isArrayType() &&
+      type.isTrivialType(context()) && bytes > largestLocal && bytes <= largestRoom)
+    return inputs.room(variable->getNameAsString(), bytes);
+  return temporary(type, nameOf(variable));
+}
+
+Place Lowering::privatize(const Expr *name, bool keepsValue, bool ofLoop) {
   const auto *reference = dyn_cast<DeclRefExpr>(name->IgnoreParenImpCasts());
   if (reference == nullptr || isa<OMPCapturedExprDecl>(reference->getDecl()))
     refuse(name, ir::Reason::ParallelRegion, "makes a member private");
   const QualType type = reference->getType();
   if (!type.isTriviallyCopyableType(context()))
     refuseType(name, type);
-  const Place own = temporary(type, nameOf(reference->getDecl()));
+  const Place own = ofLoop && type->isArrayType() && !reference->getDecl()->getType()->isReferenceType() ? ownObject(reference->getDecl()) : temporary(type, nameOf(reference->getDecl()));
   if (keepsValue)
     copy(own, placeOf(reference->getDecl()), type);
   return frame().variables[reference->getDecl()] = own;
@@ -100,7 +115,7 @@ void Lowering::privatizeAll(const OMPExecutableDirective *node) {
     for (const Expr *name : clause->varlist()) {
       if (!name->getType().isTrivialType(context()))
         refuseType(name, name->getType());
-      privatize(name, false);
+      privatize(name, false, sharesIterations(node));
     }
   for (const auto *clause : node->getClausesOfKind<OMPFirstprivateClause>())
     for (const Expr *name : clause->varlist()) {
@@ -215,9 +230,34 @@ void Lowering::teamwork(const OMPExecutableDirective *node) {
     inConstruct(Construct::Exclusive, [&] { combine(reduction); });
 }
 
+// A team of one must never wait. The pass `handshakes` has the launch check that.
+void Lowering::wait(const WhileStmt *node) {
+  code.require(ir::unary(Op::Not, truth(evaluate(node->getCond()))));
+  waits = true;
+}
+
+void Lowering::checkCopies(ir::Region &region, const Constructs &team) {
+  if (!hasTeam)
+    return;
+  const ir::ExprSet assigned = ir::effectsOf(region.body).assigned;
+  ir::ExprSet own;
+  for (ir::Input &input : region.inputs) {
+    if (input.copies == ir::Input::Copies::Shared)
+      input.copies = copiesOf(knowledge, site, inputs.declarationOf(input), input,
+                              assigned.contains(input.variable));
+    if (input.copies != ir::Input::Copies::Shared && input.kind == ir::Input::Kind::Scalar)
+      own.insert(input.variable);
+  }
+  if (!site.byTeam)
+    return;
+  checkTeam(region.body, team, own);
+  dissolve(region.body, team);
+}
+
 void Lowering::directive(const OMPExecutableDirective *node) {
-  const bool beginsTeam = isSelfContainedParallelLoop(node) ||
-                          (isSharedLoop(node) && llvm::is_contained(site.statements, node));
+  if (inParallel && isa<OMPFlushDirective>(node))
+    return;
+  const bool beginsTeam = isSelfContainedParallelLoop(node);
   const bool joinsTeam =
       inParallel && isa<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective,
                         OMPBarrierDirective, OMPSingleDirective, OMPMasterDirective,

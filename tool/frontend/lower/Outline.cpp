@@ -3,6 +3,7 @@
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/facts/Callees.h"
 #include "frontend/lower/facts/Instantiations.h"
+#include "frontend/lower/openmp/OwnCopies.h"
 #include "frontend/lower/openmp/Teams.h"
 
 #include <clang/AST/ASTLambda.h>
@@ -23,12 +24,13 @@ constexpr unsigned maxNesting = 200;
 
 /// What the lowering functions of an outline keep alive.
 struct Shared {
-  explicit Shared(const Program &program) : knowledge(program) {}
+  explicit Shared(const Program &program) : knowledge(program), sharedLoops(program) {}
 
   /// Clang fills its caches while it is asked, and a lowering may inline from any unit.
   std::mutex lowering;
 
   Knowledge knowledge;
+  SharedLoops sharedLoops;
   std::deque<Visible> scopes;
 };
 
@@ -60,13 +62,21 @@ bool mayHoldSites(const FunctionDecl *function) {
   return !function->isDefaulted() && (!function->isConstexpr() || isRunTimeLambda(function));
 }
 
-/// The OpenMP construct that keeps the statements from being a site, or null.
-const Stmt *constructInTheWay(llvm::ArrayRef<const Stmt *> run, const Setting &setting) {
-  const Stmt *enclosing = setting.enclosingDirective;
-  if (llvm::all_of(run, isSharedLoop) && (enclosing == nullptr || lendsItsLoops(enclosing)))
-    return nullptr;
-  const auto *loop = llvm::find_if(run, isSharedLoop);
-  return enclosing != nullptr || loop == run.end() ? enclosing : *loop;
+ir::Lowered lowerRun(Shared &shared, Site site, llvm::ArrayRef<const Stmt *> block,
+                     std::size_t first, std::size_t count) {
+  const std::scoped_lock lock(shared.lowering);
+  const HandIn handIn = handInAfter(shared.knowledge, site.function, block, first + count - 1);
+  site.statements = block.slice(first, count + handIn.statements);
+  site.following = block.drop_front(first + site.statements.size());
+  site.parts = handIn.parts;
+  site.byTeam = llvm::any_of(
+      site.statements, [&](const Stmt *each) { return shared.sharedLoops.areReachedBy(each); });
+  if (site.region != nullptr && !(site.byTeam && lendsItsLoops(site.region)))
+    return ir::Refusal{ir::Reason::ParallelRegion,
+                       shared.knowledge.program.locate(site.function->getASTContext(),
+                                                       site.region->getBeginLoc()),
+                       "it is inside an OpenMP construct"};
+  return lowerSite(shared.knowledge, site);
 }
 
 /// A store of a number into a cell, or an update of one. `x = ...` only names a value.
@@ -163,21 +173,20 @@ private:
       result.statements.back().labelled = labelled;
       reveal(node, setting);
     }
+    for (const auto [at, loop] : llvm::enumerate(result.statements))
+      if (const std::size_t more = handInAfter(shared->knowledge, function, nodes, at).statements) {
+        const std::optional<ir::Span> &last = result.statements[at + more].span;
+        loop.span = loop.span && last ? std::optional(ir::Span{loop.span->begin, last->end})
+                                      : std::nullopt;
+      }
     result.lower = [shared = shared, function = function, nodes, visible,
-                    setting](std::size_t first, std::size_t count) -> ir::Lowered {
-      const std::scoped_lock lock(shared->lowering);
-      const llvm::ArrayRef<const Stmt *> all = nodes;
-      const llvm::ArrayRef<const Stmt *> run = all.slice(first, count);
-      if (const Stmt *construct = constructInTheWay(run, setting))
-        return ir::Refusal{
-            ir::Reason::ParallelRegion,
-            shared->knowledge.program.locate(function->getASTContext(), construct->getBeginLoc()),
-            construct == setting.enclosingDirective
-                ? "it is inside an OpenMP construct"
-                : "it holds an OpenMP construct that depends on its team"};
-      return lowerSite(shared->knowledge,
-                       {function, visible[first], run, all.drop_front(first + count),
-                        setting.enclosingDirective});
+                    setting](std::size_t first, std::size_t count, ir::LargeArrays largeArrays) {
+      return lowerRun(*shared,
+                      {.function = function,
+                       .visible = visible[first],
+                       .region = setting.enclosingDirective,
+                       .largeArrays = largeArrays},
+                      nodes, first, count);
     };
     return result;
   }
@@ -202,7 +211,8 @@ private:
     ir::Statement result{.kind = kindOf(node),
                          .where = program.locate(context, text->getBeginLoc()),
                          .endLine = program.locate(context, end).line,
-                         .byTeam = isSharedLoop(node),
+                         .byTeam = shared->sharedLoops.areReachedBy(node),
+.workSpaces = shared->knowledge.workSpaces.ofLoops.lookup(node),
                          .children = childrenOf(node, setting)};
     if (mayHoldSites(function))
       result.span = program.spanOfStatement(context, whole);

@@ -1,5 +1,6 @@
 // Sequences, loops and jumps.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/openmp/Teams.h"
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -25,6 +26,8 @@ void Lowering::statement(const Stmt *node) {
   } else if (const auto *declarations = dyn_cast<DeclStmt>(node)) {
     for (const Decl *declaration : declarations->decls())
       declare(declaration);
+  } else if (inParallel && isWait(node)) {
+    wait(llvm::cast<WhileStmt>(node));
   } else if (isLoop(node)) {
     loop(node);
   } else if (const auto *choice = dyn_cast<IfStmt>(node)) {

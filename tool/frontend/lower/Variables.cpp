@@ -123,7 +123,8 @@ void Lowering::declareVariable(const VarDecl *variable) {
     return;
   }
   const Place object =
-      isBuiltInResult(variable) ? frame().result : temporary(type, nameOf(variable));
+      isBuiltInResult(variable) ? frame().result
+      : inParallel && sharedLoop != nullptr ? ownObject(variable) : temporary(type, nameOf(variable));
   frame().variables[variable] = object;
   if (initial != nullptr)
     initialize(object, type, initial);

@@ -7,6 +7,13 @@
 
 #include "sites.h"
 
+/* Stands for an array that each iteration has for itself. Only a launch uses it. */
+#define LOOPLIFT_ROOM(bytes)                                                                       \
+  (__extension__({                                                                                 \
+    static char looplift_room[bytes] __attribute__((__aligned__(64)));                             \
+    (void *)looplift_room;                                                                         \
+  }))
+
 #ifdef _OPENMP
 /* Macros are expanded in these directives too. */
 #pragma push_macro("barrier")
@@ -70,14 +77,12 @@ LOOPLIFT_INLINE void looplift_close_member(const int *looplift_member) {
 LOOPLIFT_INLINE int looplift_meet(int *looplift_met, const looplift_size *looplift_values,
                                   int looplift_count, enum looplift_bits looplift_kind) {
   *looplift_met = looplift_arrive(looplift_values, looplift_count, looplift_kind);
-  looplift_await_team(*looplift_met);
   return looplift_attempts(looplift_kind);
 }
 
 /* Whether the text is left to the team. */
-LOOPLIFT_INLINE int looplift_part(int looplift_met) {
+LOOPLIFT_INLINE int looplift_part(void) {
   looplift_end_attempt();
-  looplift_await_team(looplift_met);
   return !looplift_was_launched();
 }
 
@@ -89,7 +94,7 @@ LOOPLIFT_INLINE void looplift_await_observer(int looplift_met) {
 /* Up to a word of an object that each thread has for itself. */
 LOOPLIFT_INLINE looplift_size looplift_word_of(const void *looplift_object, int looplift_offset,
                                                int looplift_bytes) {
-  return looplift_load(0, (looplift_size)looplift_object + looplift_offset, looplift_bytes);
+  return looplift_load(0, 0, (looplift_size)looplift_object + looplift_offset, looplift_bytes);
 }
 #endif
 

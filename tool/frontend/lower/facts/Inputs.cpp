@@ -120,6 +120,15 @@ Place Inputs::variable(const ValueDecl *declaration) {
   return places[key] = memoryAt(add(input, name, ir::Type::Pointer, declaration));
 }
 
+Place Inputs::room(std::string name, std::int64_t bytes) {
+  return memoryAt(add({.kind = Kind::Address,
+                       .spelling = fmt::format("LOOPLIFT_ROOM({})", bytes),
+                       .liveAfter = false,
+                       .bytes = bytes,
+                       .copies = ir::Input::Copies::Unused},
+                      std::move(name), ir::Type::Pointer));
+}
+
 Place Inputs::self() {
   if (!places.contains(nullptr))
     places[nullptr] = memoryAt(

@@ -31,6 +31,9 @@ public:
   bool isTemporary(const clang::VarDecl *variable);
   [[nodiscard]] bool isInput(ir::Expr variable) const;
 
+  /// Memory for the site's own use, which holds nothing before it or afterwards.
+  Place room(std::string name, std::int64_t bytes);
+
   /// Null unless the input is a variable or a structured binding.
   [[nodiscard]] const clang::ValueDecl *declarationOf(const ir::Input &input) const;
 

@@ -5,6 +5,7 @@
 #include "frontend/lower/facts/Liveness.h"
 #include "frontend/lower/facts/PassedTwice.h"
 #include "frontend/lower/facts/Uses.h"
+#include "frontend/lower/facts/WorkSpaces.h"
 #include "frontend/lower/values/Slots.h"
 #include "frontend/parse/CodeOptions.h"
 #include "frontend/parse/Program.h"
@@ -19,7 +20,7 @@ namespace looplift::frontend::lower {
 
 class Knowledge {
 public:
-  explicit Knowledge(const Program &program) : program(program), uses(program) {}
+  explicit Knowledge(const Program &program) : program(program), uses(program), workSpaces(findWorkSpaces(program)) {}
 
   const Liveness &livenessIn(const clang::FunctionDecl *function);
   /// For a constant, or a table or a floating-point static that nothing writes.
@@ -43,6 +44,7 @@ public:
 
   const Program &program;
   UseAnalysis uses;
+  const WorkSpaces workSpaces;
 
 private:
   bool keepsItsValue(const clang::VarDecl *variable);

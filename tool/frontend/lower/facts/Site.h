@@ -5,7 +5,7 @@
 #pragma once
 
 #include "frontend/parse/Program.h"
-#include "ir/Region.h"
+#include "ir/Outline.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -29,6 +29,11 @@ struct Site {
   llvm::ArrayRef<const clang::Stmt *> following;
   /// The `omp parallel` round them in their function, or null.
   const clang::Stmt *region = nullptr;
+  /// Every thread of a team runs them.
+  bool byTeam = false;
+  /// Variables in which each thread gathers its part of a result, from their initialisers on.
+  llvm::ArrayRef<const clang::VarDecl *> parts;
+  ir::LargeArrays largeArrays = ir::LargeArrays::InMemory;
 };
 
 /// An lvalue that means this variable or structured binding at the site.

@@ -1,9 +1,8 @@
 #include "frontend/lower/openmp/OwnCopies.h"
 
-#include "frontend/lower/openmp/Teams.h"
+#include "frontend/lower/facts/Sharing.h"
 #include "frontend/parse/Syntax.h"
 
-#include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <fmt/format.h>
 
@@ -26,55 +25,24 @@ bool isMadePrivate(const Stmt *region, const Decl *variable) {
   });
 }
 
-bool isDeclaredIn(const Stmt *root, const Decl *variable) {
-  bool found = false;
-  explore(root, [&](const Stmt *node) {
-    const auto *group = dyn_cast<DeclStmt>(node);
-    found = found || (group != nullptr && llvm::is_contained(group->decls(), variable));
-    return !found;
-  });
-  return found;
-}
-
-bool asksThreadNumber(const Stmt *root) {
-  bool found = false;
-  explore(root, [&](const Stmt *node) {
-    const auto *call = dyn_cast<CallExpr>(node);
-    const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
-    found = found ||
-            (callee != nullptr && callee->isExternC() && callee->getName() == "omp_get_thread_num");
-    return !found;
-  });
-  return found;
-}
-
-/// The comparison would find that out in every run. This tells the report.
-bool holdsThreadNumber(const FunctionDecl *function, const VarDecl *variable) {
-  bool found = variable->hasInit() && asksThreadNumber(variable->getInit());
-  explore(function->getBody(), [&](const Stmt *node) {
-    const auto *assignment = dyn_cast<BinaryOperator>(node);
-    found = found || (assignment != nullptr && assignment->getOpcode() == BO_Assign &&
-                      assignment->getLHS()->getReferencedDeclOfCallee() == variable &&
-                      asksThreadNumber(assignment->getRHS()));
-    return !found;
-  });
-  return found;
-}
-
-/// An array that only one loop touches has no value that a thread could rely on.
-bool isWorkArray(const Site &site, const VarDecl *variable) {
-  if (!variable->getType()->isArrayType() ||
-      !variable->getType().isTrivialType(variable->getASTContext()))
-    return false;
-  const bool isPrivate = site.region != nullptr && isNamedPrivate(site.region, variable);
-  const Stmt *life = isPrivate ? directedStatement(site.region) : site.function->getBody();
-  const auto *construct = dyn_cast_or_null<CXXConstructExpr>(variable->getInit());
-  return (isPrivate || !variable->hasInit() ||
-          (construct != nullptr && !construct->requiresZeroInitialization())) &&
-         llvm::any_of(site.statements, [&](const Stmt *loop) {
-           return mentionsOf(directedStatement(loop), variable).all ==
-                  mentionsOf(life, variable).all;
+/// Only loops that are sites by themselves are checked for what they expect in it.
+bool isWorkSpace(const Knowledge &knowledge, const Site &site, const VarDecl *variable) {
+  return knowledge.workSpaces.variables.contains(knowledge.program.definitionOf(variable)) &&
+         llvm::all_of(site.statements, [&](const Stmt *each) {
+           return sharesIterations(each) || !isMentionedIn(each, variable);
          });
+}
+
+bool onlyPicks(const Knowledge &knowledge, const Site &site, const VarDecl *variable) {
+  return llvm::all_of(site.statements, sharesIterations) &&
+         knowledge.workSpaces.onlyPicks(variable, site.statements);
+}
+
+bool isOnlyRead(const Site &site, const VarDecl *variable) {
+  return llvm::all_of(site.statements, [&](const Stmt *each) {
+    const Mentions mentions = mentionsOf(each, variable);
+    return mentions.all == mentions.reads;
+  });
 }
 
 } // namespace
@@ -82,16 +50,20 @@ bool isWorkArray(const Site &site, const VarDecl *variable) {
 Copies copiesOf(Knowledge &knowledge, const Site &site, const ValueDecl *declaration,
                 const ir::Input &input, bool isAssigned) {
   const auto *variable = dyn_cast_or_null<VarDecl>(declaration);
-  if (input.exported)
-    return Copies::Shared;
-  if (variable == nullptr)
-    return Copies::Compared;
   const auto refuse = [&](std::string_view cause) {
     return ir::Refusal{
         ir::Reason::ParallelRegion,
         knowledge.program.locate(variable->getASTContext(), site.statements[0]->getBeginLoc()),
         fmt::format(fmt::runtime(cause), variable->getNameAsString())};
   };
+  if (variable == nullptr)
+    return !site.byTeam || input.exported ? Copies::Shared : Copies::Compared;
+  if (isAssigned && input.liveAfter && onlyPicks(knowledge, site, variable))
+    throw refuse("'{}' depends on the thread's number");
+  if (isWorkSpace(knowledge, site, variable))
+    return Copies::Unused;
+  if (!site.byTeam || input.exported)
+    return Copies::Shared;
   const bool isMadeOwn = isMadePrivate(site.region, variable);
   const bool isPlainLocal = variable->hasLocalStorage() &&
                             variable->getParentFunctionOrMethod() == site.function &&
@@ -105,28 +77,55 @@ Copies copiesOf(Knowledge &knowledge, const Site &site, const ValueDecl *declara
     return Copies::Compared;
   if (knowledge.uses.of(site.function).isExposed(variable))
     throw refuse("each thread has its own '{}', whose address is taken");
-  if (isWorkArray(site, variable))
-    return Copies::Unused;
-  const Liveness &liveness = knowledge.livenessIn(site.function);
-  const bool isChanged =
-      isAssigned || llvm::any_of(site.statements, [&](const Stmt *loop) {
-        const Mentions mentions = mentionsOf(loop, variable);
-        return input.kind == ir::Input::Kind::Address && mentions.all != mentions.reads;
-      });
-  if (isChanged) {
-    if (input.liveAfter || llvm::any_of(site.statements, [&](const Stmt *loop) {
-          return liveness.isLiveBefore(loop, variable);
-        }))
-      throw refuse("each thread carries its own '{}' into the loop or out of it");
-    return Copies::Unused;
+  if (input.kind == ir::Input::Kind::Address) {
+    if (!isOnlyRead(site, variable) || input.bytes == 0 || input.bytes > mostBytesCompared)
+      throw refuse("each thread has its own '{}', which is used outside the loop too");
+    return Copies::Contents;
   }
-  if (holdsThreadNumber(site.function, variable))
+  if (isAssigned && input.liveAfter)
+    throw refuse("each thread leaves a value of its own in '{}'");
+  if (onlyPicks(knowledge, site, variable) ||
+      (isAssigned &&
+       !knowledge.livenessIn(site.function).isLiveBefore(site.statements.front(), variable)))
+    return Copies::Unused;
+  // The comparison would find that out in every run. This tells the report.
+  if (knowledge.workSpaces.holdsThreadNumber(variable))
     throw refuse("'{}' depends on the thread's number");
-  if (input.kind != ir::Input::Kind::Address)
-    return Copies::Compared;
-  if (input.bytes == 0 || input.bytes > mostBytesCompared)
-    throw refuse("each thread has its own '{}'");
-  return Copies::Contents;
+  return Copies::Compared;
+}
+
+bool picksWorkSpace(const Knowledge &knowledge, const Site &site, const Expr *call) {
+  const WorkSpaces &spaces = knowledge.workSpaces;
+  const VarDecl *holder = spaces.numbers.lookup(call);
+  return holder != nullptr
+             ? onlyPicks(knowledge, site, holder) && isMentionedIn(site.statements, holder)
+             : spaces.picks.contains(call) && llvm::all_of(site.statements, sharesIterations);
+}
+
+HandIn handInAfter(Knowledge &knowledge, const FunctionDecl *function,
+                   llvm::ArrayRef<const Stmt *> block, std::size_t loop) {
+  const llvm::ArrayRef<const Stmt *> merges =
+      block.drop_front(loop + 1).take_while(llvm::IsaPred<OMPCriticalDirective, OMPAtomicDirective>);
+  if (!isSharedLoop(block[loop]) || merges.empty() || !knowledge.uses.of(function).jumps.empty())
+    return {};
+  const auto isPart = [&](const VarDecl *variable) {
+    if (variable == nullptr || !variable->hasLocalStorage() || !variable->hasInit() ||
+        variable->getType()->isReferenceType() || !isMentionedIn(merges, variable))
+      return false;
+    unsigned mentions = 0;
+    for (const Stmt *each : block.slice(loop, merges.size() + 1))
+      mentions += mentionsOf(each, variable).all;
+    return mentions == mentionsOf(function->getBody(), variable).all &&
+           variable->getInit()->isEvaluatable(function->getASTContext());
+  };
+  HandIn found;
+  for (const Stmt *each : block.take_front(loop))
+    if (const auto *group = dyn_cast<DeclStmt>(each))
+      for (const Decl *declaration : group->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(declaration); isPart(variable))
+          found.parts.push_back(variable);
+  found.statements = found.parts.empty() ? 0 : merges.size();
+  return found;
 }
 
 } // namespace looplift::frontend::lower

@@ -1,4 +1,4 @@
-// What each thread has for itself, among the variables that an `omp for` uses. One launch stands
+// What each thread has for itself, among the variables of a site that a team runs. One launch stands
 // for the team if the threads bring the same values, and take none away.
 //   void relax(int n, double *u) { double t, row[99];
 //     _Pragma("omp for") for (...) { t = ...; row[j] = ...; } }
@@ -10,10 +10,24 @@
 
 namespace looplift::frontend::lower {
 
-/// For a site whose statements are all `omp for` loops. Null stands for `this`. Throws an
-/// ir::Refusal if the threads' copies may differ in a way that they cannot compare.
+/// Null stands for `this`. Throws an ir::Refusal if the threads' copies may differ in a way that
+/// they cannot compare.
 ir::Input::Copies copiesOf(Knowledge &knowledge, const Site &site,
                            const clang::ValueDecl *declaration, const ir::Input &input,
                            bool isAssigned);
+
+/// Whether it is a call of omp_get_thread_num() that only picks a work space for the site.
+bool picksWorkSpace(const Knowledge &knowledge, const Site &site, const clang::Expr *call);
+
+/// The statements after an `omp for` by which each thread hands in its part of a result.
+///   double part = 0;  _Pragma("omp for") for (...) part += ...;  _Pragma("omp critical") sum += part;
+struct HandIn {
+  std::size_t statements = 0;
+  /// They start as constants, and nothing else names them.
+  std::vector<const clang::VarDecl *> parts;
+};
+
+HandIn handInAfter(Knowledge &knowledge, const clang::FunctionDecl *function,
+                   llvm::ArrayRef<const clang::Stmt *> block, std::size_t loop);
 
 } // namespace looplift::frontend::lower

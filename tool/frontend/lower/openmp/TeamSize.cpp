@@ -79,7 +79,10 @@ bool prevails(Op op, const Copies &flags) {
 
 class Checker {
 public:
-  explicit Checker(const Constructs &constructs) : constructs(constructs) {}
+  Checker(const Constructs &constructs, const ir::ExprSet &alike) : constructs(constructs) {
+    for (const Expr variable : alike)
+      own[variable] = {State::Alike};
+  }
 
   /// Code that every thread runs.
   void replicated(const ir::Body &body) {
@@ -310,8 +313,8 @@ private:
 
 } // namespace
 
-void checkTeam(const ir::Body &body, const Constructs &constructs) {
-  Checker(constructs).replicated(body);
+void checkTeam(const ir::Body &body, const Constructs &constructs, const ir::ExprSet &alike) {
+  Checker(constructs, alike).replicated(body);
 }
 
 void dissolve(ir::Body &body, const Constructs &constructs) {

@@ -25,8 +25,8 @@ enum class Construct : std::uint8_t {
 using Constructs = std::map<unsigned, Construct>;
 
 /// Throws an ir::Refusal unless the team makes no difference. Each thread has its own copy of what
-/// the body declares.
-void checkTeam(const ir::Body &body, const Constructs &constructs);
+/// the body declares, and of the variables `alike`, which start with one value for all.
+void checkTeam(const ir::Body &body, const Constructs &constructs, const ir::ExprSet &alike = {});
 
 /// Replaces the Blocks by their contents.
 void dissolve(ir::Body &body, const Constructs &constructs);

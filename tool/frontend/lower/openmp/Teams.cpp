@@ -1,5 +1,6 @@
 #include "frontend/lower/openmp/Teams.h"
 
+#include "frontend/lower/facts/Sharing.h"
 #include "frontend/lower/facts/Site.h"
 #include "frontend/parse/Declarations.h"
 #include "frontend/parse/Syntax.h"
@@ -130,7 +131,7 @@ bool isPlain(const OMPClause *clause) {
              OMPOrderedClause, OMPOrderClause, OMPSafelenClause, OMPSimdlenClause, OMPAlignedClause,
              OMPNontemporalClause, OMPHintClause, OMPReadClause, OMPWriteClause, OMPUpdateClause,
              OMPCaptureClause, OMPSeqCstClause, OMPRelaxedClause, OMPDependClause,
-             OMPThreadsClause>(clause);
+             OMPThreadsClause, OMPFlushClause>(clause);
 }
 
 /// `counts` in `counts[i][j] += 1` or `counts[i][j]++`, or null.
@@ -164,30 +165,6 @@ bool lendsItsLoops(const Stmt *statement) {
   return isa<OMPParallelDirective>(statement) && hasPlainClauses(statement);
 }
 
-bool isNamedPrivate(const Stmt *directive, const Decl *variable) {
-  const auto names = [&](const Stmt *name) { return isMentionedIn(name, variable); };
-  return llvm::any_of(
-      cast<OMPExecutableDirective>(directive)->clauses(), [&](const OMPClause *clause) {
-        return isa<OMPPrivateClause>(clause) && llvm::any_of(clause->children(), names);
-      });
-}
-
-Mentions mentionsOf(const Stmt *statement, const Decl *variable) {
-  const auto names = [&](const Stmt *node) {
-    const auto *name = dyn_cast<DeclRefExpr>(node);
-    return name != nullptr && declaresSameEntity(name->getDecl(), variable);
-  };
-  Mentions found;
-  explore(statement, [&](const Stmt *node) {
-    const auto *read = dyn_cast<CastExpr>(node);
-    found.all += names(node);
-    found.reads += read != nullptr && read->getCastKind() == CK_LValueToRValue &&
-                   names(enclosingObject(read->getSubExpr()));
-    return true;
-  });
-  return found;
-}
-
 bool hasPlainClauses(const Stmt *directive) {
   return llvm::all_of(cast<OMPExecutableDirective>(directive)->clauses(), isPlain);
 }
@@ -204,8 +181,35 @@ bool isOnlyAddedTo(const Stmt *statement, const ValueDecl *array) {
   return additions == mentionsOf(statement, array).all;
 }
 
-bool isSharedLoop(const Stmt *statement) {
-  return isa<OMPForDirective, OMPForSimdDirective>(statement);
+bool isWait(const Stmt *statement) {
+  const auto *loop = dyn_cast<WhileStmt>(statement);
+  return loop != nullptr && loop->getConditionVariable() == nullptr &&
+         containsStatement<OMPFlushDirective>(loop->getBody()) &&
+         llvm::all_of(statementsOf(loop->getBody()), llvm::IsaPred<OMPFlushDirective, NullStmt>) &&
+         changesNothing(loop->getCond());
+}
+
+bool SharedLoops::areReachedBy(const Stmt *statement) {
+  bool found = false;
+  explore(statement, [&](const Stmt *node) {
+    const auto *call = dyn_cast<CallExpr>(node);
+    found = found || isSharedLoop(node) ||
+            (call != nullptr && call->getDirectCallee() != nullptr &&
+             areReachedBy(program.definitionOf(call->getDirectCallee())));
+    return !found && !isa<OMPExecutableDirective, LambdaExpr>(node);
+  });
+  return found;
+}
+
+bool SharedLoops::areReachedBy(const FunctionDecl *function) {
+  if (function == nullptr || !function->getASTContext().getLangOpts().OpenMP ||
+      !program.isUserCode(function))
+    return false;
+  if (reached.try_emplace(function, false).second) {
+    const bool found = areReachedBy(function->getBody());
+    reached[function] = found;
+  }
+  return reached[function];
 }
 
 } // namespace looplift::frontend::lower

@@ -7,7 +7,7 @@
 // This is what the syntax shows. TeamSize.h follows the values once a region is lowered.
 #pragma once
 
-#include <clang/AST/Stmt.h>
+#include "frontend/parse/Program.h"
 
 namespace looplift::frontend::lower {
 
@@ -16,20 +16,26 @@ namespace looplift::frontend::lower {
 bool isSelfContainedParallelLoop(const clang::Stmt *statement);
 /// A `parallel` whose master may launch each `omp for` in it while the others wait.
 bool lendsItsLoops(const clang::Stmt *statement);
-/// Whether a `private` clause of the directive names it.
-bool isNamedPrivate(const clang::Stmt *directive, const clang::Decl *variable);
 /// Whether the clauses are all understood, and their expressions change nothing.
 bool hasPlainClauses(const clang::Stmt *directive);
 /// Whether the statement only uses the array in statements such as `counts[bin] += 1;`.
 bool isOnlyAddedTo(const clang::Stmt *statement, const clang::ValueDecl *array);
-/// `omp for` or `omp for simd`.
-bool isSharedLoop(const clang::Stmt *statement);
+/// `while (!ready[j]) { _Pragma("omp flush") }`
+bool isWait(const clang::Stmt *statement);
 
-struct Mentions {
-  unsigned all = 0;
-  unsigned reads = 0; ///< Those that only read the variable.
+/// Finds the statements that every thread of a team must run, since they share loops out.
+class SharedLoops {
+public:
+  explicit SharedLoops(const Program &program) : program(program) {}
+
+  /// Also through direct calls, but not within another construct.
+  bool areReachedBy(const clang::Stmt *statement);
+
+private:
+  bool areReachedBy(const clang::FunctionDecl *function);
+
+  const Program &program;
+  llvm::DenseMap<const clang::FunctionDecl *, bool> reached;
 };
-
-Mentions mentionsOf(const clang::Stmt *statement, const clang::Decl *variable);
 
 } // namespace looplift::frontend::lower
