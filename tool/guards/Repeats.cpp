@@ -51,7 +51,8 @@ Repeats::Repeats(const Context &context, const Guards &guards, bool amongThreads
     : program(context.program) {
   // Each thread chooses a copy for itself, and all must come to the meeting.
   for (const SiteText &site : context.sites.sites)
-    if (site.byTeam && llvm::none_of(llvm::make_first_range(guards.guards), [&](const Guard &guard) {
+    if (site.byTeam &&
+        llvm::none_of(llvm::make_first_range(guards.guards), [&](const Guard &guard) {
           return guard.kind == Guard::Kind::Member && encloses(guard.span, site.span);
         }))
       obstacles.add(site.span.begin);

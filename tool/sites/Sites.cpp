@@ -116,7 +116,8 @@ using HeldSpaces = std::map<unsigned, Location>;
 
 class Chooser {
 public:
-  Chooser(const Outline &outline, const Function &function, const Planner &planner, const HeldSpaces &held, SiteMaker maker)
+  Chooser(const Outline &outline, const Function &function, const Planner &planner,
+          const HeldSpaces &held, SiteMaker maker)
       : outline(outline), function(function), options(planner.options), held(held),
         fewestThreads(planner.target.fewestThreads), maker(std::move(maker)) {}
 

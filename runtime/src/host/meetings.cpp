@@ -31,8 +31,9 @@ using namespace looplift;
 
 namespace {
 
-/// A meeting costs as much as two barriers. While the host does all the work, the team leaves out so many that
-/// the rest take a small share of its time. It holds some in a row, to show the cost model a step.
+/// A meeting costs as much as two barriers. While the host does all the work, the team leaves out
+/// so many that the rest take a small share of its time. It holds some in a row, to show the cost
+/// model a step.
 class Pace {
 public:
   /// Whether the meeting that has just begun is to weigh its site.

@@ -38,7 +38,8 @@ void replicated(int n, double *a) {
     a[i] += 1;
 }
 
-// CHECK: orphan:{{.*}} [parallel-region]
+// CHECK-LABEL: {{^}}orphan:
+// CHECK: a[i] = a[i] + 1.0
 void orphan(int n, double *a) {
 #pragma omp for
   for (int i = 0; i < n; i++)
@@ -63,7 +64,9 @@ double merged(int n, double *a) {
   return total;
 }
 
-// CHECK: census:{{.*}} [parallel-region]
+// Only its loop is a site.
+// CHECK: census:[[#@LINE+7]]{{$}}
+// CHECK-NOT: threads
 int census(int n, double *a) {
   int threads = 0;
 #pragma omp parallel

@@ -66,6 +66,14 @@ bool isOfLocalScalars(const Stmt *node) {
          llvm::all_of(node->children(), isOfLocalScalars);
 }
 
+bool isCopiedStatic(const OMPClause *clause, const Stmt *item) {
+  const auto *name = dyn_cast_or_null<DeclRefExpr>(item);
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return isa<OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause>(clause) && variable &&
+         variable->hasGlobalStorage() && variable->getTLSKind() == VarDecl::TLS_None &&
+         variable->getType()->isScalarType() && !variable->getType().isVolatileQualified();
+}
+
 bool isUnderstoodClause(const OMPClause *clause) {
   if (isa<OMPSharedClause, OMPNowaitClause, OMPCollapseClause, OMPProcBindClause, OMPSafelenClause,
           OMPSimdlenClause, OMPDefaultClause>(clause))
@@ -82,7 +90,9 @@ bool isUnderstoodClause(const OMPClause *clause) {
     return false;
   return isa<OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause, OMPScheduleClause,
              OMPNumThreadsClause, OMPIfClause>(clause) &&
-         llvm::all_of(clause->children(), isOfLocalScalars);
+         llvm::all_of(clause->children(), [&](const Stmt *operand) {
+           return isOfLocalScalars(operand) || isCopiedStatic(clause, operand);
+         });
 }
 
 bool isUnderstoodDirective(const OMPExecutableDirective *directive) {
@@ -108,6 +118,15 @@ ir::HostDirective::Role roleOf(const OMPExecutableDirective *directive) {
 }
 
 } // namespace
+
+std::vector<const Expr *> staticsCopiedBy(const OMPExecutableDirective *directive) {
+  std::vector<const Expr *> names;
+  for (const OMPClause *clause : directive->clauses())
+    for (const Stmt *item : clause->children())
+      if (isCopiedStatic(clause, item))
+        names.push_back(cast<Expr>(item));
+  return names;
+}
 
 ir::HostDirective describeDirective(const OMPExecutableDirective *directive) {
   const auto *sharing = directive->getSingleClause<OMPDefaultClause>();

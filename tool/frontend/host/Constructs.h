@@ -9,6 +9,8 @@
 namespace looplift::frontend {
 
 bool isUnderstood(const clang::Stmt *node);
+/// The names of the static scalars that its clauses copy or reduce into.
+std::vector<const clang::Expr *> staticsCopiedBy(const clang::OMPExecutableDirective *directive);
 /// All but its `text`.
 ir::HostDirective describeDirective(const clang::OMPExecutableDirective *directive);
 

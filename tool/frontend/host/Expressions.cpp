@@ -139,6 +139,11 @@ void Expressions::walkTextless(const Stmt *node) {
   walk(node);
 }
 
+void Expressions::updateTextless(const Expr *lvalue) {
+  const llvm::SaveAndRestore textless(operands.textless, true);
+  use(lvalue, Use::Update);
+}
+
 bool Expressions::walkAccess(const Stmt *node) {
   const auto *load = dyn_cast<CastExpr>(node);
   const auto *assignment = dyn_cast<BinaryOperator>(node);

@@ -28,6 +28,8 @@ public:
   void destroy(clang::QualType type, clang::SourceLocation place, ir::Origin origin, bool deferred);
   /// A range-for's copies of the elements of `range`.
   void copyElements(const clang::Expr *range);
+  /// A load and a store that no guard can be put round.
+  void updateTextless(const clang::Expr *lvalue);
   ir::HostCall &addCall(ir::HostCall::Kind kind, clang::SourceLocation place);
 
   /// What is found belongs to this statement.

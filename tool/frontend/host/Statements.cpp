@@ -215,6 +215,8 @@ private:
     if (function.isUsers && isa<OMPParallelDirective>(directive))
       facts.text = registry.program.spanOfStatement(context, directive->getRawStmt());
     expressions.addCall(ir::HostCall::Kind::OpenMP, directive->getBeginLoc()).directive = facts;
+    for (const Expr *name : staticsCopiedBy(directive))
+      expressions.updateTextless(name);
   }
 
   void walkConstruct(const OMPExecutableDirective *directive, std::size_t self) {

@@ -99,7 +99,10 @@ Place Lowering::privatize(const Expr *name, bool keepsValue, bool ofLoop) {
   const QualType type = reference->getType();
   if (!type.isTriviallyCopyableType(context()))
     refuseType(name, type);
-  const Place own = ofLoop && type->isArrayType() && !reference->getDecl()->getType()->isReferenceType() ? ownObject(reference->getDecl()) : temporary(type, nameOf(reference->getDecl()));
+  const Place own =
+      ofLoop && type->isArrayType() && !reference->getDecl()->getType()->isReferenceType()
+          ? ownObject(reference->getDecl())
+          : temporary(type, nameOf(reference->getDecl()));
   if (keepsValue)
     copy(own, placeOf(reference->getDecl()), type);
   return frame().variables[reference->getDecl()] = own;

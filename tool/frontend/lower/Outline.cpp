@@ -72,10 +72,10 @@ ir::Lowered lowerRun(Shared &shared, Site site, llvm::ArrayRef<const Stmt *> blo
   site.byTeam = llvm::any_of(
       site.statements, [&](const Stmt *each) { return shared.sharedLoops.areReachedBy(each); });
   if (site.region != nullptr && !(site.byTeam && lendsItsLoops(site.region)))
-    return ir::Refusal{ir::Reason::ParallelRegion,
-                       shared.knowledge.program.locate(site.function->getASTContext(),
-                                                       site.region->getBeginLoc()),
-                       "it is inside an OpenMP construct"};
+    return ir::Refusal{
+        ir::Reason::ParallelRegion,
+        shared.knowledge.program.locate(site.function->getASTContext(), site.region->getBeginLoc()),
+        "it is inside an OpenMP construct"};
   return lowerSite(shared.knowledge, site);
 }
 
@@ -176,8 +176,8 @@ private:
     for (const auto [at, loop] : llvm::enumerate(result.statements))
       if (const std::size_t more = handInAfter(shared->knowledge, function, nodes, at).statements) {
         const std::optional<ir::Span> &last = result.statements[at + more].span;
-        loop.span = loop.span && last ? std::optional(ir::Span{loop.span->begin, last->end})
-                                      : std::nullopt;
+        loop.span =
+            loop.span && last ? std::optional(ir::Span{loop.span->begin, last->end}) : std::nullopt;
       }
     result.lower = [shared = shared, function = function, nodes, visible,
                     setting](std::size_t first, std::size_t count, ir::LargeArrays largeArrays) {
@@ -212,7 +212,7 @@ private:
                          .where = program.locate(context, text->getBeginLoc()),
                          .endLine = program.locate(context, end).line,
                          .byTeam = shared->sharedLoops.areReachedBy(node),
-.workSpaces = shared->knowledge.workSpaces.ofLoops.lookup(node),
+                         .workSpaces = shared->knowledge.workSpaces.ofLoops.lookup(node),
                          .children = childrenOf(node, setting)};
     if (mayHoldSites(function))
       result.span = program.spanOfStatement(context, whole);

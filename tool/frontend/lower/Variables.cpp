@@ -122,9 +122,9 @@ void Lowering::declareVariable(const VarDecl *variable) {
     frame().variables[variable] = startOf(*first.object);
     return;
   }
-  const Place object =
-      isBuiltInResult(variable) ? frame().result
-      : inParallel && sharedLoop != nullptr ? ownObject(variable) : temporary(type, nameOf(variable));
+  const Place object = isBuiltInResult(variable)             ? frame().result
+                       : inParallel && sharedLoop != nullptr ? ownObject(variable)
+                                                             : temporary(type, nameOf(variable));
   frame().variables[variable] = object;
   if (initial != nullptr)
     initialize(object, type, initial);

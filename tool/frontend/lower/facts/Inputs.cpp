@@ -1,5 +1,6 @@
 #include "frontend/lower/facts/Inputs.h"
 
+#include "frontend/lower/facts/Sharing.h"
 #include "frontend/lower/values/Types.h"
 
 #include <clang/AST/Attr.h>
@@ -57,9 +58,9 @@ ir::Input Inputs::named(const ValueDecl *declaration) {
 }
 
 bool Inputs::isPrivate(const VarDecl *variable) {
-  return variable != nullptr && variable->hasLocalStorage() &&
-         variable->getParentFunctionOrMethod() == site.function && !variable->isInitCapture() &&
-         !variable->isNRVOVariable() && !variable->getType()->isReferenceType() &&
+  return variable != nullptr && variable->hasLocalStorage() && ownerOf(variable) == site.function &&
+         !variable->isInitCapture() && !variable->isNRVOVariable() &&
+         !variable->getType()->isReferenceType() &&
          !knowledge.uses.of(site.function).isExposed(variable);
 }
 
@@ -179,8 +180,7 @@ ir::Expr Inputs::sizeOf(const VariableArrayType *array) {
 bool Inputs::isSteady(const ValueDecl *declaration) {
   const auto *variable = dyn_cast<VarDecl>(declaration);
   return variable != nullptr && variable->hasLocalStorage() &&
-         variable->getType()->isScalarType() &&
-         variable->getParentFunctionOrMethod() == site.function &&
+         variable->getType()->isScalarType() && ownerOf(variable) == site.function &&
          !knowledge.uses.of(site.function).changed.contains(variable) && spellingAt(site, variable);
 }
 

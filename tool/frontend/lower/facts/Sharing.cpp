@@ -18,6 +18,13 @@ bool sharesIterations(const Stmt *statement) {
          isa<OMPParallelForDirective, OMPParallelForSimdDirective>(statement);
 }
 
+const DeclContext *ownerOf(const VarDecl *variable) {
+  const DeclContext *owner = variable->getParentFunctionOrMethod();
+  while (isa_and_nonnull<CapturedDecl>(owner))
+    owner = owner->getParent();
+  return owner;
+}
+
 bool isDeclaredIn(const Stmt *root, const Decl *variable) {
   bool found = false;
   explore(root, [&](const Stmt *node) {

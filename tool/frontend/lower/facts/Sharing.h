@@ -12,6 +12,8 @@ bool isSharedLoop(const clang::Stmt *statement);
 /// The same, or either with `parallel`.
 bool sharesIterations(const clang::Stmt *statement);
 
+/// The function whose local it is, also from within a construct.
+const clang::DeclContext *ownerOf(const clang::VarDecl *variable);
 bool isDeclaredIn(const clang::Stmt *root, const clang::Decl *variable);
 /// Whether the directive's statement declares it, or a `private` clause names it.
 bool isPrivateIn(const clang::Stmt *directive, const clang::Decl *variable);

@@ -61,7 +61,8 @@ void addNumbers(const Stmt *root, Numbers &numbers) {
       numbers[value->IgnoreParenCasts()] = variable;
   };
   explore(root, [&](const Stmt *node) {
-    if (const auto *infix = dyn_cast<BinaryOperator>(node); infix && infix->getOpcode() == BO_Assign)
+    if (const auto *infix = dyn_cast<BinaryOperator>(node);
+        infix && infix->getOpcode() == BO_Assign)
       add(variableNamedBy(infix->getLHS()), infix->getRHS());
     else if (const auto *group = dyn_cast<DeclStmt>(node))
       for (const Decl *each : group->decls())
@@ -88,7 +89,8 @@ Pick pickIn(const Expr *base, const Expr *offset, const Numbers &numbers) {
   for (const Expr *side : {infix->getLHS(), infix->getRHS()}) {
     if (const Expr *number = infix->getOpcode() == BO_Mul ? asThreadNumber(side) : nullptr)
       return {base, offset, number};
-    if (const Pick pick = infix->getOpcode() == BO_Add ? pickIn(base, side, numbers) : Pick(); pick.base)
+    if (const Pick pick = infix->getOpcode() == BO_Add ? pickIn(base, side, numbers) : Pick();
+        pick.base)
       return pick;
   }
   return {};
@@ -134,9 +136,8 @@ bool isSteadyIn(const Stmt *loop, const Pick &pick) {
     const auto *name = dyn_cast<DeclRefExpr>(node);
     const Mentions mentions = name != nullptr ? mentionsOf(loop, name->getDecl()) : Mentions();
     steady = steady && mentions.all == mentions.reads &&
-             (name != nullptr
-                  ? !isDeclaredIn(loop, name->getDecl())
-                  : isa<IntegerLiteral, ParenExpr, CastExpr, BinaryOperator>(node));
+             (name != nullptr ? !isDeclaredIn(loop, name->getDecl())
+                              : isa<IntegerLiteral, ParenExpr, CastExpr, BinaryOperator>(node));
     return steady;
   });
   return steady;

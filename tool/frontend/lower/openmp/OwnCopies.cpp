@@ -65,8 +65,7 @@ Copies copiesOf(Knowledge &knowledge, const Site &site, const ValueDecl *declara
   if (!site.byTeam || input.exported)
     return Copies::Shared;
   const bool isMadeOwn = isMadePrivate(site.region, variable);
-  const bool isPlainLocal = variable->hasLocalStorage() &&
-                            variable->getParentFunctionOrMethod() == site.function &&
+  const bool isPlainLocal = variable->hasLocalStorage() && ownerOf(variable) == site.function &&
                             !variable->getType()->isReferenceType() && !variable->isInitCapture();
   if (isMadeOwn && !isPlainLocal)
     throw refuse("each thread has its own '{}'");
@@ -104,8 +103,8 @@ bool picksWorkSpace(const Knowledge &knowledge, const Site &site, const Expr *ca
 
 HandIn handInAfter(Knowledge &knowledge, const FunctionDecl *function,
                    llvm::ArrayRef<const Stmt *> block, std::size_t loop) {
-  const llvm::ArrayRef<const Stmt *> merges =
-      block.drop_front(loop + 1).take_while(llvm::IsaPred<OMPCriticalDirective, OMPAtomicDirective>);
+  const llvm::ArrayRef<const Stmt *> merges = block.drop_front(loop + 1).take_while(
+      llvm::IsaPred<OMPCriticalDirective, OMPAtomicDirective>);
   if (!isSharedLoop(block[loop]) || merges.empty() || !knowledge.uses.of(function).jumps.empty())
     return {};
   const auto isPart = [&](const VarDecl *variable) {

@@ -1,5 +1,5 @@
-// What each thread has for itself, among the variables of a site that a team runs. One launch stands
-// for the team if the threads bring the same values, and take none away.
+// What each thread has for itself, among the variables of a site that a team runs. One launch
+// stands for the team if the threads bring the same values, and take none away.
 //   void relax(int n, double *u) { double t, row[99];
 //     _Pragma("omp for") for (...) { t = ...; row[j] = ...; } }
 // The threads compare `n` and `u` when they meet. `t` and `row` hold nothing before or afterwards.
@@ -20,7 +20,8 @@ ir::Input::Copies copiesOf(Knowledge &knowledge, const Site &site,
 bool picksWorkSpace(const Knowledge &knowledge, const Site &site, const clang::Expr *call);
 
 /// The statements after an `omp for` by which each thread hands in its part of a result.
-///   double part = 0;  _Pragma("omp for") for (...) part += ...;  _Pragma("omp critical") sum += part;
+///   double part = 0;  _Pragma("omp for") for (...) part += ...;  _Pragma("omp critical") sum +=
+///   part;
 struct HandIn {
   std::size_t statements = 0;
   /// They start as constants, and nothing else names them.

@@ -130,8 +130,8 @@ bool isPlain(const OMPClause *clause) {
              OMPReductionClause, OMPCollapseClause, OMPProcBindClause, OMPNowaitClause,
              OMPOrderedClause, OMPOrderClause, OMPSafelenClause, OMPSimdlenClause, OMPAlignedClause,
              OMPNontemporalClause, OMPHintClause, OMPReadClause, OMPWriteClause, OMPUpdateClause,
-             OMPCaptureClause, OMPSeqCstClause, OMPRelaxedClause, OMPDependClause,
-             OMPThreadsClause, OMPFlushClause>(clause);
+             OMPCaptureClause, OMPSeqCstClause, OMPRelaxedClause, OMPDependClause, OMPThreadsClause,
+             OMPFlushClause>(clause);
 }
 
 /// `counts` in `counts[i][j] += 1` or `counts[i][j]++`, or null.
