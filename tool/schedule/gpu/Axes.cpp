@@ -1,5 +1,7 @@
 // Orders the parallel loops so that neighbouring threads touch neighbouring memory.
 //   for (k...) for (i...) a[i][k] = b[i][k];      k goes along x, though it is outermost
+// A nest that has only scratch memory follows the nests before it.
+#include "analysis/Overlap.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -52,19 +54,39 @@ double spread(const Stmt &loop, const analysis::Accesses &accesses, const Target
   return total;
 }
 
+/// Indices of scratch arrays, by their place among the array's.
+using Indices = std::set<std::pair<Array, std::size_t>>;
+
+Indices movedBy(const Stmt &loop, const Nest &nest) {
+  Indices moved;
+  forEachCell(nest.body, [&](Expr cell) {
+    if (arrayOf(cell).space != Space::Scratch)
+      return;
+    const analysis::CellPlace place(cell);
+    for (const auto &[at, index] : llvm::enumerate(place.indices))
+      if (analysis::uses(index, loop.target))
+        moved.emplace(arrayOf(cell), at);
+  });
+  return moved;
+}
+
 } // namespace
 
 Outcome orderAxes(SiteIR site, Context &context) {
+  Indices alongX;
   return transform::forEachNest(site, [&](const NestPtr &nest) {
     const Loops before = axesOf(*nest);
     if (before.size() < 2)
       return transform::unchanged(nest);
-    std::map<const Stmt *, std::pair<double, int>> keys;
+    std::map<const Stmt *, std::tuple<double, std::ptrdiff_t, int>> keys;
     for (const Stmt *loop : before)
       keys[loop] = {spread(*loop, context.analyses.accesses(nest), context.target),
+                    -llvm::count_if(movedBy(*loop, *nest),
+                                    [&](const auto &index) { return alongX.contains(index); }),
                     loop->schedule.axis};
     Loops axes = before;
     std::ranges::sort(axes, {}, [&](const Stmt *loop) { return keys.at(loop); });
+    alongX.merge(movedBy(*axes[0], *nest));
     if (axes == before)
       return transform::unchanged(nest);
     return transform::unchanged(share(rewritten(*nest, [&](const Stmt &original, Stmt &stmt) {
