@@ -29,7 +29,7 @@ void solve(int filled, int last) {
   }
 }
 
-// CHECK-DAG: work_arrays.c:[[@LINE+3]]:{{.*}}wavefronts over j, k; private 'pair'
+// CHECK-DAG: work_arrays.c:[[@LINE+3]]:{{.*}}wavefronts over j, k; private 'plane'; private 'pair'
 void sweep(int n, double *kept) {
   static double pair[2];
   for (int k = n - 2; k >= 0; k--) {
