@@ -23,9 +23,9 @@ Kernel defineTeamKernel(const Setting &setting, const Teams &teams) {
   append(body, declareCounters(box, frame.spell));
   ExprSet shared;
   for (const auto &[scratch, array, cells] : teams.shared) {
-    const Code origin = subscript(member("space", "origins"), number(std::ssize(shared)));
+    const Code layout = subscript(member("space", "arrays"), number(std::ssize(shared)));
     body.push_back(declaration("const auto", frame.spell.names.of(array),
-                               method("team", instance("array", {typeOf(array->type)}), {origin})));
+                               method("team", instance("array", {typeOf(array->type)}), {layout})));
     shared.insert(array);
   }
   body.push_back(setting.definitions.commentOn({teams.code[0].where}));

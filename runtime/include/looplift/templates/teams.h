@@ -2,7 +2,7 @@
 //
 //   const Team team(space);
 //   const int line = team.place(space).x();
-//   const auto a = team.array<double>(space.origins[0]);
+//   const auto a = team.array<double>(space.arrays[0]);
 //   team.share(n, [&](int i) { a[i] = x[i * lines + line]; });
 //   team.share(n, [&](int i) { x[i * lines + line] = a[n - 1 - i]; });
 //
@@ -16,23 +16,30 @@
 
 namespace looplift {
 
+/// An array's even cells lie in one half and its odd cells in another, so that neighbouring threads
+/// use different banks also where each takes a complex number. The teams of a block are interleaved.
+struct TeamLayout {
+  /// In cells: where the first team has cell 0, and from one half to the other.
+  int origin;
+  int half;
+};
+
 template <int Arrays> struct TeamSpace {
   int first[mostAxes];
   int count[mostAxes];
   int teams;
   /// Of the teams of a block.
   int bits;
-  /// Where the first team has cell 0 of each array, in pairs of cells.
-  int origins[Arrays];
+  TeamLayout arrays[Arrays];
 };
 
-/// The arrays of a block's teams are interleaved by pairs, so a complex number stays whole.
 template <class T> struct TeamArray {
-  int origin;
+  TeamLayout layout;
   int bits;
 
   __device__ __forceinline__ T &operator[](int cell) const {
-    return sharedMemory<T>()[(2 * (origin + ((cell >> 1) * (1 << bits)))) + (cell & 1)];
+    return sharedMemory<T>()[layout.origin + ((cell >> 1) * (1 << bits)) +
+                             ((cell & 1) * layout.half)];
   }
 };
 
@@ -57,8 +64,8 @@ public:
             {}};
   }
 
-  template <class T> [[nodiscard]] __device__ TeamArray<T> array(int origin) const {
-    return {origin + slot, bits};
+  template <class T> [[nodiscard]] __device__ TeamArray<T> array(TeamLayout layout) const {
+    return {{layout.origin + slot, layout.half}, bits};
   }
 
   /// Deals out so many iterations, and waits for the block.
@@ -104,22 +111,26 @@ public:
     for (const Array &array : arrays) {
       if (detail::magnitude(array.cells) > furthestCell)
         return;
-      bytes += bytesOf(array);
+      bytes += 2 * pairsOf(array.cells) * array.cellSize;
     }
-    const DeviceShape &device = launch.device();
-    if (!isRaceFree || box.wide || bytes > device.sharedBytes || teams > INT32_MAX - blockThreads)
+    if (!isRaceFree || box.wide || teams > INT32_MAX - blockThreads)
       return;
+    const DeviceShape &device = launch.device();
     int bits = mostBits;
     while (bits > 0 && (bytes << bits > bytesOfBlock || teams >> bits < device.processors))
       --bits;
-    space.teams = static_cast<int>(teams);
-    space.bits = bits;
     for (int at = 0; at < Arrays; ++at) {
-      const Array &array = arrays[at];
-      space.origins[at] = static_cast<int>((sharedBytes / (2 * array.cellSize)) -
-                                           ((array.cells.first >> 1) * (1 << bits)));
-      sharedBytes += static_cast<unsigned>(bytesOf(array) << bits);
+      const auto &[cells, cellSize] = arrays[at];
+      // The second half starts in the middle of the banks.
+      const std::int64_t half =
+          (trips(0, pairsOf(cells) * cellSize << bits, banks) * banks) + (banks / 2);
+      space.arrays[at] = {
+          static_cast<int>((sharedBytes / cellSize) - ((cells.first >> 1) * (1 << bits))),
+          static_cast<int>(half / cellSize)};
+      sharedBytes += 2 * half;
     }
+    space.bits = bits;
+    space.teams = sharedBytes <= device.sharedBytes ? static_cast<int>(teams) : 0;
   }
 
   /// Whether there are teams, and the arrays of at least one fit into a block.
@@ -130,7 +141,7 @@ public:
   void run(Launch &launch, Narrow narrowKernel, Wide wideKernel,
            const Arguments &...arguments) const {
     const auto blocks = static_cast<unsigned>(trips(0, space.teams, 1 << space.bits));
-    const Grid grid{{blocks}, {blockThreads}, true, sharedBytes};
+    const Grid grid{{blocks}, {blockThreads}, true, static_cast<unsigned>(sharedBytes)};
     if (launch.narrow())
       launch.run(narrowKernel, grid, space, arguments...);
     else
@@ -141,16 +152,13 @@ private:
   static constexpr int mostBits = 5;
   static constexpr std::int64_t bytesOfBlock = 32768;
   static constexpr std::int64_t furthestCell = 1 << 20;
-  static constexpr std::int64_t alignment = 16;
+  /// In bytes.
+  static constexpr std::int64_t banks = 128;
 
-  /// For one team.
-  static std::int64_t bytesOf(const Array &array) {
-    const Range pairs(array.cells.first >> 1, array.cells.last >> 1);
-    return trips(0, 2 * array.cellSize * pairs.size(), alignment) * alignment;
-  }
+  static std::int64_t pairsOf(Range cells) { return Range(cells.first >> 1, cells.last >> 1).size(); }
 
   TeamSpace<Arrays> space{};
-  unsigned sharedBytes = 0;
+  std::int64_t sharedBytes = 0;
 };
 
 } // namespace looplift
