@@ -15,8 +15,7 @@ namespace {
 using namespace ir;
 using Kind = Stmt::Kind;
 
-/// Statements that one iteration repeats.
-constexpr std::int64_t MostRepeated = 32768;
+constexpr std::int64_t MostTrips = 32768;
 
 /// What an iteration does to the scalars that it hands on, with temporaries of its own. Empty if
 /// that takes data or a loop.
@@ -62,8 +61,7 @@ std::optional<Body> withReplay(const Stmt &loop, const Liveness &liveness, const
   substitute(earlier.body, {{loop.target, earlier.target}});
 
   Body result;
-  const Expr mostTrips = constant(MostRepeated / std::ssize(earlier.body));
-  Body body{require(binary(Op::LessEqual, tripCount(loop), mostTrips), loop.where)};
+  Body body{require(binary(Op::LessEqual, tripCount(loop), constant(MostTrips)), loop.where)};
   for (const Expr scalar : carried) {
     if (scalar->op != Op::Variable || (initial && !initial->contains(scalar)))
       return std::nullopt;

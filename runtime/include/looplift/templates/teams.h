@@ -17,7 +17,8 @@
 namespace looplift {
 
 /// An array's even cells lie in one half and its odd cells in another, so that neighbouring threads
-/// use different banks also where each takes a complex number. The teams of a block are interleaved.
+/// use different banks also where each takes a complex number. The teams of a block are
+/// interleaved.
 struct TeamLayout {
   /// In cells: where the first team has cell 0, and from one half to the other.
   int origin;
@@ -155,7 +156,9 @@ private:
   /// In bytes.
   static constexpr std::int64_t banks = 128;
 
-  static std::int64_t pairsOf(Range cells) { return Range(cells.first >> 1, cells.last >> 1).size(); }
+  static std::int64_t pairsOf(Range cells) {
+    return Range(cells.first >> 1, cells.last >> 1).size();
+  }
 
   TeamSpace<Arrays> space{};
   std::int64_t sharedBytes = 0;
