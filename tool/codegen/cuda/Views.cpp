@@ -162,7 +162,7 @@ private:
     const Code &handle = frame.setting.host.arrays.at(array);
     const char *access = written.contains(array) ? "Out" : "In";
     const bool isAliased = aliasing == Aliasing::Possible ||
-                           (aliasing == Aliasing::AsPlanned && layout.coincides != 0) ||
+                           (aliasing != Aliasing::None && layout.coincides != 0) ||
                            (aliasing == Aliasing::OfWritten && written.contains(array));
     frame.addParameter(instance(runtime(isAliased ? "Aliased" : access), {unitOf(layout)}), cells,
                        handle);

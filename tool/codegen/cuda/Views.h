@@ -7,7 +7,8 @@
 
 namespace looplift::codegen {
 
-/// Whether cells may be reached in another way than through the parameter.
+/// Whether cells may be reached in another way than through the parameter. Each value allows all
+/// that the one before it does.
 enum class Aliasing : std::uint8_t { None, AsPlanned, OfWritten, Possible };
 
 /// Adds the parameters and views for the cells of the code, and has the frame spell loads by them.
