@@ -95,6 +95,29 @@ Polynomial refined(const Polynomial &stride, const std::set<Polynomial> &shifts)
                                                                    : stride;
 }
 
+/// In `a[(v*ny + j)*nx + i]` with numbers for v, no counter shows the size of a plane. Stores to
+/// three or more places at even distances do, and those are whole rows. Nothing if there are none.
+std::optional<Polynomial> planeOf(const std::set<Polynomial> &shifts, const Polynomial &row) {
+  constexpr std::size_t FewestPlanes = 3;
+  if (shifts.size() < FewestPlanes || row.asConstant())
+    return std::nullopt;
+  std::vector<Polynomial> distances;
+  std::int64_t unit = 0;
+  for (auto shift = std::next(shifts.begin()); shift != shifts.end(); ++shift)
+    unit = std::gcd(unit, leading(distances.emplace_back(*shift - *shifts.begin())).coefficient);
+  const std::int64_t planes = leading(distances[0]).coefficient / unit;
+  if (distances[0].content() % planes != 0)
+    return std::nullopt;
+  const Polynomial plane = distances[0].dividedBy(planes);
+  Polynomial rest = plane;
+  const auto isWhole = [&](const Polynomial &distance) {
+    return distance == plane * (leading(distance).coefficient / unit);
+  };
+  if (divide(rest, row).asConstant() || !rest.isZero() || !std::ranges::all_of(distances, isWhole))
+    return std::nullopt;
+  return plane;
+}
+
 /// Whether a subscript can only be negative, like the `-1` that `i*n + n - 1` leaves.
 bool looksNegative(const Polynomial &subscript) {
   return !subscript.isZero() &&
@@ -107,6 +130,10 @@ void StrideFinder::add(const Variance &variance, Expr address, const Polynomial 
   addMultipliers(variance, byte, multipliers);
   addDeclaredStrides(variance, address, multipliers);
   shifts.insert(byte - variance.varyingPart(byte));
+}
+
+void StrideFinder::addStore(const Variance &variance, const Polynomial &byte) {
+  storedShifts.insert(byte - variance.varyingPart(byte));
 }
 
 std::vector<Polynomial> StrideFinder::strides() const {
@@ -124,6 +151,8 @@ std::vector<Polynomial> StrideFinder::strides() const {
     stride = refined(stride, shifts);
   if (chosen.empty() || chosen.front() != 1)
     chosen.insert(chosen.begin(), 1);
+  if (const std::optional<Polynomial> plane = planeOf(storedShifts, chosen.back()))
+    chosen.push_back(*plane);
   std::ranges::reverse(chosen);
   return chosen;
 }

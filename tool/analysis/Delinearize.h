@@ -13,6 +13,8 @@ class StrideFinder {
 public:
   /// `byte` is the address's offset from the start of its row.
   void add(const Variance &variance, ir::Expr address, const ir::Polynomial &byte);
+  /// Besides, for each of those that is stored to.
+  void addStore(const Variance &variance, const ir::Polynomial &byte);
   /// In bytes, the largest first and the last 1.
   [[nodiscard]] std::vector<ir::Polynomial> strides() const;
 
@@ -20,6 +22,7 @@ private:
   std::set<ir::Polynomial> multipliers;
   /// The parts of the offsets that do not vary.
   std::set<ir::Polynomial> shifts;
+  std::set<ir::Polynomial> storedShifts;
 };
 
 /// The bytes that constant subscripts add: 48 for

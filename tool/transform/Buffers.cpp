@@ -110,6 +110,8 @@ private:
         collect(subscript, stmt);
       finders[path.array].add(variance, load[0], path.byte);
     }
+    if (writes)
+      finders[path.array].addStore(variance, path.byte);
     (writes ? path.isStored : path.isLoaded) = true;
     const Expr root = path.array.root;
     if (!refusal && (root->op != Op::Variable || variance.varies(root)))
