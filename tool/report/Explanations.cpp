@@ -1,6 +1,7 @@
 #include "report/Explanations.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -23,16 +24,23 @@ std::string plain(StringRef markdown) {
     if (line.starts_with("```"))
       inCode = !inCode;
     else
-      text += (inCode ? "    " : "") + line.str() + "\n";
+      text += (inCode ? "    " + line.str() : line.ltrim("# ").str()) + "\n";
   }
   std::ranges::replace(text, '`', '\'');
   return text;
 }
 
+std::string remedyIn(StringRef text) {
+  return text.split("\nRemedy: ").second.split(".\n").first.str();
+}
+
 Explanation entry(StringRef name, StringRef markdown) {
+  constexpr llvm::StringLiteral heading = "If the cause says \"";
   const std::string text = plain(markdown);
-  const StringRef remedy = StringRef(text).split("\nRemedy: ").second.split(".\n").first;
-  return {name.str(), text.substr(0, text.find('\n')), remedy.str(), text};
+  Explanation explanation{name.str(), text.substr(0, text.find('\n')), remedyIn(text), text};
+  for (const StringRef special : llvm::drop_begin(llvm::split(text, heading)))
+    explanation.specials.push_back({special.split('"').first.str(), remedyIn(special)});
+  return explanation;
 }
 
 std::vector<Explanation> readPage() {
@@ -58,6 +66,12 @@ const std::vector<Explanation> &explanations() {
 }
 
 } // namespace
+
+const std::string &Explanation::remedyFor(std::string_view cause) const {
+  const auto found = std::ranges::find_if(
+      specials, [&](const Special &special) { return StringRef(cause).contains(special.words); });
+  return found != specials.end() ? found->remedy : remedy;
+}
 
 const Explanation *findExplanation(std::string_view name) {
   const auto found = std::ranges::find(explanations(), name, &Explanation::name);

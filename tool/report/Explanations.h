@@ -4,10 +4,19 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace looplift::report {
 
 struct Explanation {
+  /// For the causes that have these words, and that the usual remedy would not lift.
+  struct Special {
+    std::string words;
+    std::string remedy;
+  };
+
+  [[nodiscard]] const std::string &remedyFor(std::string_view cause) const;
+
   std::string name;
   /// The first paragraph.
   std::string meaning;
@@ -15,6 +24,7 @@ struct Explanation {
   std::string remedy;
   /// The whole entry, for a terminal.
   std::string text;
+  std::vector<Special> specials;
 };
 
 /// Null for an unknown name.

@@ -3,6 +3,7 @@
 #include "report/Explanations.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -32,7 +33,7 @@ Problem problemOf(const ir::Verdict &nest) {
   const bool expected = !nest.computes || !nest.isReached ||
                         refusal.reason == ir::Reason::Skipped ||
                         refusal.reason == ir::Reason::TooSmall;
-  std::string remedy = explanation != nullptr ? explanation->remedy : "";
+  std::string remedy = explanation != nullptr ? explanation->remedyFor(refusal.cause) : "";
   if (!nest.isReached)
     remedy = fmt::format("no call leads to '{}' from 'main', so it costs nothing", nest.function);
   return {
@@ -58,11 +59,13 @@ std::optional<Problem> problemOf(const ir::Verdict &nest, const Run &run) {
   if (explanation == nullptr || figures->hostRuns <= figures->deviceRuns ||
       std::ranges::count(chosen, figures->hostReason) > 0)
     return std::nullopt;
+  const llvm::StringRef meaning = llvm::StringRef(explanation->meaning).rtrim('.');
   return Problem{{.kind = Kind::Host,
                   .rule = explanation->name,
                   .where = nest.where,
                   .endLine = nest.endLine,
-                  .message = "nest has a kernel, but ran on the host",
+                  .message = "nest has a kernel, but ran on the host: " +
+                             meaning.take_front().lower() + meaning.drop_front().str(),
                   .remedy = explanation->remedy},
                  nest.depth};
 }
@@ -94,23 +97,31 @@ Problem problemOf(const ir::UnseenInput &input) {
           1};
 }
 
+/// A nest on the host is charged with the copies that its own lines cause, too.
 void measure(Problem &problem, const Run &run) {
   Remark &remark = problem.remark;
-  const Expense::Kind kind = remark.kind == Kind::Copy ? Expense::Kind::Copy : Expense::Kind::Host;
-  const auto expense = std::ranges::find_if(run.ranking, [&](const Expense &other) {
-    return other.kind == kind && other.where == remark.where;
-  });
-  if (expense == run.ranking.end())
-    return;
-  problem.seconds = expense->seconds;
-  problem.bytes = expense->bytes;
-  remark.harmless = false;
-  remark.rare = remark.rare && expense->runs <= 1;
-  remark.measured = "in the run: " + counted(expense->runs, "time");
-  if (expense->bytes > 0)
-    remark.measured += ", " + inBytes(expense->bytes);
-  if (expense->seconds > 0)
-    remark.measured += fmt::format(", {:.3g} s", expense->seconds);
+  std::int64_t runs = 0;
+  for (const Expense &expense : run.ranking) {
+    const bool isCopy = expense.kind == Expense::Kind::Copy;
+    if (expense.kind == Expense::Kind::Device || expense.where.file != remark.where.file ||
+        expense.where.line < remark.where.line || expense.where.line > remark.endLine ||
+        (!isCopy && (remark.kind != Kind::Host || expense.where != remark.where)))
+      continue;
+    problem.seconds += expense.seconds;
+    problem.bytes += expense.bytes;
+    remark.harmless = false;
+    runs += isCopy == (remark.kind == Kind::Copy) ? expense.runs : 0;
+  }
+  std::vector<std::string> figures;
+  if (runs > 0)
+    figures.push_back(counted(runs, "time"));
+  if (problem.bytes > 0)
+    figures.push_back(inBytes(problem.bytes) + (remark.kind == Kind::Copy ? "" : " of copies"));
+  if (problem.seconds > 0)
+    figures.push_back(fmt::format("{:.3g} s", problem.seconds));
+  remark.rare = remark.rare && runs <= 1;
+  if (!figures.empty())
+    remark.measured = fmt::format("in the run: {}", fmt::join(figures, ", "));
 }
 
 std::map<std::string, std::size_t> nestsBySite(const ir::Findings &findings) {

@@ -72,6 +72,15 @@ const Finding *findAt(const std::vector<Finding> &findings, const ir::Location &
   return best;
 }
 
+/// The report's name for a file that the run may have spelt otherwise.
+std::string fileLike(const std::string &file, const ir::Findings &findings) {
+  const auto shared = [&](const ir::Verdict &nest) {
+    return likeness(toUtf8(nest.where.file), file);
+  };
+  const auto best = std::ranges::max_element(findings.nests, {}, shared);
+  return best != findings.nests.end() && shared(*best) > 0 ? best->where.file : file;
+}
+
 /// A cause reads "heat.c:12" for a launch, "heat.c:40: fft" for a call, "heat.c:50: u[i]" for an
 /// access, or has no place.
 Expense expenseOf(const CopyFigures &copy, const ir::Findings &findings) {
@@ -91,6 +100,8 @@ Expense expenseOf(const CopyFigures &copy, const ir::Findings &findings) {
     expense.where = point->where;
   else if (const ir::Verdict *nest = findAt(findings.nests, expense.where))
     expense.where = nest->where;
+  else
+    expense.where.file = fileLike(expense.where.file, findings);
   return expense;
 }
 

@@ -53,6 +53,11 @@ bool movesWith(Expr address, Expr counter) {
   return moves;
 }
 
+bool mayBeLong(const Stmt &loop) {
+  return loop.kind == Stmt::Kind::For &&
+         (!asInteger(tripCount(loop)) || analysis::guessTrips(loop) >= Gpu.fewestThreads);
+}
+
 /// The most dimensions in which a store within a loop goes over its array.
 struct Dimensions {
   /// Of the stores that move with the counter.
@@ -61,12 +66,11 @@ struct Dimensions {
 
   void add(const Body &body, Expr counter, std::vector<const Stmt *> &loops) {
     for (const Stmt &stmt : body) {
-      if (isStore(stmt) && !loops.empty()) {
-        int &most = counter && movesWith(stmt.target, counter) ? moving : fixed;
+      const bool moves = isStore(stmt) && counter && movesWith(stmt.target, counter);
+      if (moves || (isStore(stmt) && !loops.empty())) {
+        int &most = moves ? moving : fixed;
         most = std::max<int>(most, std::ranges::count_if(loops, [&](const Stmt *loop) {
-                               return loop->kind == Stmt::Kind::For &&
-                                      movesWith(stmt.target, loop->target) &&
-                                      analysis::guessTrips(*loop) >= Gpu.fewestThreads;
+                               return mayBeLong(*loop) && movesWith(stmt.target, loop->target);
                              }));
       }
       if (isLoop(stmt))
@@ -128,9 +132,16 @@ std::string describeTrips(const Statement &nest, const std::optional<Region> &re
 }
 
 std::string describeConditions(const Region &region, const SiteIR &plan) {
+  // What a loop's own header needs, such as a limit that is not negative, hardly ever fails.
+  std::set<Location> headers;
+  forEachStmt(region.body, [&](const Stmt &stmt) {
+    if (isLoop(stmt))
+      headers.insert(stmt.where);
+  });
   std::set<std::string> flags;
-  for (const Expr flag : assumedFlagsOf(region.body))
-    if (const std::optional<std::string> text = quoteForUser(withMembersNamed(flag, region)))
+  for (const Stmt *flag : assumedFlagsOf(region.body))
+    if (const auto text = quoteForUser(withMembersNamed(flag->value, region));
+        text && !headers.contains(flag->where))
       flags.insert(*text);
   std::string text = flags.empty() ? "" : fmt::format("; only while {}", fmt::join(flags, " and "));
   Expr filled = boolean(true);
@@ -142,12 +153,12 @@ std::string describeConditions(const Region &region, const SiteIR &plan) {
   return text;
 }
 
-std::vector<Expr> assumedFlagsOf(const Body &body) {
+std::vector<const Stmt *> assumedFlagsOf(const Body &body) {
   const ExprSet assigned = effectsOf(body).assigned;
-  std::vector<Expr> flags;
+  std::vector<const Stmt *> flags;
   forEachStmt(body, [&](const Stmt &stmt) {
     if (stmt.kind == Stmt::Kind::Require && !mentionsAny(stmt.value, assigned))
-      flags.push_back(stmt.value);
+      flags.push_back(&stmt);
   });
   return flags;
 }

@@ -23,7 +23,7 @@ std::string describeTrips(const ir::Statement &nest, const std::optional<ir::Reg
 /// empty.
 std::string describeConditions(const ir::Region &region, const ir::SiteIR &plan);
 
-/// What must hold for all iterations alike, as for `if (verbose) printf(...)`.
-std::vector<ir::Expr> assumedFlagsOf(const ir::Body &body);
+/// The Requires that hold for all iterations alike, as for `if (verbose) printf(...)`.
+std::vector<const ir::Stmt *> assumedFlagsOf(const ir::Body &body);
 
 } // namespace looplift::sites

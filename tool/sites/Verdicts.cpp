@@ -2,6 +2,8 @@
 
 #include "analysis/Work.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace looplift::sites {
@@ -42,6 +44,14 @@ std::vector<Verdict> ownRefusals(std::vector<Refused> refused, const std::vector
   return verdicts;
 }
 
+/// A loop over the few blocks of a domain seldom has enough iterations.
+std::string describeYielding(const Site &site, const Nest &nest) {
+  return site.yieldsBelow && parallelLoopsOf(nest).size() == 1
+             ? fmt::format("; with under {} threads, the nests within are launched instead",
+                           *site.yieldsBelow)
+             : "";
+}
+
 } // namespace
 
 std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refused> refused,
@@ -56,7 +66,7 @@ std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refu
                       names[0].endLine,
                       site.function->name,
                       {},
-                      describe(*nest) + site.conditions,
+                      describe(*nest) + site.conditions + describeYielding(site, *nest),
                       site.name};
       for (const auto &[operations, loops] : analysis::countOperations(nest->body)) {
         verdict.operations += operations;

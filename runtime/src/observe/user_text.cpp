@@ -1,8 +1,20 @@
 #include "observe/user_text.h"
 
+#include <utility>
 #include <vector>
 
 namespace looplift {
+namespace {
+
+/// The expansion of a macro has a blank between any two tokens.
+std::string withoutPadding(std::string text) {
+  for (const std::string_view padded : {" [", "[ ", " ]", "( ", " )", " .", ". ", " ->", "-> "})
+    for (std::size_t at = 0; (at = text.find(padded, at)) != std::string::npos; ++at)
+      text.erase(at + padded.find(' '), 1);
+  return text;
+}
+
+} // namespace
 
 std::string withoutGuards(std::string_view text) {
   constexpr std::string_view prefix = "LOOPLIFT_";
@@ -27,7 +39,7 @@ std::string withoutGuards(std::string_view text) {
     else if (!inGuard || (text[at] != ')' && (text[at] != ' ' || kept.size() != open.back())))
       kept += text[at];
   }
-  return kept;
+  return withoutPadding(std::move(kept));
 }
 
 } // namespace looplift

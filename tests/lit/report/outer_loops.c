@@ -19,7 +19,7 @@ void through_a_call(int n, double ***f) {
 
 // CHECK-DAG: outer_loops.c:[[@LINE+2]]:{{.*}}stays on the host: 'start' carries {{.*}} launched n - 2 times
 void stripes(int n, double **u, int start) {
-  for (int r = 1; r < n - 1; r++, start = (start * start + 1) % 5)
+  for (int r = 1; r < n - 1; start = (start + (u[r][0] > 0)) % 5, r++)
     for (int c = start; c < n; c += 5) u[r][c] *= 0.5;
 }
 
@@ -42,4 +42,31 @@ void settle(int n, double (*t)[n], int passes) {
 void steps(int n, double (*u)[n], int count) {
   for (int step = 0; step < count; step++)
     for (int i = 1; i < n - 1; i++) u[1 - step % 2][i] = u[step % 2][i - 1] + u[step % 2][i + 1];
+}
+
+struct block { int n, halo; double *u, *history; };
+
+static void halve(struct block *one, double *change) {
+  for (int i = one->halo; i < one->n; i++)
+    for (int j = one->halo; j < one->n; j++) *change += one->u[i * one->n + j] *= 0.5;
+}
+
+// The time loop keeps a record of each step, and the grid's loops start at a member.
+void converge(int blocks, struct block *all, int most) {
+  for (int step = 0; step < most; step++) {
+    double change = 0;
+    // CHECK-DAG: outer_loops.c:[[@LINE+1]]:{{.*}}threads over b{{.*}}; with under 32 threads, the nests within
+    for (int b = 0; b < blocks; b++) halve(&all[b], &change);
+    for (int b = 0; b < blocks; b++) all[b].history[step] = change;
+    if (change < 1e-9) break;
+  }
+}
+
+// CHECK-DAG: outer_loops.c:[[@LINE+2]]:{{.*}}stays on the host: all values of 'i' share the cells of 'weight[m]'
+void weigh(int n, double *u, const int *side, double *weight) {
+  for (int i = 0; i < n; i++) {
+    if (u[i] > 0)
+      for (int m = 0; m < 4; m++) weight[m] = u[i] / (m + 1);
+    u[i] *= weight[side[i] & 3];
+  }
 }

@@ -5,6 +5,7 @@
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
+#include <clang/Lex/Lexer.h>
 #include <fmt/format.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -31,6 +32,17 @@ llvm::SmallVector<const Stmt *, 8> followedBy(const Stmt *first,
   auto statements = statementsOf(first);
   statements.append(rest.begin(), rest.end());
   return statements;
+}
+
+/// `toupper` may be a macro that calls `__ctype_toupper_loc`.
+std::string nameAsWritten(const FunctionDecl *callee, const Expr *call, const ASTContext &context) {
+  const SourceManager &sources = context.getSourceManager();
+  std::string name = callee->getNameAsString();
+  for (SourceLocation at = call != nullptr ? call->getExprLoc() : SourceLocation();
+       name.starts_with("__") && at.isMacroID() && sources.isInSystemMacro(at);
+       at = sources.getImmediateMacroCallerLoc(at))
+    name = Lexer::getImmediateMacroName(at, sources, context.getLangOpts());
+  return name;
 }
 
 /// `out << x` and `in.read(...)`, whose bodies would give a cause in the library's names.
@@ -107,10 +119,10 @@ Value Lowering::call(const CallExpr *expr, const Place &result) {
 }
 
 void Lowering::refuseCall(const Call &call) {
-  const std::string action = "calls '" + call.callee->getNameAsString() + "'";
+  const std::string action = "calls '" + nameAsWritten(call.callee, call.syntax, context()) + "'";
   if (call.callee->isNoReturn())
     refuse(call.syntax, ir::Reason::EarlyExit, action);
-  if (action.starts_with("calls '__sync_"))
+  if (call.callee->getNameAsString().starts_with("__sync_"))
     refuse(call.syntax, ir::Reason::Volatile, "holds an atomic operation");
   if (call.callee->getReturnType()->isSpecificBuiltinType(BuiltinType::LongDouble))
     refuseType(call.syntax, call.callee->getReturnType());

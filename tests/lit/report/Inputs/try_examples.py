@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 EXAMPLE = re.compile(r"^(?:Before|After)(?:, with `(.*?)`)?:\n\n```(\w+)\n(.*?)```", re.M | re.S)
 
@@ -16,32 +17,31 @@ def looplift(folder: Path, *words: str) -> str:
     return subprocess.check_output(["looplift", *words], cwd=folder, text=True)
 
 
-def outcomes(folder: Path, options: str, language: str, code: str) -> dict[str, str]:
-    """By the text of each nest, its reason or "device"."""
+def report_on(folder: Path, options: str, language: str, code: str) -> Any:
     name = f"example.{language}"
     (folder / name).write_text(code)
-    report = json.loads(looplift(folder, "report", name, "--format=json", *options.split()))
-    lines = code.splitlines()
-    return {
-        "\n".join(lines[nest["line"] - 1 : nest["end_line"]]): nest.get("reason", "device")
-        for nest in report["nests"]
-    }
+    return json.loads(looplift(folder, "report", name, "--format=json", *options.split()))
 
 
-def faults(folder: Path, reason: str, section: str) -> list[str]:
+def faults(folder: Path, reason: str, case: str) -> list[str]:
+    """A case is a remedy, with an example before and after it."""
     explained = looplift(folder, "explain", reason)
-    examples = EXAMPLE.findall(section)
-    before, after = (outcomes(folder, *example) for example in examples)
+    examples = EXAMPLE.findall(case)
+    reports = [report_on(folder, *example) for example in examples]
+    before, after = ([nest.get("reason", "device") for nest in one["nests"]] for one in reports)
+    remedy = case.split("\nRemedy: ")[1].split(".\n")[0].replace("`", "'")
+    offered = [problem["remedy"] for problem in reports[0]["problems"]]
     checks = {
-        "explain gives no remedy": "\nRemedy: " in explained,
+        "explain gives no remedy": f"\nRemedy: {remedy}" in explained,
         "explain leaves out code": all(
             line in explained for example in examples for line in example[2].splitlines()
         ),
-        f"before: {before}": list(before.values()) == [reason],
+        f"before: {before}": before == [reason],
+        f"the report says {offered}": remedy in offered,
         # A remedy may leave a helper loop on the host, in front of the nest.
-        f"after: {after}": list(after.values())[-1:] == ["device"],
+        f"after: {after}": after[-1:] == ["device"],
     }
-    return [f"{reason}: {fault}" for fault, passes in checks.items() if not passes]
+    return [f"{reason}, '{remedy}': {fault}" for fault, passes in checks.items() if not passes]
 
 
 def main() -> None:
@@ -51,7 +51,12 @@ def main() -> None:
     page = (root / "docs/reasons.md").read_text()
     sections = dict(section.split("\n", 1) for section in page.split("\n## ")[1:])
     assert sorted(sections) == sorted(reasons), set(sections) ^ set(reasons)
-    found = [f for reason in sys.argv[3:] or reasons for f in faults(folder, reason, sections[reason])]
+    found = [
+        fault
+        for reason in sys.argv[3:] or reasons
+        for case in sections[reason].split("\n### ")
+        for fault in faults(folder, reason, case)
+    ]
     sys.exit("\n".join(found) or None)
 
 
