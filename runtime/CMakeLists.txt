@@ -47,6 +47,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/binding.cpp
   src/launch/boxes.cpp
   src/launch/check.cpp
+  src/launch/claims.cpp
   src/launch/footprint.cpp
   src/launch/launch.cpp
   src/launch/libm.cpp

@@ -233,9 +233,13 @@ Interval Footprints::inspect(const Polynomial &value, const Occurrence &at,
   return *probes.back().slot;
 }
 
-void Footprints::checkDistinctCells(const Loops &loops) {
+void Footprints::checkDistinctCells(const Loops &loops, const std::set<Array> &listed) {
   for (const Array &array : accesses.written) {
     const std::vector<const Access *> all = accesses.to(array);
+    if (listed.contains(array)) {
+      claimCells(all, *loops[0]);
+      continue;
+    }
     // Each iteration's copy is laid out as the original is, whatever its subscripts do.
     const bool isCopy =
         array.space == Space::Scratch && std::ranges::all_of(loops, [&](const Stmt *loop) {
@@ -243,6 +247,18 @@ void Footprints::checkDistinctCells(const Loops &loops) {
         });
     if (!isCopy && !std::ranges::any_of(all, &Access::reduces))
       checkStrides(all);
+  }
+}
+
+void Footprints::claimCells(const std::vector<const Access *> &all, const Stmt &loop) {
+  for (const Access *access : all) {
+    const Stmt claim{.kind = Stmt::Kind::Visit,
+                     .target =
+                         load(access->load->type, cell(bufferOf(access->load), access->subscripts)),
+                     .value = boolean(access->writes),
+                     .limit = convert(Type::I64, loop.target)};
+    probes.push_back(
+        {.at = access, .access = access, .traced = &claims.emplace_back(access, claim)});
   }
 }
 
@@ -293,7 +309,7 @@ void Footprints::checkStrides(const std::vector<const Access *> &all) {
 }
 
 OrRefusal<Premises> Footprints::finish() && {
-  OrRefusal<Inspection> planned = planInspector(nest, accesses, probes, site.writtenArrays());
+  OrRefusal<Inspection> planned = planInspector(nest, accesses, probes, site);
   if (auto *refusal = std::get_if<Refusal>(&planned))
     return std::move(*refusal);
   auto &[inspector, isComplete] = std::get<Inspection>(planned);

@@ -20,8 +20,9 @@ public:
   /// That its Requires hold, and that no subscript wraps.
   void checkObligations();
   /// That different subscripts of the arrays that it writes name different cells, as far as a
-  /// change to the order of these loops rests on that.
-  void checkDistinctCells(const ir::Loops &loops);
+  /// change to the order of these loops rests on that. Of the listed arrays: that no cell passes
+  /// between iterations of the first loop.
+  void checkDistinctCells(const ir::Loops &loops, const std::set<ir::Array> &listed = {});
   /// All that the value is, wherever that occurs.
   ir::Interval valuesOf(const ir::Polynomial &value, const Occurrence &at, const std::string &name);
 
@@ -41,12 +42,14 @@ private:
   [[nodiscard]] ir::Expr sizeOfObject(const Access &access, bool bounded) const;
   void touchBytes(const std::vector<const Access *> &together, bool fresh);
   void touchCells(const std::vector<const Access *> &together, bool fresh);
+  void claimCells(const std::vector<const Access *> &all, const ir::Stmt &loop);
   void checkStrides(const std::vector<const Access *> &all);
 
   const ir::Nest &nest;
   const Accesses &accesses;
   const ir::SiteIR &site;
   std::deque<std::pair<Context, Ranges>> zones;
+  std::deque<Traced> claims;
   std::vector<Probe> probes;
   ir::Premises premises;
 };

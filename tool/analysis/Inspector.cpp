@@ -1,5 +1,6 @@
 #include "analysis/Inspector.h"
 
+#include "analysis/IndexLists.h"
 #include "analysis/Repeats.h"
 #include "analysis/Stretches.h"
 #include "ir/Liveness.h"
@@ -26,13 +27,9 @@ bool testsFloats(Expr condition) {
 class Slicer {
 public:
   /// Fields change in every step, so it pays not to follow tests of them.
-  Slicer(const Nest &nest, const Accesses &accesses, std::vector<Probe> probes,
-         const std::set<Array> &written, bool followFloats, ExprSet withheld = {})
+  Slicer(const Nest &nest, std::vector<Probe> probes, ExprSet withheld, bool followFloats)
       : nest(nest), probes(std::move(probes)), followFloats(followFloats),
         unknown(std::move(withheld)) {
-    for (const Access &access : accesses.all)
-      if (written.contains(access.array()) || access.array().space == Space::Scratch)
-        unknown.insert(access.load);
     const Liveness liveness(nest.body, {});
     for (std::size_t before = -1; before != unknown.size() + openLabels.size();) {
       before = unknown.size() + openLabels.size();
@@ -244,8 +241,7 @@ Refusal refusalFor(const Probe &probe) {
 } // namespace
 
 OrRefusal<Inspection> planInspector(const Nest &nest, const Accesses &accesses,
-                                    const std::vector<Probe> &probes,
-                                    const std::set<Array> &written) {
+                                    const std::vector<Probe> &probes, const SiteIR &site) {
   std::vector<Probe> required;
   for (const Probe &probe : probes) {
     // Checking a field on the host in every step would cost more than the nest.
@@ -257,9 +253,10 @@ OrRefusal<Inspection> planInspector(const Nest &nest, const Accesses &accesses,
   if (probes.empty())
     return Inspection();
 
+  const ExprSet changing = findChangingLoads(accesses, site);
   const auto slice = [&](const std::vector<Probe> &some) {
-    std::optional<Inspector> inspector = Slicer(nest, accesses, some, written, false).run();
-    return inspector ? inspector : Slicer(nest, accesses, some, written, true).run();
+    std::optional<Inspector> inspector = Slicer(nest, some, changing, false).run();
+    return inspector ? inspector : Slicer(nest, some, changing, true).run();
   };
   if (std::optional<Inspector> inspector = slice(probes)) {
     inspector->optional = required.empty();
@@ -282,8 +279,7 @@ std::optional<Body> planTrace(const Nest &nest, const Accesses &accesses,
     probes.push_back({.at = one.at, .traced = &one});
   for (const Access &access : accesses.all)
     unknown.insert(access.load);
-  std::optional<Inspector> slice =
-      Slicer(nest, accesses, std::move(probes), {}, false, std::move(unknown)).run();
+  std::optional<Inspector> slice = Slicer(nest, std::move(probes), std::move(unknown), false).run();
   return slice ? std::optional(std::move(slice->body)) : std::nullopt;
 }
 

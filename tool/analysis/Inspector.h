@@ -6,7 +6,7 @@
 
 #include "analysis/Accesses.h"
 #include "ir/Refusal.h"
-#include "ir/site/Premises.h"
+#include "ir/site/SiteIR.h"
 
 namespace looplift::analysis {
 
@@ -27,7 +27,7 @@ struct Probe {
   ir::Expr value;
   /// The site can do without it, for a coarser box.
   bool optional = false;
-  /// In place of all those: a part of a trace.
+  /// In place of all those: a part of a trace, or the claim of the access's cell.
   const Traced *traced = nullptr;
 };
 
@@ -38,10 +38,8 @@ struct Inspection {
   bool isComplete = false;
 };
 
-/// `written` are all the site's written arrays.
 ir::OrRefusal<Inspection> planInspector(const ir::Nest &nest, const Accesses &accesses,
-                                        const std::vector<Probe> &probes,
-                                        const std::set<ir::Array> &written);
+                                        const std::vector<Probe> &probes, const ir::SiteIR &site);
 
 /// A slice of the nest that makes these visits, and that needs no memory and none of the `unknown`
 /// variables. None if it would.

@@ -1,5 +1,6 @@
 #include "analysis/Parallelism.h"
 
+#include "analysis/IndexLists.h"
 #include "analysis/Obstacles.h"
 #include "analysis/Reductions.h"
 #include "analysis/Scalars.h"
@@ -75,6 +76,9 @@ public:
     if (threadsOf(best) < target.fewestThreads)
       if (Mapping waves = wavefront(rewriting); threadsOf(waves) > threadsOf(best))
         best = std::move(waves);
+    if (threadsOf(best) < target.fewestThreads)
+      if (Mapping lists = byLists(); threadsOf(lists) > threadsOf(best))
+        best = std::move(lists);
     if (best.loops.empty())
       return firstObstacle();
     for (const Stmt *result : resultsOf(nest))
@@ -284,6 +288,23 @@ private:
                 .weights = weights,
                 .filling = *workArrays.copying(copies, *loops.back())};
     return {};
+  }
+
+  /// A long inner loop may have threads of its own, which rest on no guess about a list.
+  [[nodiscard]] Mapping byLists() const {
+    if (candidates.empty() || candidates[0]->kind != Kind::For)
+      return {};
+    const Stmt &loop = *candidates[0];
+    const auto isLongInner = [&](const auto &entry) {
+      return entry.first != &loop && guessTrips(*entry.first) >= target.fewestThreads;
+    };
+    if (std::ranges::any_of(accesses.loops, isLongInner) || !reduced.empty() ||
+        scalars.obstacleIn(loop))
+      return {};
+    const std::set<Array> listed = findListedArrays(loop, accesses, site);
+    if (listed.empty() || dependences.across(loop, listed).condition != boolean(true))
+      return {};
+    return {.loops = {&loop}, .listed = listed};
   }
 
   const Nest &nest;

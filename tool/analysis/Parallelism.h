@@ -1,7 +1,8 @@
 // Finds the best way to give a nest threads. Several passes each carry out their part of it.
 //   for (k...) for (j...) for (i...) a[i][j][k] = a[i-1][j][k];      threads over k and j
 // Any loop qualifies that holds all the nest's effects and whose iterations share nothing, wherever
-// it stands. Failing that come copies of arrays, scatters, launch conditions and wavefronts.
+// it stands. Failing that come copies of arrays, scatters, launch conditions, wavefronts and
+// inspected lists.
 #pragma once
 
 #include "analysis/Dependences.h"
@@ -22,6 +23,8 @@ struct Mapping {
   std::set<ir::Array> privatised;
   /// ... or until the additions to them are Reduces.
   std::set<ir::Array> scattered;
+  /// Arrays that stand in the way unless an inspector finds that their lists repeat no cell.
+  std::set<ir::Array> listed;
   /// For a wavefront: the loop inside the others, whose iteration is the wave's number less the
   /// weighted iterations of those.
   const ir::Stmt *solved = nullptr;

@@ -11,7 +11,7 @@ bool visitsRows(const Site &site) {
   bool visits = false;
   for (const ir::Inspector &inspector : site.plan.premises.inspectors)
     forEachStmt(inspector.body, [&](const ir::Stmt &stmt) {
-      visits = visits || stmt.kind == ir::Stmt::Kind::Visit;
+      visits = visits || (stmt.kind == ir::Stmt::Kind::Visit && !stmt.limit);
     });
   return visits;
 }

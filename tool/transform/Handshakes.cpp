@@ -70,9 +70,9 @@ std::optional<Premises> premisesFor(const Array &flags, const Nest &nest, const 
   for (const analysis::Obligation &obligation : accesses.obligations)
     if (obligation.stmt->kind == Kind::Require && mentions(obligation.condition, copy))
       probes.push_back({.at = &obligation, .value = obligation.condition});
-  std::set<Array> written = site.writtenArrays();
-  written.erase(flags);
-  OrRefusal<analysis::Inspection> planned = planInspector(played, accesses, probes, written);
+  SiteIR reading = site;
+  reading.arrays.at(flags).written = false;
+  OrRefusal<analysis::Inspection> planned = planInspector(played, accesses, probes, reading);
   auto *inspection = std::get_if<analysis::Inspection>(&planned);
   if (!inspection || !inspection->inspector || inspection->inspector->steering != std::set{flags})
     return std::nullopt;

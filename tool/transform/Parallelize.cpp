@@ -23,7 +23,7 @@ NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &co
     return unchanged(nest);
 
   OrRefusal<Premises> premises =
-      premisesOfReordering(nest, mapping.loops, mapping.condition, site, context);
+      premisesOfReordering(nest, mapping.loops, mapping.condition, site, context, mapping.listed);
   if (auto *refusal = std::get_if<Refusal>(&premises))
     return std::move(*refusal);
   Nest marked = rewritten(*nest, [&](const Stmt &original, Stmt &stmt) {
@@ -34,6 +34,8 @@ NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &co
   if (mapping.condition != boolean(true))
     marked.remarks.push_back("if " + describeCheck(mapping.condition) +
                              " finds the iterations independent");
+  if (!mapping.listed.empty())
+    marked.remarks.emplace_back("if a check of its index lists finds the iterations independent");
   return Proved(Nests{share(std::move(marked))}, std::get<Premises>(std::move(premises)));
 }
 

@@ -45,9 +45,10 @@ Loops bandOf(const Body &body) {
 }
 
 OrRefusal<Premises> premisesOfReordering(const NestPtr &nest, const Loops &loops, Expr condition,
-                                         const SiteIR &site, Context &context) {
+                                         const SiteIR &site, Context &context,
+                                         const std::set<Array> &listed) {
   analysis::Footprints footprints(*nest, context.analyses.accesses(nest), site);
-  footprints.checkDistinctCells(loops);
+  footprints.checkDistinctCells(loops, listed);
   OrRefusal<Premises> premises = std::move(footprints).finish();
   if (auto *found = std::get_if<Premises>(&premises))
     found->require(condition, Check::Risk::Dependent);

@@ -21,7 +21,8 @@ ir::Loops bandOf(const ir::Body &body);
 /// another order if `condition` holds. Fails if a launch could not check that.
 ir::OrRefusal<ir::Premises> premisesOfReordering(const ir::NestPtr &nest, const ir::Loops &loops,
                                                  ir::Expr condition, const ir::SiteIR &site,
-                                                 Context &context);
+                                                 Context &context,
+                                                 const std::set<ir::Array> &listed = {});
 
 /// For a run in which a nest needs a value that the host would have to wait for.
 ir::Refusal lateUseAt(const ir::Location &where);

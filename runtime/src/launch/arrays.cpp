@@ -102,6 +102,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.structs = {};
   operand.steers = false;
   operand.needsMirror = true;
+  operand.spares = false;
   operand.sameAs = nullptr;
   operand.lastView = std::exchange(operand.view, nullptr);
   operand.steady = false;
@@ -120,15 +121,19 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   return operand;
 }
 
-bool Arrays::beginInspection(std::span<const std::int64_t> key) {
+bool Arrays::beginInspection(std::span<const std::int64_t> key, bool mayLaunch) {
   if (inspecting)
     endInspection();
   inspectionKey.assign(key.begin(), key.end());
   inspectionKey.push_back(static_cast<std::int64_t>(inspections.size()));
-  for (const auto &operand : all())
+  for (const auto &operand : all()) {
     inspectionKey.push_back(static_cast<std::int64_t>(operand->request.root));
+    operand->followsClaims = mayLaunch;
+  }
   auto &known = site->inspections;
-  std::erase_if(known, [](const auto &inspection) { return !holds(inspection->watch); });
+  std::erase_if(known, [&](const auto &inspection) {
+    return !inspection->isCurrent() || (mayLaunch && inspection->skippedClaims);
+  });
   const auto found = std::ranges::find(known, inspectionKey, &Inspection::key);
   inspecting = found == known.end();
   if (inspecting) {
@@ -150,8 +155,12 @@ Range &Arrays::inspected(int index) {
 }
 
 void Arrays::endInspection() {
-  for (const auto &operand : all())
-    inspections.back()->visits.push_back(operand->takeVisits());
+  Inspection &inspection = *inspections.back();
+  for (const auto &operand : all()) {
+    inspection.visits.push_back(operand->takeVisits());
+    inspection.claimsClash |= std::exchange(operand->claims, {}).clash();
+    inspection.skippedClaims |= std::exchange(operand->skippedClaims, false);
+  }
   inspecting = false;
 }
 
@@ -172,6 +181,7 @@ void Arrays::joinCoinciding() {
     }
     operand->sameAs = *same;
     (*same)->steers |= operand->steers;
+    (*same)->spares = false;
     Request &both = (*same)->request;
     both.joint = true;
     both.mayBePacked &= request.mayBePacked;
@@ -188,6 +198,8 @@ std::vector<std::pair<Operand *, TouchList>> Arrays::widenMovingBoxes() {
   std::vector<std::pair<Operand *, TouchList>> exact;
   for (Operand *operand : owners) {
     Request &request = operand->request;
+    if (std::exchange(operand->state->root, request.root) != request.root)
+      operand->state->misses = 0;
     if (request.rank == 0 || operand->state->misses < viewsOfMovingBox || neverLaunches ||
         !inspections.empty() || !request.shared.empty() ||
         std::ranges::any_of(request.allTouches(), &Touch::certain))
@@ -241,7 +253,7 @@ void Arrays::watchInspections() {
     for (const Operand *operand : owners) {
       watched |= operand->footprint().tables;
       if (operand->steers)
-        inspection->steering |= operand->footprint().all;
+        (operand->spares ? watched : inspection->steering) |= operand->footprint().all;
       if (operand->footprint().failure != nullptr)
         return;
     }
@@ -313,8 +325,10 @@ Obstacle Arrays::resolve(std::span<const HostValue> values) {
   const Obstacle found = examine(values, calm);
   if (found.reason == nullptr || exact.empty())
     return found;
-  for (auto &[operand, touches] : exact)
+  for (auto &[operand, touches] : exact) {
     operand->request.touches = std::move(touches);
+    operand->state->misses = 0;
+  }
   return examine(values, false);
 }
 
@@ -325,6 +339,9 @@ Obstacle Arrays::examine(std::span<const HostValue> values, bool calm) {
   for (const Operand *operand : changed)
     keepWorst(worst, checkOne(*operand, values));
   keepWorst(worst, checkPairs());
+  for (const auto &inspection : inspections)
+    if (inspection->claimsClash || inspection->skippedClaims)
+      keepWorst(worst, {reason::repeatedCells});
   return worst;
 }
 
@@ -354,6 +371,19 @@ void Arrays::commit() {
   for (const Operand *operand : owners)
     if (operand->written != nullptr)
       operand->written->noteChange();
+}
+
+void Arrays::renewInspections(bool onDevice) {
+  if (inspections.empty() || std::ranges::none_of(owners, &Operand::spares))
+    return;
+  for (const auto &inspection : inspections) {
+    if (!holds(inspection->watch))
+      inspection->watch = instance<Coherence>().contents.add(inspection->watch->bytes);
+    inspection->versions.clear();
+    for (const Operand *operand : owners)
+      if (onDevice && operand->spares && operand->view->mirror)
+        inspection->versions.emplace_back(operand->view->mirror, operand->view->mirror->version);
+  }
 }
 
 void Arrays::present() {

@@ -31,7 +31,7 @@ public:
   void begin(SiteState &state, bool hostOnly, int thread);
   Operand &add(const char *name, const void *root, int unit, std::span<const Table> tables);
 
-  bool beginInspection(std::span<const std::int64_t> key);
+  bool beginInspection(std::span<const std::int64_t> key, bool mayLaunch);
   Range &inspected(int index);
 
   /// Finds the footprints, and what forbids a launch.
@@ -47,6 +47,8 @@ public:
   bool reconsider();
   /// Before the first kernel.
   void commit();
+  /// Once the site's stores are accounted for: those to spared members' structs outdate nothing.
+  void renewInspections(bool onDevice);
   /// Once they are placed: puts each mirror in the form that the kernels want, or can take, and
   /// tells the launch code where it is.
   void present();

@@ -137,6 +137,8 @@ void Attempt::makeHostCurrent() {
   }
   for (const Operand *operand : arrays.distinct())
     coherence.hostOverwrites(operand->footprint().written);
+  if (const char *found = resolve().reason; found == nullptr || found == reason::repeatedCells)
+    arrays.renewInspections(false);
 }
 
 bool Attempt::decline(const char *reason) {
@@ -208,6 +210,7 @@ void Attempt::run(const KernelCall &call) {
   if (stage == Stage::Bound && !settings.check) {
     arrays.commit();
     binding.commit();
+    arrays.renewInspections(true);
   }
   stage = Stage::Running;
   instance<DeferredLaunches>().launch(call, site->figures.name.c_str());

@@ -48,4 +48,10 @@ std::shared_ptr<const TouchList> Visits::finish() {
   return touches;
 }
 
+bool Inspection::isCurrent() const {
+  return holds(watch) && std::ranges::all_of(versions, [](const auto &known) {
+           return known.first->version == known.second;
+         });
+}
+
 } // namespace looplift

@@ -6,6 +6,7 @@
 #define LOOPLIFT_LAUNCH_INSPECTION_H
 
 #include "launch/request.h"
+#include "memory/mirror.h"
 #include "memory/watches.h"
 
 #include <deque>
@@ -40,15 +41,22 @@ private:
 };
 
 struct Inspection {
+  [[nodiscard]] bool isCurrent() const;
+
   /// The caller's key, and then the roots.
   std::vector<std::int64_t> key;
   /// By array.
   std::vector<std::shared_ptr<const TouchList>> visits;
   std::deque<Range> ranges;
-  /// The values that it read.
+  /// The values that it read, but for spared members.
   ByteSet steering;
   std::shared_ptr<const Watch> watch;
+  /// The mirrors with spared members, each as the site's own kernels left it. A watch does not see
+  /// a store to bytes that are dirty already.
+  std::vector<std::pair<std::shared_ptr<const Mirror>, std::uint64_t>> versions;
   bool complete = false;
+  bool skippedClaims = false;
+  bool claimsClash = false;
 };
 
 } // namespace looplift

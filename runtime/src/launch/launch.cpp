@@ -137,7 +137,8 @@ void Launch::requireForFootprints(bool holds, const char *reason) {
 }
 
 bool Launch::beginInspection(std::initializer_list<std::int64_t> key) {
-  return open().arrays.beginInspection(key);
+  const bool mayLaunch = open().isAlive();
+  return attempt->arrays.beginInspection(key, mayLaunch);
 }
 
 Range &Launch::inspected(int index) { return open().arrays.inspected(index); }

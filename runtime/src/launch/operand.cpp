@@ -70,7 +70,20 @@ void Array::visitRow(Use use, std::initializer_list<std::int64_t> indices, Range
   static_cast<Operand *>(this)->visits.add(use, indices, bytes);
 }
 
+void Array::claim(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
+                  std::int64_t iteration) {
+  if (auto &operand = *static_cast<Operand *>(this); operand.followsClaims)
+    operand.claims.add(use == Write, indices, byte, iteration);
+  else
+    operand.skippedClaims = true;
+}
+
 void Array::steersInspector() { static_cast<Operand *>(this)->steers = true; }
+
+void Array::steersBySparedMembers() {
+  steersInspector();
+  static_cast<Operand *>(this)->spares = true;
+}
 
 void Array::mayCoincide(int group) { static_cast<Operand *>(this)->group = group; }
 

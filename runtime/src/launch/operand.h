@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_LAUNCH_OPERAND_H
 #define LOOPLIFT_LAUNCH_OPERAND_H
 
+#include "launch/claims.h"
 #include "launch/site_state.h"
 
 namespace looplift {
@@ -32,11 +33,17 @@ struct Operand : Array {
   int group = 0;
   bool steers = false;
   bool needsMirror = true;
+  /// The site writes only members that do not steer.
+  bool spares = false;
   StructShape structs;
   /// Set if its touches are to be remembered under `key`.
   bool keyed = false;
   std::vector<std::int64_t> key;
   Visits visits;
+  /// Claims cost more than the nest, so they are left out where the host runs it in any case.
+  bool followsClaims = false;
+  bool skippedClaims = false;
+  Claims claims;
   /// The earlier operand that is the same array, and has taken over this one's touches.
   Operand *sameAs = nullptr;
   /// Null for a flat array of a site that never launches, whose footprint is found as quickly.

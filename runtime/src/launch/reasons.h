@@ -15,6 +15,7 @@ inline constexpr const char *tooSmall = "too-small";
 inline constexpr const char *slowerOnDevice = "slower-on-device";
 inline constexpr const char *dataOnHost = "data-on-host";
 inline constexpr const char *overlap = "overlap";
+inline constexpr const char *repeatedCells = "repeated-cells";
 inline constexpr const char *nullPointer = "null-pointer";
 inline constexpr const char *unknownExtent = "unknown-extent";
 inline constexpr const char *deviceMemory = "device-memory";

@@ -17,8 +17,9 @@ struct KeyedTouches {
 
 struct ArrayState {
   ViewCache views;
-  /// The launches in a row that needed a new view. Past a few, its box counts as moving for good.
+  /// The launches in a row that needed a new view of this root. Past a few, its box is moving.
   int misses = 0;
+  Address root = 0;
   /// The view that was last found not to clash with those of the site's other arrays.
   std::uint64_t checked = 0;
   /// The latest last.

@@ -66,7 +66,7 @@ void scatter(double *y, const int *row, const double *v, int n) {
   for (int p = 0; p < n; p++) y[row[p]] += v[p];
 }
 
-// HOST: host line [[#@LINE+2]] [dependence]
+// CHECK: line [[#@LINE+2]]: threads over p; if a check of its index lists
 void overwrite(double *y, const int *row, const double *v, int n) {
   for (int p = 0; p < n; p++) y[row[p]] = v[p];
 }

@@ -182,9 +182,10 @@ Codes PremiseCode::spellInspectors() {
     for (std::size_t row = 0; row < bufferOf(stmt.target).rows; ++row)
       rows.push_back(self(stmt.target[0][row]));
     return statement(
-        method(host.arrays.at(arrayOf(stmt.target)), "visit",
+        method(host.arrays.at(arrayOf(stmt.target)), stmt.limit ? "claim" : "visit",
                {runtime(stmt.value == boolean(true) ? "Write" : "Read"), braces(rows),
-                self.widened(byteOf(stmt.target)), number(sizeOf(stmt.target->type))}));
+                self.widened(byteOf(stmt.target)),
+                stmt.limit ? self.widened(stmt.limit) : number(sizeOf(stmt.target->type))}));
   };
   Codes code;
   Codes slots;
@@ -210,7 +211,9 @@ Codes PremiseCode::spellInspectors() {
 
   Codes inspection;
   for (const Array &array : steering)
-    inspection.push_back(statement(method(host.arrays.at(array), "steersInspector")));
+    inspection.push_back(statement(method(host.arrays.at(array), site.arrays.at(array).written
+                                                                     ? "steersBySparedMembers"
+                                                                     : "steersInspector")));
   Codes arguments{keyOf(key, spell), lambda({}, {}, slices)};
   append(arguments, slots);
   inspection.push_back(statement(method("launch", "inspect", arguments)));

@@ -75,7 +75,9 @@ struct Touch {
 /// A slice of a nest that the host runs. The runtime keeps its findings until a parameter or a
 /// steering array changes.
 struct Inspector {
-  /// Widens slots, as `slot = hull(slot, value)`, visits cells, and has the nest's Requires.
+  /// Widens slots, as `slot = hull(slot, value)`, visits cells, and has the nest's Requires. A
+  /// Visit with a `limit` adds to no footprint: it claims its cell for the iteration of that
+  /// number.
   Body body;
   std::vector<Interval> slots;
   /// The boxes that slots make.

@@ -115,7 +115,7 @@ std::set<Array> checkPremises(const Premises &premises, ExprSet &known) {
     for (const Touch &touch : inspector.touches)
       bounded.insert(touch.array);
     forEachStmt(inspector.body, [&](const Stmt &stmt) {
-      if (stmt.kind == Kind::Visit)
+      if (stmt.kind == Kind::Visit && !stmt.limit)
         bounded.insert(arrayOf(stmt.target));
     });
   }

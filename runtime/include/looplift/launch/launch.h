@@ -146,9 +146,15 @@ public:
   /// Adds one cell that the nest does touch. Called in an inspector's inner loop, so it must be
   /// quick.
   void visit(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte, int size);
+  /// Likewise, but says which iteration uses the cell. The launch is declined if two claim one
+  /// cell, and either writes it. An array's cells are of one size, and aligned to it.
+  void claim(Use use, std::initializer_list<std::int64_t> indices, std::int64_t byte,
+             std::int64_t iteration);
   /// Says that an inspector reads this array's values, so a change to them outdates the
   /// inspector.
   void steersInspector();
+  /// The same for an array of structs that the site writes, though not in the members that steer.
+  void steersBySparedMembers();
   /// Arrays with the same positive number may be one array (equal root and tables), though written.
   /// Otherwise a written footprint that overlaps another footprint, or itself, declines the launch.
   void mayCoincide(int group);

@@ -1,0 +1,74 @@
+// Stores through a list launch while no written cell is listed for another iteration. The answer
+// is kept while the nest writes other members of the list, and ends whoever changes an index.
+// RUN: %looplift report %s | FileCheck %s --check-prefix=REPORT
+// RUN: %same_output %t gcc -O1 %s
+// RUN: python3 %S/Inputs/runs.py %t.json | FileCheck %s
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { N = 64 };
+struct link { int to; short from; double old; };
+
+// REPORT-DAG: :[[@LINE+3]]:{{.*}}threads over n; if a check of its index lists
+// CHECK: [[@LINE+2]]: 9 on the device, 5 on the host, repeated-cells
+__attribute__((noinline)) static void pass_on(int count, struct link *links, double *u) {
+  for (int n = 0; n < count; n++) {
+    u[links[n].to] = links[n].old + 0.5 * u[links[n].from];
+    links[n].old = u[links[n].from] + n;
+  }
+}
+
+// CHECK: [[@LINE+2]]: 2 on the device, 0 on the host
+static void redirect(int count, struct link *links, int first, int period) {
+  for (int n = 0; n < count; n++) links[n].to = first + n % period;
+}
+
+// CHECK: [[@LINE+2]]: 1 on the device, 1 on the host, repeated-cells
+static void mark(int count, const int (*cells)[2], double **rows) {
+  for (int n = 0; n < count; n++) rows[cells[n][0]][cells[n][1]] = 0.5 * rows[cells[n][0]][cells[n][1]] + n;
+}
+
+// Near misses: the nest changes the list itself, reads its own stores, or repeats a long loop.
+// REPORT-DAG: :[[@LINE+2]]:{{.*}}stays on the host{{.*}}[dependence]
+void relink(int count, struct link *links, double *u) {
+  for (int n = 0; n < count; n++) u[links[n].to] = links[n + 1].to = n / 2;
+}
+// REPORT-DAG: :[[@LINE+2]]:{{.*}}stays on the host{{.*}}[dependence]
+void substitute(int count, const int *parent, double *u) {
+  for (int n = 0; n < count; n++) u[n] = 0.5 * u[parent[n]];
+}
+// REPORT-DAG: :[[@LINE+3]]:{{.*}}threads over n; if a check of its index lists
+void repeat(int steps, int count, const int *cells, double *u) {
+  for (int step = 0; step < steps; step++)
+    for (int n = 0; n < count; n++) u[cells[n]] = u[cells[n]] * u[cells[n]] + step;
+}
+
+static void show(const double *u) {
+  for (int i = 0; i < 4 * N; i++) printf("%a\n", u[i]);
+}
+
+int main(void) {
+  double *u = malloc(4 * N * sizeof *u);
+  struct link *links = calloc(N, sizeof *links);
+  for (int i = 0; i < 4 * N; i++) u[i] = rand() % 100;
+  for (int n = 0; n < N; n++) links[n] = (struct link){N + n * 5 % N, n / 2, rand() % 9};
+  for (int round = 0; round < 14; round++) {
+    if (round == 3) links[40].from = links[2].to; // reads what an earlier iteration has written
+    if (round == 5) links[40].from = links[40].to; // its own cell
+    if (round == 7) links[40].from = 0;
+    if (round == 8) redirect(N, links, N, N - 1); // two stores to one cell
+    if (round == 11) redirect(N, links, 3 * N, N); // further cells
+    pass_on(N, links, u);
+    if (round % 4 == 1) show(u);
+  }
+
+  double *rows[8];
+  int cells[N][2];
+  for (int r = 0; r < 8; r++) rows[r] = u + 20 * r + rand() % 1;
+  for (int n = 0; n < N; n++) cells[n][0] = n % 8 + rand() % 1, cells[n][1] = n / 8;
+  mark(N, cells, rows);
+  cells[N - 1][1] = 0;
+  mark(N, cells, rows);
+  show(u);
+  return 0;
+}
