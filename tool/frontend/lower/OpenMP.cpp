@@ -20,7 +20,7 @@ using ir::Op;
 namespace {
 
 /// A thread of the device does well to keep no more of one array.
-constexpr std::int64_t largestLocal = 1 << 13;
+constexpr std::int64_t largestLocal = 512;
 constexpr std::int64_t largestRoom = 1 << 24;
 
 constexpr const char *dependsOnTeam = "holds an OpenMP construct that depends on its team";
