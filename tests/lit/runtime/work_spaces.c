@@ -1,0 +1,155 @@
+// One thread's work space stands for all, if only loops that fill it ever look at it.
+// RUN: export OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive
+// RUN: %same_output %t gcc -O1 -fopenmp %s
+// RUN: for after in 1 2 3 4 5 6; do \
+// RUN:   env LOOPLIFT_SWITCH_AFTER=$after %t.lifted | diff - %t.expected || exit 1; done
+// RUN: %looplift report --dump=plan %s -- -fopenmp | FileCheck %s
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LINES = 48, LENGTH = 20, THREADS = 3 };
+static double u[LINES][LENGTH];
+
+#define FILL(row, i)                                                                               \
+  for (int j = 0; j < LENGTH; j++)                                                                 \
+  row[j] = u[i][j] / 2 + j + i
+#define USE(row, i)                                                                                \
+  for (int j = 0; j < LENGTH; j++)                                                                 \
+  u[i][j] = row[LENGTH - 1 - j]
+
+// CHECK-DAG: site looplift_given_
+static void given(double *row) {
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    FILL(row, i);
+    USE(row, i);
+  }
+}
+
+// CHECK-DAG: site looplift_flat_
+static void flat(int n) {
+  double *work = malloc(THREADS * n * sizeof *work);
+#pragma omp parallel for
+  for (int i = 0; i < LINES; i++) {
+    const int me = omp_get_thread_num();
+    double *row = work + me * n;
+    FILL(row, i);
+    USE(row, i);
+  }
+  free(work);
+}
+
+// CHECK-DAG: site looplift_twice_[[#@LINE+5]]{{$}}
+// CHECK-DAG: site looplift_twice_[[#@LINE+9]]{{$}}
+static void twice(void) {
+  double row[LENGTH];
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    FILL(row, i);
+    USE(row, i);
+  }
+#pragma omp for
+  for (int i = 1; i < LINES; i++) {
+    FILL(row, i);
+    USE(row, i);
+  }
+}
+
+// It is too large for a thread, and its subscripts come from data.
+// CHECK-DAG: site looplift_large_
+// CHECK-DAG: site looplift_shuffled_
+static void large(void) {
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    double row[20000];
+    FILL(row, i);
+    USE(row, i);
+  }
+}
+
+static void shuffled(const int *order) {
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    double row[200];
+    for (int j = 0; j < LENGTH; j++)
+      row[order[j]] = u[i][j] + j;
+    USE(row, i);
+  }
+}
+
+static void leftOver(void) {
+  double row[LENGTH];
+#pragma omp for
+  // CHECK-DAG: host line [[#@LINE+1]] [parallel-region]: its threads' work space is used on the host
+  for (int i = 0; i < LINES; i++) {
+    FILL(row, i);
+    USE(row, i);
+  }
+#pragma omp for
+  // CHECK-DAG: host line [[#@LINE+1]] [parallel-region]: each thread has its own 'row', and
+  for (int i = 0; i < LINES; i++)
+    u[i][0] += row[3];
+}
+
+static void printed(void) {
+  static double rows[THREADS][LENGTH];
+#pragma omp parallel
+  {
+    const int me = omp_get_thread_num();
+#pragma omp for
+    // CHECK-DAG: host line [[#@LINE+1]] [parallel-region]: 'me' depends on the thread's number
+    for (int i = 0; i < LINES; i++) {
+      FILL(rows[me], i);
+      USE(rows[me], i);
+    }
+  }
+  printf("%g\n", rows[1][4]);
+}
+
+static void numbered(void) {
+  static double rows[THREADS][LENGTH];
+#pragma omp parallel for
+  // CHECK-DAG: host line [[#@LINE+1]] [call-with-effects]
+  for (int i = 0; i < LINES; i++) {
+    const int me = omp_get_thread_num();
+    FILL(rows[me], i);
+    USE(rows[me], i) + me;
+  }
+}
+
+// The thread's number picks a cell here, and not a part.
+static void cell(void) {
+  double row[LENGTH];
+  const int me = omp_get_thread_num();
+#pragma omp for
+  // CHECK-DAG: host line [[#@LINE+1]] [parallel-region]
+  for (int i = 0; i < LINES; i++) {
+    FILL(row, i);
+    u[i][1] = row[me];
+  }
+}
+
+int main(void) {
+  int order[LENGTH];
+  for (int j = 0; j < LENGTH; j++)
+    order[j] = j * 7 % LENGTH;
+  for (int step = 0; step < 2; step++) {
+#pragma omp parallel
+    {
+      double line[LENGTH];
+      given(line);
+      twice();
+      large();
+      shuffled(order);
+      leftOver();
+      cell();
+    }
+    flat(LENGTH);
+    printed();
+    numbered();
+  }
+  for (int i = 0; i < LINES; i += 5)
+    printf("%a %a %a\n", u[i][0], u[i][1], u[i][LENGTH - 2]);
+  return 0;
+}
