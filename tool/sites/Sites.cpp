@@ -216,10 +216,15 @@ private:
                 sweeps && reason != Reason::Skipped && reason != Reason::TooSmall,
                 describeTrips(nest, planned.region),
                 inner.threads > 0};
+    // The loops within an OpenMP loop have no cause but that.
+    const bool isConstruct = std::ranges::all_of(inner.refused, [&](const Refused &each) {
+      const Refusal &why = *each.verdict.refusal;
+      return why.reason == Reason::ParallelRegion && why.where.line <= nest.where.line;
+    });
     if (inner.threads > 0) {
       if (own.sweeps)
         inner.refused.insert(inner.refused.begin(), std::move(own));
-    } else if (planned.region ? sweeps || inner.refused.empty() : inner.refused.size() < 2) {
+    } else if (isConstruct || (planned.region ? sweeps : inner.refused.size() < 2)) {
       inner.refused = {std::move(own)};
     }
   }

@@ -102,11 +102,19 @@ Outcome dropHandshakes(SiteIR site, Context &context) {
   if (!site.work.team)
     return Proved(std::move(site));
   return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
+    std::set<Array> flags = context.analyses.accesses(nest).written;
+    std::erase_if(flags,
+                  [&](const Array &array) { return !holdsFlags(array, nest, site, context); });
     Premises premises;
     NestPtr rest = nest;
-    for (const Array &array : context.analyses.accesses(nest).written) {
+    for (const Array &array : flags) {
+      // Nothing checks that arrays which are only read lie apart.
+      const auto mayBeThem = [&](const auto &other) {
+        return !flags.contains(other.first) && !other.second.written &&
+               other.second.loaded.contains(*site.arrays.at(array).cell);
+      };
       std::optional<Premises> found =
-          holdsFlags(array, nest, site, context) ? premisesFor(array, *rest, site) : std::nullopt;
+          llvm::any_of(site.arrays, mayBeThem) ? std::nullopt : premisesFor(array, *rest, site);
       if (!found)
         continue;
       premises.add(std::move(*found));

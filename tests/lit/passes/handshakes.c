@@ -10,7 +10,6 @@ enum { N = 40 };
 static double u[N][N][N];
 static int ready[N], counted[N];
 
-// RUNS-DAG: "line": [[#@LINE+3]],{{.*}}"device_runs": 2,
 static void plane(int k, int last) {
 #pragma omp for nowait schedule(static)
   for (int j = 1; j < N; j++) {
@@ -33,6 +32,7 @@ static void plane(int k, int last) {
 // CHECK-LABEL: {{^}}sweep:
 // CHECK: ready_played
 // CHECK-NOT: ready({{.*}}) =
+// RUNS: "line": [[#@LINE+2]],{{.*}}"device_runs": 2,
 static void sweep(int last) {
   for (int k = 1; k < N; k++)
     plane(k, last);

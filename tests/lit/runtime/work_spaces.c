@@ -56,7 +56,7 @@ static void twice(void) {
   }
 }
 
-// It is too large for a thread, and its subscripts come from data.
+// The first row is too large for a thread. No proof shows that the second is filled.
 // CHECK-DAG: site looplift_large_
 // CHECK-DAG: site looplift_shuffled_
 static void large(void) {

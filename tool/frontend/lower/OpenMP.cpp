@@ -87,7 +87,8 @@ Place Lowering::ownObject(const ValueDecl *variable) {
   const QualType type = variable->getType();
   const std::int64_t bytes = constantSize(context(), type).value_or(0);
   if (site.largeArrays == ir::LargeArrays::InMemory && type->isArrayType() &&
-      type.isTrivialType(context()) && bytes > largestLocal && bytes <= largestRoom)
+      type.isTrivialType(context()) && !context().getBaseElementType(type)->isPointerType() &&
+      bytes > largestLocal && bytes <= largestRoom)
     return inputs.room(variable->getNameAsString(), bytes);
   return temporary(type, nameOf(variable));
 }

@@ -93,9 +93,9 @@ LOOPLIFT_CALL void looplift_join_team(struct looplift_team *team);
 LOOPLIFT_CALL void looplift_leave_team(void);
 /* What a site's last bits depend on: nothing, the order of a reduction, or the side. */
 enum looplift_bits { looplift_bits_of_host, looplift_bits_of_order, looplift_bits_of_side };
-/* At the site of an `omp for`, each thread calls these in turn. If the first returns nonzero, it
- * does so for all, and a barrier follows it and looplift_end_attempt(). A launch needs all threads
- * to have the same `values`. */
+/* At a site that a team runs, each thread calls these in turn. If the first returns nonzero, it
+ * does so for all, and for all but the master only after looplift_end_attempt(). A launch needs all
+ * threads to have the same `values`, of which the first names the site. */
 LOOPLIFT_CALL int looplift_arrive(const __SIZE_TYPE__ *values, int count, enum looplift_bits bits);
 LOOPLIFT_CALL int looplift_attempts(enum looplift_bits bits);
 LOOPLIFT_CALL void looplift_note_launch(void); /* If its attempt has succeeded. */

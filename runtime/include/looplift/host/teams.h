@@ -1,5 +1,5 @@
-/* For an OpenMP region whose master launches for its team, and for the sites of `omp for` loops,
- * which every thread of a team reaches. Part of guards.h. */
+/* For an OpenMP region whose master launches for its team, and for the sites that every thread of
+ * a team reaches. Part of guards.h. */
 #ifndef LOOPLIFT_TEAMS_H
 #define LOOPLIFT_TEAMS_H
 

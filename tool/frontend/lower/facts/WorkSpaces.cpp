@@ -156,7 +156,7 @@ public:
         walk(root, {});
     }
     for (const VarDecl *global : program.userGlobals()) {
-      if (isExported(global) || !global->isFileVarDecl())
+      if (isExported(global) || global->isStaticDataMember())
         spoil(global);
       noteDeclaration(global);
       walk(global->getInit(), {});
@@ -264,7 +264,8 @@ private:
       shared.push_back(add(variable));
     if (setting.loop != nullptr)
       uses.push_back({setting.loop, add(variable), pick});
-    else if (!passedOn.contains(name))
+    if ((setting.loop == nullptr && !passedOn.contains(name)) || variable->isInitCapture() ||
+        variable->isExceptionVariable())
       spoil(variable);
   }
 
