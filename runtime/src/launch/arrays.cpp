@@ -373,7 +373,7 @@ void Arrays::commit() {
       operand->written->noteChange();
 }
 
-void Arrays::renewInspections(bool onDevice) {
+void Arrays::renewInspections() {
   if (inspections.empty() || std::ranges::none_of(owners, &Operand::spares))
     return;
   for (const auto &inspection : inspections) {
@@ -381,7 +381,7 @@ void Arrays::renewInspections(bool onDevice) {
       inspection->watch = instance<Coherence>().contents.add(inspection->watch->bytes);
     inspection->versions.clear();
     for (const Operand *operand : owners)
-      if (onDevice && operand->spares && operand->view->mirror)
+      if (operand->spares && operand->view->mirror)
         inspection->versions.emplace_back(operand->view->mirror, operand->view->mirror->version);
   }
 }

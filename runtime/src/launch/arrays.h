@@ -47,8 +47,8 @@ public:
   bool reconsider();
   /// Before the first kernel.
   void commit();
-  /// Once the site's stores are accounted for: those to spared members' structs outdate nothing.
-  void renewInspections(bool onDevice);
+  /// Once the kernels' stores are accounted for: those beside spared members outdate nothing.
+  void renewInspections();
   /// Once they are placed: puts each mirror in the form that the kernels want, or can take, and
   /// tells the launch code where it is.
   void present();

@@ -137,8 +137,6 @@ void Attempt::makeHostCurrent() {
   }
   for (const Operand *operand : arrays.distinct())
     coherence.hostOverwrites(operand->footprint().written);
-  if (const char *found = resolve().reason; found == nullptr || found == reason::repeatedCells)
-    arrays.renewInspections(false);
 }
 
 bool Attempt::decline(const char *reason) {
@@ -210,7 +208,7 @@ void Attempt::run(const KernelCall &call) {
   if (stage == Stage::Bound && !settings.check) {
     arrays.commit();
     binding.commit();
-    arrays.renewInspections(true);
+    arrays.renewInspections();
   }
   stage = Stage::Running;
   instance<DeferredLaunches>().launch(call, site->figures.name.c_str());
