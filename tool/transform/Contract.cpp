@@ -68,9 +68,10 @@ std::optional<Window> windowOf(const std::vector<const Access *> &all, const Stm
   return Window{*origin + begin, end - begin};
 }
 
-/// Gives the nest with the array's window in a local array, or null.
-NestPtr contracted(const Array &array, const NestPtr &nest, Premises &premises, SiteIR &site,
-                   Context &context) {
+/// Gives the nest with the array's window in a local array, or null. Unless the nest `needsCopies`
+/// of it anyway, they are not worth a check that may keep the nest on the host.
+NestPtr contracted(const Array &array, bool needsCopies, const NestPtr &nest, Premises &premises,
+                   SiteIR &site, Context &context) {
   const analysis::Accesses &accesses = context.analyses.accesses(nest);
   const analysis::WorkArrays &workArrays = context.analyses.workArrays(nest);
   const std::vector<const Access *> all = accesses.to(array);
@@ -87,7 +88,7 @@ NestPtr contracted(const Array &array, const NestPtr &nest, Premises &premises, 
   });
   const std::optional<analysis::Filling> filling =
       repeating.empty() ? std::nullopt : workArrays.filling(array, *scope);
-  if (!filling ||
+  if (!filling || (!needsCopies && filling->condition != boolean(true)) ||
       !llvm::all_of(repeating, [&](const Stmt *loop) { return workArrays.copying(array, *loop); }))
     return nullptr;
   OrRefusal<Premises> proved = premisesOfCopying(nest, {array}, *filling, site, context);
@@ -122,12 +123,14 @@ Outcome contract(SiteIR site, Context &context) {
              (mapping->privatised.contains(array) &&
               analysis::localBytesOf(array, site, context.target) > 0);
     });
+    const std::set<Array> privatised = mapping->privatised;
     const NestPtr original = nest;
     const bool wasDoubtful = site.isDoubtful;
     const std::map<Array, Layout> layouts = site.arrays;
     Premises premises;
     for (const Array &array : arrays)
-      if (const NestPtr changed = contracted(array, nest, premises, site, context))
+      if (const NestPtr changed =
+              contracted(array, privatised.contains(array), nest, premises, site, context))
         nest = changed;
     if (context.analyses.time({nest}, site) <= 2 * context.analyses.time({original}, site))
       return Proved(Nests{nest}, std::move(premises));

@@ -42,9 +42,10 @@ struct Stream {
   /// By their steps from the origin. What is one iteration's use `d` is the next one's `d - 1`.
   std::map<int, Use> uses;
 
-  [[nodiscard]] bool recurs() const {
-    return uses.size() > 1 && llvm::any_of(uses, [](auto &use) { return use.second.isWritten; });
+  [[nodiscard]] bool writes() const {
+    return llvm::any_of(uses, [](auto &use) { return use.second.isWritten; });
   }
+  [[nodiscard]] bool recurs() const { return uses.size() > 1 && writes(); }
 
   /// Neither its uses nor its writes leave a gap.
   [[nodiscard]] bool isContiguous() const {
@@ -122,7 +123,8 @@ public:
       return std::nullopt;
     slots.resize(batchLength());
     for (const auto &[array, walk] : walks) {
-      premises.require(moves(walk), Check::Risk::SharedCells);
+      if (std::ranges::any_of(walk.streams, &Stream::writes))
+        premises.require(moves(walk), Check::Risk::SharedCells);
       for (const Stream &stream : walk.streams)
         carry(stream);
     }
