@@ -148,6 +148,18 @@ TEST_F(Choice, ASlowKernelBetweenQuickOnesFollowsItsData) {
   EXPECT_GT(wall.deviceRuns, 970);
 }
 
+TEST_F(Choice, AFewCellsFromAllOverAFieldDoNotFetchIt) {
+  Field large{5e8};
+  Nest winner = stencil(large, 1);
+  Nest probes{&large, {2e4, 1e3, 16e3}, 2e-5, 2e-4};
+  machine.loop(20, [&] {
+    machine.run(winner);
+    machine.run(probes);
+  });
+  EXPECT_EQ(probes.hostRuns, winner.hostRuns);
+  EXPECT_GT(probes.deviceRuns, 17);
+}
+
 TEST_F(Choice, CopiesInEveryStepSendTheWorkBack) {
   Nest nest = stencil(u, 1.5e-3);
   machine.loop(10000, [&] {

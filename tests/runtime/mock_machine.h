@@ -165,9 +165,8 @@ private:
       wait();
       time += field.bytes * copiedByte;
     }
-    field.onHost = false;
     resident.insert(&field);
-    choice.noteSupplied();
+    choice.noteSupplied(std::exchange(field.onHost, false) ? 0 : field.bytes);
     time += launchTime;
     busyUntil =
         std::max(time, busyUntil) + (contention * nest.onDevice.value_or(kernelTime(nest.work)));

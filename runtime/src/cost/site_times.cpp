@@ -19,6 +19,10 @@ constexpr double shareOfTrials = 0.01;
 /// A loss is believed after so many launches, or if it comes to so much.
 constexpr int fewLosses = 3;
 constexpr double clearLoss = 0.03;
+/// A site that has never run may lose this much to follow its data, whose extent is yet unknown.
+constexpr double slightLoss = 1e-3;
+/// No link is so quick that an upload takes only this share of the guess for a copy.
+constexpr double slightShare = 0.01;
 /// The device's time between two timed launches of a site grows up to this.
 constexpr double longestUntimed = 0.1;
 
@@ -58,7 +62,12 @@ Side SiteTimes::bestSide(const Work &work) const {
   const double gained = gain(work) - once;
   if (gained > 0 || losses > 0)
     return Side::Device;
-  return -gained < estimate::roundTrip(work.bytes) ? Side::WithData : Side::Host;
+  const double stake = std::max(copiesOnHost(work), runs == 1 ? slightLoss : 0);
+  return -gained < stake ? Side::WithData : Side::Host;
+}
+
+double SiteTimes::copiesOnHost(const Work &work) const {
+  return estimate::roundTrip(std::max(work.bytes, deviceOwns));
 }
 
 void SiteTimes::noteHostRun(const Work &work, double seconds, double fetching) {
@@ -96,8 +105,9 @@ void SiteTimes::noteTimedLaunch(const Work &work, double supplying, double kerne
   lastLaunch = kernels + (isFirstLaunch() ? 0 : supplying);
   const double loss = lastLaunch - onHost(work);
   // A kernel that is a little slower than the host may still save copies, unless it takes some.
+  const double saved = copiesOnHost(work);
   const bool savesCopies =
-      loss < estimate::roundTrip(work.bytes) && lastLaunch - kernels < std::max(loss / 2, quickRun);
+      loss < saved && lastLaunch - kernels < std::max({loss / 2, quickRun, saved * slightShare});
   const bool loses = loss > 0 && !savesCopies;
   losses = loses ? losses + 1 : 0;
   lost = loses ? lost + loss : 0;

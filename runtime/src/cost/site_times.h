@@ -57,8 +57,13 @@ public:
   /// The latest trial that the site took part in, and the one after which its gap was last timed.
   unsigned trial = 0;
   unsigned gapAfterTrial = 0;
+  /// The bytes that the host would have had to fetch for the last timed launch. A few cells that
+  /// lie all over an array take the whole of it.
+  double deviceOwns = 0;
 
 private:
+  [[nodiscard]] double copiesOnHost(const Work &work) const;
+
   /// For each counted operation. Zero: not timed.
   RunningMean host;
   double device = 0;

@@ -181,9 +181,11 @@ void TimedChoice::noteAttempt() {
   joinTrial(*asked.times, asked.work, asked.began);
 }
 
-void TimedChoice::noteSupplied() {
-  if (timesAttempt())
-    asked.copying = clock() - asked.began;
+void TimedChoice::noteSupplied(double deviceOwns) {
+  if (!timesAttempt())
+    return;
+  asked.copying = clock() - asked.began;
+  asked.times->deviceOwns = deviceOwns;
 }
 
 void TimedChoice::noteLaunched() {

@@ -35,8 +35,8 @@ public:
   /// Whether the attempt in hand is timed. Then the device must be idle when it begins and ends.
   [[nodiscard]] bool timesAttempt() const { return asked.times != nullptr && asked.timed; }
   void noteAttempt();
-  /// Its data is on the device.
-  void noteSupplied();
+  /// Its data is on the device, and so many bytes of it nowhere else.
+  void noteSupplied(double deviceOwns);
   void noteLaunched();
   void noteDeclined();
   /// As looplift_end_site().

@@ -23,6 +23,15 @@ void beginTiming() {
   timedChoice.noteAttempt();
 }
 
+/// At most, were the site to run on the host.
+double bytesToFetch(const Arrays &arrays) {
+  double bytes = 0;
+  for (const Operand *operand : arrays.distinct())
+    if (const ByteSet &needed = operand->footprint().needed; instance<Coherence>().anyDirty(needed))
+      bytes += static_cast<double>(needed.bytes());
+  return bytes;
+}
+
 } // namespace
 
 void noteHostRun(Site &site, const char *reason) {
@@ -190,7 +199,7 @@ bool Attempt::bind() {
   arrays.present();
   if (timedChoice.timesAttempt()) {
     backend::wait();
-    timedChoice.noteSupplied();
+    timedChoice.noteSupplied(bytesToFetch(arrays));
   }
   if (settings.profile)
     startTime = now();
