@@ -37,7 +37,7 @@ int main(void) {
         a[i][j] += i - 0.25 * j + b[j][i];
     for (int i = 0; i < N; i++)
       b[i][step] = damped(a[i]);
-    // PROFILE-DAG: copy {{.*}} host code using 'b'
+    // PROFILE-DAG: copy {{.*}}observing.c:[[@LINE+1]]: b[N - 1][step]
     printf("%.17g\n", b[N - 1][step]);
   }
   double work[4];
