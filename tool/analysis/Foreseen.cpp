@@ -1,5 +1,7 @@
 #include "analysis/Foreseen.h"
 
+#include "ir/Liveness.h"
+
 #include <algorithm>
 
 namespace looplift::analysis {
@@ -19,8 +21,10 @@ Foreseen::Foreseen(const SiteIR &site, const Body &code, const ExprMap &initial)
       inputs.insert(input.variable);
   for (const Definition &definition : site.before)
     sources[definition.variable].push_back(definition.value);
+  const Liveness liveness(code, {}, effectsOf(code).assigned);
   for (const auto &[variable, entry] : initial)
-    sources[variable].push_back(entry);
+    if (liveness.atStart().contains(variable))
+      sources[variable].push_back(entry);
   forEachStmt(code, [&](const Stmt &stmt) {
     if (stmt.kind == Stmt::Kind::Assign && !isStore(stmt))
       sources[storageSetBy(stmt)].push_back(stmt.value);

@@ -75,6 +75,31 @@ void stored_after(double *u, double *p, int n) {
   }
 }
 
+// What the temporaries hold on entry reaches no call.
+// CHECK-LABEL: {{^}}declared_first:
+// CHECK-NOT: may round
+void declared_first(double ***u, int n) {
+  int i, j, k, x, y, z, square;
+  for (k = 0; k < n; k++) {
+    z = k % 64 - 32;
+    for (j = 0; j < n; j++) {
+      y = j % 64 - 32;
+      square = y * y + z * z;
+      for (i = 0; i < n; i++) {
+        x = i % 64 - 32;
+        u[k][j][i] = exp(-0.5 * (x * x + square));
+      }
+    }
+  }
+}
+
+// CHECK-LABEL: {{^}}iterated:
+// CHECK: check {{.*}}x_known
+double iterated(double *u, double x, int n) {
+  for (int i = 0; i < n; i++) x = exp(x) * u[i];
+  return x;
+}
+
 // RUN: %looplift report %s --dump=folded-calls -- -O2 | FileCheck %s --check-prefix=GCC
 // RUN: env CC=clang-22 %looplift report %s --dump=folded-calls -- -O2 | FileCheck %s --check-prefix=CLANG
 // GCC-LABEL: {{^}}octal:
