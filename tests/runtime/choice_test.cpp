@@ -53,6 +53,21 @@ TEST_F(Choice, ALongRunLosesLittleToTheHost) {
   }
 }
 
+TEST_F(Choice, ALargeTeamTriesTheDeviceAndKeepsItOnlyIfItWins) {
+  looplift::estimate::setTeam(16);
+  for (const double onDevice : {0.5e-3, 20e-3}) {
+    Machine fresh;
+    Field field{8e6};
+    // A small card would take 8 ms.
+    Nest nest{&field, {2e9, 1e6, field.bytes}, 5e-3, onDevice};
+    nest.work.team = true;
+    fresh.loop(2000, [&] { fresh.run(nest); });
+    EXPECT_EQ(nest.deviceRuns > nest.hostRuns, onDevice < nest.onHost) << onDevice;
+    EXPECT_LT(fresh.seconds(), (1.05 * fresh.plain) + 0.5) << onDevice;
+  }
+  looplift::estimate::setTeam(0);
+}
+
 TEST_F(Choice, HugeWorkGoesAtOnce) {
   Nest nest = stencil(u, 10);
   machine.run(nest);

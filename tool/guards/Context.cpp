@@ -158,7 +158,8 @@ bool Context::isMirrorable(const ir::Origin &origin) const {
 
 bool Context::isExported(const ir::HostVariable &variable) const {
   return std::ranges::any_of(sites.exports, [&](const ir::Export &exported) {
-    return exported.address.find(variable.name) != std::string::npos;
+    llvm::StringRef address = llvm::StringRef(exported.address).rtrim(')');
+    return address.consume_back(variable.name) && llvm::StringRef("&(:").contains(address.back());
   });
 }
 

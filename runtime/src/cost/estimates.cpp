@@ -34,6 +34,13 @@ double otherRanks() { return static_cast<double>(settings.ranksOfDevice - 1); }
 /// Processes that share a device start and end partly one after another.
 double startsInARow() { return 1 + (otherRanks() / 2); }
 
+/// Many cores would beat a small card, but seldom have one beside them. Only the clock can tell.
+double sizeOfCard(const Work &work) {
+  constexpr double coresOfSmallCard = 2;
+  constexpr double largest = 8;
+  return work.team ? std::clamp(hostThreads() / coresOfSmallCard, 1.0, largest) : 1;
+}
+
 } // namespace
 
 double shortRun() { return 0.25 * startsInARow(); }
@@ -50,7 +57,8 @@ double onDevice(const Work &work, double hostSeconds) {
       std::max(hostSeconds / (std::max(work.operations, 1.0) * slowHostOperation), 1.0);
   const double computing = (work.operations + work.repeated) * uncounted * threadOperation /
                            std::clamp(work.threads, 1.0, deviceThreads);
-  const double kernels = std::max(computing, (work.bytes + work.scratch) * deviceByte);
+  const double kernels = std::max(computing, (work.bytes + work.scratch) * deviceByte) /
+                         (hostSeconds > 0 ? sizeOfCard(work) : 1);
   const bool copiesEachTime = std::atomic_ref(settings.allShared).load(std::memory_order_relaxed);
   return (work.launches * launchLatency) + (work.waits ? waitLatency : 0) + kernels +
          (otherRanks() * (kernels + turnLatency)) + (copiesEachTime ? roundTrip(work.bytes) : 0);

@@ -22,7 +22,8 @@ double shortRun();
 double startUp();
 
 double onHost(const Work &work);
-/// `hostSeconds`, if it is more than the count can explain, shows that there is more work.
+/// `hostSeconds` is given where a trial will test the guess, which may then be bolder. If it is
+/// more than the count can explain, it shows that there is more work.
 double onDevice(const Work &work, double hostSeconds = 0);
 /// The share of `hostSeconds` that the site's inspector would take.
 double inspection(const Work &work, double hostSeconds);

@@ -45,7 +45,7 @@ public:
       rowBegan = began;
     return true;
   }
-  void end() { spent += std::max(2 * (now() - began), leastMeeting); }
+  void end() { spent += std::clamp(2 * (now() - began), leastMeeting, mostMeeting); }
 
   /// How many to leave out after this one.
   unsigned pause() {
@@ -60,6 +60,8 @@ public:
 private:
   static constexpr int meetingsOfRow = 64;
   static constexpr double leastMeeting = 4e-6;
+  /// What takes longer, such as starting the device, does not come again.
+  static constexpr double mostMeeting = 200e-6;
   static constexpr double shareOfMeetings = 0.02;
   static constexpr double longestPause = 255;
 
