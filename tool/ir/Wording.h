@@ -1,7 +1,6 @@
-// Expressions in the user's own words, for remarks. Lowering leaves names that the user never
-// wrote.
-//   for (auto &p : ps) ps[p.to].x = p.x;       'ps[ps[...].to].x', as that loop's counter has no
-//   name u[i][j] of a vector of vectors             'u[i][j]', and no `_M_impl._M_start`
+// Expressions in the user's own words, for remarks. Lowering leaves names that no user wrote.
+//   for (auto &p : ps) ps[p.to].x = p.x;      'ps[ps[...].to].x': that loop's counter has no name
+//   u[i][j] of a vector of vectors            'u[i][j]', and no `_M_impl._M_start`
 #pragma once
 
 #include "ir/Expr.h"
