@@ -69,6 +69,12 @@ double guessTrips(const Stmt &loop) {
   return hasLoad(loop.value) ? TripsFromData : UsualTrips;
 }
 
+bool isLine(const Stmt &stmt) {
+  constexpr double FewestCells = 32;
+  return stmt.kind == Stmt::Kind::For && stmt.schedule.kind == Schedule::Kind::Serial &&
+         guessTrips(stmt) >= FewestCells;
+}
+
 double guessIterations(const Loops &loops) {
   double count = 1;
   for (const Stmt *loop : loops)

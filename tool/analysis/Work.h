@@ -26,6 +26,8 @@ std::vector<Cost> countOperations(const ir::Body &body);
 constexpr int TripsFromData = 16;
 
 double guessTrips(const ir::Stmt &loop);
+/// Whether it is a serial For that seems as long as a line of a grid.
+bool isLine(const ir::Stmt &stmt);
 double guessIterations(const ir::Loops &loops);
 double guessOperations(const ir::Body &body);
 

@@ -1,5 +1,5 @@
 // Each thread gets its own work array, if it fills what it reads.
-// RUN: %looplift report %s --dump=privatise | FileCheck %s
+// RUN: %looplift report %s --dump=privatise --disable=contraction | FileCheck %s
 
 // CHECK-LABEL: {{^}}filled:
 // CHECK: flux_copies(i, k) = u(i, k)

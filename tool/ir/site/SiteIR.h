@@ -166,8 +166,6 @@ struct SiteIR {
   [[nodiscard]] bool hasResults() const;
   [[nodiscard]] bool needsInspector() const;
   [[nodiscard]] bool hasWaves() const;
-  /// Whether some of its arrays may be one.
-  [[nodiscard]] bool hasCoincidence() const;
   [[nodiscard]] std::set<Array> writtenArrays() const;
 };
 

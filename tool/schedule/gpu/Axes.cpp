@@ -1,7 +1,8 @@
 // Orders the parallel loops so that neighbouring threads touch neighbouring memory.
 //   for (k...) for (i...) a[i][k] = b[i][k];      k goes along x, though it is outermost
-// A nest that has only scratch memory follows the nests before it.
+// Nests that share scratch memory agree on an order, where their other arrays let them.
 #include "analysis/Overlap.h"
+#include "analysis/Work.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -29,8 +30,33 @@ Polynomial fromStarts(const Access &access, const analysis::Variance &variance) 
   return polynomialOf(byte);
 }
 
-/// How far apart neighbouring iterations lie in memory, summed over the accesses. Scratch memory
-/// does not count, since it is laid out to suit.
+/// Indices of scratch arrays, by their place among the array's.
+using Indices = std::set<std::pair<Array, std::size_t>>;
+
+Indices movedBy(const Stmt &loop, const Access &access) {
+  Indices moved;
+  const analysis::CellPlace place(access.load);
+  for (const auto &[at, index] : llvm::enumerate(place.indices))
+    if (access.array().space == Space::Scratch && analysis::uses(index, loop.target))
+      moved.emplace(access.array(), at);
+  return moved;
+}
+
+/// How many of the accesses go across the layout that nests with `alongX` ask for. A store counts
+/// twice.
+double crossings(const Stmt &loop, const analysis::Accesses &accesses, const Indices &alongX) {
+  double total = 0;
+  for (const Access &access : accesses.all) {
+    const Indices moved = movedBy(loop, access);
+    if (!moved.empty() &&
+        llvm::any_of(alongX, [&](const auto &index) { return index.first == access.array(); }) &&
+        llvm::none_of(moved, [&](const auto &index) { return alongX.contains(index); }))
+      total += access.writes ? 2 : 1;
+  }
+  return total;
+}
+
+/// How far apart neighbouring iterations lie in the program's arrays, summed over the accesses.
 double spread(const Stmt &loop, const analysis::Accesses &accesses, const Target &target) {
   const auto uses = [&](Expr atom) { return mentions(atom, loop.target); };
   double total = 0;
@@ -54,39 +80,39 @@ double spread(const Stmt &loop, const analysis::Accesses &accesses, const Target
   return total;
 }
 
-/// Indices of scratch arrays, by their place among the array's.
-using Indices = std::set<std::pair<Array, std::size_t>>;
-
-Indices movedBy(const Stmt &loop, const Nest &nest) {
-  Indices moved;
-  forEachCell(nest.body, [&](Expr cell) {
-    if (arrayOf(cell).space != Space::Scratch)
-      return;
-    const analysis::CellPlace place(cell);
-    for (const auto &[at, index] : llvm::enumerate(place.indices))
-      if (analysis::uses(index, loop.target))
-        moved.emplace(arrayOf(cell), at);
-  });
-  return moved;
+/// The nest's axes in their best order. Scratch memory will be laid out to suit the nests whose
+/// threads go along `lines`, and `others` only settle a tie.
+Loops inOrder(const NestPtr &nest, const Indices &lines, const Indices &others, Context &context) {
+  Loops axes = axesOf(*nest);
+  std::map<const Stmt *, std::tuple<double, double, int>> keys;
+  for (const Stmt *loop : axes) {
+    const analysis::Accesses &accesses = context.analyses.accesses(nest);
+    keys[loop] = {spread(*loop, accesses, context.target) + crossings(*loop, accesses, lines),
+                  crossings(*loop, accesses, others), loop->schedule.axis};
+  }
+  std::ranges::sort(axes, {}, [&](const Stmt *loop) { return keys.at(loop); });
+  return axes;
 }
 
 } // namespace
 
 Outcome orderAxes(SiteIR site, Context &context) {
-  Indices alongX;
+  Indices lines;
+  for (const NestPtr &nest : site.nests())
+    if (usesScratch(nest->body) && !axesOf(*nest).empty()) {
+      const Stmt &first = *inOrder(nest, {}, {}, context)[0];
+      for (const Access &access : context.analyses.accesses(nest).all)
+        if (llvm::any_of(access.context.loops, [](auto *loop) { return analysis::isLine(*loop); }))
+          lines.merge(movedBy(first, access));
+    }
+  Indices others;
   return transform::forEachNest(site, [&](const NestPtr &nest) {
     const Loops before = axesOf(*nest);
     if (before.size() < 2)
       return transform::unchanged(nest);
-    std::map<const Stmt *, std::tuple<double, std::ptrdiff_t, int>> keys;
-    for (const Stmt *loop : before)
-      keys[loop] = {spread(*loop, context.analyses.accesses(nest), context.target),
-                    -llvm::count_if(movedBy(*loop, *nest),
-                                    [&](const auto &index) { return alongX.contains(index); }),
-                    loop->schedule.axis};
-    Loops axes = before;
-    std::ranges::sort(axes, {}, [&](const Stmt *loop) { return keys.at(loop); });
-    alongX.merge(movedBy(*axes[0], *nest));
+    const Loops axes = inOrder(nest, lines, others, context);
+    for (const Access &access : context.analyses.accesses(nest).all)
+      others.merge(movedBy(*axes[0], access));
     if (axes == before)
       return transform::unchanged(nest);
     return transform::unchanged(share(rewritten(*nest, [&](const Stmt &original, Stmt &stmt) {

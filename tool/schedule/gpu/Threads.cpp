@@ -173,13 +173,12 @@ int residentBlocks(const Launch &launch) {
 
 /// As when each has a line of a grid, or a column of a wavefront.
 bool hasFewLongThreads(const Launch &launch, const Target &target) {
-  constexpr double LongLoop = 32;
   bool found = false;
   for (const Box &box : launch.boxes)
     for (const Section &section : box.code)
       forEachStmt(section.body, [&](const Stmt &stmt) {
-        found = found || (!box.axes.empty() && box.axes.size() < target.axes &&
-                          stmt.kind == Kind::For && analysis::guessTrips(stmt) >= LongLoop);
+        found =
+            found || (!box.axes.empty() && box.axes.size() < target.axes && analysis::isLine(stmt));
       });
   return launch.waves || (found && launch.variants.empty() && launch.sums().empty());
 }
