@@ -1,5 +1,12 @@
 // A team deals out the loops of a line, unless one of them hands a scalar on.
 // RUN: %looplift report %s --dump=teams | FileCheck %s
+// RUN: rm -rf %t.d && %looplift translate %s -o %t.d
+// RUN: FileCheck %s --check-prefix=KERNEL < %t.d/kernels/teams.cu
+
+// Threads hand cells on to each other, so what they write is not `__restrict__`.
+// KERNEL: shuffled_{{.*}}_teams(
+// KERNEL-NOT: Out<double>
+// KERNEL: Aliased<double> grid_cells
 
 static double grid[4096][64];
 

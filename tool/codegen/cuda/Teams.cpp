@@ -13,7 +13,8 @@ Kernel defineTeamKernel(const Setting &setting, const Teams &teams) {
   const Code space = instance(runtime("TeamSpace"), {number(std::ssize(teams.shared))});
   frame.parameters.push_back(typed(qualified("const __grid_constant__", space), "space"));
   const Body code = joined(teams.code);
-  addArrays(frame, code);
+  // What other threads have stored before a wait must be loaded anew.
+  addArrays(frame, code, Aliasing::OfWritten);
   frame.addValues(code, countersOf(box));
 
   Codes body = frame.spell.defineTables();
