@@ -23,6 +23,20 @@ bool testsFloats(Expr condition) {
                [](Expr part) { return isFloat(part->type) && part->op != Op::Constant; });
 }
 
+ExprSet slotsOf(const Inspector &inspector) {
+  ExprSet slots;
+  for (const Interval &slot : inspector.slots)
+    slots.insert(slot.code());
+  return slots;
+}
+
+/// Not for a trace, whose visits must keep their order.
+Inspector shortened(Inspector inspector) {
+  skipRepeats(inspector.body, slotsOf(inspector));
+  joinStretches(inspector.body);
+  return inspector;
+}
+
 /// A branch that the inspector cannot follow is "opened": both its arms run.
 class Slicer {
 public:
@@ -45,15 +59,10 @@ public:
     for (const auto &[variable, value] : nest.initial)
       inspector.body.push_back(assign(variable, value));
     inspector.body.push_back(branch(nest.guard, slice(nest.body, true)));
-    ExprSet live;
-    for (const Interval &slot : inspector.slots)
-      live.insert(slot.code());
-    normalize::removeDeadCode(inspector.body, live);
+    normalize::removeDeadCode(inspector.body, slotsOf(inspector));
     findSteering(inspector.body, false);
     if (placed < probes.size() || unsafe)
       return std::nullopt;
-    skipRepeats(inspector.body, live);
-    joinStretches(inspector.body);
     return std::move(inspector);
   }
 
@@ -260,12 +269,12 @@ OrRefusal<Inspection> planInspector(const Nest &nest, const Accesses &accesses,
   };
   if (std::optional<Inspector> inspector = slice(probes)) {
     inspector->optional = required.empty();
-    return Inspection{std::move(inspector), true};
+    return Inspection{shortened(std::move(*inspector)), true};
   }
   if (required.empty())
     return Inspection();
   if (std::optional<Inspector> inspector = slice(required))
-    return Inspection{std::move(inspector)};
+    return Inspection{shortened(std::move(*inspector))};
   return refusalFor(
       *std::partition_point(required.data(), &required.back(), [&](const Probe &last) {
         return slice({std::as_const(required).data(), &last + 1}).has_value();

@@ -59,6 +59,17 @@ void spread(int n, int shift) {
   }
 }
 
+// All rounds but the last read what the line before has left.
+void filled_late(int lines, int n, int mask) {
+  EACH(line, 0, lines) {
+    EACH(i, 0, n) kept[i ^ mask] = across[i][line];
+    EACH(round, 0, 30) {
+      if (round == 29) kept[n + mask] = line;
+      across[0][line] += kept[n + mask] + kept[mask];
+    }
+  }
+}
+
 #define PRINT(type, array)                                                                         \
   do {                                                                                             \
     double sum = 0;                                                                                \
@@ -90,4 +101,6 @@ int main(int argc, char **argv) {
       PRINT(double, kept);
       PRINT(double, large);
     }
+  filled_late(LINES - argc, LONGEST - 2 * argc, argc);
+  PRINT(double, across);
 }
