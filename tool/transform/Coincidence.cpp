@@ -131,9 +131,21 @@ private:
     return group;
   }
 
+  /// An inspector follows tests of data and exits, which contexts leave out. What it finds of a
+  /// write does not hold for the iterations that skip it.
+  [[nodiscard]] bool canStandFor(const Access &write, const Access &use) const {
+    return write.writes &&
+           (write.context.exact || write.stmt == use.stmt || site.premises.inspectors.empty());
+  }
+
   [[nodiscard]] bool hasOneUse(const Array &array, const Array &written) const {
     const auto isSame = [&](const Access *use) { return isSameUse(*use, *uses.at(written)[0]); };
-    return llvm::all_of(uses.at(array), isSame) && llvm::all_of(uses.at(written), isSame);
+    const auto isCovered = [&](const Access *use) {
+      return isSame(use) && llvm::any_of(uses.at(written), [&](const Access *write) {
+               return array == written || canStandFor(*write, *use);
+             });
+    };
+    return llvm::all_of(uses.at(array), isCovered) && llvm::all_of(uses.at(written), isSame);
   }
 
   /// Each cell is used in one iteration only, and no pass exchanges the statements of that.
@@ -146,7 +158,7 @@ private:
   [[nodiscard]] bool followsWrites(const Array &array, const Array &written) const {
     const auto follows = [&](const Access *use) {
       return llvm::any_of(uses.at(written), [&](const Access *write) {
-        return write->writes && isAlike(*use, *write, accesses, hasWaves);
+        return canStandFor(*write, *use) && isAlike(*use, *write, accesses, hasWaves);
       });
     };
     return array == written || (!hasWaves && hasOneUse(array, written)) ||

@@ -285,6 +285,10 @@ Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> val
   for (const auto &inspection : inspections)
     if (footprint.written.overlaps(inspection->steering))
       return clash;
+  // Under another name, any member may be written.
+  for (const Operand *list : owners)
+    if (list->spares && list != &operand && footprint.written.overlaps(list->footprint().all))
+      return clash;
   return {};
 }
 

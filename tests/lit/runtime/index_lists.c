@@ -45,6 +45,29 @@ void repeat(int steps, int count, const int *cells, double *u) {
     for (int n = 0; n < count; n++) u[cells[n]] = u[cells[n]] * u[cells[n]] + step;
 }
 
+// Under another name, the nest changes the indices that its later iterations follow.
+// CHECK: [[@LINE+2]]: 0 on the device, 1 on the host, overlap
+__attribute__((noinline)) static void rewire(int count, struct link *links, int *words, double *u) {
+  for (int n = 0; n < count; n++) {
+    words[4 * n + 4] = 3 * N + n;
+    links[n].old = u[links[n].to];
+  }
+}
+
+// CHECK: [[@LINE+2]]: 1 on the device, 0 on the host
+static void raise_all(double *u) {
+  for (int i = 0; i < 4 * N; i++) u[i] += 1;
+}
+
+// The cells that it writes are distinct, but in place other iterations read them.
+// CHECK: [[@LINE+2]]: 1 on the device, 1 on the host
+static void sift(const int (*cells)[2], double *to, const double *from, double *seen) {
+  for (int n = 0; n < N; n++) {
+    if (cells[n][1] > 0) seen[n] = from[cells[n][0]];
+    if (cells[n][1] == 3) to[cells[n][0]] = n;
+  }
+}
+
 static void show(const double *u) {
   for (int i = 0; i < 4 * N; i++) printf("%a\n", u[i]);
 }
@@ -72,5 +95,15 @@ int main(void) {
   cells[N - 1][1] = 0;
   mark(N, cells, rows);
   show(u);
+
+  double *volatile same = u;
+  sift(cells, u + N, u, u + 2 * N);
+  sift(cells, u, same, u + 2 * N);
+  show(u);
+
+  for (int n = 0; n < N; n++) links[n].to = n + rand() % 1;
+  raise_all(u);
+  rewire(N - 1, links, (int *)links, u);
+  for (int n = 0; n < N; n++) printf("%a\n", links[n].old);
   return 0;
 }
