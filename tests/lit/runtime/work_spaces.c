@@ -130,6 +130,19 @@ static void cell(void) {
   }
 }
 
+// The memory has a second name, which shows what one thread's share of the loop left.
+static void renamed(void) {
+  double *row, *seen;
+  seen = row = calloc(LINES, sizeof *row);
+#pragma omp for
+  // CHECK-DAG: site looplift_renamed_
+  for (int i = 0; i < LINES; i++)
+    row[i] = i;
+#pragma omp master
+  printf("%a\n", seen[LINES - 1]);
+  free(row);
+}
+
 int main(void) {
   int order[LENGTH];
   for (int j = 0; j < LENGTH; j++)
@@ -144,6 +157,7 @@ int main(void) {
       shuffled(order);
       leftOver();
       cell();
+      renamed();
     }
     flat(LENGTH);
     printed();

@@ -221,12 +221,18 @@ private:
         noteValue(parameter, argument);
   }
 
+  void noteStatement(const Stmt *statement) {
+    if (const auto *expr = dyn_cast_or_null<Expr>(statement))
+      unused.insert(expr->IgnoreParenCasts());
+  }
+
   void noteAssignment(const BinaryOperator *assignment, const Setting &setting) {
     const Expr *holder = holderOf(assignment->getLHS());
     if (holder == nullptr)
       return;
     const VarDecl *variable = variableNamedBy(holder);
     if (setting.loop != nullptr || assignment->getOpcode() != BO_Assign ||
+        !unused.contains(assignment) ||
         (holder != assignment->getLHS()->IgnoreParens() && !isFresh(assignment->getRHS())))
       spoil(variable);
     else
@@ -278,6 +284,7 @@ private:
       setting.region = directive;
     if (setting.loop == nullptr && sharesIterations(directive))
       setting.loop = directive;
+    noteStatement(directedStatement(directive));
     walk(directedStatement(directive), setting);
   }
 
@@ -289,8 +296,14 @@ private:
       }
       if (const Pick pick = pickOf(node, found.numbers); pick.base != nullptr)
         picks[pick.base] = pick;
-      if (const Expr *pointer = pointerLookedAt(node))
+      if (const Expr *pointer = pointerLookedAt(node)) {
         harmless.insert(holderOf(pointer));
+        unused.insert(pointer->IgnoreParenCasts());
+      }
+      if (const auto *value = dyn_cast<StmtExpr>(node))
+        yielding.insert(value->getSubStmt());
+      if (!yielding.contains(node))
+        llvm::for_each(bodiesOf(node), [&](const Stmt *each) { noteStatement(each); });
       if (const auto *call = dyn_cast<CallExpr>(node))
         noteCall(call, setting);
       else if (const auto *name = dyn_cast<DeclRefExpr>(node))
@@ -363,6 +376,10 @@ private:
   llvm::DenseSet<const Expr *> harmless;
   llvm::DenseSet<const Expr *> passedOn;
   llvm::DenseMap<const Expr *, Pick> picks;
+  /// Expressions whose value nothing keeps, unlike the inner assignment of `q = p = malloc(n)`.
+  llvm::DenseSet<const Expr *> unused;
+  /// The blocks of statement expressions.
+  llvm::DenseSet<const Stmt *> yielding;
 };
 
 } // namespace
