@@ -21,10 +21,13 @@ LOOPLIFT_QUICK void looplift_close_site(const int *looplift_token) {
 #define LOOPLIFT_SITE()                                                                            \
   looplift_int looplift_site LOOPLIFT_CLOSED_BY(looplift_close_site) = looplift_site_depth
 
+/* Text under OpenMP's `default(none)` cannot name the variable. */
+LOOPLIFT_QUICK int looplift_is_observing(void) { return looplift_observing; }
+
 /* After a site's text, for LOOPLIFT_CHECK. Only a copy has its address taken. */
 #define LOOPLIFT_CHECK_SCALAR(name, variable)                                                      \
   do {                                                                                             \
-    if (LOOPLIFT_RARELY(looplift_observing)) {                                                     \
+    if (LOOPLIFT_RARELY(looplift_is_observing())) {                                                \
       __typeof__(variable) looplift_value = variable;                                              \
       looplift_check_scalar(looplift_site, name, &looplift_value);                                 \
     }                                                                                              \

@@ -6,6 +6,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
@@ -107,6 +108,13 @@ bool allowsTypeid(ASTContext &context) {
          llvm::any_of(library->lookup(&context.Idents.get("type_info")), isComplete);
 }
 
+/// Under `default(none)`, the text of an OpenMP region may name only what its clauses list.
+bool listsItsVariables(const Stmt *region) {
+  const auto *directive = dyn_cast_or_null<OMPExecutableDirective>(region);
+  const auto *clause = directive ? directive->getSingleClause<OMPDefaultClause>() : nullptr;
+  return clause != nullptr && clause->getDefaultKind() == llvm::omp::OMP_DEFAULT_none;
+}
+
 } // namespace
 
 bool isMentionedIn(llvm::ArrayRef<const Stmt *> statements, const Decl *declaration) {
@@ -142,7 +150,8 @@ std::optional<std::string> spellingAt(const Site &site, const ValueDecl *variabl
   const ASTContext &context = site.function->getASTContext();
   const IdentifierInfo *name = variable->getIdentifier();
   if (&variable->getASTContext() != &context || name == nullptr || isOfPack(variable) ||
-      (name->hadMacroDefinition() && !isMentionedIn(site.statements, variable)))
+      ((name->hadMacroDefinition() || listsItsVariables(site.region)) &&
+       !isMentionedIn(site.statements, variable)))
     return std::nullopt;
   const NamedDecl *local = lookUp(site, variable);
   if (local != nullptr ? declaresSameEntity(local, variable)
