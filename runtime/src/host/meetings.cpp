@@ -14,7 +14,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <climits>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -109,6 +111,8 @@ constinit thread_local Member member;
 struct looplift_team {
   std::array<const Member *, Rendezvous::mostThreads> members;
   Rendezvous rendezvous;
+  /// Each thread adds its path as it leaves.
+  std::atomic<std::uint64_t> paths = 0;
   unsigned firstPause = 0;
   unsigned pause = 0;
   bool launched = false;
@@ -121,6 +125,10 @@ struct Master {
   Pace pace;
   /// What was left of a pause at the end of the last region.
   unsigned pause = 0;
+  const char *region = nullptr;
+  /// What the paths add up to if all are like the master's.
+  std::uint64_t pathsInStep = 0;
+  bool hasStrayed = false;
   bool hasPaused = false;
   bool lends = false;
   bool holdsWindows = false;
@@ -128,12 +136,30 @@ struct Master {
 
 constinit thread_local Master master;
 
+/// Those in which some thread has come to a site without the others. It would wait for them in vain
+/// each time, so these hold no more meetings.
+struct StrayingRegions : std::set<const char *> {};
+
+bool strays(const char *region) {
+  if (!master.hasStrayed)
+    return false;
+  const Entry entry;
+  return instance<StrayingRegions>().contains(region);
+}
+
 bool knowsOpenMP() {
   return omp_get_thread_num != nullptr && omp_get_num_threads != nullptr &&
          omp_get_level != nullptr && omp_in_parallel != nullptr;
 }
 
 bool isMemberAmongOthers() { return member.regions > 0 && omp_in_parallel() != 0; }
+
+/// A launch leaves out the loop's barrier, at which a region that has not been joined may have
+/// tasks to finish.
+bool isAlone() {
+  return knowsOpenMP() && omp_get_num_threads() == 1 && !isMemberAmongOthers() &&
+         omp_get_level() == (member.regions > 0 ? member.level : 0);
+}
 
 bool hearsOfEverySite() { return settings.counts() || settings.check; }
 
@@ -207,9 +233,11 @@ bool looplift::isHeldByTeam() {
 }
 
 looplift_team *looplift_begin_lending(const char *cause) {
-  if (member.regions > 0 || master.lends || Entry::isInside() || !knowsOpenMP())
+  if (member.regions > 0 || master.lends || Entry::isInside() || !knowsOpenMP() || strays(cause))
     return nullptr;
   master.lends = true;
+  master.region = cause;
+  master.team.paths = master.pathsInStep = 0;
   master.team.rendezvous.reset();
   master.holdsWindows = holdWindows(cause);
   master.team.firstPause = anythingResident() ? 0 : master.pause;
@@ -222,6 +250,11 @@ looplift_team *looplift_lent_team() {
 
 void looplift_end_lending() {
   master.lends = false;
+  if (master.team.paths != master.pathsInStep) {
+    const Entry entry;
+    master.hasStrayed = true;
+    instance<StrayingRegions>().insert(master.region);
+  }
   if (master.holdsWindows)
     looplift_end_team();
 }
@@ -258,13 +291,17 @@ void looplift_leave_team() {
   if (omp_in_parallel() != 0)
     looplift_least_work = member.leastWork;
   master.pause = member.pause;
+  if (member.team != nullptr) {
+    member.team->paths += member.path;
+    master.pathsInStep = member.path * omp_get_num_threads();
+  }
   member.team = nullptr;
 }
 
 int looplift_arrive(const std::size_t *values, int count, looplift_bits bits) {
   member.turn = Turn::Waits;
   member.meets = member.launched = member.isTimed = false;
-  if (knowsOpenMP() && omp_get_num_threads() == 1 && !isMemberAmongOthers()) {
+  if (isAlone()) {
     member.turn = Turn::Attempts;
     return 0;
   }
