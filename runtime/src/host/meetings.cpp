@@ -75,6 +75,9 @@ private:
   int inRow = 0;
 };
 
+/// No device will be used, so not even a site whose bits depend on the side has to ask.
+constexpr unsigned endlessPause = UINT_MAX;
+
 enum class Turn : std::uint8_t {
   None,
   Waits,    ///< Also one that neither meets nor asks.
@@ -202,7 +205,7 @@ unsigned choosePause() {
   if (anythingResident())
     return 0;
   if (looplift_rest == looplift_rest_for_good)
-    return UINT_MAX;
+    return endlessPause;
   return member.isTimed ? master.pace.pause() : 0;
 }
 
@@ -308,8 +311,8 @@ int looplift_arrive(const std::size_t *values, int count, looplift_bits bits) {
   if (member.team != nullptr && member.level == omp_get_level() && omp_get_num_threads() > 1) {
     constexpr std::uint64_t oddMultiplier = 0x9E3779B97F4A7C15;
     member.path = (member.path + values[0] + 1) * oddMultiplier;
-    if (member.pause > 0 && !mustAsk(bits)) {
-      --member.pause;
+    if (member.pause == endlessPause || (member.pause > 0 && !mustAsk(bits))) {
+      member.pause -= member.pause != endlessPause;
       master.hasPaused = true;
     } else {
       member.values = {values, static_cast<std::size_t>(count)};
