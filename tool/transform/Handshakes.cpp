@@ -38,6 +38,32 @@ bool holdsFlags(const Array &array, const NestPtr &nest, const SiteIR &site, Con
          llvm::none_of(site.nests(), isOfOtherNest);
 }
 
+/// Whether the site may read them by another name. Nothing checks that what is only read lies
+/// apart.
+bool mayHaveOtherName(const Array &flags, const std::set<Array> &allFlags, const SiteIR &site,
+                      const Options &options) {
+  const auto mayAlias = [&](Type type) {
+    return !options.strictAliasing || sizeOf(type) == 1 ||
+           (isInteger(type) && sizeOf(type) == sizeOf(*site.arrays.at(flags).cell));
+  };
+  const auto isOtherObject = [&](Expr root) {
+    const auto object = site.objects.find(root);
+    return root != flags.root && object != site.objects.end() && object->second.bytes > 0;
+  };
+  const auto isReadByNest = [&](const auto &entry) {
+    const auto &[other, layout] = entry;
+    return !allFlags.contains(other) && !layout.written && llvm::any_of(layout.loaded, mayAlias) &&
+           !(other.tables.empty() && isOtherObject(other.root));
+  };
+  const auto isReadByHost = [&](const Definition &definition) {
+    return anyOf(definition.value, [&](Expr part) {
+      return part->op == Op::Load && mayAlias(part->type) &&
+             (hasLoad(part[0]) || !anyOf(part[0], isOtherObject));
+    });
+  };
+  return llvm::any_of(site.arrays, isReadByNest) || llvm::any_of(site.before, isReadByHost);
+}
+
 /// The nest on a copy of the flags, with a last check that they have not changed.
 Nest onCopy(Nest nest, const Array &flags, Expr copy, std::int64_t length) {
   const int width = sizeOf(copy->type);
@@ -108,13 +134,9 @@ Outcome dropHandshakes(SiteIR site, Context &context) {
     Premises premises;
     NestPtr rest = nest;
     for (const Array &array : flags) {
-      // Nothing checks that arrays which are only read lie apart.
-      const auto mayBeThem = [&](const auto &other) {
-        return !flags.contains(other.first) && !other.second.written &&
-               other.second.loaded.contains(*site.arrays.at(array).cell);
-      };
-      std::optional<Premises> found =
-          llvm::any_of(site.arrays, mayBeThem) ? std::nullopt : premisesFor(array, *rest, site);
+      std::optional<Premises> found = mayHaveOtherName(array, flags, site, context.options)
+                                          ? std::nullopt
+                                          : premisesFor(array, *rest, site);
       if (!found)
         continue;
       premises.add(std::move(*found));

@@ -71,7 +71,32 @@ static void backwards(void) {
   }
 }
 
+// These read the flags by another name.
+// CHECK-LABEL: {{^}}bytes:
+// CHECK-NOT: ready_played
+#define PIPELINE(term)                                                                             \
+  _Pragma("omp for schedule(static)") for (int j = 1; j < N; j++) {                                \
+    while (j > 1 && !ready[j - 1]) {                                                               \
+      _Pragma("omp flush")                                                                         \
+    }                                                                                              \
+    for (int i = 0; i < N; i++)                                                                    \
+      u[3][j][i] += term;                                                                          \
+    if (j > 1)                                                                                     \
+      ready[j - 1] = 0;                                                                            \
+    _Pragma("omp flush") if (j < N - 1) ready[j] = 1;                                              \
+  }
+
+static void bytes(const char *flags) { PIPELINE(flags[(j - 1) * sizeof(int)]) }
+static void cell(const int *flag) { PIPELINE(*flag) }
+
 int main(void) {
+#pragma omp parallel
+  {
+    bytes((const char *)ready);
+    cell(&ready[6]);
+#pragma omp single
+    printf("%a %a\n", u[3][7][1], u[3][9][1]);
+  }
 #pragma omp parallel
   for (int step = 0; step < 3; step++) {
     // The last sweep leaves a flag raised.
