@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -55,6 +56,9 @@ struct Statement {
 /// Statements that follow each other: a compound statement, or an unbraced body.
 struct Sequence {
   std::vector<Statement> statements;
+  /// By work space: the first and the last of the statements that use it, if it is new whenever they
+  /// begin and nothing uses it afterwards.
+  std::map<unsigned, std::pair<std::size_t, std::size_t>> lifetimes;
   /// Lowers `count` statements from `first` as one region. Any thread may call it, but all the
   /// sequences of a function must be lowered in one Arena.
   std::function<Lowered(std::size_t first, std::size_t count, LargeArrays)> lower;

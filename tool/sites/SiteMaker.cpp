@@ -120,6 +120,7 @@ Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence
   const std::string heading =
       fmt::format("{}:{}{}\n", function->name, sequence.statements[first].where.line,
                   count > 1 ? fmt::format(" to {}", last.endLine) : "");
+  const bool assumes = hasRequire(region.body);
   result.shares = std::max(static_cast<std::int64_t>(count), sharesOf(region));
   result.effort = withAllowance(stepsPerStatement() * result.shares, [&] {
     normalize::normalize(region);
@@ -127,7 +128,7 @@ Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence
     if (auto *refusal = std::get_if<Refusal>(&planned))
       result.refusal = *refusal;
     else
-      result.refusal = checkWorkSpaces(std::get<SiteIR>(planned), sequence.statements[first].where);
+      result.refusal = checkWorkSpaces(std::get<SiteIR>(planned), sequence.statements[first].where, inheritsWorkSpace(sequence, first, count), assumes);
     if (!result.refusal)
       result.plan = std::get<SiteIR>(std::move(planned));
   });

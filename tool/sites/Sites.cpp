@@ -128,15 +128,45 @@ public:
     std::vector<Site *> singles;
     for (auto [choice, statement] : llvm::zip(choices, sequence.statements))
       singles.push_back(choice.soleSite(statement));
-    Choice all;
+    Choice all = chooseForLifetimes(sequence, choices, singles, depth);
     if (!options.disabled.contains("fusion"))
-      all.sites = sitesForRuns(maker, sequence, singles, depth);
+      all.add({.sites = sitesForRuns(maker, sequence, singles, depth)});
     for (Choice &choice : choices)
       all.add(std::move(choice));
     return all;
   }
 
 private:
+  /// Loops that cannot launch one by one, since they share work space, may launch all or none.
+  Choice chooseForLifetimes(const Sequence &sequence, std::vector<Choice> &choices,
+                            std::vector<Site *> &singles, unsigned depth) {
+    std::map<std::size_t, std::size_t> spans;
+    for (const auto &[number, life] : sequence.lifetimes)
+      if (life.first < life.second && held.contains(number))
+        spans[life.first] = std::max(spans[life.first], life.second);
+    Choice all;
+    for (auto span = spans.begin(); span != spans.end();) {
+      auto [first, last] = *span;
+      for (; span != spans.end() && span->first <= last; ++span)
+        last = std::max(last, span->second);
+      const auto run = llvm::ArrayRef(sequence.statements).slice(first, last - first + 1);
+      const auto isExcluded = [&](const Statement &each) {
+        return each.isNest() && exclusion(each);
+      };
+      Attempt planned =
+          llvm::any_of(run, isExcluded) ? Attempt() : maker.attempt(sequence, first, run.size());
+      if (!planned.plan || mostThreads(*planned.plan) < fewestThreads)
+        continue;
+      all.add(single(maker.siteFor(Site::Kind::Enclosing, run.front(), run.back(),
+                                   std::move(planned), depth)));
+      for (std::size_t at = first; at <= last; ++at) {
+        singles[at] = nullptr;
+        choices[at].refused.clear();
+      }
+    }
+    return all;
+  }
+
   Choice chooseWithin(const Statement &statement, unsigned depth) {
     Choice inner;
     for (const Sequence &child : statement.children)
@@ -175,6 +205,10 @@ private:
     if (!canHoldSites(function))
       return Refusal{Reason::Uneditable, nest.where,
                      fmt::format("the instantiations of '{}' cannot be told apart", function.name)};
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Refusal> heldWorkSpace(const Statement &nest) const {
     for (const unsigned number : nest.workSpaces)
       if (const auto other = held.find(number); other != held.end() && other->second != nest.where)
         return Refusal{Reason::ParallelRegion, nest.where,
@@ -231,7 +265,8 @@ private:
 
   Choice chooseForNest(const Sequence &sequence, std::size_t at, unsigned depth) {
     const Statement &nest = sequence.statements[at];
-    const std::optional<Refusal> excluded = exclusion(nest);
+    std::optional<Refusal> excluded = exclusion(nest);
+    excluded = excluded ? excluded : heldWorkSpace(nest);
     Attempt planned = excluded ? Attempt{.refusal = excluded} : maker.attempt(sequence, at, 1);
     if (planned.plan && mostThreads(*planned.plan) < fewestThreads) {
       planned.refusal = whyFewThreads(nest, *planned.region, *planned.plan);
@@ -382,7 +417,7 @@ Sites chooseSites(const Outline &outline, const Planner &planner) {
       held.insert(use.withoutSite.begin(), use.withoutSite.end());
     due.clear();
     for (const auto [at, use] : llvm::enumerate(uses))
-      if (held.size() > known && llvm::any_of(use.withSite, isHeld))
+      if (held.size() > known && llvm::any_of(use.all, isHeld))
         due.push_back(at);
   }
   Choice all;

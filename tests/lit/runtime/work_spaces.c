@@ -78,6 +78,36 @@ static void shuffled(const int *order) {
   }
 }
 
+// Only a launch can tell whether these fill what they read, and the second may not.
+// CHECK-DAG: site looplift_bounded_{{[0-9]+}}_to_
+// CHECK-DAG: host line [[#@LINE+4]] [parallel-region]: each thread has its own 'row', and
+static void passed(double *row, int filled, int read) {
+#pragma omp for
+  // The row has a past.
+  for (int i = 0; i < LINES; i++) {
+    for (int j = 0; j < filled; j++)
+      row[j] = u[i][j] + i;
+    for (int j = 0; j < read; j++)
+      u[i][j] = row[read - 1 - j] / 2;
+  }
+}
+
+static void bounded(int first, int second) {
+  double row[LENGTH];
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    for (int j = 0; j < first; j++)
+      row[j] = u[i][j] + i;
+    USE(row, i);
+  }
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    for (int j = 0; j < second; j++)
+      row[j] = u[i][j] / 2;
+    USE(row, i);
+  }
+}
+
 static void leftOver(void) {
   double row[LENGTH];
 #pragma omp for
@@ -155,6 +185,10 @@ int main(void) {
       twice();
       large();
       shuffled(order);
+      double kept[LENGTH];
+      passed(kept, LENGTH, LENGTH);
+      passed(kept, LENGTH - 3, LENGTH);
+      bounded(LENGTH, LENGTH - 3 * step);
       leftOver();
       cell();
       renamed();

@@ -3,6 +3,7 @@
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/facts/Callees.h"
 #include "frontend/lower/facts/Instantiations.h"
+#include "frontend/lower/facts/Sharing.h"
 #include "frontend/lower/openmp/OwnCopies.h"
 #include "frontend/lower/openmp/Teams.h"
 
@@ -38,6 +39,9 @@ struct Shared {
 struct Setting {
   const Visible *visible = nullptr;
   const Stmt *enclosingDirective = nullptr;
+  /// The innermost loop round it, and whether that lies within the directive.
+  const Stmt *loop = nullptr;
+  bool loopIsWithin = false;
   unsigned nesting = 0;
 };
 
@@ -179,6 +183,7 @@ private:
         loop.span =
             loop.span && last ? std::optional(ir::Span{loop.span->begin, last->end}) : std::nullopt;
       }
+    findLifetimes(result, setting);
     result.lower = [shared = shared, function = function, nodes, visible,
                     setting](std::size_t first, std::size_t count, ir::LargeArrays largeArrays) {
       return lowerRun(*shared,
@@ -189,6 +194,28 @@ private:
                       nodes, first, count);
     };
     return result;
+  }
+
+  /// Whether the variable has no past whenever a block in this setting begins.
+  [[nodiscard]] bool isNewIn(const Setting &setting, const VarDecl *variable) const {
+    return variable != nullptr && variable->hasLocalStorage() && !isa<ParmVarDecl>(variable) &&
+           shared->knowledge.uses.of(function).jumps.empty() &&
+           (setting.loop == nullptr || isDeclaredIn(setting.loop, variable) ||
+            (!setting.loopIsWithin && isPrivateIn(setting.enclosingDirective, variable)));
+  }
+
+  void findLifetimes(ir::Sequence &block, const Setting &setting) const {
+    const WorkSpaces &spaces = shared->knowledge.workSpaces;
+    std::map<unsigned, std::vector<std::size_t>> users;
+    for (const auto [at, statement] : llvm::enumerate(block.statements))
+      for (const unsigned number : statement.workSpaces)
+        users[number].push_back(at);
+    for (const auto &[number, loops] : users) {
+      const auto usesIt = [&](const auto &loop) { return loop.second.contains(number); };
+      if (llvm::count_if(spaces.ofLoops, usesIt) == std::ssize(loops) &&
+          isNewIn(setting, spaces.soleHolders.lookup(number)))
+        block.lifetimes[number] = {loops.front(), loops.back()};
+    }
   }
 
   Kind kindOf(const Stmt *node) const {
@@ -226,12 +253,17 @@ private:
   std::vector<ir::Sequence> childrenOf(const Stmt *node, Setting setting) {
     if (const Stmt *directed = directedStatement(node)) {
       setting.enclosingDirective = node;
+      setting.loopIsWithin = false;
       if (isa<OMPLoopDirective>(node))
         return childrenOf(withoutAttributes(directed), setting);
       return {sequence(directed, setting)};
     }
     if (isa<CompoundStmt>(node))
       return {sequence(node, setting)};
+    if (isLoop(node)) {
+      setting.loop = node;
+      setting.loopIsWithin = true;
+    }
     const auto bodies = bodiesOf(node);
     if (!bodies.empty())
       for (const Stmt *head : node->children())

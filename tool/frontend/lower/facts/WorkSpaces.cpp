@@ -358,6 +358,8 @@ private:
         continue;
       found.variables.insert(variable);
       found.ofLoops[loop].insert(numbers.try_emplace(leader, numbers.size()).first->second);
+      if (llvm::hasSingleElement(groups.members(leader)))
+        found.soleHolders[numbers[leader]] = variable;
       found.picks.insert(pick.number);
     }
     return std::move(found);

@@ -20,6 +20,8 @@ struct WorkSpaces {
   llvm::DenseSet<const clang::Decl *> variables;
   /// By the directive of a loop: a number for each that it uses.
   llvm::DenseMap<const clang::Stmt *, std::set<unsigned>> ofLoops;
+  /// By that number: the one variable that leads to it, if there is no other.
+  llvm::DenseMap<unsigned, const clang::VarDecl *> soleHolders;
   /// The thread numbers that choose a thread's part: `me` in `rows[me]`.
   llvm::DenseSet<const clang::Stmt *> picks;
   /// The local that takes the value of a call of omp_get_thread_num(), by that call.
