@@ -82,6 +82,20 @@ void addDeclaredStrides(const Variance &variance, Expr address, std::set<Polynom
   }
 }
 
+/// The declared size of a row that a counter takes a few at a time, with a shift: `a[2*k + 1][i]`.
+void addSkippedRows(const Variance &variance, Expr address, std::set<Polynomial> &into) {
+  for (; isStep(address); address = address[0]) {
+    const Expr outer = address[0];
+    if (address->op != Op::Index || outer->op != Op::Index || outer[2] == address[2] ||
+        asInteger(outer[2]).value_or(0) <= 0 || !variance.varies(outer[1]))
+      continue;
+    const Polynomial row = polynomialOf(outer[1]);
+    const std::int64_t step = variance.varyingPart(row).content();
+    if (step > 1 && step <= SameDimension && row.coefficient({}) % step != 0)
+      into.insert(polynomialOf(outer[2]));
+  }
+}
+
 /// In `a[2*k + 1][2*i]` the counter moves by two rows, and the shift by one shows what a row is.
 Polynomial refined(const Polynomial &stride, const std::set<Polynomial> &shifts) {
   const Term lead = leading(stride);
@@ -129,6 +143,7 @@ bool looksNegative(const Polynomial &subscript) {
 void StrideFinder::add(const Variance &variance, Expr address, const Polynomial &byte) {
   addMultipliers(variance, byte, multipliers);
   addDeclaredStrides(variance, address, multipliers);
+  addSkippedRows(variance, address, multipliers);
   shifts.insert(byte - variance.varyingPart(byte));
 }
 

@@ -56,8 +56,8 @@ struct Statement {
 /// Statements that follow each other: a compound statement, or an unbraced body.
 struct Sequence {
   std::vector<Statement> statements;
-  /// By work space: the first and the last of the statements that use it, if it is new whenever they
-  /// begin and nothing uses it afterwards.
+  /// By work space: the first and the last of the statements that use it, if it is new whenever
+  /// they begin and nothing uses it afterwards.
   std::map<unsigned, std::pair<std::size_t, std::size_t>> lifetimes;
   /// Lowers `count` statements from `first` as one region. Any thread may call it, but all the
   /// sequences of a function must be lowered in one Arena.

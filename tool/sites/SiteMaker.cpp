@@ -128,7 +128,8 @@ Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence
     if (auto *refusal = std::get_if<Refusal>(&planned))
       result.refusal = *refusal;
     else
-      result.refusal = checkWorkSpaces(std::get<SiteIR>(planned), sequence.statements[first].where, inheritsWorkSpace(sequence, first, count), assumes);
+      result.refusal = checkWorkSpaces(std::get<SiteIR>(planned), sequence.statements[first].where,
+                                       inheritsWorkSpace(sequence, first, count), assumes);
     if (!result.refusal)
       result.plan = std::get<SiteIR>(std::move(planned));
   });

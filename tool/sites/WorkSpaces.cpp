@@ -50,8 +50,8 @@ bool reliesOn(const SiteIR &plan, Expr pointer) {
 
 bool checksFilling(const Premises &premises) {
   return !premises.traces.empty() || llvm::any_of(premises.checks, [](const Check &check) {
-           return check.risk == Check::Risk::Unfilled;
-         });
+    return check.risk == Check::Risk::Unfilled;
+  });
 }
 
 } // namespace
