@@ -98,7 +98,10 @@ Translation translate(const Request &request) {
     if (!errors.empty())
       translation.findings.unseen.push_back({source.path, "Clang cannot parse it"});
 
-  const ir::Outline outline = frontend::outline(*parsed.program);
+  const ir::Outline outline = frontend::outline(*parsed.program, [&](const std::string &symbol) {
+    return request.open || !translation.findings.unseen.empty() ||
+           request.importedSymbols.contains(symbol);
+  });
   if (llvm::is_contained(earlyStages, request.dump)) {
     fmt::print("{}", ir::printLowered(outline,
                                       request.dump == "lowered" ? nullptr : normalize::normalize));

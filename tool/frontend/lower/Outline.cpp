@@ -25,7 +25,8 @@ constexpr unsigned maxNesting = 200;
 
 /// What the lowering functions of an outline keep alive.
 struct Shared {
-  explicit Shared(const Program &program) : knowledge(program), sharedLoops(program) {}
+  Shared(const Program &program, WorkSpaces workSpaces)
+      : knowledge(program, std::move(workSpaces)), sharedLoops(program) {}
 
   /// Clang fills its caches while it is asked, and a lowering may inline from any unit.
   std::mutex lowering;
@@ -291,8 +292,9 @@ private:
 
 } // namespace
 
-ir::Outline outline(Program &program) {
-  const auto shared = std::make_shared<Shared>(program);
+ir::Outline outline(Program &program,
+                    llvm::function_ref<bool(const std::string &)> isKnownOutside) {
+  const auto shared = std::make_shared<Shared>(program, findWorkSpaces(program, isKnownOutside));
   Callees callees(program);
   ir::Outline functions;
   for (const FunctionDecl *function : program.userFunctions())

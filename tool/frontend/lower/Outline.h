@@ -6,9 +6,11 @@
 #include "frontend/parse/Parse.h"
 #include "ir/Outline.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 namespace looplift::frontend {
 
-/// The program must outlive the result.
-ir::Outline outline(Program &program);
+/// The program must outlive the result. `isKnownOutside` says whether unseen code may use a symbol.
+ir::Outline outline(Program &program, llvm::function_ref<bool(const std::string &)> isKnownOutside);
 
 } // namespace looplift::frontend

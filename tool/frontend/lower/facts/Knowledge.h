@@ -20,8 +20,8 @@ namespace looplift::frontend::lower {
 
 class Knowledge {
 public:
-  explicit Knowledge(const Program &program)
-      : program(program), uses(program), workSpaces(findWorkSpaces(program)) {}
+  Knowledge(const Program &program, WorkSpaces workSpaces)
+      : program(program), uses(program), workSpaces(std::move(workSpaces)) {}
 
   const Liveness &livenessIn(const clang::FunctionDecl *function);
   /// For a constant, or a table or a floating-point static that nothing writes.

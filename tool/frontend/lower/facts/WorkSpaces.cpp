@@ -145,7 +145,8 @@ bool isSteadyIn(const Stmt *loop, const Pick &pick) {
 
 class Finder {
 public:
-  explicit Finder(const Program &program) : program(program) {}
+  Finder(const Program &program, llvm::function_ref<bool(const std::string &)> isKnownOutside)
+      : program(program), isKnownOutside(isKnownOutside) {}
 
   WorkSpaces run() {
     for (const FunctionDecl *function : program.userBodies()) {
@@ -179,7 +180,8 @@ private:
   };
 
   [[nodiscard]] bool isExported(const NamedDecl *declaration) const {
-    return declaration->isExternallyVisible() && !program.defines("main");
+    return declaration->isExternallyVisible() &&
+           (!program.defines("main") || isKnownOutside(program.linkageName(declaration)));
   }
 
   const VarDecl *add(const VarDecl *variable) {
@@ -366,6 +368,7 @@ private:
   }
 
   const Program &program;
+  llvm::function_ref<bool(const std::string &)> isKnownOutside;
   WorkSpaces found;
   /// Variables that may lead to the same memory.
   llvm::EquivalenceClasses<const VarDecl *> groups;
@@ -386,11 +389,12 @@ private:
 
 } // namespace
 
-WorkSpaces findWorkSpaces(const Program &program) {
+WorkSpaces findWorkSpaces(const Program &program,
+                          llvm::function_ref<bool(const std::string &)> isKnownOutside) {
   const bool hasOpenMP = llvm::any_of(program.contexts(), [](const ASTContext *context) {
     return context->getLangOpts().OpenMP != 0;
   });
-  return hasOpenMP ? Finder(program).run() : WorkSpaces();
+  return hasOpenMP ? Finder(program, isKnownOutside).run() : WorkSpaces();
 }
 
 bool isThreadNumber(const Stmt *node) {

@@ -33,7 +33,8 @@ struct WorkSpaces {
                                llvm::ArrayRef<const clang::Stmt *> statements) const;
 };
 
-WorkSpaces findWorkSpaces(const Program &program);
+WorkSpaces findWorkSpaces(const Program &program,
+                          llvm::function_ref<bool(const std::string &)> isKnownOutside);
 
 /// `omp_get_thread_num()`
 bool isThreadNumber(const clang::Stmt *node);
