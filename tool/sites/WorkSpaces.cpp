@@ -24,20 +24,20 @@ void addUses(const Sequence &sequence, const std::vector<Site> &sites, WorkSpace
 
 bool reliesOn(const SiteIR &plan, Expr pointer) {
   ExprSet roots{pointer};
-  const auto readsCell = [&](Expr part) {
-    return part->op == Op::Load && part->type != Type::Pointer && mentionsAny(part[0], roots);
-  };
   for (const Definition &definition : plan.before) {
-    if (anyOf(definition.value, readsCell))
+    if (!mentionsAny(definition.value, roots))
+      continue;
+    // A cell, or the address as a number.
+    if (definition.variable->type != Type::Pointer)
       return true;
-    if (definition.variable->type == Type::Pointer && mentionsAny(definition.value, roots))
-      roots.insert(definition.variable);
+    roots.insert(definition.variable);
   }
   const auto keepsPointer = [](const Output &output) {
     return output.value && output.target->type == Type::Pointer;
   };
   const auto loadsCell = [&](Expr part) {
-    return part->op == Op::Load && isCell(part) && roots.contains(arrayOf(part).root);
+    return roots.contains(part) ||
+           (part->op == Op::Load && isCell(part) && roots.contains(arrayOf(part).root));
   };
   bool loads = false;
   for (const NestPtr &nest : plan.nests())

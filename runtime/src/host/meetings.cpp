@@ -82,7 +82,7 @@ enum class Turn : std::uint8_t {
   None,
   Waits,    ///< Also one that neither meets nor asks.
   Attempts, ///< For the whole team, or alone.
-  Counts,   ///< It asks only for the statistics.
+  Counts,   ///< It asks only to be declined: for the statistics, or for its footprints.
 };
 
 /// A thread's part in its team.
@@ -96,8 +96,12 @@ struct Member {
   std::uint64_t meetings = 0;
   /// A hash of the sites that it has come to.
   std::uint64_t path = 0;
+  /// Runs of sites whose bits depend on the side, since one of them was launched.
+  std::uint64_t declined = 0;
 
   // Of the site in hand.
+  bool dependsOnSide = false;
+  bool staysOnHost = false;
   Turn turn = Turn::None;
   bool meets = false;
   bool isTimed = false;
@@ -209,24 +213,32 @@ unsigned choosePause() {
   return member.isTimed ? master.pace.pause() : 0;
 }
 
-Turn turnOfMaster(bool mustAsk) {
+/// No clock may keep such a site from asking, but a count may, as it is the same in each run.
+void noteBits(looplift_bits bits) {
+  constexpr std::uint64_t manyDeclined = 4096;
+  constexpr std::uint64_t runsOfRetry = 251;
+  member.dependsOnSide = bits == looplift_bits_of_side ||
+                         (bits == looplift_bits_of_order && omp_get_num_threads() <= 2);
+  member.declined += member.dependsOnSide;
+  member.staysOnHost = member.dependsOnSide && settings.offload == Offload::Auto &&
+                       member.declined > manyDeclined && member.declined % runsOfRetry != 0;
+}
+
+bool mustAsk() { return member.dependsOnSide && !member.staysOnHost; }
+
+Turn turnOfMaster() {
   resetMissesInTeam();
   if (std::exchange(master.hasPaused, false) && mayPause())
     timedChoice.noteSitesLeftOut();
   member.isTimed = mayPause();
   if (!member.isTimed)
     master.pace = {};
-  else if (!master.pace.begin() && !mustAsk)
+  else if (!master.pace.begin() && !mustAsk())
     return Turn::Waits;
   if (threadsAgree())
-    return Turn::Attempts;
+    return member.staysOnHost ? Turn::Counts : Turn::Attempts;
   returnAllForTeam();
   return settings.counts() ? Turn::Counts : Turn::Waits;
-}
-
-bool mustAsk(looplift_bits bits) {
-  return bits == looplift_bits_of_side ||
-         (bits == looplift_bits_of_order && omp_get_num_threads() <= 2);
 }
 
 } // namespace
@@ -279,7 +291,7 @@ void looplift_join_team(looplift_team *team) {
   if (member.team != nullptr) {
     team->members[omp_get_thread_num()] = &member;
     member.pause = team->firstPause;
-    member.meetings = member.path = 0;
+    member.meetings = member.path = member.declined = 0;
   }
   silenceSites();
 }
@@ -311,7 +323,8 @@ int looplift_arrive(const std::size_t *values, int count, looplift_bits bits) {
   if (member.team != nullptr && member.level == omp_get_level() && omp_get_num_threads() > 1) {
     constexpr std::uint64_t oddMultiplier = 0x9E3779B97F4A7C15;
     member.path = (member.path + values[0] + 1) * oddMultiplier;
-    if (member.pause == endlessPause || (member.pause > 0 && !mustAsk(bits))) {
+    noteBits(bits);
+    if (member.pause == endlessPause || (member.pause > 0 && !mustAsk())) {
       member.pause -= member.pause != endlessPause;
       master.hasPaused = true;
     } else {
@@ -326,10 +339,10 @@ int looplift_arrive(const std::size_t *values, int count, looplift_bits bits) {
   return member.meets;
 }
 
-int looplift_attempts(looplift_bits bits) {
+int looplift_attempts() {
   if (member.meets && omp_get_thread_num() == 0) {
     looplift_least_work = member.leastWork;
-    member.turn = turnOfMaster(mustAsk(bits));
+    member.turn = turnOfMaster();
   }
   if (member.turn == Turn::Attempts)
     estimate::setTeam(omp_get_num_threads());
@@ -355,5 +368,7 @@ int looplift_was_launched() {
   if (member.isTimed)
     master.pace.end();
   member.pause = member.team->pause;
+  if (member.dependsOnSide && member.team->launched)
+    member.declined = 0;
   return member.team->launched;
 }

@@ -148,6 +148,13 @@ static void numbered(void) {
   }
 }
 
+static void placed(void) {
+  static _Alignas(128) long parts[THREADS][8];
+#pragma omp parallel for
+  for (int i = 0; i < LINES; i++)
+    u[i][0] += (unsigned long)parts[omp_get_thread_num()] & 64;
+}
+
 // The thread's number picks a cell here, and not a part.
 static void cell(void) {
   double row[LENGTH];
@@ -195,6 +202,7 @@ int main(void) {
     }
     flat(LENGTH);
     printed();
+    placed();
     numbered();
   }
   for (int i = 0; i < LINES; i += 5)

@@ -97,7 +97,7 @@ enum looplift_bits { looplift_bits_of_host, looplift_bits_of_order, looplift_bit
  * does so for all, and for all but the master only after looplift_end_attempt(). A launch needs all
  * threads to have the same `values`, of which the first names the site. */
 LOOPLIFT_CALL int looplift_arrive(const __SIZE_TYPE__ *values, int count, enum looplift_bits bits);
-LOOPLIFT_CALL int looplift_attempts(enum looplift_bits bits);
+LOOPLIFT_CALL int looplift_attempts(void);
 LOOPLIFT_CALL void looplift_note_launch(void); /* If its attempt has succeeded. */
 LOOPLIFT_CALL void looplift_end_attempt(void);
 LOOPLIFT_CALL int looplift_was_launched(void);

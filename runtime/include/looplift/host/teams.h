@@ -77,7 +77,7 @@ LOOPLIFT_INLINE void looplift_close_member(const int *looplift_member) {
 LOOPLIFT_INLINE int looplift_meet(int *looplift_met, const looplift_size *looplift_values,
                                   int looplift_count, enum looplift_bits looplift_kind) {
   *looplift_met = looplift_arrive(looplift_values, looplift_count, looplift_kind);
-  return looplift_attempts(looplift_kind);
+  return looplift_attempts();
 }
 
 /* Whether the text is left to the team. */
