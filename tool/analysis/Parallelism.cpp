@@ -18,6 +18,8 @@ namespace {
 using namespace ir;
 using Kind = Stmt::Kind;
 
+constexpr double ShortLoop = 4;
+
 bool hasEffect(const Effects &effects) {
   return !effects.stored.empty() || !effects.reduced.empty();
 }
@@ -237,8 +239,10 @@ private:
             return guessTrips(*loop);
           });
       const double trips = guessTrips(**shortest);
-      if (loops.size() <= target.axes && (trips > static_cast<double>(target.mostMembers) ||
-                                          guessIterations(loops) < target.enoughThreads * trips))
+      const double few =
+          *shortest == loops.back() ? static_cast<double>(target.mostMembers) : ShortLoop;
+      if (loops.size() <= target.axes &&
+          (trips > few || guessIterations(loops) < target.enoughThreads * trips))
         break;
       loops.erase(shortest);
     }

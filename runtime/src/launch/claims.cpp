@@ -7,7 +7,7 @@
 namespace looplift {
 namespace {
 
-constexpr std::size_t mostCells = std::size_t{1} << 24;
+constexpr std::size_t mostClaimed = std::size_t{1} << 24;
 
 std::uint64_t mixed(std::uint64_t hash, std::int64_t value) {
   return (std::rotl(hash, 29) + static_cast<std::uint64_t>(value)) * 0x9E3779B97F4A7C15;
@@ -31,7 +31,7 @@ void Claims::grow() {
 
 void Claims::add(bool writes, std::span<const std::int64_t> indices, std::int64_t byte,
                  std::int64_t iteration) {
-  clashed = clashed || used == mostCells;
+  clashed = clashed || used == mostClaimed;
   if (clashed)
     return;
   if (cells.size() <= 2 * used)

@@ -28,7 +28,7 @@ static std::complex<double> z[n + 1];
 static std::complex<float> w[n];
 
 static void members(Totals &totals) {
-  // CHECK: line [[#@LINE+1]]: threads over i; sum into 'mass'; sum into 'moments'; sum into 're'; sum into 'im'
+  // CHECK: line [[#@LINE+1]]: threads over i; sum into 'mass'; sum into 'moments'; sum into 'phase'
   for (int i = 0; i < n; i++) {
     totals.mass += r[i][0];
     totals.moments[1] -= r[i][1];
@@ -42,7 +42,7 @@ static void objects(std::complex<float> *modes) {
   // CHECK: line [[#@LINE+1]]: threads over i; sum into 'x'; sum into 'y'; sum into 'z'
   for (int i = 0; i < n; i++) centre = centre + v[i];
   std::printf("%a %a %a\n", centre.x, centre.y, centre.z);
-  // CHECK: line [[#@LINE+1]]: threads over i; sum into 're'; sum into 'im'
+  // CHECK: line [[#@LINE+1]]: threads over i; sum into 'modes'
   for (int i = 1; i < n; i++)
     for (int m = 0; m < 2; m++) modes[m] += w[i] * w[i - m];
   std::printf("%a %a %a\n", modes[0].real(), modes[0].imag(), modes[1].imag());
@@ -68,7 +68,7 @@ static void nearMisses(Vec &sum, std::complex<double> &total) {
   for (int i = 0; i < n; i++) sum = sum + Vec{v[i].x, 1e-3 * sum.x, v[i].z};
   std::printf("%a %a\n", sum.x, sum.y);
   // `total` turns out to be one of the terms.
-  // CHECK: line [[#@LINE+1]]: threads over i; sum into 're'; sum into 'im'
+  // CHECK: line [[#@LINE+1]]: threads over i; sum into 'total'
   for (int i = 0; i < n; i++) total += z[i];
   std::printf("%a %a\n", total.real(), total.imag());
 }
