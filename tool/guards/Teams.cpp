@@ -79,6 +79,12 @@ bool Teams::lends(std::size_t function, const HostCall &call) const {
       !functions[function].statements[call.statement].span ||
       reachability.isCovered(function, call.statement))
     return false;
+  // Its threads would pass several barriers to find their master, each time that it begins.
+  const std::vector<ir::HostStatement> &statements = functions[function].statements;
+  const std::optional<std::size_t> parent = statements[call.statement].parent;
+  if (!call.directive.sharesByDefault &&
+      ((parent && statements[*parent].inLoop) || context.isCalledInLoop(function)))
+    return false;
   const Facts inner = factsOf(function, call.statement);
   return inner.meets && !inner.wait;
 }

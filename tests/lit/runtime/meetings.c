@@ -2,6 +2,7 @@
 // RUN: export OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive
 // RUN: %same_output %t gcc -O1 -fopenmp %s
 // RUN: FileCheck %s < %t.json
+// RUN: %looplift report --dump=guards %s -- -fopenmp | FileCheck %s --check-prefix=GUARDS
 // RUN: for setting in LOOPLIFT_OFFLOAD=never LOOPLIFT_SWITCH_AFTER=3 LOOPLIFT_RANDOM_CLOCK=1 \
 // RUN:   LOOPLIFT_RANDOM_CLOCK=2 LOOPLIFT_CHECK=1 LOOPLIFT_PROFILE=1; do \
 // RUN:   env $setting %t.lifted | diff - %t.expected || exit 1; done
@@ -125,6 +126,13 @@ int main(int argc, char **argv) {
       repeat(2, argc > 1);
     repeat(2, 1);
     repeat(3, 1);
+  }
+  show();
+
+  // GUARDS: meetings.c:[[#@LINE+2]]: UNSEEN_BLOCK
+  for (int step = 0; step < 2; step++) {
+#pragma omp parallel default(none)
+    repeat(1, 1);
   }
   show();
   return 0;
