@@ -171,9 +171,9 @@ TEST_F(Policy, StatisticsQuoteAnyFileNameAndNameUnseenCalls) {
                               "\xC3\xA9"
                               R"(.c", "line": 3, "end_line": 4, "device_runs": 1, )"
                               R"("host_runs": 0, "threads": 40})"));
-  EXPECT_THAT(json,
-              HasSubstr(R"({"cause": "a.c:9: plot", "count": 1, "bytes_to_device": 0, )"
-                        R"("bytes_to_host": 160, "unseen": true, "remedy": "say what 'plot')"));
+  EXPECT_THAT(json, HasSubstr(R"({"cause": "a.c:9: plot", "count": 1, "bytes_to_device": 0, )"
+                              R"("bytes_to_host": 160, "arrays": ["out"], "unseen": true, )"
+                              R"("remedy": "say what 'plot')"));
 }
 
 TEST_F(Policy, TheProfileEndsWithWhatCostsMost) {
