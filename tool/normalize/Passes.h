@@ -22,6 +22,8 @@ void propagate(ir::Body &body);
 void inlineTemporaries(ir::Body &body, const ir::ExprSet &live);
 /// Turns Loops with a counter into Fors, and gives their induction variables closed forms.
 void countLoops(ir::Body &body);
+/// Replaces a Loop that only doubles a number and counts how often by its results.
+void solveDoublings(ir::Body &body);
 /// Moves an assignment that only matters after a loop's last iteration behind the loop.
 void sinkFinalValues(ir::Body &body);
 /// Runs a step, and sets Region::omitsLoads if the body then touches fewer cells.
