@@ -42,6 +42,8 @@ struct Statement {
   bool byTeam = false;
   /// For an OpenMP loop: a number for each work space of its threads' that it uses.
   std::set<unsigned> workSpaces;
+  /// For a call: the work spaces that are local arrays of the function it calls.
+  std::set<unsigned> calleeSpaces;
   /// For a Loop: whether it stores numbers or gathers a result, where another only prints, reads
   /// or allocates.
   bool computes = true;

@@ -180,12 +180,18 @@ private:
       return chooseForNest(sequence, at, depth);
     const bool callsNameless = std::ranges::any_of(
         statement.callees, [&](std::size_t callee) { return !canHoldSites(outline[callee]); });
-    if (callsNameless && statement.span && canHoldSites(function))
+    if ((callsNameless && statement.span && canHoldSites(function)) || spansHeldSpace(statement))
       if (Attempt planned = maker.attempt(sequence, at, 1);
           planned.plan && mostThreads(*planned.plan) >= fewestThreads)
         return single(
             maker.siteFor(Site::Kind::Enclosing, statement, statement, std::move(planned), depth));
     return chooseWithin(statement, depth);
+  }
+
+  /// Whether it is a call within which a work space lives that no loop may launch with alone.
+  [[nodiscard]] bool spansHeldSpace(const Statement &call) const {
+    const auto isHeld = [&](unsigned number) { return held.contains(number); };
+    return call.byTeam && llvm::any_of(call.calleeSpaces, isHeld) && !exclusion(call);
   }
 
   static Choice single(Site site) {

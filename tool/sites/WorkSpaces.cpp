@@ -14,6 +14,7 @@ void addUses(const Sequence &sequence, const std::vector<Site> &sites, WorkSpace
       return site.span == statement.span && site.kind != Site::Kind::HostOnly;
     };
     use.all.insert(statement.workSpaces.begin(), statement.workSpaces.end());
+    use.all.insert(statement.calleeSpaces.begin(), statement.calleeSpaces.end());
     for (const unsigned number : statement.workSpaces)
       if (llvm::none_of(sites, isOwnSite))
         use.withoutSite.try_emplace(number, statement.where);

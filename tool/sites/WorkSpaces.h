@@ -17,7 +17,7 @@ bool inheritsWorkSpace(const ir::Sequence &sequence, std::size_t first, std::siz
 std::optional<ir::Refusal> checkWorkSpaces(const ir::SiteIR &plan, const ir::Location &where,
                                            bool inherits, bool assumes);
 
-/// Of the work spaces that a function's loops use.
+/// Of the work spaces that a function's loops use, or its callees declare.
 struct WorkSpaceUse {
   std::set<unsigned> all;
   /// Those of loops that have no site of their own, each with the first such loop.

@@ -3,7 +3,9 @@
 // RUN: %same_output %t gcc -O1 -fopenmp %s
 // RUN: for after in 1 2 3 4 5 6; do \
 // RUN:   env LOOPLIFT_SWITCH_AFTER=$after %t.lifted | diff - %t.expected || exit 1; done
-// RUN: %looplift report --dump=plan %s -- -fopenmp | FileCheck %s
+// RUN: %looplift report --dump=plan %s -- -fopenmp > %t.plan
+// RUN: FileCheck %s < %t.plan
+// RUN: FileCheck %s --check-prefix=MISSED < %t.plan
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,6 +110,43 @@ static void bounded(int first, int second) {
   }
 }
 
+static void mirror(double *row, int filled, int read) {
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    for (int j = 0; j < filled; j++)
+      row[j] = u[i][j] + i;
+    for (int j = 0; j < read; j++)
+      u[i][j] = row[read - 1 - j] / 2;
+  }
+}
+
+// The row lives within a call, which launches all its loops or none.
+static void owner(int first, int second) {
+  double row[LENGTH];
+  mirror(row, first, first);
+  mirror(row, second, first);
+}
+
+static void peek(const double *row) {
+#pragma omp for
+  for (int i = 0; i < LINES; i++)
+    u[i][2] += row[3];
+}
+
+// Its second loop reads what each thread's share of the first has left.
+static void leaking(int length) {
+  double row[LENGTH];
+  mirror(row, length, length);
+  peek(row);
+}
+
+// CHECK-DAG: site looplift_calling_[[#@LINE+3]]_to_
+// MISSED-NOT: site looplift_calling_[[#@LINE+3]]_to_
+static void calling(int second) {
+  owner(LENGTH, second);
+  leaking(second);
+}
+
 static void leftOver(void) {
   double row[LENGTH];
 #pragma omp for
@@ -196,6 +235,7 @@ int main(void) {
       passed(kept, LENGTH, LENGTH);
       passed(kept, LENGTH - 3, LENGTH);
       bounded(LENGTH, LENGTH - 3 * step);
+      calling(LENGTH - 3 * step);
       leftOver();
       cell();
       renamed();

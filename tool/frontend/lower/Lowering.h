@@ -132,6 +132,8 @@ private:
   void checkCopies(ir::Region &region, const Constructs &team);
   /// For a variable that the iterations of a shared loop have for themselves.
   Place ownObject(const clang::ValueDecl *variable);
+  /// The object of a declaration. Work space that lives within the site is a work array.
+  Place localObject(const clang::VarDecl *variable);
   void wait(const clang::WhileStmt *node);
   void directive(const clang::OMPExecutableDirective *node);
   void teamwork(const clang::OMPExecutableDirective *node);

@@ -73,6 +73,11 @@ const VarDecl *variableOf(const Expr *name) {
   return cast<VarDecl>(cast<DeclRefExpr>(name)->getDecl());
 }
 
+bool fitsRoom(const ASTContext &context, QualType type, std::int64_t bytes) {
+  return type->isArrayType() && type.isTrivialType(context) &&
+         !context.getBaseElementType(type)->isPointerType() && bytes > 0 && bytes <= largestRoom;
+}
+
 } // namespace
 
 void Lowering::inConstruct(Construct construct, llvm::function_ref<void()> lower) {
@@ -86,10 +91,22 @@ void Lowering::inConstruct(Construct construct, llvm::function_ref<void()> lower
 Place Lowering::ownObject(const ValueDecl *variable) {
   const QualType type = variable->getType();
   const std::int64_t bytes = constantSize(context(), type).value_or(0);
-  if (site.largeArrays == ir::LargeArrays::InMemory && type->isArrayType() &&
-      type.isTrivialType(context()) && !context().getBaseElementType(type)->isPointerType() &&
-      bytes > largestLocal && bytes <= largestRoom)
+  if (site.largeArrays == ir::LargeArrays::InMemory && bytes > largestLocal &&
+      fitsRoom(context(), type, bytes))
     return inputs.room(variable->getNameAsString(), bytes);
+  return temporary(type, nameOf(variable));
+}
+
+Place Lowering::localObject(const VarDecl *variable) {
+  if (inParallel && sharedLoop != nullptr)
+    return ownObject(variable);
+  const QualType type = variable->getType();
+  if (ownsWorkSpace(knowledge, site) && knowledge.workSpaces.localArrays.contains(variable)) {
+    const std::int64_t bytes = constantSize(context(), type).value_or(0);
+    if (!fitsRoom(context(), type, bytes))
+      refuseType(nullptr, type);
+    return inputs.room(variable->getNameAsString(), bytes);
+  }
   return temporary(type, nameOf(variable));
 }
 
@@ -255,6 +272,10 @@ void Lowering::checkCopies(ir::Region &region, const Constructs &team) {
   if (!site.byTeam)
     return;
   checkTeam(region.body, team, own);
+  // A copy for each trip of the outer loop would hide what passes between the shared iterations.
+  if (ownsWorkSpace(knowledge, site) && repeatsSharedLoop(region.body, team))
+    refuse(site.statements.front(), ir::Reason::ParallelRegion,
+           "repeats a loop in which each thread has work space");
   dissolve(region.body, team);
 }
 

@@ -241,6 +241,7 @@ private:
                          .endLine = program.locate(context, end).line,
                          .byTeam = shared->sharedLoops.areReachedBy(node),
                          .workSpaces = shared->knowledge.workSpaces.ofLoops.lookup(node),
+                         .calleeSpaces = shared->knowledge.workSpaces.ofCalls.lookup(node),
                          .children = childrenOf(node, setting)};
     if (mayHoldSites(function))
       result.span = program.spanOfStatement(context, whole);

@@ -122,9 +122,7 @@ void Lowering::declareVariable(const VarDecl *variable) {
     frame().variables[variable] = startOf(*first.object);
     return;
   }
-  const Place object = isBuiltInResult(variable)             ? frame().result
-                       : inParallel && sharedLoop != nullptr ? ownObject(variable)
-                                                             : temporary(type, nameOf(variable));
+  const Place object = isBuiltInResult(variable) ? frame().result : localObject(variable);
   frame().variables[variable] = object;
   if (initial != nullptr)
     initialize(object, type, initial);

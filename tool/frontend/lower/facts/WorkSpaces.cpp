@@ -209,6 +209,14 @@ private:
       noteValue(variable, variable->getInit());
   }
 
+  void noteLocals(const DeclStmt *group, const Setting &setting) {
+    for (const Decl *each : group->decls()) {
+      noteDeclaration(dyn_cast<VarDecl>(each));
+      if (setting.region != nullptr)
+        inRegions.insert(each);
+    }
+  }
+
   /// Within a loop, the callee is part of that loop.
   void noteCall(const CallExpr *call, const Setting &setting) {
     const FunctionDecl *named = call->getDirectCallee();
@@ -216,6 +224,8 @@ private:
     if (callee == nullptr || !program.isUserCode(callee) || isa<CXXMethodDecl>(callee))
       return;
     harmless.insert(call->getCallee()->IgnoreParenImpCasts());
+    if (setting.loop == nullptr)
+      callsOf[callee].push_back(call);
     for (const auto [argument, parameter] : llvm::zip(call->arguments(), callee->parameters()))
       if (setting.loop != nullptr)
         spoil(parameter);
@@ -313,8 +323,7 @@ private:
       else if (const auto *infix = dyn_cast<BinaryOperator>(node); infix && infix->isAssignmentOp())
         noteAssignment(infix, setting);
       else if (const auto *group = dyn_cast<DeclStmt>(node); group && setting.loop == nullptr)
-        for (const Decl *each : group->decls())
-          noteDeclaration(dyn_cast<VarDecl>(each));
+        noteLocals(group, setting);
       return true;
     });
   }
@@ -348,6 +357,17 @@ private:
     return leaders;
   }
 
+  void addLocalArrays(const VarDecl *leader, unsigned number) {
+    for (const VarDecl *member : groups.members(leader)) {
+      if (!member->hasLocalStorage() || !member->getType()->isArrayType() ||
+          inRegions.contains(member))
+        continue;
+      found.localArrays.insert(member);
+      for (const CallExpr *call : callsOf.lookup(ownerOf(member)))
+        found.ofCalls[call].insert(number);
+    }
+  }
+
   WorkSpaces collect() {
     checkPicks();
     const Leaders isSpoiled = leadersOf(spoiled);
@@ -364,6 +384,8 @@ private:
         found.soleHolders[numbers[leader]] = variable;
       found.picks.insert(pick.number);
     }
+    for (const auto &[leader, number] : numbers)
+      addLocalArrays(leader, number);
     return std::move(found);
   }
 
@@ -377,6 +399,9 @@ private:
   std::vector<const VarDecl *> picked;
   std::vector<const VarDecl *> shared;
   std::vector<Use> uses;
+  /// What is declared within an `omp parallel`.
+  llvm::DenseSet<const Decl *> inRegions;
+  llvm::DenseMap<const DeclContext *, std::vector<const CallExpr *>> callsOf;
   /// Of names, noted ahead by the expressions round them.
   llvm::DenseSet<const Expr *> harmless;
   llvm::DenseSet<const Expr *> passedOn;

@@ -22,6 +22,10 @@ struct WorkSpaces {
   llvm::DenseMap<const clang::Stmt *, std::set<unsigned>> ofLoops;
   /// By that number: the one variable that leads to it, if there is no other.
   llvm::DenseMap<unsigned, const clang::VarDecl *> soleHolders;
+  /// The local arrays that are one, also those that only callees use.
+  llvm::DenseSet<const clang::Decl *> localArrays;
+  /// By a call outside the loops: the numbers of those that its callee declares.
+  llvm::DenseMap<const clang::Stmt *, std::set<unsigned>> ofCalls;
   /// The thread numbers that choose a thread's part: `me` in `rows[me]`.
   llvm::DenseSet<const clang::Stmt *> picks;
   /// The local that takes the value of a call of omp_get_thread_num(), by that call.

@@ -28,6 +28,7 @@ bool isMadePrivate(const Stmt *region, const Decl *variable) {
 /// Only loops that are sites by themselves are checked for what they expect in it.
 bool isWorkSpace(const Knowledge &knowledge, const Site &site, const VarDecl *variable) {
   return knowledge.workSpaces.variables.contains(knowledge.program.definitionOf(variable)) &&
+         llvm::any_of(site.statements, sharesIterations) &&
          llvm::all_of(site.statements, [&](const Stmt *each) {
            return sharesIterations(each) || !isMentionedIn(each, variable);
          });
@@ -91,6 +92,11 @@ Copies copiesOf(Knowledge &knowledge, const Site &site, const ValueDecl *declara
   if (knowledge.workSpaces.holdsThreadNumber(variable))
     throw refuse("'{}' depends on the thread's number");
   return Copies::Compared;
+}
+
+bool ownsWorkSpace(const Knowledge &knowledge, const Site &site) {
+  return site.byTeam && site.statements.size() == 1 &&
+         knowledge.workSpaces.ofCalls.contains(site.statements.front());
 }
 
 bool picksWorkSpace(const Knowledge &knowledge, const Site &site, const Expr *call) {

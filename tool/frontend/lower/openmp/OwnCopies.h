@@ -16,6 +16,10 @@ ir::Input::Copies copiesOf(Knowledge &knowledge, const Site &site,
                            const clang::ValueDecl *declaration, const ir::Input &input,
                            bool isAssigned);
 
+/// Whether the site is a team's call of a function that declares work space, which therefore begins
+/// and ends within the site.
+bool ownsWorkSpace(const Knowledge &knowledge, const Site &site);
+
 /// Whether it is a call of omp_get_thread_num() that only picks a work space for the site.
 bool picksWorkSpace(const Knowledge &knowledge, const Site &site, const clang::Expr *call);
 

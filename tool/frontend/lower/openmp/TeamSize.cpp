@@ -317,6 +317,19 @@ void checkTeam(const ir::Body &body, const Constructs &constructs, const ir::Exp
   Checker(constructs, alike).replicated(body);
 }
 
+bool repeatsSharedLoop(const ir::Body &body, const Constructs &constructs) {
+  bool found = false;
+  const auto look = [&](const ir::Stmt &each) {
+    const auto known = each.kind == Kind::Block ? constructs.find(each.label) : constructs.end();
+    found = found || (known != constructs.end() && known->second == Construct::SharedLoop);
+  };
+  ir::forEachStmt(body, [&](const ir::Stmt &each) {
+    if (ir::isLoop(each))
+      ir::forEachStmt(each.body, look);
+  });
+  return found;
+}
+
 void dissolve(ir::Body &body, const Constructs &constructs) {
   ir::forEachBody(body, [&](ir::Body &list) {
     ir::Body flat;

@@ -28,6 +28,9 @@ using Constructs = std::map<unsigned, Construct>;
 /// the body declares, and of the variables `alike`, which start with one value for all.
 void checkTeam(const ir::Body &body, const Constructs &constructs, const ir::ExprSet &alike = {});
 
+/// Whether a loop that every thread runs holds a shared one.
+bool repeatsSharedLoop(const ir::Body &body, const Constructs &constructs);
+
 /// Replaces the Blocks by their contents.
 void dissolve(ir::Body &body, const Constructs &constructs);
 
