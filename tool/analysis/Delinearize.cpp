@@ -122,7 +122,7 @@ std::optional<Polynomial> planeOf(const std::set<Polynomial> &shifts, const Poly
   const std::int64_t planes = leading(distances[0]).coefficient / unit;
   if (distances[0].content() % planes != 0)
     return std::nullopt;
-  const Polynomial plane = distances[0].dividedBy(planes);
+  Polynomial plane = distances[0].dividedBy(planes);
   Polynomial rest = plane;
   const auto isWhole = [&](const Polynomial &distance) {
     return distance == plane * (leading(distance).coefficient / unit);

@@ -126,9 +126,9 @@ private:
   [[nodiscard]] bool onlyOrdersGuards(const HostCall &call) const {
     using Role = ir::HostDirective::Role;
     const ir::HostDirective &directive = call.directive;
-    if (!((directive.role == Role::Shared && directive.isListed) ||
-          directive.role == Role::Critical) ||
-        analyses.teams.isAmongLaunchers(index, call.statement))
+    const bool isSharedOrCritical =
+        (directive.role == Role::Shared && directive.isListed) || directive.role == Role::Critical;
+    if (!isSharedOrCritical || analyses.teams.isAmongLaunchers(index, call.statement))
       return false;
     const auto isInHeader = [&](const auto &part) {
       return !takesGuards(part.statement) && isWithin(function, part.statement, call.statement);

@@ -52,8 +52,9 @@ bool unroll(Body &body, const Stmt *outer, const Target &target) {
 Outcome unrollMembers(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) {
     Nest changed = *nest;
-    return unchanged(unroll(changed.body, nullptr, context.target) ? share(std::move(changed))
-                                                                   : nest);
+    if (!unroll(changed.body, nullptr, context.target))
+      return unchanged(nest);
+    return unchanged(share(std::move(changed)));
   });
 }
 
