@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr int countBits = 16;
 /// The count of a meeting that the leader has opened, and that nobody can call off.
-constexpr std::uint64_t inSession = (1 << countBits) - 1;
+constexpr std::uint64_t underWay = (1 << countBits) - 1;
 constexpr std::uint64_t never = std::uint64_t{1} << 46;
 
 /// Spins at first, then gives way to other threads, and at last sleeps.
@@ -50,9 +50,9 @@ bool Rendezvous::attend(std::uint64_t meeting, bool leads, int threads) {
   }
   for (Patience patience; isDue(seen = state);) {
     if (leads && seen == empty + threads - 1) {
-      if (state.compare_exchange_strong(seen, empty + inSession))
+      if (state.compare_exchange_strong(seen, empty + underWay))
         return true;
-    } else if (!patience.wait() && seen != empty + inSession) {
+    } else if (!patience.wait() && seen != empty + underWay) {
       const std::uint64_t missed = std::uint64_t{1} << std::min(4 * timeouts, 40U);
       if (state.compare_exchange_strong(seen, (meeting + missed) << countBits))
         ++timeouts;
