@@ -110,6 +110,18 @@ static void bounded(int first, int second) {
   }
 }
 
+// The row outlives a trip of the outer loop, whose second trip does not fill it.
+static void inHead(int length) {
+  for (double row[LENGTH]; length >= LENGTH - 3; length -= 3) {
+#pragma omp for
+    for (int i = 0; i < LINES; i++) {
+      for (int j = 0; j < length; j++)
+        row[j] = u[i][j] + i;
+      USE(row, i);
+    }
+  }
+}
+
 static void mirror(double *row, int filled, int read) {
 #pragma omp for
   for (int i = 0; i < LINES; i++) {
@@ -236,6 +248,7 @@ int main(void) {
       passed(kept, LENGTH - 3, LENGTH);
       bounded(LENGTH, LENGTH - 3 * step);
       calling(LENGTH - 3 * step);
+      inHead(LENGTH);
       leftOver();
       cell();
       renamed();

@@ -199,9 +199,11 @@ private:
 
   /// Whether the variable has no past whenever a block in this setting begins.
   [[nodiscard]] bool isNewIn(const Setting &setting, const VarDecl *variable) const {
+    // What a loop's head declares outlives an iteration.
+    const auto declares = [&](const Stmt *body) { return isDeclaredIn(body, variable); };
     return variable != nullptr && variable->hasLocalStorage() && !isa<ParmVarDecl>(variable) &&
            shared->knowledge.uses.of(function).jumps.empty() &&
-           (setting.loop == nullptr || isDeclaredIn(setting.loop, variable) ||
+           (setting.loop == nullptr || llvm::any_of(bodiesOf(setting.loop), declares) ||
             (!setting.loopIsWithin && isPrivateIn(setting.enclosingDirective, variable)));
   }
 
