@@ -122,6 +122,23 @@ static void inHead(int length) {
   }
 }
 
+// A thread's share begins in the middle of a line, and finds what the first loop has left.
+static void collapsed(void) {
+  double row[LENGTH];
+#pragma omp for
+  for (int i = 0; i < LINES; i++) {
+    FILL(row, i);
+    USE(row, i);
+  }
+#pragma omp for collapse(2)
+  for (int i = 0; i < LINES - 1; i++)
+    for (int j = 0; j < LENGTH; j++) {
+      if (j == 0)
+        row[0] = i;
+      u[i][j] += row[0];
+    }
+}
+
 static void mirror(double *row, int filled, int read) {
 #pragma omp for
   for (int i = 0; i < LINES; i++) {
@@ -249,6 +266,7 @@ int main(void) {
       bounded(LENGTH, LENGTH - 3 * step);
       calling(LENGTH - 3 * step);
       inHead(LENGTH);
+      collapsed();
       leftOver();
       cell();
       renamed();

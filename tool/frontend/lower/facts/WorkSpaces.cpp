@@ -333,6 +333,9 @@ private:
     std::map<std::pair<const Stmt *, const VarDecl *>, llvm::FoldingSetNodeID> ways;
     const Leaders isPicked = leadersOf(picked);
     for (const auto &[loop, variable, pick] : uses) {
+      // A thread's share may begin within an iteration of the outer loop, after that has filled it.
+      if (cast<OMPLoopDirective>(loop)->getLoopsNumber() > 1)
+        spoil(variable);
       const VarDecl *leader = groups.getLeaderValue(variable);
       if (!isPicked.contains(leader))
         continue;
