@@ -123,6 +123,8 @@ Outcome contract(SiteIR site, Context &context) {
              (mapping->privatised.contains(array) &&
               analysis::localBytesOf(array, site, context.target) > 0);
     });
+    if (arrays.empty())
+      return unchanged(nest);
     const std::set<Array> privatised = mapping->privatised;
     const NestPtr original = nest;
     const bool wasDoubtful = site.isDoubtful;

@@ -131,15 +131,20 @@ std::vector<WriteBack> writeBacksOf(const Nest &nest, const analysis::Accesses &
   return all;
 }
 
+Expr isLastIteration(const Loops &loops) {
+  Expr isLast = boolean(true);
+  for (const Stmt *loop : loops)
+    isLast = binary(Op::And, isLast, binary(Op::Equal, loop->target, lastCounter(*loop)));
+  return isLast;
+}
+
 Nest withOwnCopies(const Nest &nest, const analysis::Accesses &accesses,
                    const std::set<Array> &arrays, const Body &declarations, const Stmt &scope,
                    const Loops &repeating, llvm::function_ref<Expr(Expr)> placeOf) {
   Body writeBacks;
   for (WriteBack &one : writeBacksOf(nest, accesses, arrays, scope, placeOf))
     writeBacks.push_back(branch(one.guard, std::move(one.body), {}, scope.where));
-  Expr isLast = boolean(true);
-  for (const Stmt *loop : repeating)
-    isLast = binary(Op::And, isLast, binary(Op::Equal, loop->target, lastCounter(*loop)));
+  const Expr isLast = isLastIteration(repeating);
 
   Nest result = rewritten(nest, [&](const Stmt &original, Stmt &stmt) {
     // The statements within have had their turn.

@@ -34,6 +34,8 @@ struct WriteBack {
 std::vector<WriteBack> writeBacksOf(const ir::Nest &nest, const analysis::Accesses &accesses,
                                     const std::set<ir::Array> &arrays, const ir::Stmt &iteration,
                                     llvm::function_ref<ir::Expr(ir::Expr)> copyOf);
+/// The condition that all these loops are in their last iteration.
+ir::Expr isLastIteration(const ir::Loops &loops);
 /// The nest in which each iteration of `scope` starts with these declarations, and works on the
 /// cells that `placeOf` gives for those of the arrays. The last iteration of the `repeating` loops
 /// also writes them back.

@@ -77,9 +77,7 @@ Nest withCopies(const Nest &nest, const Loops &band, const std::set<Array> &arra
     const auto found = copies.find(arrayOf(load));
     return found == copies.end() ? Expr() : cellInCopy(load, found->second, band);
   };
-  Expr isLast = boolean(true);
-  for (const Stmt *loop : band)
-    isLast = binary(Op::And, isLast, binary(Op::Equal, loop->target, lastCounter(*loop)));
+  const Expr isLast = isLastIteration(band);
   replaceLoads(result.body, copyOf);
   std::map<Expr, Expr> originals;
   forEachStmt(nest.body, [&](const Stmt &stmt) {

@@ -34,10 +34,12 @@ Polynomial fromStarts(const Access &access, const analysis::Variance &variance) 
 using Indices = std::set<std::pair<Array, std::size_t>>;
 
 Indices movedBy(const Stmt &loop, const Access &access) {
+  if (access.array().space != Space::Scratch)
+    return {};
   Indices moved;
   const analysis::CellPlace place(access.load);
   for (const auto &[at, index] : llvm::enumerate(place.indices))
-    if (access.array().space == Space::Scratch && analysis::uses(index, loop.target))
+    if (analysis::uses(index, loop.target))
       moved.emplace(access.array(), at);
   return moved;
 }

@@ -6,6 +6,7 @@
 // The team deals out the loops whose counters pick the cells that they store. That their iterations
 // are independent is a guess, which the launch checks by a trace of one team.
 #include "analysis/Inspector.h"
+#include "analysis/Overlap.h"
 #include "analysis/Scalars.h"
 #include "analysis/Work.h"
 #include "transform/Pass.h"
@@ -21,6 +22,7 @@ namespace {
 using namespace ir;
 using analysis::Access;
 using analysis::Accesses;
+using analysis::CellPlace;
 using transform::Context;
 using transform::Outcome;
 using Kind = Stmt::Kind;
@@ -145,14 +147,6 @@ bool waitsTogether(const Body &code, const ExprSet &counters) {
   return together;
 }
 
-/// The rows' indices, and then the byte.
-std::vector<Polynomial> indicesOf(Expr cell) {
-  std::vector<Polynomial> indices = subscriptsOf(cell);
-  indices.resize(bufferOf(cell).rows);
-  indices.push_back(byteOf(cell));
-  return indices;
-}
-
 /// The cells of an array that one team uses. All its accesses are `own`, which the axes' counters
 /// settle, plus something in one index that is the same for all teams.
 struct Slice {
@@ -188,7 +182,7 @@ public:
         return Expr();
       const std::size_t at = *slices.at(local->first).moving;
       const int unit = at == bufferOf(load).rows ? sizeOf(load->type) : 1;
-      return element(local->second, indicesOf(load)[at].dividedBy(unit).toExpr(Type::I32));
+      return element(local->second, CellPlace(load).indices[at].dividedBy(unit).toExpr(Type::I32));
     });
     teams.code = {{box.code[0].where, std::move(team.body)}};
     return locals.empty() ? std::nullopt : std::optional(std::move(teams));
@@ -213,7 +207,7 @@ private:
   /// What the access adds to its slice's own part. None if it does not fit the slice.
   std::optional<Polynomial> offsetIn(Slice &slice, const Access &access,
                                      const Accesses &accesses) const {
-    const std::vector<Polynomial> indices = indicesOf(access.load);
+    const std::vector<Polynomial> indices = CellPlace(access.load).indices;
     Polynomial offset;
     for (std::size_t at = 0; at < indices.size(); ++at) {
       const Polynomial own =

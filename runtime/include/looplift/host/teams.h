@@ -1,7 +1,7 @@
 /* For an OpenMP region whose master launches for its team, and for the sites that every thread of
  * a team reaches. Part of guards.h. */
-#ifndef LOOPLIFT_TEAMS_H
-#define LOOPLIFT_TEAMS_H
+#ifndef LOOPLIFT_OPENMP_TEAMS_H
+#define LOOPLIFT_OPENMP_TEAMS_H
 
 #pragma GCC system_header
 
