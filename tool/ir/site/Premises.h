@@ -68,6 +68,8 @@ struct Touch {
   /// An inspector knows better, so this is left out when that runs.
   bool coarse = false;
   std::variant<Bytes, Cells> shape;
+  /// Some of its ranges have no bound. The launch guesses those, and threads test their cells.
+  bool guessed = false;
 
   auto operator<=>(const Touch &) const = default;
 };
@@ -86,6 +88,9 @@ struct Inspector {
   std::set<Array> steering;
   /// It only improves on coarse touches, and runs once those have proved too coarse.
   bool optional = false;
+  /// Though optional, it is so cheap that it runs from the start, until its findings prove not to
+  /// last.
+  bool preferred = false;
 };
 
 struct Premises {
