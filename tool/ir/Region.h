@@ -42,6 +42,7 @@ struct Input {
     Compared, ///< Each its own value or address, and the launch needs them to be equal.
     Contents, ///< The same for the `bytes` of an object that each has for itself.
     Unused,   ///< Each its own, which brings no value in and takes none out.
+    Gathered, ///< As Compared. The master's takes the team's result, since the host merges them.
   };
 
   Kind kind = Kind::Scalar;

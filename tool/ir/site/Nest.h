@@ -36,6 +36,9 @@ struct Nest {
   ExprMap finals;
   /// The roots of arrays that nothing reads after it.
   ExprSet deadRoots;
+  /// For an array: the counters of loops whose iterations never meet in it, though its subscripts
+  /// do not show that. The pass `scans` has proved it.
+  std::map<Array, ExprSet> apart;
   /// For the report, what passes did that the body no longer shows: "private 'flux'".
   std::vector<std::string> remarks;
   /// From the pass `sum-ranks` on.

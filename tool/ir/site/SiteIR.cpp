@@ -72,6 +72,23 @@ std::set<Array> SiteIR::writtenArrays() const {
   return written;
 }
 
+std::vector<const Scan *> SiteIR::scansAfter(const Launch &launch) const {
+  std::vector<const Scan *> found;
+  if (scans.empty())
+    return found;
+  std::set<Array> written;
+  for (const Box &box : launch.boxes)
+    for (const NestPtr &nest : box.nests)
+      forEachStmt(nest->body, [&](const Stmt &stmt) {
+        if (isStore(stmt))
+          written.insert(arrayOf(stmt.target));
+      });
+  for (const Scan &scan : scans)
+    if (written.contains(scan.values))
+      found.push_back(&scan);
+  return found;
+}
+
 SiteIR siteOf(Region region) {
   SiteIR site{std::move(region.inputs), std::move(region.anyOrder), region.optimizer,
               region.mayFlush};

@@ -87,6 +87,27 @@ struct Sampler {
   [[nodiscard]] ExprSet parameters() const;
 };
 
+/// What the runtime does to a flat scratch array after the one launch that writes it: each cell
+/// becomes the join of those before it. See looplift/templates/scan.h.
+struct Scan {
+  /// Only cells of one class are added up.
+  struct Classes {
+    /// For each cell, the byte of `counters` that stands for its class. Afterwards, whether it is
+    /// the last of its class.
+    Array keys;
+    Array counters;
+    Type counter;
+  };
+
+  Array values;
+  /// That of a Fold, or the comparison by which a later value replaces an earlier one or a NaN.
+  Op op;
+  Expr identity;
+  /// On the host: how many cells there are.
+  Expr count;
+  std::optional<Classes> classes;
+};
+
 /// Counted work of one run, from which the runtime decides where it runs. The members are those of
 /// the runtime's Work.
 struct Work {
@@ -137,6 +158,7 @@ struct SiteIR {
   /// The nests in terms of cells, before any pass has changed the order of their statements.
   Nests asWritten;
   std::vector<Launch> launches;
+  std::vector<Scan> scans;
   /// For each final value that later nests use: the device address of its sum.
   ExprMap keptSums;
   /// What depends on the nests' final values.
@@ -167,6 +189,8 @@ struct SiteIR {
   [[nodiscard]] bool needsInspector() const;
   [[nodiscard]] bool hasWaves() const;
   [[nodiscard]] std::set<Array> writtenArrays() const;
+  /// Those that must come between the launch and the next.
+  [[nodiscard]] std::vector<const Scan *> scansAfter(const Launch &launch) const;
 };
 
 /// The form that the first pass takes: one nest, with all of the region's body.
