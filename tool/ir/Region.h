@@ -34,6 +34,10 @@ struct Input {
     ExposedScalar,
     /// An array, an object, a referent or a function. `variable` is its address, and never changes.
     Address,
+    /// How many numbers `rand` and `random` have given. It has no spelling.
+    Draws,
+    /// The state of `drand48` and its kin, which the launch gets from the C library. Likewise.
+    Rand48,
   };
 
   /// At the site of an `omp for`: what the threads of the team have of it.
@@ -59,6 +63,8 @@ struct Input {
   /// For an Address: the size of the whole object that starts there, or 0 if it is not known.
   std::int64_t bytes = 0;
   Copies copies = Copies::Shared;
+  /// Only for Draws and Rand48: what to say if they keep the region on the host.
+  std::optional<Refusal> firstDraw;
 };
 
 /// What optimises the host's code.

@@ -32,6 +32,13 @@ void noteOmittedLoads(ir::Region &region, llvm::function_ref<void()> step);
 void accumulateInPlace(ir::Body &body);
 /// Removes the additions to a local object that has no other use, in the region or after it.
 void dropUnreadTotals(ir::Region &region);
+/// Makes variables of the cells of a local array that is set outside all loops, if only constants
+/// index it.
+void splitArrays(ir::Body &body);
+/// Shows which array a moving pointer stores to, in loops that could not be counted.
+void anchorPointers(ir::Body &body);
+/// Counts a loop along a band by the distance from the diagonal, if its stores go by that.
+void straightenBands(ir::Body &body);
 /// Unrolls short inner loops where that turns table look-ups into constants, or fixes sums' cells.
 void unrollShortLoops(ir::Body &body);
 

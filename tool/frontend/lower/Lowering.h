@@ -277,6 +277,10 @@ private:
   Folding foldingOfPower(const Call &call);
   std::optional<Value> callWithResults(llvm::StringRef name, const Call &call);
 
+  // Random.cpp
+  /// For a call of one of the C library's generators.
+  std::optional<Value> draw(const Call &call);
+
   // Bulk.cpp
   void forEachElement(const Call &call, clang::QualType type, const Place &to, const Place &from,
                       llvm::function_ref<void(ir::Type, const Place &, const Place &)> visit);

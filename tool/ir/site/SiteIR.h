@@ -155,6 +155,8 @@ struct SiteIR {
   /// Values of the host that may need an inspector's findings.
   std::vector<Definition> extents;
   std::map<Array, Layout> arrays;
+  /// The scratch array that the launch code fills with the next numbers of `rand`.
+  std::optional<Array> draws;
   /// The nests in terms of cells, before any pass has changed the order of their statements.
   Nests asWritten;
   std::vector<Launch> launches;

@@ -34,6 +34,9 @@ public:
   /// Memory for the site's own use, which holds nothing before it or afterwards.
   Place room(std::string name, std::int64_t bytes);
 
+  /// The state of the C library's generator of that kind.
+  Place generator(ir::Input::Kind kind, const ir::Refusal &draw);
+
   /// Null unless the input is a variable or a structured binding.
   [[nodiscard]] const clang::ValueDecl *declarationOf(const ir::Input &input) const;
 
@@ -58,6 +61,7 @@ private:
   /// The null key stands for `this`.
   llvm::DenseMap<const clang::Decl *, Place> places;
   llvm::DenseMap<const clang::Expr *, ir::Expr> sizes;
+  std::map<ir::Input::Kind, Place> generators;
   std::map<ir::Expr, const clang::ValueDecl *> declarations;
   std::set<std::string> layoutChecks;
 };

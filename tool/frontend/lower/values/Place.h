@@ -29,6 +29,16 @@ struct Step {
   bool isSubscript = false;
 };
 
+/// Some bits, counted from the lowest of a place's first byte.
+struct BitField {
+  int first = 0;
+  int width = 0;
+
+  explicit operator bool() const { return width > 0; }
+  bool operator==(const BitField &) const = default;
+  [[nodiscard]] int bytes() const { return (first + width + 7) / 8; }
+};
+
 struct Place {
   enum class Kind : std::uint8_t { None, Memory, Local, Function, Choice };
 
@@ -39,6 +49,7 @@ struct Place {
   std::vector<Step> steps;
   const clang::FunctionDecl *function = nullptr;
   std::vector<Place> choices;
+  BitField bits; ///< Memory or Local: set if it is no more than those.
 
   explicit operator bool() const { return kind != Kind::None; }
 };
@@ -54,6 +65,7 @@ Place choice(ir::Expr condition, Place then, Place otherwise);
 
 /// A member, or with no name a base class or a run of bytes.
 Place member(const Place &place, std::int64_t offset, const std::string &name);
+Place narrowedTo(const Place &place, BitField bits);
 /// The first element of the array at `place`.
 Place firstElement(const Place &place, ir::Expr elementBytes);
 /// Pointer arithmetic. In a local object, the size must be a constant.

@@ -38,9 +38,13 @@ struct Part {
 
 Part partOf(const clang::FieldDecl *field);
 std::int64_t offsetOfBase(const clang::CXXRecordDecl *derived, const clang::CXXRecordDecl *base);
+/// Of a bit-field, within the byte at which its Part starts.
+BitField bitFieldOf(const clang::FieldDecl *field);
 /// Bases, then members. Of a union, the one member that spans it. Empty if the record has virtual
-/// bases or bit-fields, or is a union that no member fills.
+/// bases, or is a union that no member fills.
 std::optional<std::vector<Part>> partsOf(const clang::RecordDecl *record);
+/// The same, with the bytes that bit-fields lie in for those.
+std::optional<std::vector<Part>> wholePartsOf(const clang::RecordDecl *record);
 
 /// Empty if an object of the type cannot be dissolved.
 std::optional<std::vector<Slot>> slotsOf(const clang::ASTContext &context, clang::QualType type);
