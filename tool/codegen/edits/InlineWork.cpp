@@ -23,7 +23,7 @@ Code spellInput(const Input &input) {
 } // namespace
 
 std::optional<std::string> writeInlineWork(const sites::Site &site) {
-  if (!site.hasOwnText() || !site.plan.work.inlineOperations)
+  if (site.function->instantiations > 1 || !site.plan.work.inlineOperations)
     return std::nullopt;
   const Arena::Scope scope(*site.arena);
   std::set<std::string> none;

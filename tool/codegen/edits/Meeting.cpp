@@ -1,5 +1,6 @@
 #include "codegen/edits/Meeting.h"
 
+#include "codegen/edits/InlineWork.h"
 #include "ir/site/Rounding.h"
 
 #include <fmt/format.h>
@@ -18,6 +19,7 @@ void Meeting::show(std::string value) {
 
 void Meeting::add(const sites::Site &site, Arithmetic arithmetic) {
   constexpr std::int64_t word = 8;
+  work = writeInlineWork(site);
   show("(looplift_size)" + site.name);
   for (const Input &input : site.plan.inputs) {
     if (input.copies == Input::Copies::Contents)
@@ -41,11 +43,12 @@ std::string Meeting::before(const std::string &attempt) const {
   std::string shown = fmt::format("looplift_size looplift_own[{}];\n", values.size());
   for (const auto [at, value] : llvm::enumerate(values))
     shown += fmt::format("looplift_own[{}] = {};\n", at, value);
-  return fmt::format("{{\nlooplift_int looplift_met;\n{{\nLOOPLIFT_SITE();\n{}"
+  return fmt::format("{{\nlooplift_int looplift_met = 0, looplift_asks;\n{{\nLOOPLIFT_SITE();\n"
+                     "looplift_asks = {};\nif (looplift_asks) {{\n{}"
                      "if (looplift_meet(&looplift_met, looplift_own, {}, looplift_bits_of_{})) {{\n"
-                     "{}\n}}\n}}\n"
-                     "if (looplift_part()) {{",
-                     shown, values.size(),
+                     "{}\n}}\n}}\n}}\n"
+                     "if (!looplift_asks || looplift_part()) {{",
+                     work ? fmt::format("LOOPLIFT_MUST_ASK({})", *work) : "1", shown, values.size(),
                      bits == Bits::Host    ? "host"
                      : bits == Bits::Order ? "order"
                                            : "side",

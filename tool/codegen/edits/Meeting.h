@@ -5,6 +5,7 @@
 #include "ir/Options.h"
 #include "sites/Site.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ private:
   void show(std::string value);
 
   std::vector<std::string> values;
+  /// The count of operations that the text in front of the site makes, if there is one.
+  std::optional<std::string> work;
   Bits bits = Bits::Host;
 };
 

@@ -50,7 +50,8 @@ struct Branch {
 class Way {
 public:
   explicit Way(const sites::Site &site)
-      : site(site), lazy(site.guardsLazily()), work(writeInlineWork(site)) {}
+      : site(site), lazy(site.guardsLazily()),
+        work(site.byTeam ? std::nullopt : writeInlineWork(site)) {}
 
   /// False if the site always calls its function.
   [[nodiscard]] bool isChosen() const { return work || lazy; }

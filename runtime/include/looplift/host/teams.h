@@ -73,6 +73,16 @@ LOOPLIFT_INLINE void looplift_close_member(const int *looplift_member) {
   looplift_int looplift_member LOOPLIFT_CLOSED_BY(looplift_close_member) =                         \
       looplift_open_member(team)
 
+extern int looplift_openmp_level(void) __asm__("omp_get_level");
+
+LOOPLIFT_INLINE int looplift_may_skip_meeting(void) {
+  return looplift_least_work && looplift_openmp_level() == 0;
+}
+
+/* Outside all regions there is no team to meet, and a brief run needs no call. */
+#define LOOPLIFT_MUST_ASK(work)                                                                    \
+  (!looplift_may_skip_meeting() || looplift_way_of_nest(work, 0) != looplift_plain)
+
 /* Whether this thread is to call the site's function. */
 LOOPLIFT_INLINE int looplift_meet(int *looplift_met, const looplift_size *looplift_values,
                                   int looplift_count, enum looplift_bits looplift_kind) {
