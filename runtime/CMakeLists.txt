@@ -128,6 +128,7 @@ looplift_add_runtime(looplift_emulator
   src/backend/emulator/context.cpp
   src/backend/emulator/memory.cpp
   src/backend/emulator/rearranging.cpp
+  src/backend/emulator/scatter.cpp
   src/backend/emulator/sums.cpp
   src/backend/emulator/threads.cpp)
 target_compile_definitions(looplift_emulator INTERFACE LOOPLIFT_EMULATE)

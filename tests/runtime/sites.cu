@@ -1,5 +1,7 @@
 #include "sites.h"
 
+#include "looplift/templates/scatter.h"
+
 using namespace looplift;
 
 namespace sites {
@@ -137,7 +139,7 @@ __global__ void sumKernel(In<double> values, std::int64_t count, Results<Partial
 }
 
 __global__ void scatterKernel(Out<float> cells, In<int> rows, In<double> values, int count,
-                              Scatter<float, double> additions) {
+                              Additions<float, double> additions) {
   const std::int64_t slot = threadNumber();
   if (slot < count && rows[slot] >= 0)
     additions.add(slot, cells[rows[slot]], values[slot]);
@@ -215,11 +217,15 @@ bool scatter(Site &site, float *cells, int cellCount, const int *rows, const dou
       for (int slot = 0; slot < count; ++slot)
         if (const int row = launch.look<int>(rows + slot); row >= 0)
           to.visit(Write, {}, std::int64_t{4} * row, sizeof(float));
-    const auto additions = launch.scatter<float, double>(count);
+    Boxes<1> boxes;
+    boxes.assign(launch, {{0, count}});
+    OrderedScatter<float, double> additions(launch, boxes, count, {&to}, Apart, noSlices);
     if (launch.bind()) {
-      launch.run(scatterKernel, gridFor(count), to.base<float>(), where.base<int>(),
-                 what.base<double>(), count, additions);
-      launch.apply(additions);
+      additions.check(launch);
+      recordAndAdd(boxes, {&additions}, [&] {
+        launch.run(scatterKernel, gridFor(count), to.base<float>(), where.base<int>(),
+                   what.base<double>(), count, additions.into(to));
+      });
       if (launch.finish())
         return true;
     }

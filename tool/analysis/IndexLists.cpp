@@ -1,25 +1,13 @@
 #include "analysis/IndexLists.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include "analysis/Overlap.h"
 
-#include <numeric>
+#include <llvm/ADT/STLExtras.h>
 
 namespace looplift::analysis {
 namespace {
 
 using namespace ir;
-
-/// Whether two cells of a flat array differ in their place within a struct, whichever it is.
-bool areOtherMembers(Expr a, Expr b) {
-  const Polynomial first = byteOf(a);
-  const Polynomial second = byteOf(b);
-  const std::int64_t period = std::gcd((first - first.coefficient({})).content(),
-                                       (second - second.coefficient({})).content());
-  if (period == 0)
-    return false;
-  const std::int64_t gap = (((second - first).coefficient({}) % period) + period) % period;
-  return gap >= sizeOf(a->type) && gap + sizeOf(b->type) <= period;
-}
 
 bool isSpared(const Access &access, const SiteIR &site) {
   if (access.writes || !access.rows().empty() || !isInteger(access.load->type))

@@ -22,4 +22,7 @@ struct CellPlace {
   bool operator==(const CellPlace &) const = default;
 };
 
+/// Whether two cells of an array differ in their place within a struct, whichever it is.
+bool areOtherMembers(ir::Expr a, ir::Expr b);
+
 } // namespace looplift::analysis

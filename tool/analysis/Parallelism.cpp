@@ -115,7 +115,7 @@ private:
   [[nodiscard]] std::set<Array> findAdded(const Stmt &loop) const {
     std::set<Array> added;
     for (const Array &array : accesses.written) {
-      if (!isOnlyAddedTo(accesses, array) || accesses.to(array)[0]->width() < 4)
+      if (!isOnlyAddedTo(accesses, array))
         continue;
       std::set<Array> others = accesses.written;
       others.erase(array);

@@ -1,5 +1,6 @@
 #include "analysis/Reductions.h"
 
+#include "analysis/Overlap.h"
 #include "ir/Fold.h"
 
 #include <algorithm>
@@ -191,18 +192,25 @@ Expr addendOf(const Stmt &store) {
 }
 
 bool isOnlyAddedTo(const Accesses &accesses, const Array &array) {
-  std::set<std::pair<Type, Type>> types;
-  for (const Access &access : accesses.all) {
-    if (access.array() != array)
-      continue;
-    const Expr addend = isStore(*access.stmt) && access.stmt->kind == Kind::Assign
-                            ? addendOf(*access.stmt)
-                            : Expr();
-    if (!addend || access.load != access.stmt->target || mentions(addend, access.load))
-      return false;
-    types.emplace(access.load->type, addend->type);
-  }
-  return types.size() == 1;
+  const std::vector<const Access *> all = accesses.to(array);
+  // The types of the cell and the addend, if the access is part of an addition to its own cell.
+  const auto typesOf = [](const Access &access) -> std::optional<std::pair<Type, Type>> {
+    const Stmt &stmt = *access.stmt;
+    const Expr addend = isStore(stmt) && stmt.kind == Kind::Assign ? addendOf(stmt) : Expr();
+    if (!addend || access.load != stmt.target || mentions(addend, access.load))
+      return std::nullopt;
+    return std::pair(access.load->type, addend->type);
+  };
+  // Rows of a table may overlap, and then a member of one is another of the next.
+  const auto suits = [&](const Access *write) {
+    const auto types = typesOf(*write);
+    return types && write->width() >= 4 && std::ranges::all_of(all, [&](const Access *other) {
+             return typesOf(*other) == types ||
+                    (array.tables.empty() && areOtherMembers(write->load, other->load));
+           });
+  };
+  return std::ranges::all_of(
+      all, [&](const Access *access) { return !access->writes || suits(access); });
 }
 
 } // namespace looplift::analysis

@@ -22,7 +22,8 @@ std::optional<ir::Stmt> findReduction(const ir::Body &body, ir::Expr variable);
 /// For `cell = cell + x`, maybe computed in a wider type or with a minus: x. Otherwise null.
 ir::Expr addendOf(const ir::Stmt &store);
 
-/// Whether the nest does nothing to the array but add to its cells, always in the same types.
+/// Whether the nest stores to the array only by adding to its cells, always in the same types, and
+/// has no other use for those. Members of structs count each for itself.
 bool isOnlyAddedTo(const Accesses &accesses, const ir::Array &array);
 
 } // namespace looplift::analysis

@@ -100,6 +100,11 @@ struct Candidate {
   bool isBox;
   bool hasResults;
 
+  /// Then it runs in slices.
+  [[nodiscard]] bool scatters() const {
+    return std::ranges::any_of(accesses.all,
+                               [](const Access &one) { return isOrderedAddition(*one.stmt); });
+  }
   [[nodiscard]] bool hasBoxOf(const Candidate &other) const {
     return nest->guard == other.nest->guard &&
            std::ranges::equal(axes, other.axes, [](const Stmt *x, const Stmt *y) {
@@ -174,7 +179,8 @@ private:
 
   /// Makes room for the nest in the last box of the last launch, if it can run there.
   bool join(const Candidate &next) {
-    if (!next.isBox || !last->isBox || last->hasResults || sharesCounter(next))
+    if (!next.isBox || !last->isBox || last->hasResults || sharesCounter(next) || next.scatters() ||
+        last->scatters())
       return false;
     const bool sameBox = next.hasBoxOf(*last) && boxes.back().operations < MostOperations;
     if (sameBox && next.axes.empty() && boxes.size() == 1)

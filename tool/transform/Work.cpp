@@ -22,10 +22,8 @@ using analysis::Accesses;
 using analysis::Cost;
 using Kind = Stmt::Kind;
 
-/// For each addition of an ordered scatter: six passes of a radix sort, over two copies of 16
-/// bytes.
-constexpr double SortOperations = 300;
-constexpr double SortBytes = 32;
+/// For each addition of an ordered scatter: three passes of a radix sort, and a gather.
+constexpr double SortOperations = 100;
 constexpr double SortLaunches = 10;
 /// Threads enough for the runtime to take a sample.
 constexpr double LongLoop = 256;
@@ -137,14 +135,14 @@ public:
 
   void addDeviceSide() const {
     addRepeated();
-    std::set<Expr> ordered;
+    bool sorts = false;
     for (const Access &access : accesses.all)
-      if (access.reduces() && access.stmt->reduction.order == Reduction::Order::Source) {
+      if (access.writes && isOrderedAddition(*access.stmt)) {
         counter.add(work.repeated, access.context.loops, SortOperations);
-        counter.add(work.scratch, access.context.loops, SortBytes);
-        if (ordered.insert(access.array().root).second)
-          work.launches[real(Type::F64, 1)] += SortLaunches;
+        sorts = true;
       }
+    if (sorts)
+      work.launches[real(Type::F64, 1)] += SortLaunches;
     forEachStmt(nest.body, [&](const Stmt &stmt) {
       if (isReordered(stmt) || (work.team && foldsFloats(stmt)))
         work.reorders = arithmetic != Arithmetic::Fast && !site.rounds && !site.mayLimitTeam;

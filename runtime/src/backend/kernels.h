@@ -13,20 +13,6 @@ struct Move {
   std::size_t size;
 };
 
-/// Cell addresses, zero in unused slots, and what to add to each.
-struct Additions {
-  unsigned long *cells;
-  double *values;
-  std::int64_t slots;
-  char *workspace;
-  std::size_t cellSize;
-  std::size_t valueSize;
-};
-
-std::size_t scatterWorkspace(std::int64_t slots);
-/// Makes the additions to each cell in slot order.
-void scatter(const Additions &additions);
-
 } // namespace looplift::backend
 
 #endif

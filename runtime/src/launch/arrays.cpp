@@ -30,7 +30,7 @@ Obstacle clashOf(const Operand &a, const Operand &b) {
   const bool possible = first.hasPossible || second.hasPossible;
   if (first.written.overlaps(second.tables) || second.written.overlaps(first.tables))
     return {reason::overlap, true, possible};
-  if (a.request.hostOnly)
+  if (a.request.hostOnly || (&a != &b && a.scatter != 0 && a.scatter == b.scatter))
     return {};
   if (&a == &b ? first.written.overlaps(a.view->doubled)
                : first.written.overlaps(second.all) || second.written.overlaps(first.all))
@@ -99,6 +99,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.name = name;
   operand.unit = unit;
   operand.group = 0;
+  operand.scatter = 0;
   operand.structs = {};
   operand.steers = false;
   operand.needsMirror = true;

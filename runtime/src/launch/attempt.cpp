@@ -58,6 +58,7 @@ void Attempt::begin(Launch &owner) {
   advice = {Side::Host, reason::abandoned};
   obstacle.reset();
   retry = false;
+  scatters = 0;
   cause.emplace(site->figures.name.c_str(), Cause::Seen);
 }
 
@@ -88,6 +89,16 @@ void Attempt::fail(const char *reason) {
   if (stage == Stage::Running)
     die(formatted("the nest at %s cannot go on: %s", site->figures.name.c_str(), reason));
   launch->require(false, reason);
+}
+
+char *Attempt::allocate(std::int64_t count, std::size_t size) {
+  if (!isAlive())
+    return nullptr;
+  char *memory = workspace.scratch(static_cast<double>(std::max<std::int64_t>(count, 0)) *
+                                   static_cast<double>(size));
+  if (memory == nullptr)
+    fail(reason::deviceMemory);
+  return memory;
 }
 
 const Obstacle &Attempt::resolve() {

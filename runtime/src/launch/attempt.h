@@ -23,6 +23,8 @@ public:
   /// No kernel has run yet, and none will.
   void fail(const char *reason);
 
+  /// Scratch memory. Null if the attempt is not alive, or fails for want of it.
+  char *allocate(std::int64_t count, std::size_t size);
   bool bind();
   bool needsGuards();
   void run(const KernelCall &call);
@@ -34,6 +36,8 @@ public:
   bool retry = false;
   /// As the launch code has counted them.
   double operations = 0;
+  /// The ordered scatters that it has made so far.
+  int scatters = 0;
 
 private:
   enum class Stage : std::uint8_t { Gathering, Bound, Running, Settled };

@@ -92,6 +92,18 @@ void BoxList::clear() {
   stridesHold = true;
 }
 
+void BoxList::makeOnly(const TiledBox &box) {
+  const auto &[x, y, z] = box.axes;
+  clear();
+  if (box.dimensions == 1)
+    add(0, 0, {x});
+  else if (box.dimensions == 2)
+    add(0, 0, {x, y});
+  else
+    add(0, 0, {x, y, z});
+  nextBatch();
+}
+
 void BoxList::add(int body, std::uint64_t follows, std::initializer_list<Axis> axes, bool runs,
                   bool sums) {
   TiledBox &box = boxes[size++];

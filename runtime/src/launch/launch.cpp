@@ -177,13 +177,7 @@ const DeviceShape &Launch::device() const {
 bool Launch::eager() const { return settings.eager; }
 
 char *Launch::allocate(std::int64_t count, std::size_t size) {
-  if (!open().isAlive())
-    return nullptr;
-  char *memory = attempt->workspace.scratch(static_cast<double>(std::max<std::int64_t>(count, 0)) *
-                                            static_cast<double>(size));
-  if (memory == nullptr)
-    attempt->fail(reason::deviceMemory);
-  return memory;
+  return open().allocate(count, size);
 }
 
 Launch::ResultMemory Launch::allocateResults(std::int64_t blocks, const void *identity,

@@ -31,6 +31,8 @@ struct Operand : Array {
   /// What the kernel indexes by. The request's may be larger, for an array that coincides.
   int unit = 1;
   int group = 0;
+  /// Flat arrays with the same positive number may overlap: the site only adds to them, in order.
+  int scatter = 0;
   bool steers = false;
   bool needsMirror = true;
   /// The site writes only members that do not steer.

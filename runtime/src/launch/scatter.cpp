@@ -1,27 +1,255 @@
-// Launch's members for ordered scatters. They stand apart so that other programs link no sort.
+// Ordered scatters: looplift/templates/scatter.h. They stand apart so that other programs link no
+// sort.
+#include "looplift/templates/scatter.h"
+
+#include "backend/scatter.h"
 #include "launch/attempt.h"
+#include "launch/reasons.h"
+#include "observe/statistics.h"
+#include "support/entry.h"
+#include "support/settings.h"
+
+#include <bit>
+#include <cmath>
+#include <utility>
 
 namespace looplift {
 
-Scatter<double, double> Launch::allocateScatter(std::int64_t slots) {
-  if (slots <= 0)
-    return {};
-  char *cells = allocate(slots, sizeof(Address));
-  char *values = allocate(slots, sizeof(double));
-  char *workspace = values != nullptr ? allocate(1, backend::scatterWorkspace(slots)) : nullptr;
-  if (workspace == nullptr)
-    return {};
-  backend::zero(cells, slots * sizeof(Address));
-  return {reinterpret_cast<Address *>(cells), reinterpret_cast<double *>(values), slots, workspace};
+struct ScatterHistory {
+  /// The keys of one slice, and after them their groups.
+  struct Plan {
+    std::int64_t slots = 0;
+    std::int64_t mostGroups = 0;
+    std::weak_ptr<DeviceBlock> memory;
+  };
+
+  /// Cells that keep changing, as those of particles do, are not worth a wait in each launch.
+  void outdate() {
+    constexpr int longestPause = 256;
+    for (const auto &[first, plan] : plans)
+      instance<Heap>().takeBack(plan.memory);
+    pause = penalty;
+    penalty = std::min((2 * penalty) + 2, longestPause);
+  }
+
+  /// By their first slots, for a launch with so many in all.
+  std::map<std::int64_t, Plan> plans;
+  double slots = 0;
+  /// Launches without a plan that an outdated one costs, and how many of them are left.
+  int penalty = 0;
+  int pause = 0;
+};
+
+namespace {
+
+static_assert(mostScatteredArrays == backend::Targets::capacity);
+
+/// Enough to keep the device busy: a slice has so many slots or so many threads.
+constexpr double slotsOfSlice = 0x1p23;
+constexpr double threadsOfSlice = 0x1p15;
+constexpr double mostSlotsOfSlice = 0x1p27;
+/// At most, with its share of the sort.
+constexpr double bytesOfSlot = 40;
+
+/// By a site, and a scatter's place in it.
+struct Histories : std::map<std::pair<const SiteState *, int>, ScatterHistory> {};
+
+struct Flag {
+  unsigned *differ = reinterpret_cast<unsigned *>(backend::allocateShared(sizeof(unsigned)));
+};
+
+std::size_t wordsOfGroups(std::int64_t slots, std::int64_t mostGroups) {
+  return slots + (2 * mostGroups) + 1;
 }
 
-void Launch::applyScatter(const Scatter<double, double> &additions, std::size_t cellSize,
-                          std::size_t valueSize) {
-  if (additions.slots == 0 || !attempt->isAlive())
+backend::Groups groupsAt(unsigned *words, std::int64_t slots, std::int64_t mostGroups) {
+  return {.slots = static_cast<int>(slots),
+          .order = words,
+          .count = words + slots + (2 * mostGroups),
+          .keys = words + slots,
+          .starts = words + slots + mostGroups};
+}
+
+const Mirror *mirrorOf(const Array *array) {
+  return static_cast<const Operand *>(array)->placed().mirror.get();
+}
+
+bool differ(const unsigned *some, const unsigned *others, std::int64_t slots) {
+  unsigned *flag = instance<Flag>().differ;
+  *flag = 0;
+  backend::compareKeys(some, others, static_cast<int>(slots), flag);
+  backend::wait();
+  return *flag != 0;
+}
+
+} // namespace
+
+class ScatterPasses {
+public:
+  /// Gives each cell of the arrays' mirrors a key. `end` is one more than the last.
+  struct Numbering {
+    backend::Targets targets{};
+    std::int64_t end = 1;
+
+    explicit Numbering(const AnyScatter &scatter) {
+      for (const Array *array : std::span(scatter.arrays, scatter.arrayCount))
+        if (const Mirror *mirror = mirrorOf(array); mirror != nullptr && !find(*mirror)) {
+          targets.firstKey[targets.count] = static_cast<unsigned>(end);
+          targets.firstCell[targets.count++] = mirror->cells.get();
+          end += (array->room().size() / scatter.cellSize) + 1;
+        }
+    }
+    [[nodiscard]] std::optional<unsigned> find(const Mirror &mirror) const {
+      for (int at = 0; at < targets.count; ++at)
+        if (targets.firstCell[at] == mirror.cells.get())
+          return targets.firstKey[at];
+      return std::nullopt;
+    }
+  };
+
+  static void recordAndAdd(BoxList &boxes, std::initializer_list<AnyScatter *> all,
+                           KernelStart start) {
+    const AnyScatter &shortest = *std::ranges::min(all, {}, &AnyScatter::slice);
+    const TiledBox whole = boxes[0];
+    const Axis range =
+        shortest.sliceAxis == noSlices ? shortest.outer : whole.axes[shortest.sliceAxis];
+    const bool isSliced = range.count > shortest.slice;
+    for (std::int64_t first = 0; first < range.count && isAlive(); first += shortest.slice) {
+      Axis part = range;
+      part.first += first * range.step;
+      part.count = std::min(shortest.slice, range.count - first);
+      if (isSliced) {
+        TiledBox box = whole;
+        box.axes[shortest.sliceAxis] = part;
+        boxes.makeOnly(box);
+      }
+      for (AnyScatter *scatter : all)
+        clear(*scatter, part);
+      start();
+      for (const AnyScatter *scatter : all)
+        if (isAlive() && scatter->slots > 0)
+          add(*scatter);
+    }
+    if (isSliced)
+      boxes.makeOnly(whole);
+  }
+
+private:
+  static bool isAlive() { return instance<Attempt>().isAlive(); }
+
+  static void clear(AnyScatter &scatter, const Axis &part) {
+    scatter.firstSlot = (part.first - scatter.outer.first) / part.step * scatter.each;
+    scatter.slots = part.count * scatter.each;
+    if (scatter.slots > 0)
+      backend::zero(reinterpret_cast<char *>(scatter.keys), scatter.slots * sizeof(unsigned));
+  }
+
+  static void add(const AnyScatter &scatter) {
+    const Numbering numbering(scatter);
+    const std::int64_t slots = scatter.slots;
+    const std::int64_t mostGroups = std::min(slots, numbering.end);
+    ScatterHistory &history = *scatter.history;
+    ScatterHistory::Plan &plan = history.plans[scatter.firstSlot];
+    std::shared_ptr<DeviceBlock> memory = plan.memory.lock();
+    const auto keptKeys = [&] { return reinterpret_cast<unsigned *>(memory->get()); };
+    const bool isCurrent =
+        memory && plan.slots == slots && !differ(scatter.keys, keptKeys(), slots);
+    if (isCurrent) {
+      history.penalty /= 2;
+    } else {
+      if (memory)
+        history.outdate();
+      const bool keeps = history.pause == 0 && instance<Flag>().differ != nullptr;
+      plan = {slots, mostGroups, {}};
+      memory =
+          keeps
+              ? instance<Heap>().lend((slots + wordsOfGroups(slots, mostGroups)) * sizeof(unsigned))
+              : nullptr;
+      plan.memory = memory;
+    }
+    const backend::Groups groups =
+        groupsAt(memory ? keptKeys() + slots : reinterpret_cast<unsigned *>(scatter.groups), slots,
+                 plan.mostGroups);
+    if (!isCurrent) {
+      if (memory)
+        backend::copy({{{reinterpret_cast<const char *>(scatter.keys), memory->get(),
+                         slots * sizeof(unsigned)}}});
+      backend::group(scatter.keys, std::bit_width(static_cast<std::uint64_t>(numbering.end)),
+                     groups, scatter.sortRoom);
+      ++instance<Statistics>().sorts;
+    }
+    backend::addGroups(groups, scatter.values, numbering.targets, scatter.cellSize,
+                       scatter.valueSize);
+  }
+};
+
+AnyScatter::AnyScatter(Launch &launch, const BoxList &boxes, double allSlots,
+                       std::initializer_list<Array *> targets, Overlapping overlapping,
+                       int sliceAxis, int cellSize, int valueSize)
+    : cellSize(cellSize), valueSize(valueSize), sliceAxis(sliceAxis),
+      outer(sliceAxis == noSlices ? Axis() : boxes[0].axes[sliceAxis]) {
+  auto &attempt = instance<Attempt>();
+  const int number = ++attempt.scatters;
+  for (Array *array : targets) {
+    arrays[arrayCount++] = array;
+    static_cast<Operand *>(array)->scatter = overlapping == MayOverlap ? number : 0;
+  }
+  const auto iterations = static_cast<double>(std::max<std::int64_t>(outer.count, 1));
+  const double ofIteration = std::max(allSlots, 0.0) / iterations;
+  launch.require(ofIteration <= 0x1p30 && allSlots < 0x1p53, unmet::size);
+  slice = std::max<std::int64_t>(outer.count, 1);
+  if (!attempt.isAlive() || ofIteration == 0 || boxes[0].cells() == 0)
     return;
-  backend::scatter({additions.cells, additions.values, additions.slots,
-                    static_cast<char *>(additions.workspace), cellSize, valueSize});
-  backend::zero(reinterpret_cast<char *>(additions.cells), additions.slots * sizeof(Address));
+  history = &instance<Histories>()[{attempt.site, number}];
+  history->pause -= history->pause > 0 ? 1 : 0;
+  if (std::exchange(history->slots, allSlots) != allSlots && !history->plans.empty()) {
+    history->outdate();
+    history->plans.clear();
+  }
+  each = static_cast<std::int64_t>(ofIteration);
+
+  const double ofThread = allSlots / static_cast<double>(boxes[0].cells());
+  const double wanted =
+      settings.eager
+          ? allSlots / 3
+          : std::min(std::clamp(ofThread * threadsOfSlice, slotsOfSlice, mostSlotsOfSlice),
+                     static_cast<double>(settings.memoryLimit) / 4 / bytesOfSlot);
+  const double slices = std::min(std::ceil(allSlots / std::max(wanted, 1.0)), iterations);
+  slice = static_cast<std::int64_t>(std::ceil(iterations / slices));
+  const std::int64_t most = slice * each;
+  launch.require(most <= INT32_MAX / 2, unmet::size);
+  if (!attempt.isAlive())
+    return;
+  keys = reinterpret_cast<unsigned *>(attempt.allocate(most, sizeof(unsigned)));
+  values = attempt.allocate(most, valueSize);
+  groups = attempt.allocate(wordsOfGroups(most, most), sizeof(unsigned));
+  sortRoom = attempt.allocate(1, backend::roomForGrouping(static_cast<int>(most)));
+}
+
+void AnyScatter::check(Launch &launch) const {
+  if (!instance<Attempt>().isAlive())
+    return;
+  launch.require(ScatterPasses::Numbering(*this).end <= UINT32_MAX, unmet::size);
+  const auto footprintOf = [](const Array *array) -> const Footprint & {
+    return static_cast<const Operand *>(array)->placed().footprint;
+  };
+  // A cell must have one place on the device.
+  for (const Array *one : std::span(arrays, arrayCount))
+    for (const Array *other : std::span(arrays, arrayCount))
+      if (static_cast<const Operand *>(one)->scatter != 0 && mirrorOf(one) != mirrorOf(other))
+        launch.require(!footprintOf(one).written.overlaps(footprintOf(other).all), reason::overlap);
+}
+
+Address AnyScatter::originOf(const Array &array) const {
+  const Mirror *mirror = instance<Attempt>().isAlive() ? mirrorOf(&array) : nullptr;
+  if (mirror == nullptr)
+    return 0;
+  const Address firstKey = ScatterPasses::Numbering(*this).find(*mirror).value_or(0);
+  return reinterpret_cast<Address>(mirror->cells.get()) - (firstKey * cellSize);
+}
+
+void recordAndAdd(BoxList &boxes, std::initializer_list<AnyScatter *> all, KernelStart start) {
+  ScatterPasses::recordAndAdd(boxes, all, start);
 }
 
 } // namespace looplift

@@ -28,19 +28,6 @@ struct Histories : std::map<std::pair<const SiteState *, std::size_t>, SumHistor
 
 bool isAlive() { return instance<Attempt>().isAlive(); }
 
-/// Makes it the list's only box, and its current batch.
-void makeOnly(BoxList &boxes, const TiledBox &box) {
-  const auto &[x, y, z] = box.axes;
-  boxes.clear();
-  if (box.dimensions == 1)
-    boxes.add(0, 0, {x});
-  else if (box.dimensions == 2)
-    boxes.add(0, 0, {x, y});
-  else
-    boxes.add(0, 0, {x, y, z});
-  boxes.nextBatch();
-}
-
 struct Sizes {
   std::int64_t term;
   std::int64_t run;
@@ -116,7 +103,7 @@ public:
       Axis &axis = part.axes[shape.slabAxis];
       axis.first += first * axis.step;
       axis.count = std::min(slab, shape.iterations - first);
-      makeOnly(boxes, part);
+      boxes.makeOnly(part);
       for (AnyOrderedSum *sum : all) {
         sum->firstRank = first * sum->each;
         sum->memory.count = axis.count * sum->each;
@@ -127,7 +114,7 @@ public:
         if (isAlive() && mayStop(*sum))
           complete(*sum);
     }
-    makeOnly(boxes, whole);
+    boxes.makeOnly(whole);
   }
 
   static void describeAndAdd(Launch &launch, OrderedSums all, KernelStart start) {

@@ -6,6 +6,7 @@
 #include "support/settings.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace looplift {
 namespace {
@@ -27,6 +28,10 @@ DeviceBlock Heap::allocate(std::size_t size) {
   if (DeviceBlock block = reuse(size, size + (size / 8)))
     return block;
   char *memory = allocateFresh(size);
+  if (memory == nullptr && !lent.empty()) {
+    lent.clear();
+    memory = allocateFresh(size);
+  }
   if (memory != nullptr)
     backend::markUninitialised(memory, size);
   return {memory, ReturnToHeap{size}};
@@ -43,9 +48,37 @@ DeviceBlock Heap::reuse(std::size_t least, std::size_t most) {
   return {memory, ReturnToHeap{size}};
 }
 
+std::shared_ptr<DeviceBlock> Heap::lend(std::size_t size) {
+  std::size_t spare = size;
+  for (const auto &block : lent)
+    spare += block->get_deleter().size;
+  if (2 * spare > inUse() + size + poolAllowance)
+    return nullptr;
+  // One such block does not push out another.
+  auto others = std::exchange(lent, {});
+  DeviceBlock block = allocate(size);
+  lent = std::move(others);
+  return block ? lent.emplace_back(std::make_shared<DeviceBlock>(std::move(block))) : nullptr;
+}
+
+void Heap::takeBack(const std::weak_ptr<DeviceBlock> &block) { std::erase(lent, block.lock()); }
+
+void Heap::shrinkPool() {
+  constexpr std::size_t mostRemembered = 1024;
+  if (shed.size() > mostRemembered)
+    shed.clear();
+  for (const auto &[size, memory] : pool)
+    shed.insert(size);
+  trim();
+}
+
 char *Heap::allocateFresh(std::size_t size) {
-  if (pooled > poolAllowance + inUse() / 8)
-    trim();
+  if (const auto missed = shed.find(size); missed != shed.end()) {
+    shed.erase(missed);
+    regretted += size;
+  }
+  if (pooled > poolAllowance + (inUse() / 8) + regretted)
+    shrinkPool();
   const auto ask = [&] {
     return held + size <= settings.memoryLimit ? backend::allocate(size) : nullptr;
   };

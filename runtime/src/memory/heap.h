@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <set>
+#include <vector>
 
 namespace looplift {
 
@@ -23,6 +25,10 @@ public:
   DeviceBlock allocate(std::size_t size);
   /// Null unless the pool has a block of such a size.
   DeviceBlock reuse(std::size_t least, std::size_t most);
+  /// For what can be made again. The heap keeps a share in the block, which it gives up when memory
+  /// is short. Null if there is no room, or if such blocks would outweigh the others.
+  std::shared_ptr<DeviceBlock> lend(std::size_t size);
+  void takeBack(const std::weak_ptr<DeviceBlock> &block);
   /// Gives the pooled blocks back to the device.
   void trim();
   [[nodiscard]] std::size_t inUse() const { return held - pooled; }
@@ -31,11 +37,17 @@ private:
   friend struct ReturnToHeap;
 
   char *allocateFresh(std::size_t size);
+  void shrinkPool();
 
   std::multimap<std::size_t, char *> pool;
   std::size_t pooled = 0;
   /// In use or pooled.
   std::size_t held = 0;
+  /// The sizes of the blocks that shrinkPool() gave back, and the sum of those that were wanted
+  /// again. The pool may keep that much more.
+  std::multiset<std::size_t> shed;
+  std::size_t regretted = 0;
+  std::vector<std::shared_ptr<DeviceBlock>> lent;
 };
 
 } // namespace looplift

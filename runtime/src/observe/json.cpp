@@ -115,6 +115,7 @@ std::string statisticsAsJson() {
   all.number("passes", statistics.timeTiles);
   all.number("swaps", statistics.swaps);
   all.number("palettes", statistics.dictionaries);
+  all.number("sorts", statistics.sorts);
   all.number("transpositions", statistics.transpositions);
   all.number("bytes_to_device", statistics.bytesToDevice);
   all.number("bytes_to_host", statistics.bytesToHost);

@@ -52,9 +52,8 @@ void equal_chains(double *a, int steps, int n, double r) {
 
 // CHECK-LABEL: {{^}}scatter:
 // CHECK: further launches: 10
-// CHECK-NEXT: repeated: 300 * volumeOf(Box(sweep(0, n)))
+// CHECK-NEXT: repeated: 100 * volumeOf(Box(sweep(0, n)))
 // CHECK-NEXT: inspected: {{[1-9][0-9]*}} * volumeOf(Box(sweep(0, n)))
-// CHECK-NEXT: scratch bytes: 32 * volumeOf(Box(sweep(0, n)))
 void scatter(double *density, int *cell, double *weight, int n) {
   for (int p = 0; p < n; p++) density[cell[2 * p]] += weight[p];
 }

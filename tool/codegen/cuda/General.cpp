@@ -26,21 +26,25 @@ Code forIterations(std::size_t axes, const Codes &body) {
   return forLoop({}, method("place", "more", {last}), method("place", "next", {last}), body);
 }
 
-/// Adds a parameter for each scatter, and gives the code of the Reduces into arrays.
+/// Adds a parameter for each array of each scatter, and gives the code of the Reduces into arrays.
 RuntimeStatement addScatters(KernelFrame &frame, const Codes &places) {
-  std::map<Array, std::pair<Code, Expr>> ordered;
-  for (const Scatter &scatter : frame.setting.launch.scatters) {
-    const Code name = frame.spell.names.fresh(scatter.array.name() + "_additions");
-    frame.addParameter(instance(runtime("Scatter"), typesOf(scatter)), name,
-                       places[ordered.size()]);
-    ordered[scatter.array] = {name, scatter.slot};
-  }
-  return [ordered](Spelling &spell, const Stmt &reduce) {
+  const std::vector<Scatter> &scatters = frame.setting.launch.scatters;
+  std::map<std::pair<const Scatter *, Array>, Code> records;
+  for (const auto &[scatter, place] : llvm::zip(scatters, places))
+    for (const Array &array : scatter.arrays) {
+      const Code &name = records[{&scatter, array}] =
+          frame.spell.names.fresh(array.name() + "_additions");
+      frame.addParameter(instance(runtime("Additions"), typesOf(scatter)), name,
+                         method(place, "into", {frame.setting.host.arrays.at(array)}));
+    }
+  return [&scatters, records](Spelling &spell, const Stmt &reduce) {
     const Codes addition{spell(reduce.target), spell(reduce.value)};
     if (reduce.reduction.order == Reduction::Order::Atomic)
       return statement(call(runtime("atomicAdd"), addition));
-    const auto &[additions, slot] = ordered.at(arrayOf(reduce.target));
-    return statement(method(additions, "add", {spell(slot), addition[0], addition[1]}));
+    const Scatter &scatter =
+        *llvm::find_if(scatters, [&](const Scatter &one) { return one.takes(reduce); });
+    return statement(method(records.at({&scatter, arrayOf(reduce.target)}), "add",
+                            {spell(scatter.slot), addition[0], addition[1]}));
   };
 }
 

@@ -175,6 +175,8 @@ private:
       declined.insert(declined.begin(),
                       ifThen(method("launch", "shouldRetry"), {statement("continue")}));
     code.push_back(ifThen(prefix(Op::Not, method("launch", "bind")), declined));
+    for (const LaunchCode &one : launches)
+      append(code, one.checks);
     for (const LaunchCode &one : launches) {
       append(code, one.start);
       result.kernels.push_back(one.kernels);

@@ -55,9 +55,8 @@ public:
     }
     for (const OrderedSum &sum : launch.sums())
       setting.sums.push_back(spell.names.fresh(sum.target->name + "_terms"));
-    Codes scatters;
-    for (const Scatter &scatter : launch.scatters)
-      scatters.push_back(spell.names.fresh(scatter.array.name() + "_additions"));
+    for (std::size_t at = 0; at < launch.scatters.size(); ++at)
+      scatters.push_back(spell.names.fresh("additions"));
     const GeneralKernel general = defineGeneralKernel(setting, scatters);
     listBoxes(general.bodies);
 
@@ -91,12 +90,8 @@ public:
     else
       code.start.push_back(sumTiles ? runSumTiles(general, *sumTiles)
                                     : runBatches(general, choices));
-    for (const auto &[scatter, name] : llvm::zip(launch.scatters, scatters)) {
-      code.preparation.push_back(declaration(
-          "const auto", name,
-          method("launch", instance("scatter", typesOf(scatter)), {spell.widened(scatter.slots)})));
-      code.start.push_back(statement(method("launch", "apply", {name})));
-    }
+    for (const auto &[scatter, name] : llvm::zip(launch.scatters, scatters))
+      addScatter(scatter, name);
     if (setting.results) {
       prepareResults(blocks);
       fetchResults();
@@ -170,11 +165,11 @@ private:
     Codes arguments = isNarrow ? Codes{"launch", instance(general.name, {"int"}), wide}
                                : Codes{wide, method(boxes, "grid"), boxes};
     append(arguments, general.arguments);
-    if (isNarrow && choices.empty() && setting.sums.empty())
+    if (isNarrow && choices.empty() && setting.sums.empty() && scatters.empty())
       return statement(method(boxes, "run", arguments));
     Code choice = statement(isNarrow ? method(boxes, "runBatch", arguments)
                                      : method("launch", "run", arguments));
-    choice = storeAndAdd(setting, boxes, choice);
+    choice = storeAndAdd(setting, boxes, recordAndAdd(choice));
     for (const VariantCode &variant : llvm::reverse(choices)) {
       Codes conditions =
           variant.takesAnyIndices ? Codes() : Codes{method(boxes, "narrow", {"launch"})};
@@ -182,6 +177,28 @@ private:
       choice = ifThen(allOf(conditions), {variant.start}, {choice});
     }
     return whileLoop(method(boxes, "nextBatch"), {choice});
+  }
+
+  [[nodiscard]] Code recordAndAdd(const Code &start) const {
+    if (scatters.empty())
+      return start;
+    Codes all;
+    for (const Code &scatter : scatters)
+      all.push_back(reference(scatter));
+    return statement(
+        call(runtime("recordAndAdd"), {code.boxes, braces(all), lambda({}, {}, {start})}));
+  }
+
+  void addScatter(const Scatter &scatter, const Code &name) {
+    Codes arrays;
+    for (const Array &array : scatter.arrays)
+      arrays.push_back(reference(setting.host.arrays.at(array)));
+    code.preparation.push_back(declaration(
+        instance(runtime("OrderedScatter"), typesOf(scatter)),
+        call(name, {"launch", code.boxes, spell.widened(scatter.slots), braces(arrays),
+                    runtime(scatter.mayOverlap ? "MayOverlap" : "Apart"),
+                    scatter.sliceAxis ? number(*scatter.sliceAxis) : runtime("noSlices")})));
+    code.checks.push_back(statement(method(name, "check", {"launch"})));
   }
 
   Code runWaves(const Kernel &general) {
@@ -284,6 +301,8 @@ private:
   Spelling &spell;
   LaunchCode &code;
   VariantBuilder variants;
+  /// The names of the launch's scatters.
+  Codes scatters;
 };
 
 } // namespace

@@ -10,6 +10,8 @@ struct LaunchCode {
   Code boxes;
   /// Before the arrays are bound.
   Codes preparation;
+  /// Once they are, before the site's first kernel.
+  Codes checks;
   Codes start;
   /// Waits for the results, after the site's last launch.
   Codes fetches;

@@ -7,6 +7,8 @@
 #include "ir/site/Nest.h"
 #include "ir/site/Variants.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace looplift::ir {
 
 /// A value that the launch code computes.
@@ -78,15 +80,26 @@ struct Results {
   ExprMap kept;
 };
 
-/// Additions to an array that are kept, and made in the order of their slots after the kernel.
+/// Additions to arrays that are kept, and made in the order of their slots after the kernel:
+/// looplift/templates/scatter.h. Its launch has one nest.
 struct Scatter {
-  Array array;
+  std::vector<Array> arrays;
   Type cell;
   Type addend;
-  /// On the host: how many slots there are.
+  /// On the host, in F64: how many slots there are.
   Expr slots;
-  /// In the code of threads: the slot that a Reduce into the array fills.
+  /// In the code of threads: the slot that a Reduce into one of the arrays fills.
   Expr slot;
+  /// The axis whose iterations have equal stretches of the slots, if the kernel can run on a slice
+  /// of it.
+  std::optional<int> sliceAxis;
+  /// The site has no other use for the arrays, so they may overlap each other.
+  bool mayOverlap = false;
+
+  [[nodiscard]] bool takes(const Stmt &reduce) const {
+    return reduce.target->type == cell && reduce.value->type == addend &&
+           llvm::is_contained(arrays, arrayOf(reduce.target));
+  }
 };
 
 struct Launch {

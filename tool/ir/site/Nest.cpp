@@ -86,6 +86,11 @@ bool ordersByThread(const Body &body) {
   return found;
 }
 
+bool isOrderedAddition(const Stmt &stmt) {
+  return stmt.kind == Stmt::Kind::Reduce && isStore(stmt) &&
+         stmt.reduction.order == Reduction::Order::Source;
+}
+
 bool isOrderedSum(const Stmt &stmt) {
   return stmt.kind == Stmt::Kind::Reduce && !isStore(stmt) &&
          stmt.reduction.kind == Reduction::Kind::Fold &&

@@ -81,6 +81,8 @@ bool reducesInOrder(const Body &body);
 bool ordersByThread(const Body &body);
 /// Whether it is a Reduce of an OrderedSum.
 bool isOrderedSum(const Stmt &stmt);
+/// Whether it is a Reduce into an array that keeps the source's order.
+bool isOrderedAddition(const Stmt &stmt);
 
 /// Those of its cells, in the order of their first use.
 std::vector<const Buffer *> buffersOf(const Body &body);

@@ -6,6 +6,7 @@
 #include "analysis/Work.h"
 #include "normalize/Normalize.h"
 #include "schedule/gpu/Results.h"
+#include "schedule/gpu/Scatters.h"
 #include "transform/Pass.h"
 
 #include <algorithm>
@@ -41,7 +42,10 @@ public:
   Section run() {
     const ResultsBuilder results(nest, rank, count.toExpr(), site);
     Body body{assign(rank, place.toExpr())};
-    ExprSet live = addScatters(body);
+    append(body, addScatters(nest, rank, count, site, launch));
+    ExprSet live;
+    for (const Scatter &scatter : launch.scatters)
+      live.insert(scatter.slot);
     for (const Results::Member &member : results.results.members)
       live.insert(member.own);
     for (const auto &[variable, entry] : nest.initial)
@@ -67,38 +71,6 @@ private:
     return box.axes[loop.schedule.axis].counter;
   }
 
-  /// Each thread has as many slots as it can make additions. Gives the variables with the next.
-  ExprSet addScatters(Body &start) {
-    std::map<Array, std::pair<const Stmt *, Polynomial>> additions;
-    countAdditions(nest.body, 1, additions);
-    ExprSet slots;
-    for (const auto &[array, found] : additions) {
-      const auto &[reduce, each] = found;
-      const Expr slot = slotOf[array] = variable(array.name() + "_slot", Type::I64);
-      launch.scatters.push_back(
-          {array, reduce->target->type, reduce->value->type, (count * each).toExpr(), slot});
-      start.push_back(assign(slot, (Polynomial::atom(rank) * each).toExpr()));
-      slots.insert(slot);
-    }
-    return slots;
-  }
-
-  static bool isOrderedAddition(const Stmt &stmt) {
-    return stmt.kind == Kind::Reduce && isStore(stmt) &&
-           stmt.reduction.order == Reduction::Order::Source;
-  }
-
-  static void countAdditions(const Body &body, const Polynomial &times,
-                             std::map<Array, std::pair<const Stmt *, Polynomial>> &additions) {
-    for (const Stmt &stmt : body) {
-      if (isOrderedAddition(stmt))
-        additions.try_emplace(arrayOf(stmt.target), &stmt, 0).first->second.second += times;
-      const bool repeats = stmt.kind == Kind::For && !stmt.isParallel();
-      countAdditions(stmt.body, repeats ? times * polynomialOf(tripCount(stmt)) : times, additions);
-      countAdditions(stmt.otherwise, times, additions);
-    }
-  }
-
   [[nodiscard]] Body lower(Stmt stmt, const ResultsBuilder &results) const {
     switch (stmt.kind) {
     case Kind::For:
@@ -108,10 +80,8 @@ private:
         return std::move(stmt.body);
       break;
     case Kind::Reduce:
-      if (isOrderedAddition(stmt)) {
-        const Expr slot = slotOf.at(arrayOf(stmt.target));
-        return {std::move(stmt), assign(slot, binary(Op::Add, slot, constant(1)))};
-      }
+      if (isOrderedAddition(stmt))
+        return withNextSlot(std::move(stmt), launch);
       if (!isStore(stmt) && !isOrderedSum(stmt))
         return results.lower(stmt);
       break;
@@ -138,7 +108,6 @@ private:
   Expr rank = variable("rank", Type::I64);
   Polynomial place;
   Polynomial count = 1;
-  std::map<Array, Expr> slotOf;
 };
 
 int operationsIn(const Box &box) {

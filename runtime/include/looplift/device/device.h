@@ -89,21 +89,6 @@ template <class T> __host__ __device__ constexpr T greatest(T a, T b) { return a
 
 template <class T> __device__ T keptSum(Address sum) { return *reinterpret_cast<const T *>(sum); }
 
-/// Additions that Launch::apply() makes to each cell in slot order, for `y[row[p]] += v[p]`.
-template <class Cell, class Value> struct Scatter {
-  /// Zero in a slot that adds nothing.
-  Address *cells;
-  double *values;
-  std::int64_t slots;
-  void *workspace;
-
-  __device__ void add(std::int64_t slot, Cell &cell, Value value) const {
-    detail::checkSlot(slot, slots);
-    cells[slot] = reinterpret_cast<Address>(&cell);
-    values[slot] = value;
-  }
-};
-
 } // namespace looplift
 
 #endif

@@ -214,7 +214,7 @@ struct Work {
   /// Operations that an inspector does on the host, in each run for which its last result is
   /// outdated.
   double inspected = 0;
-  /// Bytes of device memory for copies of arrays and for a scatter's records.
+  /// Bytes of device memory for copies of arrays.
   double scratch = 0;
   /// The host runs it on all its OpenMP threads.
   bool team = false;
@@ -299,8 +299,6 @@ public:
 
   /// Where a kernel leaves its combined results; see combine() in device.h.
   template <class R> Results<R> results(std::int64_t blocks, Fetching fetching = Fetched);
-  /// Room for `slots` additions that apply() makes in slot order; see Scatter in device.h.
-  template <class Cell, class Value> Scatter<Cell, Value> scatter(std::int64_t slots);
   /// Uninitialised device memory that lasts as long as this launch.
   template <class T> Cells<T> scratch(std::int64_t count);
   /// Some index into that does not fit in 32 bits.
@@ -343,7 +341,6 @@ public:
   /// It stores to all these cells, and reads none. This may change bases, so take them later.
   void willOverwrite(const Array &array, const CellBlock &cells);
 
-  template <class Cell, class Value> void apply(const Scatter<Cell, Value> &additions);
   /// Waits for the kernel that was given `from`.
   template <class R> R fetch(const Results<R> &from);
   /// Whether ran() does anything.
@@ -377,9 +374,6 @@ private:
   ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size,
                                Fetching fetching);
   void awaitResults(void *value, const void *total, std::size_t size);
-  Scatter<double, double> allocateScatter(std::int64_t slots);
-  void applyScatter(const Scatter<double, double> &additions, std::size_t cellSize,
-                    std::size_t valueSize);
   void enqueue(const KernelCall &call);
   void enqueueTimeTile(const KernelCall &call);
   template <class... Parameters>

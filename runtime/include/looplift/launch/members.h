@@ -128,19 +128,6 @@ template <class R> R Launch::fetch(const Results<R> &from) {
   return value;
 }
 
-template <class Cell, class Value> Scatter<Cell, Value> Launch::scatter(std::int64_t slots) {
-  const Scatter<double, double> memory = allocateScatter(slots);
-  return {memory.cells, memory.values, memory.slots, memory.workspace};
-}
-
-template <class Cell, class Value> void Launch::apply(const Scatter<Cell, Value> &additions) {
-  static_assert(static_cast<Cell>(0.5) != 0 && sizeof(Cell) <= sizeof(Value),
-                "a scatter adds float to float, or double to either");
-  const Scatter<double, double> memory{additions.cells, additions.values, additions.slots,
-                                       additions.workspace};
-  applyScatter(memory, sizeof(Cell), sizeof(Value));
-}
-
 template <class T> Cells<T> Launch::scratch(std::int64_t count) {
   char *memory = allocate(count, sizeof(T));
   return detail::makeCells<T>(memory, memory,

@@ -215,6 +215,8 @@ public:
     add(0, 0, axes, runs, sums);
     check(launch);
   }
+  /// Makes that the only box, and the current batch.
+  void makeOnly(const TiledBox &box);
   /// Boxes share a flat array with these byte strides along their axes.
   void shareStrides(std::initializer_list<std::int64_t> strides);
 

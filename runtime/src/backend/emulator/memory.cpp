@@ -30,12 +30,6 @@ char *allocateAligned(std::size_t size) {
   return posix_memalign(&memory, 256, size) == 0 ? static_cast<char *>(memory) : nullptr;
 }
 
-template <class Cell, class Value> void addInOrder(const Additions &additions) {
-  for (std::int64_t slot = 0; slot < additions.slots; ++slot)
-    if (auto *cell = reinterpret_cast<Cell *>(additions.cells[slot]))
-      *cell = static_cast<Cell>(*cell + static_cast<Value>(additions.values[slot]));
-}
-
 } // namespace
 
 const bool isEmulator = true;
@@ -121,18 +115,6 @@ void zero(char *memory, std::size_t size) {
   catchUp();
   std::memset(memory, 0, size);
   tell(&Observer::replaced, memory, size);
-}
-
-std::size_t scatterWorkspace(std::int64_t /*slots*/) { return 0; }
-
-void scatter(const Additions &additions) {
-  catchUp();
-  if (additions.cellSize == sizeof(double))
-    addInOrder<double, double>(additions);
-  else if (additions.valueSize == sizeof(double))
-    addInOrder<float, double>(additions);
-  else
-    addInOrder<float, float>(additions);
 }
 
 } // namespace looplift::backend
