@@ -40,8 +40,11 @@ void normalize(ir::Region &region) {
     accumulateInPlace(body);
     simplify(region, live);
     noteOmittedLoads(region, [&] { sinkFinalValues(body); });
-    if (body == before)
+    if (body != before)
+      continue;
+    if (!offsetPointers(body, live))
       break;
+    simplify(region, live);
   }
 }
 

@@ -13,11 +13,15 @@ constexpr std::int64_t MostSums = 12;
 bool mayFault(ir::Expr expr);
 /// Whether the value is the cell with terms added to it.
 bool addsTo(ir::Expr value, ir::Expr cell);
+/// The pointer that is left when subscripts and members are taken off, for each arm of a choice.
+ir::ExprSet basesOf(ir::Expr pointer);
 
 /// Replaces jumps by branches, and branches that only choose a value by selects.
 void restructure(ir::Body &body);
 /// Puts the values of variables where they are used: all into subscripts, simple ones elsewhere.
 void propagate(ir::Body &body);
+/// Replaces each pointer variable that stays within one array by subscripts. False if there is none.
+bool offsetPointers(ir::Body &body, const ir::ExprSet &live);
 /// Moves a temporary that is used once into its use.
 void inlineTemporaries(ir::Body &body, const ir::ExprSet &live);
 /// Turns Loops with a counter into Fors, and gives their induction variables closed forms.

@@ -125,15 +125,21 @@ public:
     std::erase_if(known, [&](const auto &entry) { return !variables.contains(entry.first); });
   }
 
-  /// After a branch. A null condition has changed since it was tested.
-  static Values merge(Expr condition, const Values &then, const Values &otherwise) {
+  /// After a branch that assigns those variables. A null condition has changed since it was tested.
+  /// A choice among what the arms work out stays in its variable, unless it chooses an array.
+  static Values merge(Expr condition, const Values &then, const Values &otherwise,
+                      const ExprSet &assigned) {
     Values merged;
     for (const auto &[variable, entry] : then.known) {
       const Expr other = otherwise.valueOf(variable);
       if (other == entry.value)
         merged.known.emplace(variable, entry);
-      else if (other && condition)
-        merged.set(variable, select(condition, entry.value, other));
+      if (other == entry.value || !other || !condition)
+        continue;
+      if (const Expr choice = select(condition, entry.value, other);
+          !mentionsAny(choice, assigned) ||
+          (choice->type == Type::Pointer && basesOf(choice).size() > 1))
+        merged.set(variable, choice);
     }
     return merged;
   }
@@ -220,10 +226,28 @@ private:
     Values otherwise = values;
     run(stmt.body, values);
     run(stmt.otherwise, otherwise);
-    if (mentionsAny(condition, effectsOf(stmt).assigned) ||
-        Stores(stmt, changing).disturb(condition))
+    const ExprSet assigned = effectsOf(stmt).assigned;
+    if (mentionsAny(condition, assigned) || Stores(stmt, changing).disturb(condition))
       condition = {};
-    values = Values::merge(condition, values, otherwise);
+    values = Values::merge(condition, values, otherwise, assigned);
+    ExprSet used;
+    for (const auto &[pointer, value] : values.pointers())
+      addStorage(value, used);
+    declareAlso(stmt.body, stmt.otherwise, used);
+    declareAlso(stmt.otherwise, stmt.body, used);
+  }
+
+  /// A choice may name what only one arm declares. After the other that has no value either, rather
+  /// than that of an earlier iteration.
+  static void declareAlso(const Body &arm, Body &other, const ExprSet &used) {
+    if (used.empty())
+      return;
+    ExprSet assigned = effectsOf(other).assigned;
+    forEachStmt(arm, [&](const Stmt &stmt) {
+      if (stmt.kind == Kind::Declare && used.contains(stmt.target) &&
+          assigned.insert(stmt.target).second)
+        other.push_back(stmt);
+    });
   }
 
   ExprSet changing;

@@ -156,6 +156,9 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
     return Value();
   if (name == "expect" || name == "expect_with_probability" || name == "assume_aligned")
     return call.arguments.front();
+  // The standard library asks this only to choose between two ways to one result: std::advance.
+  if (name == "constant_p" && frames.back().function->isInStdNamespace())
+    return ir::zero(ir::Type::I32);
   if (llvm::is_contained({"memcpy", "memmove", "memset"}, name) && call.arguments.size() == 3) {
     moveTo(call.syntax);
     if (name == "memset")
