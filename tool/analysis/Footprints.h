@@ -13,7 +13,7 @@ namespace looplift::analysis {
 class Footprints {
 public:
   Footprints(const ir::Nest &nest, const Accesses &accesses, const ir::SiteIR &site)
-      : nest(nest), accesses(accesses), site(site) {}
+      : nest(nest), accesses(accesses), site(site), variables(findVariableRanges(nest, accesses)) {}
 
   /// `fresh`: nothing in the site reads the array before or in this nest, but what it has written.
   void touch(const ir::Array &array, bool fresh);
@@ -48,6 +48,7 @@ private:
   const ir::Nest &nest;
   const Accesses &accesses;
   const ir::SiteIR &site;
+  VariableRanges variables;
   std::deque<std::pair<Context, Ranges>> zones;
   std::deque<Traced> claims;
   std::vector<Probe> probes;

@@ -34,10 +34,52 @@ Interval plusMultiple(const Interval &sum, const Interval &term, const Polynomia
 bool isSignedComparison(Expr test) { return isComparison(test->op) && isSigned(test[0]->type); }
 Polynomial differenceIn(Expr test) { return polynomialOf(test[0]) - polynomialOf(test[1]); }
 
+/// The x of a signed `x / 2` or `x >> 1`, or null.
+Expr halvedBy(Expr atom) {
+  const bool halves = (atom->op == Op::Divide && asInteger(atom[1]) == 2) ||
+                      (atom->op == Op::ShiftRight && asInteger(atom[1]) == 1);
+  return halves && isSigned(atom->type) && !mayShiftOut(atom) ? atom[0] : Expr();
+}
+
+/// `scale * (low + (high - low) / 2) + rest`
+struct Midpoint {
+  Expr low;
+  Expr high;
+  std::int64_t scale;
+  Polynomial rest;
+};
+
+std::optional<Midpoint> findMidpoint(const Polynomial &value) {
+  for (const auto &[monomial, scale] : value.terms()) {
+    const Expr gap = monomial.size() == 1 ? halvedBy(monomial[0]) : Expr();
+    if (!gap || gap->op != Op::Subtract)
+      continue;
+    const Polynomial low = polynomialOf(gap[1]);
+    const Polynomial rest = value - Polynomial(monomial, scale) - (low * scale);
+    if (rest.terms().size() < value.terms().size() - 1)
+      return Midpoint{gap[1], gap[0], scale, rest};
+  }
+  return std::nullopt;
+}
+
+/// Values that it lies between. None if it is not known to.
+std::vector<Expr> endsOf(Expr value) {
+  if (value->op == Op::Select)
+    return {value[1], value[2]};
+  if (value->op == Op::Convert && isInteger(value[0]->type) && holdsAllOf(value->type, value[0]->type))
+    return {value[0]};
+  if (const Expr sum = halvedBy(value); sum && sum->op == Op::Add)
+    return sum->operands;
+  if (const auto middle = findMidpoint(polynomialOf(value));
+      middle && middle->scale == 1 && middle->rest.isZero())
+    return {middle->low, middle->high};
+  return {};
+}
+
 } // namespace
 
-Ranges::Ranges(const Variance &variance, const Context &context)
-    : variance(&variance), box(context.exact) {
+Ranges::Ranges(const Variance &variance, const Context &context, const VariableRanges &variables)
+    : variance(&variance), variables(&variables), box(context.exact) {
   for (const Expr condition : context.conditions) {
     if (variance.varies(condition))
       box = learn(condition) && box;
@@ -138,6 +180,13 @@ Ranges::Bound Ranges::bound(const Polynomial &value) const {
   multipliers.erase(Monomial());
   if (multipliers.empty())
     return Bound::whole(only(rest));
+  if (const auto middle = findMidpoint(value)) {
+    const Bound low = bound(middle->low);
+    const Bound high = bound(middle->high);
+    if (const Bound others = bound(middle->rest); low.isWhole() && high.isWhole() && others.isWhole())
+      return refined(Bound::whole((low.range.hull(high.range) * only(middle->scale)) + others.range),
+                     value);
+  }
   // Facts are about subscripts, and the value may be in bytes.
   if (const std::int64_t scale = (value - rest.coefficient({})).content();
       scale > 1 && !facts.empty()) {
@@ -165,6 +214,8 @@ Ranges::Bound Ranges::bound(const Polynomial &value) const {
 Ranges::Bound Ranges::boundAtom(Expr atom) const {
   if (const auto counter = counterBounds.find(atom); counter != counterBounds.end())
     return counter->second;
+  if (const auto variable = variables->find(atom); variable != variables->end())
+    return Bound::whole(variable->second);
   if (atom->op == Op::Select) {
     const Bound a = assuming(atom[0]).bound(atom[1]);
     const Bound b = assuming(unary(Op::Not, atom[0])).bound(atom[2]);
@@ -255,6 +306,45 @@ Expr Ranges::always(Expr condition) const {
     all = binary(Op::And, all, range->neverNegative());
   }
   return all;
+}
+
+VariableRanges findVariableRanges(const Nest &nest, const Variance &variance) {
+  std::map<Expr, std::vector<Expr>> values;
+  forEachStmt(nest.body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Kind::Assign && stmt.target->op == Op::Variable &&
+        isInteger(stmt.target->type) && sizeOf(stmt.target->type) >= 4)
+      values[stmt.target].push_back(stmt.value);
+  });
+  for (auto &[variable, own] : values)
+    if (const auto entry = nest.initial.find(variable); entry != nest.initial.end())
+      own.push_back(entry->second);
+  const VariableRanges none;
+  const Ranges anywhere(variance, {}, none);
+  const auto rangeOf = [&](Expr variable) -> std::optional<Interval> {
+    Interval all = Interval::none();
+    ExprSet seen;
+    for (std::vector<Expr> pending{variable}; !pending.empty();) {
+      const Expr value = pending.back();
+      pending.pop_back();
+      if (!seen.insert(value).second)
+        continue;
+      const auto own = values.find(value);
+      if (const auto range = own == values.end() ? anywhere.of(polynomialOf(value)) : std::nullopt) {
+        all = all.hull(*range);
+        continue;
+      }
+      const std::vector<Expr> ends = own != values.end() ? own->second : endsOf(value);
+      if (ends.empty())
+        return std::nullopt;
+      llvm::append_range(pending, ends);
+    }
+    return all;
+  };
+  VariableRanges found;
+  for (const auto &[variable, own] : values)
+    if (const std::optional<Interval> range = rangeOf(variable))
+      found.emplace(variable, *range);
+  return found;
 }
 
 } // namespace looplift::analysis

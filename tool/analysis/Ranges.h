@@ -9,9 +9,12 @@
 
 namespace looplift::analysis {
 
+/// For variables that a nest assigns: all the values that each ever has.
+using VariableRanges = std::map<ir::Expr, ir::Interval>;
+
 class Ranges {
 public:
-  Ranges(const Variance &variance, const Context &context);
+  Ranges(const Variance &variance, const Context &context, const VariableRanges &variables);
 
   [[nodiscard]] const ir::Interval &ofCounter(ir::Expr counter) const {
     return counterBounds.at(counter).range;
@@ -57,6 +60,7 @@ private:
   [[nodiscard]] Bound boundByType(ir::Expr atom) const;
 
   const Variance *variance;
+  const VariableRanges *variables;
   std::vector<Fact> facts;
   /// Outermost first.
   std::vector<ir::Expr> counters;
@@ -65,5 +69,8 @@ private:
   std::vector<ir::Expr> fixed;
   bool box;
 };
+
+/// Of the variables that only take values between their own and bounded ones, as a bisection's do.
+VariableRanges findVariableRanges(const ir::Nest &nest, const Variance &variance);
 
 } // namespace looplift::analysis
