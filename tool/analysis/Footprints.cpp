@@ -58,8 +58,9 @@ bool isPinnedByRow(const Variance &variance, const std::vector<const Access *> &
 
 const Ranges &Footprints::rangesIn(const Context &context) {
   const auto known = std::ranges::find(zones, context, &std::pair<Context, Ranges>::first);
-  return known != zones.end() ? known->second
-                              : zones.emplace_back(context, Ranges(accesses, context, variables)).second;
+  return known != zones.end()
+             ? known->second
+             : zones.emplace_back(context, Ranges(accesses, context, variables)).second;
 }
 
 Expr Footprints::whenOf(const Ranges &ranges, const ExprSet &nonEmpty) const {

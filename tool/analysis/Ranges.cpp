@@ -66,7 +66,8 @@ std::optional<Midpoint> findMidpoint(const Polynomial &value) {
 std::vector<Expr> endsOf(Expr value) {
   if (value->op == Op::Select)
     return {value[1], value[2]};
-  if (value->op == Op::Convert && isInteger(value[0]->type) && holdsAllOf(value->type, value[0]->type))
+  if (value->op == Op::Convert && isInteger(value[0]->type) &&
+      holdsAllOf(value->type, value[0]->type))
     return {value[0]};
   if (const Expr sum = halvedBy(value); sum && sum->op == Op::Add)
     return sum->operands;
@@ -183,9 +184,10 @@ Ranges::Bound Ranges::bound(const Polynomial &value) const {
   if (const auto middle = findMidpoint(value)) {
     const Bound low = bound(middle->low);
     const Bound high = bound(middle->high);
-    if (const Bound others = bound(middle->rest); low.isWhole() && high.isWhole() && others.isWhole())
-      return refined(Bound::whole((low.range.hull(high.range) * only(middle->scale)) + others.range),
-                     value);
+    if (const Bound others = bound(middle->rest);
+        low.isWhole() && high.isWhole() && others.isWhole())
+      return refined(
+          Bound::whole((low.range.hull(high.range) * only(middle->scale)) + others.range), value);
   }
   // Facts are about subscripts, and the value may be in bytes.
   if (const std::int64_t scale = (value - rest.coefficient({})).content();
@@ -329,7 +331,8 @@ VariableRanges findVariableRanges(const Nest &nest, const Variance &variance) {
       if (!seen.insert(value).second)
         continue;
       const auto own = values.find(value);
-      if (const auto range = own == values.end() ? anywhere.of(polynomialOf(value)) : std::nullopt) {
+      if (const auto range =
+              own == values.end() ? anywhere.of(polynomialOf(value)) : std::nullopt) {
         all = all.hull(*range);
         continue;
       }

@@ -1,8 +1,9 @@
 #include "analysis/Stretches.h"
 
+#include "analysis/Ends.h"
 #include "ir/Buffer.h"
 #include "ir/Interval.h"
-#include "ir/Walk.h"
+#include "ir/site/Nest.h"
 
 #include <fmt/format.h>
 
@@ -57,6 +58,36 @@ bool isWidening(const Stmt &stmt) {
          stmt.value[0] == stmt.target;
 }
 
+/// Moves the notes that the loop's ends settle behind it, where its Requires have held.
+Body withoutLinearNotes(Stmt loop) {
+  const Expr counter = loop.target;
+  const auto suffices = [&](const Stmt &note) {
+    if (isWidening(note))
+      return isLinearIn(note.value[1], counter);
+    if (note.kind != Stmt::Kind::Visit || note.limit)
+      return false;
+    const auto rows = std::span(note.target[0]->operands).first(bufferOf(note.target).rows);
+    return isLinearIn(byteOf(note.target).toExpr(), counter) &&
+           std::ranges::none_of(rows, [&](Expr row) { return mentions(row, counter); });
+  };
+  Body kept;
+  Body moved;
+  for (const Stmt &stmt : loop.body) {
+    const std::optional<Body> ends = atEnds(stmt, loop, suffices);
+    if (!ends)
+      kept.push_back(stmt);
+    for (const Stmt &note : ends.value_or(Body()))
+      if (std::ranges::count(moved, note) == 0)
+        moved.push_back(note);
+  }
+  // A loop that looks through a list as well is a stretch, which can be joined to the next.
+  if (moved.empty() || (!kept.empty() && std::ranges::all_of(loop.body, isWidening)))
+    return {std::move(loop)};
+  const Stmt ends = ifItRuns(loop, std::move(moved));
+  loop.body = std::move(kept);
+  return loop.body.empty() ? Body{ends} : Body{std::move(loop), ends};
+}
+
 class Joiner {
 public:
   explicit Joiner(const Body &body) : assigned(effectsOf(body).assigned) {}
@@ -103,6 +134,10 @@ private:
 } // namespace
 
 void joinStretches(Body &body) {
+  body = expanded(body, [](const Stmt &, Stmt stmt) {
+    const bool runsToEnd = stmt.kind == Stmt::Kind::For && effectsOf(stmt.body).left.empty();
+    return runsToEnd ? withoutLinearNotes(std::move(stmt)) : Body{std::move(stmt)};
+  });
   Joiner joiner(body);
   forEachBody(body, [&](Body &list) {
     for (Stmt &stmt : list)

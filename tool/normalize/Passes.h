@@ -20,7 +20,8 @@ ir::ExprSet basesOf(ir::Expr pointer);
 void restructure(ir::Body &body);
 /// Puts the values of variables where they are used: all into subscripts, simple ones elsewhere.
 void propagate(ir::Body &body);
-/// Replaces each pointer variable that stays within one array by subscripts. False if there is none.
+/// Replaces each pointer variable that stays within one array by subscripts. False if there is
+/// none.
 bool offsetPointers(ir::Body &body, const ir::ExprSet &live);
 /// Moves a temporary that is used once into its use.
 void inlineTemporaries(ir::Body &body, const ir::ExprSet &live);

@@ -28,3 +28,20 @@ void moving(double (*b)[64], double *a, int n) {
   for (int line = 0; line < n; line++)
     for (int i = 0; i < 64; i++) b[line][i] = a[i ^ line];
 }
+
+// The ends of a loop settle what is linear in its counter.
+// CHECK-LABEL: {{^}}pairs:
+// CHECK: for c
+// CHECK-NOT: for {{[ij]}}
+// CHECK-LABEL: {{^}}squares:
+// CHECK: for i
+void pairs(double (*f)[64], double *x, int *first, int n) {
+  for (int c = 0; c < n; c++)
+    for (int i = 0; i < 64; i++)
+      for (int j = 0; j < 64; j++) f[c][i] += x[first[c] + i] * x[first[c ? c - 1 : 0] + j];
+}
+
+void squares(double (*f)[64], double *x, int *first, int n) {
+  for (int c = 0; c < n; c++)
+    for (int i = 0; i < 64; i++) f[c][i] = x[first[c] + i * (63 - i)];
+}
