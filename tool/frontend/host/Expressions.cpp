@@ -278,7 +278,8 @@ void Expressions::noteHandler(const Expr *handler) {
 
 /// The pointers in the user's classes are out of a library's reach, unless it does one of these.
 void Expressions::noteUsersPointer(const Expr *expression) {
-  if (function.isUsers || !declaration || declaration->isImplicit() || declaration->isDefaulted())
+  if (!declaration || registry.program.isUserCode(declaration) || declaration->isImplicit() ||
+      declaration->isDefaulted())
     return;
   bool follows = false;
   if (const auto *member = dyn_cast<MemberExpr>(expression)) {

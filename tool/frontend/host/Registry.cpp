@@ -1,6 +1,7 @@
 #include "frontend/host/Registry.h"
 
 #include "frontend/host/Libraries.h"
+#include "frontend/host/Values.h"
 #include "frontend/parse/Declarations.h"
 
 #include <clang/AST/Attr.h>
@@ -64,7 +65,7 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.library = libraryOf(function, program);
   facts.hasBody = function->doesThisDeclarationHaveABody() || function->isDefaulted();
   facts.isUsers = facts.hasBody && program.isUserCode(function) && !function->isImplicit() &&
-                  !function->isDefaulted();
+                  !function->isDefaulted() && !onlyComputesValues(function);
   facts.fromSystem = !program.isUserCode(first) || function->getBuiltinID() != 0;
   facts.isPure = isPureBuiltin(function);
   facts.isCxx = function->getASTContext().getLangOpts().CPlusPlus;
