@@ -26,7 +26,7 @@ void Meeting::add(const sites::Site &site, Arithmetic arithmetic) {
       for (std::int64_t at = 0; at < input.bytes; at += word)
         show(fmt::format("looplift_word_of({}, {}, {})", input.spelling, at,
                          std::min(word, input.bytes - at)));
-    if (input.copies != Input::Copies::Compared)
+    if (input.copies != Input::Copies::Compared && input.copies != Input::Copies::Gathered)
       continue;
     if (input.kind == Input::Kind::Address)
       show("(looplift_size)" + input.spelling);

@@ -98,7 +98,8 @@ public:
           splits += fmt::format("LOOPLIFT_SPLIT({});\n", input.spelling);
         if (isStoredBack(site, input))
           back += fmt::format("\n{} = {};", input.spelling, copyOf(site, input));
-        if (isStoredBack(site, input) && site.plan.hasResults())
+        if (isStoredBack(site, input) && site.plan.hasResults() &&
+            input.copies != Input::Copies::Gathered)
           checked.insert(fmt::format("LOOPLIFT_CHECK_SCALAR({}, {});\n",
                                      literal(input.variable->name), input.spelling));
       }

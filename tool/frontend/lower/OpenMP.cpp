@@ -2,9 +2,11 @@
 // that stands for any team.
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/facts/Sharing.h"
+#include "frontend/lower/openmp/Gathering.h"
 #include "frontend/lower/openmp/OwnCopies.h"
 #include "frontend/lower/openmp/Teams.h"
 #include "frontend/lower/openmp/Updates.h"
+#include "frontend/lower/openmp/Winners.h"
 
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprOpenMP.h>
@@ -272,6 +274,18 @@ void Lowering::checkCopies(ir::Region &region, const Constructs &team) {
   if (!site.byTeam)
     return;
   checkTeam(region.body, team, own);
+  if (std::ranges::count(region.inputs, ir::Input::Copies::Gathered, &ir::Input::copies) > 0) {
+    const Gathering gathering = *gatheringAfter(site);
+    std::vector<ir::Expr> gathered;
+    for (const ValueDecl *variable : gathering.variables)
+      for (const ir::Input &input : region.inputs)
+        if (input.copies == ir::Input::Copies::Gathered && inputs.declarationOf(input) == variable)
+          gathered.push_back(input.variable);
+    if (gathered.size() < gathering.variables.size() ||
+        !leavesExtremum(region.body, gathering.op, gathered))
+      refuse(site.statements.front(), ir::Reason::ParallelRegion,
+             "leaves other values in its threads' cells than the extremum that is sought there");
+  }
   // A copy for each trip of the outer loop would hide what passes between the shared iterations.
   if (ownsWorkSpace(knowledge, site) && repeatsSharedLoop(region.body, team))
     refuse(site.statements.front(), ir::Reason::ParallelRegion,

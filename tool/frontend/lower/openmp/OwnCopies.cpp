@@ -1,6 +1,7 @@
 #include "frontend/lower/openmp/OwnCopies.h"
 
 #include "frontend/lower/facts/Sharing.h"
+#include "frontend/lower/openmp/Gathering.h"
 #include "frontend/parse/Syntax.h"
 
 #include <clang/AST/StmtOpenMP.h>
@@ -82,8 +83,12 @@ Copies copiesOf(Knowledge &knowledge, const Site &site, const ValueDecl *declara
       throw refuse("each thread has its own '{}', which is used outside the loop too");
     return Copies::Contents;
   }
-  if (isAssigned && input.liveAfter)
-    throw refuse("each thread leaves a value of its own in '{}'");
+  if (isAssigned && input.liveAfter) {
+    const std::optional<Gathering> gathering = gatheringAfter(site);
+    if (!gathering || !llvm::is_contained(gathering->variables, variable))
+      throw refuse("each thread leaves a value of its own in '{}'");
+    return Copies::Gathered;
+  }
   if (onlyPicks(knowledge, site, variable) ||
       (isAssigned &&
        !knowledge.livenessIn(site.function).isLiveBefore(site.statements.front(), variable)))

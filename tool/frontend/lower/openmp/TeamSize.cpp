@@ -1,6 +1,7 @@
 #include "frontend/lower/openmp/TeamSize.h"
 
 #include "frontend/lower/openmp/Updates.h"
+#include "frontend/lower/openmp/Winners.h"
 #include "ir/Liveness.h"
 
 #include <fmt/format.h>
@@ -28,6 +29,8 @@ struct Copies {
   Expr start;
   Expr raised;
   std::set<Op> operators;
+  /// The branch in which each thread's extremum and its companions have taken their values.
+  const ir::Stmt *choice = nullptr;
 
   bool operator==(const Copies &) const = default;
 };
@@ -171,11 +174,53 @@ private:
         requireAlike(variable);
     const ir::ExprSet changed = ir::effectsOf(*iteration).assigned;
     const ir::ExprSet incoming = incomingTo(iteration->body);
+    const ir::ExprSet chosen = takeWinners(iteration->body);
     for (const Expr variable : effects.assigned)
-      if (own.contains(variable))
+      if (own.contains(variable) && !chosen.contains(variable))
         own[variable] = changed.contains(variable)
                             ? afterIterations(iteration->body, variable, incoming)
                             : Copies();
+  }
+
+  /// Gives the variables of the threads' own extrema that have companions.
+  ir::ExprSet takeWinners(const ir::Body &iteration) {
+    ir::ExprSet chosen;
+    for (const Winner &winner : winnersIn(iteration)) {
+      const auto startsAlike = [&](Expr variable) {
+        const auto found = own.find(variable);
+        return found != own.end() &&
+               (found->second.state == State::Alike || found->second.choice == winner.choice ||
+                (found->second.state == State::Unset && variable != winner.extremum));
+      };
+      const auto companions = llvm::make_first_range(winner.companions);
+      if (companions.empty() || !startsAlike(winner.extremum) ||
+          !llvm::all_of(companions, startsAlike))
+        continue;
+      own[winner.extremum] = {
+          .state = State::Partial, .operators = {winner.op}, .choice = winner.choice};
+      chosen.insert(winner.extremum);
+      for (const Expr companion : companions) {
+        own[companion] = {.choice = winner.choice};
+        chosen.insert(companion);
+      }
+    }
+    return chosen;
+  }
+
+  /// The variables and cells that a thread's winner hands its companions to. Threads come in any
+  /// order, so any of them may win a tie.
+  [[nodiscard]] ir::ExprSet companionsIn(const ir::Body &merge) const {
+    const auto choiceOf = [&](Expr value) {
+      const auto found = own.find(value->op == Op::Convert ? value[0] : value);
+      return found != own.end() ? found->second.choice : nullptr;
+    };
+    ir::ExprSet companions;
+    for (const Winner &winner : winnersIn(merge))
+      for (const auto &[target, value] : winner.companions)
+        if (winner.candidate->op == Op::Variable && choiceOf(value) != nullptr &&
+            choiceOf(value) == choiceOf(winner.candidate))
+          companions.insert(target);
+    return companions;
   }
 
   Copies afterIterations(const ir::Body &body, Expr variable, const ir::ExprSet &incoming) {
@@ -209,8 +254,11 @@ private:
       refuse("what its threads hand in is not a reduction of scalars");
     merged.clear();
     merged.insert(llvm::make_first_range(*values).begin(), llvm::make_first_range(*values).end());
+    const ir::ExprSet companions = companionsIn(body);
     for (const auto &[target, value] : *values)
-      if (own.contains(target) || !(isReduction(target, value) || raisesFlag(target, value)) ||
+      if (own.contains(target) ||
+          !(companions.contains(target) || isReduction(target, value) ||
+            raisesFlag(target, value)) ||
           (target->op == Op::Load && !isAlike(target[0])))
         refuse(fmt::format("{} depends on the number of threads",
                            target->op == Op::Load ? "a result" : nameOf(target)));
