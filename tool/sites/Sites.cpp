@@ -3,6 +3,7 @@
 #include "analysis/Work.h"
 #include "ir/Parallel.h"
 #include "sites/Causes.h"
+#include "sites/FewResults.h"
 #include "sites/LoopDepth.h"
 #include "sites/OneArray.h"
 #include "sites/Packing.h"
@@ -279,12 +280,13 @@ private:
       planned.plan.reset();
     }
     const bool threaded = planned.plan && isThreaded(*planned.plan);
-    const bool settled = threaded && !planned.plan->isDoubtful;
+    const bool mayBeFew = threaded && !nest.byTeam && mayHaveFewResults(*planned.plan);
+    const bool settled = threaded && !planned.plan->isDoubtful && !mayBeFew;
     const llvm::SaveAndRestore deeper(maker, maker.within(planned));
     // A loop that is all of the body would run out of steps as well.
     const bool hopeless = planned.effort.exhausted && holdsOneLoop(nest);
     Choice inner = settled || hopeless ? Choice() : chooseWithin(nest, depth);
-    if (planned.plan && (settled || beats(*planned.plan, inner))) {
+    if (planned.plan && (settled || mayBeFew || beats(*planned.plan, inner))) {
       // If its arrays turn out to overlap, the nests within may still run, one by one.
       const bool encloses = inner.threads > 0 && !planned.plan->hasWaves();
       const Site::Kind alone = nest.kind == Statement::Kind::BulkCall && onlyMoves(*planned.plan)
