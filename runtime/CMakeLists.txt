@@ -48,6 +48,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/boxes.cpp
   src/launch/check.cpp
   src/launch/claims.cpp
+  src/launch/class_scan.cpp
   src/launch/footprint.cpp
   src/launch/launch.cpp
   src/launch/libm.cpp
@@ -55,6 +56,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/dictionary.cpp
   src/launch/placement.cpp
   src/launch/sample.cpp
+  src/launch/scan.cpp
   src/launch/scatter.cpp
   src/launch/inspection.cpp
   src/launch/sum_history.cpp
@@ -96,7 +98,8 @@ target_include_directories(looplift_runtime_core PRIVATE include src)
 # As one unit it compiles three times as fast, but editors and linters need each file's own command.
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set_target_properties(looplift_runtime_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  set_source_files_properties(src/launch/scatter.cpp src/launch/sums.cpp
+  set_source_files_properties(src/launch/class_scan.cpp src/launch/scan.cpp
+    src/launch/scatter.cpp src/launch/sums.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
@@ -128,6 +131,7 @@ looplift_add_runtime(looplift_emulator
   src/backend/emulator/context.cpp
   src/backend/emulator/memory.cpp
   src/backend/emulator/rearranging.cpp
+  src/backend/emulator/scan.cpp
   src/backend/emulator/scatter.cpp
   src/backend/emulator/sums.cpp
   src/backend/emulator/threads.cpp)
@@ -158,6 +162,7 @@ looplift_add_runtime(looplift_cuda
   src/backend/cuda/device.cpp
   src/backend/cuda/moves.cu
   src/backend/cuda/rearranging.cu
+  src/backend/cuda/scan.cu
   src/backend/cuda/scatter.cu
   src/backend/cuda/shadowing.cpp
   src/backend/cuda/sums.cu

@@ -201,6 +201,13 @@ private:
     return beside > 0 && 2 * beside >= within;
   }
 
+  [[nodiscard]] std::set<Array> withApart(std::set<Array> arrays, const Stmt &loop) const {
+    for (const auto &[array, counters] : nest.apart)
+      if (counters.contains(loop.target))
+        arrays.insert(array);
+    return arrays;
+  }
+
   [[nodiscard]] Mapping independentLoops(Mapping mapping, bool conditional) const {
     std::set<Array> ignored = reduced;
     ignored.insert(mapping.scattered.begin(), mapping.scattered.end());
@@ -213,7 +220,7 @@ private:
         break;
       const Expr condition = scalars.obstacleIn(*loop) || !canCopy(mapping.privatised, *loop)
                                  ? Expr()
-                                 : dependences.across(*loop, ignored).condition;
+                                 : dependences.across(*loop, withApart(ignored, *loop)).condition;
       if (condition == boolean(true) || (condition && conditional)) {
         mapping.loops.push_back(loop);
         mapping.condition = binary(Op::And, mapping.condition, condition);

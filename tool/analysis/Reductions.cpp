@@ -4,6 +4,7 @@
 #include "ir/Fold.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace looplift::analysis {
 namespace {
@@ -176,6 +177,26 @@ std::optional<Stmt> findReduction(const Body &body, Expr variable) {
                           [&](const Stmt &other) { return elsewhere.contains(other.target); }))
     return std::nullopt;
   return updates[0];
+}
+
+Expr identityOf(Op op, Type type) {
+  if (isFloat(type))
+    return real(type, op == Op::Add ? -0.0 : 1.0);
+  const std::int64_t lowest =
+      isSigned(type) ? std::numeric_limits<std::int64_t>::min() >> (64 - 8 * sizeOf(type)) : 0;
+  switch (op) {
+  case Op::Multiply:
+  case Op::And:
+    return integer(type, 1);
+  case Op::BitAnd:
+    return integer(type, -1);
+  case Op::Min:
+    return integer(type, ~lowest);
+  case Op::Max:
+    return integer(type, lowest);
+  default:
+    return zero(type);
+  }
 }
 
 Expr addendOf(const Stmt &store) {

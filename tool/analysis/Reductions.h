@@ -19,6 +19,9 @@ ir::Body asReduces(const ir::Stmt &stmt, ir::Expr variable);
 /// Taking its last value is no use.
 std::optional<ir::Stmt> findReduction(const ir::Body &body, ir::Expr variable);
 
+/// Of a Fold.
+ir::Expr identityOf(ir::Op op, ir::Type type);
+
 /// For `cell = cell + x`, maybe computed in a wider type or with a minus: x. Otherwise null.
 ir::Expr addendOf(const ir::Stmt &store);
 

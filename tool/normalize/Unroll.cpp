@@ -2,6 +2,7 @@
 // The subscripts then have bounds and distances that the analyses can see.
 // Likewise `for q in [0, 3) p[q] = p[q] + v[i][q]` becomes three sums into fixed cells.
 #include "ir/Address.h"
+#include "normalize/ExtremeCells.h"
 #include "normalize/Passes.h"
 
 #include <algorithm>
@@ -30,7 +31,7 @@ bool looksUpTable(const Stmt &loop) {
   return found;
 }
 
-/// The arrays that the region only ever adds to, by their routes.
+/// The arrays that the region only ever adds to, or keeps extrema in, by their routes.
 std::set<Route> findTotals(const Body &body) {
   std::set<Route> totals;
   std::set<Route> others;
@@ -46,6 +47,8 @@ std::set<Route> findTotals(const Body &body) {
         });
   });
   std::erase_if(totals, [&](const Route &route) { return others.contains(route); });
+  for (const Expr cell : findExtremeCells(body))
+    totals.insert(routeOf(cell[0]));
   return totals;
 }
 
@@ -54,7 +57,7 @@ struct Facts {
   std::set<Route> totals;
 };
 
-/// Whether it adds to a few cells of a total, which only it and the loops in it choose.
+/// Whether it stores to a few cells of a total, which only it and the loops in it choose.
 bool choosesTotals(const Stmt &loop, const Facts &facts) {
   bool found = false;
   forEachStmt(loop.body, [&](const Stmt &store) {

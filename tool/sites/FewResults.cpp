@@ -44,8 +44,6 @@ bool hasLongReduction(const NestPtr &nest) {
 
 } // namespace
 
-bool mayHaveFewResults(const SiteIR &plan) {
-  return llvm::any_of(plan.nests(), hasLongReduction);
-}
+bool mayHaveFewResults(const SiteIR &plan) { return llvm::any_of(plan.nests(), hasLongReduction); }
 
 } // namespace looplift::sites

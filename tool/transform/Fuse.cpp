@@ -115,7 +115,8 @@ struct Candidate {
 
 class Fuser {
 public:
-  Fuser(bool sharesLaunches, Context &context) : sharesLaunches(sharesLaunches), context(context) {}
+  Fuser(const SiteIR &site, bool sharesLaunches, Context &context)
+      : site(site), sharesLaunches(sharesLaunches), context(context) {}
 
   std::vector<Launch> launches;
 
@@ -123,7 +124,7 @@ public:
     Candidate next{nest, axesOf(*nest), context.analyses.accesses(nest),
                    {},   isBox(*nest),  !resultsOf(*nest).empty()};
     findPlaces(next);
-    if (!last || !join(next)) {
+    if (!last || !site.scansAfter(launches.back()).empty() || !join(next)) {
       launches.emplace_back().boxes.emplace_back();
       boxes.assign(1, {});
       counters.clear();
@@ -212,6 +213,7 @@ private:
     return true;
   }
 
+  const SiteIR &site;
   bool sharesLaunches;
   Context &context;
   std::map<std::pair<std::size_t, Type>, Expr> axisVariables;
@@ -224,7 +226,7 @@ private:
 SiteIR regrouped(SiteIR site, bool sharesLaunches, Context &context) {
   if (site.launches.size() < 2)
     return site;
-  Fuser fuser(sharesLaunches, context);
+  Fuser fuser(site, sharesLaunches, context);
   for (const NestPtr &nest : site.nests())
     fuser.add(nest);
   site.launches = std::move(fuser.launches);

@@ -8,6 +8,7 @@
 #include "ir/Liveness.h"
 #include "ir/LoopLimit.h"
 #include "ir/Wording.h"
+#include "normalize/ExtremeCells.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -53,17 +54,20 @@ bool differOnlyInConstants(Expr a, Expr b) {
                     std::ranges::equal(a->operands, b->operands, differOnlyInConstants));
 }
 
-/// The cells of arrays that a loop adds to again and again, where the body has no other use for
-/// the array: `for (i...) totals[k] += a[i];`.
-ExprSet findFixedSums(const Body &body, const ExprSet &assigned) {
+/// The cells of arrays in which a loop gathers a sum or an extremum, where the body has no other
+/// use for the array: `for (i...) totals[k] += a[i];`.
+ExprSet findFixedResults(const Body &body, const ExprSet &assigned) {
   const Stores stores(body, assigned);
-  ExprSet sums;
+  const ExprSet extrema = normalize::findExtremeCells(body);
+  ExprSet results;
   forEachStmt(body, [&](const Stmt &loop) {
     if (isLoop(loop))
       forEachStmt(loop, [&](const Stmt &stmt) {
-        if (isStore(stmt) && isFloat(stmt.target->type) && analysis::addendOf(stmt) &&
+        if (isStore(stmt) &&
+            ((isFloat(stmt.target->type) && analysis::addendOf(stmt)) ||
+             extrema.contains(stmt.target)) &&
             !mentionsAny(stmt.target, assigned) && !stores.reach(stmt.target[0]))
-          sums.insert(stmt.target);
+          results.insert(stmt.target);
       });
   });
   std::set<Route> otherwiseUsed;
@@ -71,30 +75,31 @@ ExprSet findFixedSums(const Body &body, const ExprSet &assigned) {
     if (cell->op != Op::Load || cell->type == Type::Pointer)
       return true;
     const Route route = routeOf(cell[0]);
-    for (const Expr sum : sums)
-      if (routeOf(sum[0]) == route && !(sums.contains(cell) && differOnlyInConstants(sum, cell)))
+    for (const Expr result : results)
+      if (routeOf(result[0]) == route &&
+          !(results.contains(cell) && differOnlyInConstants(result, cell)))
         otherwiseUsed.insert(route);
     return true;
   };
-  if (!sums.empty())
+  if (!results.empty())
     forEachStmt(body, [&](const Stmt &stmt) {
       for (const Expr part : {stmt.target, stmt.value, stmt.limit})
         if (part)
           explore(part, note);
     });
-  std::erase_if(sums, [&](Expr sum) { return otherwiseUsed.contains(routeOf(sum[0])); });
-  return sums;
+  std::erase_if(results, [&](Expr result) { return otherwiseUsed.contains(routeOf(result[0])); });
+  return results;
 }
 
 /// Replaces scalars in memory that the body stores to by variables, and gives those.
 ExprMap promoteCells(Body &body) {
   const ExprSet assigned = effectsOf(body).assigned;
-  const ExprSet sums = findFixedSums(body, assigned);
+  const ExprSet results = findFixedResults(body, assigned);
   ExprSet subscripted;
   ExprMap cells;
   forEachStmt(body, [&](const Stmt &stmt) {
     const Expr target = isStore(stmt) ? stmt.target : Expr();
-    if (target && (isFixed(target) || sums.contains(target)) && !mentionsAny(target, assigned) &&
+    if (target && (isFixed(target) || results.contains(target)) && !mentionsAny(target, assigned) &&
         target->type != Type::Pointer && !cells.contains(target))
       cells[target] = variable(nameFor(target), target->type);
     for (const Expr operand : operandsOf(stmt))

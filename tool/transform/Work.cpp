@@ -25,6 +25,9 @@ using Kind = Stmt::Kind;
 /// For each addition of an ordered scatter: three passes of a radix sort, and a gather.
 constexpr double SortOperations = 100;
 constexpr double SortLaunches = 10;
+/// For each cell of a scan, and for all of it.
+constexpr double ScanOperations = 10;
+constexpr double ScanLaunches = 2;
 /// Threads enough for the runtime to take a sample.
 constexpr double LongLoop = 256;
 /// Straight-line code that threads repeat is counted from this cost on.
@@ -249,6 +252,15 @@ void countThreads(const std::vector<NestWork> &nests, Work &work) {
     std::ranges::for_each(nests, &NestWork::addSpan);
 }
 
+void countScans(const std::vector<Scan> &scans, Work &work) {
+  for (const Scan &scan : scans) {
+    const Expr cells = convert(Type::F64, scan.count);
+    work.repeated[cells] += ScanOperations + (scan.classes ? SortOperations : 0);
+    work.scratch[cells] += 2 * sizeOf(scan.identity->type);
+    work.launches[real(Type::F64, 1)] += ScanLaunches + (scan.classes ? SortLaunches : 0);
+  }
+}
+
 } // namespace
 
 Outcome countWork(SiteIR site, Context &context) {
@@ -266,6 +278,7 @@ Outcome countWork(SiteIR site, Context &context) {
       changed.insert(array.root);
   }
   countThreads(nests, site.work);
+  countScans(site.scans, site.work);
   for (const Inspector &inspector : site.premises.inspectors)
     for (const NestWork &nest : nests)
       if (nest.addInspector(inspector))

@@ -19,6 +19,7 @@
 #include "looplift/templates/products.h"
 #include "looplift/templates/replay.h"
 #include "looplift/templates/rows.h"
+#include "looplift/templates/scan.h"
 #include "looplift/templates/scatter.h"
 #include "looplift/templates/struct_of_arrays.h"
 #include "looplift/templates/sum_segments.h"

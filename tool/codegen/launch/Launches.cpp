@@ -3,6 +3,7 @@
 #include "codegen/cuda/General.h"
 #include "codegen/cuda/Summing.h"
 #include "codegen/launch/Loads.h"
+#include "codegen/launch/Scans.h"
 #include "codegen/launch/Variants.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -92,6 +93,7 @@ public:
                                     : runBatches(general, choices));
     for (const auto &[scatter, name] : llvm::zip(launch.scatters, scatters))
       addScatter(scatter, name);
+    addScans(setting, code);
     if (setting.results) {
       prepareResults(blocks);
       fetchResults();

@@ -22,8 +22,12 @@ public:
     text += footprints();
     text += inspectors();
     text += define("extent", site.extents);
-    for (const Launch &launch : site.launches)
+    for (const Launch &launch : site.launches) {
       text += print(launch);
+      for (const Scan *scan : site.scansAfter(launch))
+        text += fmt::format("  scan of {}{}\n", scan->values.name(),
+                            scan->classes ? " within classes" : "");
+    }
     text += define("after", site.after);
     text += site.rounds ? "  may round differently\n" : "";
     text += site.narrowIndices ? "  narrow indices\n" : "";

@@ -1,9 +1,8 @@
 #include "schedule/gpu/Results.h"
 
+#include "analysis/Reductions.h"
 #include "ir/Fold.h"
 #include "ir/Intrinsic.h"
-
-#include <limits>
 
 namespace looplift::gpu {
 namespace {
@@ -12,26 +11,6 @@ using namespace ir;
 using Member = Results::Member;
 
 Expr isNaN(Expr value) { return call(Intrinsic::IsNaN, Type::Bool, {value}); }
-
-Expr identityOf(Op op, Type type) {
-  if (isFloat(type))
-    return real(type, op == Op::Add ? -0.0 : 1.0);
-  const std::int64_t lowest =
-      isSigned(type) ? std::numeric_limits<std::int64_t>::min() >> (64 - 8 * sizeOf(type)) : 0;
-  switch (op) {
-  case Op::Multiply:
-  case Op::And:
-    return integer(type, 1);
-  case Op::BitAnd:
-    return integer(type, -1);
-  case Op::Min:
-    return integer(type, ~lowest);
-  case Op::Max:
-    return integer(type, lowest);
-  default:
-    return zero(type);
-  }
-}
 
 /// `a op b` in the type of b, or in int if that is narrower, converted to the type of a.
 Expr folded(Op op, Expr a, Expr b) {
@@ -80,7 +59,7 @@ Expr ResultsBuilder::entryOf(const Member &member) const {
 
 void ResultsBuilder::addFold(const Stmt &fold) {
   const Op op = fold.reduction.op;
-  const Member member = addMember(fold.target, identityOf(op, fold.target->type));
+  const Member member = addMember(fold.target, analysis::identityOf(op, fold.target->type));
   results.merge.push_back(assign(member.own, folded(op, member.left, member.right)));
   const Expr final = nest.finals.at(fold.target);
   results.finals.push_back({final, folded(op, entryOf(member), member.total)});

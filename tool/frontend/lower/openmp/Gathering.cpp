@@ -47,9 +47,9 @@ Cell cellIn(const Stmt *node) {
 /// Null unless it assigns a number that needs no conversion.
 const BinaryOperator *copyIn(const Stmt *node) {
   const auto *copy = isa<Expr>(node) ? dyn_cast<BinaryOperator>(bare(cast<Expr>(node))) : nullptr;
-  return copy != nullptr && copy->getOpcode() == BO_Assign &&
-                 copy->getType()->isArithmeticType() &&
-                 ASTContext::hasSameUnqualifiedType(copy->getType(), bare(copy->getRHS())->getType())
+  return copy != nullptr && copy->getOpcode() == BO_Assign && copy->getType()->isArithmeticType() &&
+                 ASTContext::hasSameUnqualifiedType(copy->getType(),
+                                                    bare(copy->getRHS())->getType())
              ? copy
              : nullptr;
 }
@@ -82,10 +82,10 @@ public:
   std::optional<Gathering> run(const ForStmt *merge) {
     const auto statements = statementsOf(merge->getBody());
     const auto *choice = statements.size() == 1 ? dyn_cast<IfStmt>(statements[0]) : nullptr;
-    const auto *test = choice != nullptr && choice->getElse() == nullptr &&
-                               choice->getInit() == nullptr
-                           ? dyn_cast<BinaryOperator>(bare(choice->getCond()))
-                           : nullptr;
+    const auto *test =
+        choice != nullptr && choice->getElse() == nullptr && choice->getInit() == nullptr
+            ? dyn_cast<BinaryOperator>(bare(choice->getCond()))
+            : nullptr;
     if (test == nullptr || !llvm::is_contained({BO_LT, BO_GT}, test->getOpcode()) ||
         !readHead(merge))
       return std::nullopt;
@@ -144,9 +144,9 @@ private:
   [[nodiscard]] bool isMerge(const Cell &from, const Cell &to) const {
     if (variableIn(from.index) != counter || to.variable == nullptr)
       return false;
-    return to.index != nullptr ? to.variable == from.variable && valueOf(to.index) == 0
-                               : first == 0 && to.variable != counter &&
-                                     !to.variable->getType()->isReferenceType();
+    return to.index != nullptr
+               ? to.variable == from.variable && valueOf(to.index) == 0
+               : first == 0 && to.variable != counter && !to.variable->getType()->isReferenceType();
   }
 
   /// Then the loop comes to the cell of every thread.
@@ -156,10 +156,11 @@ private:
     const auto *variable = context.getAsVariableArrayType(array->getType());
     const auto *made =
         array->hasInit() ? dyn_cast<CXXConstructExpr>(bare(array->getInit())) : nullptr;
-    const Expr *length = variable != nullptr ? variable->getSizeExpr()
-                         : made != nullptr && made->getNumArgs() > 0 && !made->isListInitialization()
-                             ? made->getArg(0)
-                             : nullptr;
+    const Expr *length =
+        variable != nullptr ? variable->getSizeExpr()
+        : made != nullptr && made->getNumArgs() > 0 && !made->isListInitialization()
+            ? made->getArg(0)
+            : nullptr;
     return isConstant(variableIn(length)) && variableIn(length) == variableIn(limit);
   }
 

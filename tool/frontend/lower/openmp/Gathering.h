@@ -1,6 +1,7 @@
 // An extremum that each thread leaves in its own cell of an array, for a loop after the region.
-//   { _Pragma("omp for") for (...) if (x[i] < m) { m = x[i]; at = i; }  least[me] = m; ats[me] = at; }
-//   for (t = 1; t < threads; t++) if (least[t] < least[0]) { least[0] = least[t]; ats[0] = ats[t]; }
+//   { _Pragma("omp for") for (...) if (x[i] < m) { m = x[i]; at = i; }  least[me] = m; ats[me] =
+//   at; } for (t = 1; t < threads; t++) if (least[t] < least[0]) { least[0] = least[t]; ats[0] =
+//   ats[t]; }
 // That loop finds the same if one thread has done all iterations, and the others none.
 #pragma once
 

@@ -23,9 +23,9 @@ bool isUsedBeside(const ir::Body &body, const ir::Stmt &choice, const ir::ExprSe
 }
 
 std::optional<Winner> asWinner(const ir::Stmt &choice, const ir::Body &body) {
-  std::optional<ir::ExprMap> values =
-      choice.kind == ir::Stmt::Kind::If && choice.otherwise.empty() ? valuesAfter(choice.body)
-                                                                    : std::nullopt;
+  std::optional<ir::ExprMap> values = choice.kind == ir::Stmt::Kind::If && choice.otherwise.empty()
+                                          ? valuesAfter(choice.body)
+                                          : std::nullopt;
   if (!values)
     return std::nullopt;
   const auto keys = llvm::make_first_range(*values);
