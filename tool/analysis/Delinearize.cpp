@@ -1,5 +1,6 @@
 #include "analysis/Delinearize.h"
 
+#include "analysis/RangeTest.h"
 #include "ir/Address.h"
 
 #include <algorithm>
@@ -60,11 +61,13 @@ Polynomial divide(Polynomial &rest, const Polynomial &stride) {
   return quotient;
 }
 
-/// What multiplies each varying quantity in the index, made positive.
+/// What multiplies each varying quantity in the index, made positive. The `n * i` of a packed
+/// triangle's `n * i - i * (i + 1) / 2` is no stride.
 void addMultipliers(const Variance &variance, const Polynomial &byte, std::set<Polynomial> &into) {
   const auto varies = [&](Expr atom) { return variance.varies(atom); };
+  const ExprSet squared = squaredCounters(variance, byte);
   for (const auto &[varying, multiplier] : byte.multipliersOf(varies))
-    if (!varying.empty())
+    if (!varying.empty() && (varying.size() > 1 || !squared.contains(varying[0])))
       into.insert(multiplier * (leading(multiplier).coefficient < 0 ? -1 : 1));
 }
 

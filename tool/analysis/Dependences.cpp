@@ -1,5 +1,6 @@
 #include "analysis/Dependences.h"
 
+#include "analysis/RangeTest.h"
 #include "ir/Effort.h"
 #include "ir/Print.h"
 
@@ -56,12 +57,16 @@ Independence Dependences::across(const Stmt &loop, const std::set<Array> &ignore
     if (ignored.contains(writer->array()) || (!first && !second) ||
         (first && second && pinsCounter(accesses, *writer, *other, loop)))
       continue;
+    const Expr byRanges =
+        first && second ? conditionOfRanges(accesses, *writer, *other, loop) : Expr();
+    if (byRanges == boolean(true))
+      continue;
     const DependenceRelation relation(accesses, *writer, *other);
     const std::string crossing =
         first && second ? DependenceRelation::distance(loop) + " != 0" : "0 = 0";
     if (relation.noneWith(crossing, answers))
       continue;
-    const Expr condition = relation.conditionForNoneWith(crossing);
+    const Expr condition = byRanges ? byRanges : relation.conditionForNoneWith(crossing);
     if (!condition)
       return {{}, writer, other};
     answer = {bothOf(answer.condition, condition), writer, other};

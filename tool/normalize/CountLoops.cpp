@@ -3,9 +3,9 @@
 // block 1 { for c in [i0, n) { i = c; p = &p0[c - i0]; ... } i = max(i0, n); p = &p0[i - i0]; }
 // A variable that is flipped, as by `s = 3 - s`, becomes `(c - i0) & 1 ? 3 - s0 : s0`.
 // A counter that might wrap round gets a Require that it does not.
-#include "ir/Address.h"
 #include "ir/LoopLimit.h"
 #include "ir/Polynomial.h"
+#include "normalize/Iteration.h"
 #include "normalize/Passes.h"
 
 #include <llvm/Support/MathExtras.h>
@@ -17,8 +17,6 @@ namespace {
 
 using namespace ir;
 using Kind = Stmt::Kind;
-
-constexpr int LargestValue = 100;
 
 Expr wide(Expr value) { return convert(Type::I64, value); }
 
@@ -90,8 +88,7 @@ struct ExitTest {
 class Counter {
 public:
   Counter(const Stmt &loop, const ExprSet &changing)
-      : loop(loop), changing(changing), assigned(effectsOf(loop).assigned), stores(loop, changing) {
-  }
+      : loop(loop), changing(changing), iteration(loop, changing) {}
 
   /// The statements that replace the loop, or nothing.
   std::optional<Body> run() {
@@ -99,7 +96,7 @@ public:
     if (!condition)
       return std::nullopt;
     findInductions();
-    for (const auto &[changed, value] : atEnd)
+    for (const auto &[changed, value] : iteration.values())
       if (undoesItself(value, changed))
         flips.push_back({changed, value, variable("", changed->type)});
     const std::vector<Expr> conjuncts = conjunctsOf(condition);
@@ -117,9 +114,7 @@ public:
   }
 
 private:
-  [[nodiscard]] bool isInvariant(Expr expr) const {
-    return !mentionsAny(expr, assigned) && !stores.disturb(expr);
-  }
+  [[nodiscard]] bool isInvariant(Expr expr) const { return iteration.isInvariant(expr); }
 
   [[nodiscard]] bool isExit(const Stmt &stmt) const {
     return stmt.kind == Kind::If && stmt.otherwise.empty() && stmt.body.size() == 1 &&
@@ -141,38 +136,22 @@ private:
     for (const Stmt &stmt : loop.body) {
       const bool last = &stmt == &loop.body.back();
       if (!condition && (onlyScalars || last) && isExit(stmt)) {
-        condition = unary(Op::Not, substitute(stmt.value, atEnd));
+        condition = unary(Op::Not, substitute(stmt.value, iteration.values()));
         exit = &stmt;
         testsLast = !onlyScalars;
       }
       const bool scalar = stmt.kind == Kind::Assign && stmt.target->op == Op::Variable;
       onlyScalars = onlyScalars && (scalar || stmt.kind == Kind::Declare);
-      const Expr value = scalar ? substitute(stmt.value, atEnd) : Expr();
-      if (scalar && treeSize(value, LargestValue) < LargestValue && !stores.disturb(value)) {
-        atEnd[stmt.target] = value;
-        continue;
-      }
-      for (const Expr storage : effectsOf(stmt).assigned)
-        if (storage->op == Op::Variable)
-          assigned.insert(atEnd[storage] = variable("", storage->type));
+      iteration.run(stmt);
     }
     return condition;
   }
 
   void findInductions() {
-    for (const auto &[changed, value] : atEnd) {
+    for (const auto &[changed, value] : iteration.values()) {
       if (isFloat(changed->type) || changed->type == Type::Bool)
         continue;
-      // Closed forms wrap as the variable does, so only its own bits matter.
-      const Expr unwrapped = value->op == Op::Convert && isInteger(value[0]->type) &&
-                                     sizeOf(value[0]->type) >= sizeOf(changed->type)
-                                 ? value[0]
-                                 : value;
-      const Polynomial step = polynomialOf(unwrapped,
-                                           [&](Expr part, const Polynomial &) {
-                                             return part == unwrapped && sizeOf(changed->type) <= 4;
-                                           }) -
-                              Polynomial::atom(changed);
+      const Polynomial step = iteration.changeOf(changed);
       if (step.isZero() || step.hasAtom([&](Expr atom) { return !isInvariant(atom); }))
         continue;
       const auto size = value->op == Op::Index ? asInteger(value[2]) : std::nullopt;
@@ -393,9 +372,7 @@ private:
   const Stmt &loop;
   /// Anywhere in the region.
   const ExprSet &changing;
-  ExprSet assigned;
-  Stores stores;
-  ExprMap atEnd;
+  Iteration iteration;
   const Stmt *exit = nullptr;
   bool testsLast = false;
   /// Whether there is a first iteration.

@@ -34,6 +34,7 @@ void normalize(ir::Region &region) {
   simplify(region, live);
   for (int round = 0; round < MostRounds; ++round) {
     const ir::Body before = body;
+    findClosedForms(body);
     solveDoublings(body);
     countLoops(body);
     unrollShortLoops(body);

@@ -27,6 +27,8 @@ bool offsetPointers(ir::Body &body, const ir::ExprSet &live);
 void inlineTemporaries(ir::Body &body, const ir::ExprSet &live);
 /// Turns Loops with a counter into Fors, and gives their induction variables closed forms.
 void countLoops(ir::Body &body);
+/// Gives closed forms to a For's previous values, and to counters whose steps grow evenly.
+void findClosedForms(ir::Body &body);
 /// Replaces a Loop that only doubles a number and counts how often by its results.
 void solveDoublings(ir::Body &body);
 /// Moves an assignment that only matters after a loop's last iteration behind the loop.

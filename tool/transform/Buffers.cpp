@@ -195,20 +195,24 @@ private:
   std::optional<Refusal> refusal;
 };
 
-/// Whether an array that is taken apart into rows is also swept from its start as one long row, up
-/// to a limit that has nothing to do with a row's length. The check of its strides may well fail.
+/// Whether an array that is taken apart into rows is also swept from its start as one long row: up
+/// to a limit that has nothing to do with a row's length, or for that length from such an offset.
+/// The check of its strides may well fail.
 bool mayRunOverRows(const analysis::Accesses &accesses) {
   return std::ranges::any_of(accesses.all, [&](const analysis::Access &access) {
     const Buffer &buffer = bufferOf(access.load);
     if (buffer.rows > 0 || buffer.strides.size() < 3 || !accesses.written.contains(access.array()))
       return false;
     const auto outer = std::span(access.subscripts).first(buffer.strides.size() - 2);
-    const Expr counter = accesses.soleCounter(access.subscripts[outer.size()]);
+    const Polynomial &inRow = access.subscripts[outer.size()];
+    const Expr counter = accesses.soleCounter(inRow);
     ExprSet extents;
     addStorage(buffer.strides[outer.size() - 1].toExpr(), extents);
+    const bool isShifted =
+        inRow.hasAtom([&](Expr atom) { return atom != counter && !mentionsAny(atom, extents); });
     return !extents.empty() && std::ranges::all_of(outer, &Polynomial::isZero) &&
            std::ranges::any_of(access.context.loops, [&](const Stmt *loop) {
-             return loop->target == counter && !mentionsAny(loop->limit, extents);
+             return loop->target == counter && (isShifted || !mentionsAny(loop->limit, extents));
            });
   });
 }

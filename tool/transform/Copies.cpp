@@ -103,6 +103,14 @@ OrRefusal<Premises> premisesOfCopying(const NestPtr &nest, const std::set<Array>
   return premises;
 }
 
+OrRefusal<Premises> premisesOfReading(const NestPtr &nest, const std::set<Array> &arrays,
+                                      const SiteIR &site, Context &context) {
+  analysis::Footprints footprints(*nest, context.analyses.accesses(nest), site);
+  for (const Array &array : arrays)
+    footprints.touch(array, false);
+  return std::move(footprints).finish();
+}
+
 void markCopied(const Nest &nest, const std::set<Array> &arrays, const analysis::Filling &filling,
                 SiteIR &site) {
   site.isDoubtful = site.isDoubtful || filling.isDoubtful;

@@ -23,6 +23,11 @@ ir::OrRefusal<ir::Premises> premisesOfCopying(const ir::NestPtr &nest,
 void markCopied(const ir::Nest &nest, const std::set<ir::Array> &arrays,
                 const analysis::Filling &filling, ir::SiteIR &site);
 
+/// The text on the host also reads the cells whose values nothing uses.
+ir::OrRefusal<ir::Premises> premisesOfReading(const ir::NestPtr &nest,
+                                              const std::set<ir::Array> &arrays,
+                                              const ir::SiteIR &site, Context &context);
+
 /// Loops that store the cells which one iteration has filled into the program's array, if `guard`
 /// holds. They have counters of their own.
 struct WriteBack {

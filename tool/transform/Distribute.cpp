@@ -1,5 +1,6 @@
 #include "transform/Distribute.h"
 
+#include "analysis/Footprints.h"
 #include "analysis/Work.h"
 #include "ir/Address.h"
 #include "ir/Liveness.h"
@@ -203,6 +204,25 @@ Cuts cut(const NestPtr &nest, Crossing crossing, const SiteIR &site, Context &co
   Nests both = std::move(first.nests).apply(*premises);
   std::ranges::move(std::move(second.nests).apply(*premises), std::back_inserter(both));
   return {{std::move(both), std::move(*premises)}, first.time + second.time};
+}
+
+bool canBeBounded(const NestPtr &nest, const SiteIR &site, Context &context) {
+  const analysis::Accesses &accesses = context.analyses.accesses(nest);
+  const auto &mapping = std::get<analysis::Mapping>(context.analyses.mapping(nest, site));
+  analysis::Footprints footprints(*nest, accesses, site);
+  std::set<Array> mirrored;
+  for (const analysis::Access &access : accesses.all)
+    if (access.array().space == Space::Mirror && mirrored.insert(access.array()).second)
+      footprints.touch(access.array(), false);
+  footprints.checkObligations();
+  footprints.checkDistinctCells(mapping.loops);
+  for (const Stmt *loop : mapping.loops)
+    footprints.valuesOf(polynomialOf(tripBound(*loop)), accesses.loops.at(loop), "");
+  for (const analysis::Access &access : accesses.all)
+    if (access.writes && access.array().space == Space::Scratch)
+      for (const Polynomial &subscript : access.subscripts)
+        footprints.valuesOf(subscript, access, "");
+  return !mapping.solved && std::holds_alternative<Premises>(std::move(footprints).finish());
 }
 
 Outcome distribute(SiteIR site, Context &context) {

@@ -23,4 +23,8 @@ struct Cuts {
 
 Cuts cut(const ir::NestPtr &nest, Crossing crossing, const ir::SiteIR &site, Context &context);
 
+/// For a new nest that has a mapping.
+/// An inspector cannot follow a value through scratch memory, and a wavefront hides its subscripts.
+bool canBeBounded(const ir::NestPtr &nest, const ir::SiteIR &site, Context &context);
+
 } // namespace looplift::transform

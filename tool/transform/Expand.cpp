@@ -5,7 +5,6 @@
 //   }
 // becomes two nests over k, j and i, with t_copies(k, j, i) between them, and a third that leaves
 // the last plane in t. Scalars that pass between such loops are expanded too.
-#include "analysis/Footprints.h"
 #include "analysis/Privatisable.h"
 #include "analysis/Work.h"
 #include "transform/Copies.h"
@@ -22,7 +21,6 @@ namespace looplift::transform {
 namespace {
 
 using namespace ir;
-using analysis::Access;
 using analysis::Mapping;
 
 /// Values go through memory, so only inner loops this long are worth threads at that price.
@@ -43,26 +41,6 @@ std::set<Array> passedAlong(const std::set<Array> &arrays, const Body &list) {
   std::set<Array> passed = arrays;
   std::erase_if(passed, [&](const Array &array) { return users[array].size() < 2; });
   return passed;
-}
-
-/// An inspector cannot follow a value through scratch memory, and a wavefront hides its subscripts.
-bool canBeBounded(const NestPtr &nest, const SiteIR &site, Context &context) {
-  const analysis::Accesses &accesses = context.analyses.accesses(nest);
-  const auto &mapping = std::get<Mapping>(context.analyses.mapping(nest, site));
-  analysis::Footprints footprints(*nest, accesses, site);
-  std::set<Array> mirrored;
-  for (const Access &access : accesses.all)
-    if (access.array().space == Space::Mirror && mirrored.insert(access.array()).second)
-      footprints.touch(access.array(), false);
-  footprints.checkObligations();
-  footprints.checkDistinctCells(mapping.loops);
-  for (const Stmt *loop : mapping.loops)
-    footprints.valuesOf(polynomialOf(tripBound(*loop)), accesses.loops.at(loop), "");
-  for (const Access &access : accesses.all)
-    if (access.writes && access.array().space == Space::Scratch)
-      for (const Polynomial &subscript : access.subscripts)
-        footprints.valuesOf(subscript, access, "");
-  return !mapping.solved && std::holds_alternative<Premises>(std::move(footprints).finish());
 }
 
 NestOutcome expandNest(const NestPtr &nest, SiteIR &site, Context &context) {

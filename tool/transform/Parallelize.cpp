@@ -22,8 +22,10 @@ NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &co
   if (mapping.loops.empty() || mapping.solved)
     return unchanged(nest);
 
+  const Expr condition =
+      bothOf(nest->guard, mapping.condition) == nest->guard ? boolean(true) : mapping.condition;
   OrRefusal<Premises> premises =
-      premisesOfReordering(nest, mapping.loops, mapping.condition, site, context, mapping.listed);
+      premisesOfReordering(nest, mapping.loops, condition, site, context, mapping.listed);
   if (auto *refusal = std::get_if<Refusal>(&premises))
     return std::move(*refusal);
   Nest marked = rewritten(*nest, [&](const Stmt &original, Stmt &stmt) {
@@ -31,8 +33,8 @@ NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &co
     if (at != mapping.loops.end())
       stmt.schedule = {Schedule::Kind::Parallel, static_cast<int>(mapping.loops.end() - at) - 1};
   });
-  if (mapping.condition != boolean(true))
-    marked.remarks.push_back("if " + describeCheck(mapping.condition) +
+  if (condition != boolean(true))
+    marked.remarks.push_back("if " + describeCheck(condition) +
                              " finds the iterations independent");
   if (!mapping.listed.empty())
     marked.remarks.emplace_back("if a check of its index lists finds the iterations independent");

@@ -1,11 +1,14 @@
 // Gives each thread its own copy of an array that every iteration fills before it reads it.
 //   for (i...) { for (k...) flux[k] = ...; for (k...) u[i][k] += flux[k]; }
 // A small one becomes a local array, and any other a row of scratch memory. The last iteration also
-// writes the program's array, if anything reads that afterwards.
+// writes the program's array, if anything reads that afterwards. Data may choose which cell of
+// a small array is read, if all of it has been filled.
 #include "analysis/Privatisable.h"
 #include "transform/Copies.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace looplift::transform {
 namespace {
@@ -34,11 +37,87 @@ private:
   Array scratch;
 };
 
+bool isChosenByData(const analysis::Access &access, const analysis::Accesses &accesses) {
+  return !accesses.isPure(access.byte) || llvm::any_of(access.context.loops, [&](const Stmt *loop) {
+    return analysis::uses(access.byte, loop->target) && !accesses.isPure(tripBound(*loop));
+  });
+}
+
+/// For the analyses: the nest with a loop over all of a small array in place of each load from it
+/// whose cell data choose. Null if there is no such load.
+NestPtr withWholeArraysRead(const NestPtr &nest, const SiteIR &site, Context &context) {
+  const analysis::Accesses &accesses = context.analyses.accesses(nest);
+  std::map<const Stmt *, std::set<Array>> readers;
+  std::set<Array> arrays;
+  ExprSet chosen;
+  for (const analysis::Access &access : accesses.all)
+    if (!access.writes && isChosenByData(access, accesses) &&
+        accesses.written.contains(access.array()) &&
+        analysis::localBytesOf(access.array(), site, context.target) > 0 &&
+        site.arrays.at(access.array()).cell) {
+      readers[access.stmt].insert(access.array());
+      arrays.insert(access.array());
+      chosen.insert(access.load);
+    }
+  if (arrays.empty())
+    return nullptr;
+  const auto cellAt = [&](const Array &array, const Polynomial &index) {
+    const Type type = *site.arrays.at(array).cell;
+    return load(type, cell({array, 0, {sizeOf(type), 1}}, {index, 0}));
+  };
+  Nest whole = *nest;
+  whole.body = expanded(nest->body, [&](const Stmt &original, Stmt stmt) {
+    Body result;
+    for (const Array &array : readers[&original]) {
+      const Expr counter = variable("", Type::I64);
+      const Expr each = cellAt(array, Polynomial::atom(counter));
+      const Expr cells =
+          constant(analysis::localBytesOf(array, site, context.target) / sizeOf(each->type));
+      result.push_back(
+          counted(counter, constant(0), cells, {assign(variable("", each->type), each)}));
+    }
+    if (!result.empty())
+      rewriteOperands(stmt, [&](Expr operand) {
+        return rewrite(operand, [&](Expr part) {
+          return chosen.contains(part) ? cellAt(arrayOf(part), 0) : Expr();
+        });
+      });
+    result.push_back(std::move(stmt));
+    return result;
+  });
+  replaceLoads(whole.body, [&](Expr old) {
+    return arrays.contains(arrayOf(old))
+               ? cellAt(arrayOf(old), byteOf(old).dividedBy(sizeOf(old->type)))
+               : Expr();
+  });
+  return share(std::move(whole));
+}
+
+/// The nest's own, unless the one for reading whole arrays is better.
+std::optional<analysis::Mapping> mappingOf(const NestPtr &nest, const SiteIR &site,
+                                           Context &context) {
+  const NestPtr whole = withWholeArraysRead(nest, site, context);
+  const bool isBetter =
+      whole && context.analyses.time({whole}, site) < context.analyses.time({nest}, site);
+  const auto *found =
+      std::get_if<analysis::Mapping>(&context.analyses.mapping(isBetter ? whole : nest, site));
+  if (!found)
+    return std::nullopt;
+  analysis::Mapping mapping = *found;
+  for (const Stmt *own : llvm::make_first_range(context.analyses.accesses(nest).loops)) {
+    for (const Stmt *&loop : mapping.loops)
+      loop = loop->target == own->target ? own : loop;
+    if (mapping.solved && mapping.solved->target == own->target)
+      mapping.solved = own;
+  }
+  return mapping;
+}
+
 } // namespace
 
 Outcome privatise(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
-    const auto *mapping = std::get_if<analysis::Mapping>(&context.analyses.mapping(nest, site));
+    const std::optional<analysis::Mapping> mapping = mappingOf(nest, site, context);
     if (!mapping || mapping->privatised.empty())
       return unchanged(nest);
     OrRefusal<Premises> premises =

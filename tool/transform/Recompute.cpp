@@ -5,7 +5,6 @@
 //   }
 // becomes a stencil over j and i with no buffer. If `sides` is read afterwards, a second nest fills
 // it as the last iteration did.
-#include "analysis/Footprints.h"
 #include "analysis/Work.h"
 #include "normalize/Normalize.h"
 #include "transform/Copies.h"
@@ -101,15 +100,6 @@ private:
   Loops own;
   Expr value;
 };
-
-/// The text on the host also reads the cells whose values nothing uses.
-OrRefusal<Premises> premisesOfReading(const NestPtr &nest, const std::set<Array> &arrays,
-                                      const SiteIR &site, Context &context) {
-  analysis::Footprints footprints(*nest, context.analyses.accesses(nest), site);
-  for (const Array &array : arrays)
-    footprints.touch(array, false);
-  return std::move(footprints).finish();
-}
 
 /// Gives the nest without the array, and adds to the nests that follow it. Null if it stays.
 NestPtr without(const Array &array, const NestPtr &nest, Nests &after, Premises &premises,

@@ -4,6 +4,7 @@
 // work grows with the square of the iterations, so a launch needs them to be few.
 #include "ir/Liveness.h"
 #include "normalize/Normalize.h"
+#include "transform/HeldBack.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -20,10 +21,7 @@ constexpr std::int64_t MostTrips = 32768;
 /// What an iteration does to the scalars that it hands on, with temporaries of its own. Empty if
 /// that takes data or a loop.
 Body stepOf(const Stmt &loop, const ExprSet &carried) {
-  Body step = expanded(loop.body, [](const Stmt &, Stmt stmt) {
-    const bool acts = isStore(stmt) || stmt.kind == Kind::Reduce || stmt.kind == Kind::Require;
-    return acts ? Body() : Body{std::move(stmt)};
-  });
+  Body step = withoutEffects(loop.body);
   normalize::removeDeadCode(step, carried);
   bool isPlain = true;
   forEachStmt(step, [&](const Stmt &stmt) {
