@@ -49,6 +49,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/check.cpp
   src/launch/claims.cpp
   src/launch/class_scan.cpp
+  src/launch/draws.cpp
   src/launch/footprint.cpp
   src/launch/launch.cpp
   src/launch/libm.cpp

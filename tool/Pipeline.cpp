@@ -6,6 +6,7 @@
 #include "frontend/host/Routines.h"
 #include "frontend/host/TimeLoops.h"
 #include "frontend/lower/Outline.h"
+#include "frontend/lower/facts/Statics.h"
 #include "ir/Paths.h"
 #include "ir/PrintOutline.h"
 #include "normalize/Normalize.h"
@@ -80,6 +81,8 @@ guards::SiteTexts writeHostTexts(const sites::Sites &sites, const frontend::Prog
     if (site.launches)
       launching.push_back(site.span);
   codegen::addTimeLoops(frontend::findTimeLoops(program, launching), texts);
+  for (const auto &own : frontend::lower::staticsAmong(program, texts.exports))
+    texts.hints.push_back({own.declaration, "", own.text});
   return texts;
 }
 

@@ -186,19 +186,23 @@ private:
     });
   }
 
-  /// A thread runs all that stands beside its loops. Where that has loops and is as much work as
-  /// the inner loop, the threads that `outer` has are better than more that each do it again.
+  /// A thread runs all that stands beside its loops. Where that is as much work as the inner loop,
+  /// the threads that `outer` has are better than more that each do it again. Where they are few,
+  /// it must be several times as much. Beside a long loop, only other loops count.
   [[nodiscard]] bool wouldRepeatTooMuch(const Stmt &inner, const Loops &outer) const {
-    if (outer.empty() || guessIterations(outer) < target.enoughThreads)
+    if (outer.empty() || guessIterations(outer) < target.fewestThreads)
       return false;
+    const double tolerated = guessIterations(outer) < target.enoughThreads ? 4 : 0.5;
+    const bool isShort = inner.kind == Kind::For && asInteger(tripCount(inner)) &&
+                         guessTrips(inner) < target.fewestThreads;
     double within = 0;
     double beside = 0;
     for (const auto &[operations, loops] : countOperations(outer.back()->body))
       if (std::ranges::count(loops, &inner) > 0)
         within += operations * guessIterations(loops);
-      else if (!loops.empty() && std::ranges::count(candidates, loops.back()) == 0)
+      else if (loops.empty() ? isShort : std::ranges::count(candidates, loops.back()) == 0)
         beside += operations * guessIterations(loops);
-    return beside > 0 && 2 * beside >= within;
+    return beside > 0 && beside >= tolerated * within;
   }
 
   [[nodiscard]] std::set<Array> withApart(std::set<Array> arrays, const Stmt &loop) const {

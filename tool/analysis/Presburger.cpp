@@ -211,6 +211,13 @@ private:
     return chosen;
   }
 
+  /// `i ^ j` is odd where `i + j` is.
+  static Expr sumFor(Expr parity) {
+    return parity->op == Op::BitXor ? binary(Op::Add, convert(Type::I64, sumFor(parity[0])),
+                                             convert(Type::I64, sumFor(parity[1])))
+                                    : parity;
+  }
+
   std::string define(Expr atom) {
     const std::int64_t by = atom->operands.size() == 2 ? asInteger(atom[1]).value_or(0) : 0;
     // A U64 is read as signed, which keeps its low bits but not its order.
@@ -227,7 +234,7 @@ private:
                                           : unknown();
     case Op::BitAnd:
       return by > 0 && by < (1 << 30) && std::has_single_bit(static_cast<std::uint64_t>(by) + 1)
-                 ? division(atom[0], by + 1, true, false)
+                 ? division(by == 1 ? sumFor(atom[0]) : atom[0], by + 1, true, false)
                  : unknown();
     case Op::Min:
     case Op::Max:

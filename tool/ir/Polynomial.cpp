@@ -219,10 +219,10 @@ Polynomial polynomialOf(Expr expr, WrapPolicy assumeNoWrap) {
   if (expr->type != Type::U32 && sizeOf(expr->type) >= 4)
     if (auto sum = ringOperation(expr, expand))
       return *sum;
-  if (expr->op == Op::Divide && isSigned(expr->type))
+  if (isDivision(expr) && isSigned(expr->type))
     if (const auto divisor = asInteger(expr[1]); divisor && *divisor > 0)
       if (const Polynomial dividend = expand(expr[0]); dividend.content() % *divisor == 0)
-        return dividend.dividedBy(*divisor);
+        return expr->op == Op::Divide ? dividend.dividedBy(*divisor) : 0;
   return Polynomial::atom(expr);
 }
 

@@ -40,6 +40,8 @@ std::string spellBits(Expr constant) {
 std::string_view spell(Input::Kind kind) {
   if (kind == Input::Kind::Address)
     return "address";
+  if (kind == Input::Kind::Draws || kind == Input::Kind::Rand48)
+    return "the C library's";
   return kind == Input::Kind::Scalar ? "scalar" : "exposed scalar";
 }
 

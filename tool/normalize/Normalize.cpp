@@ -12,11 +12,30 @@ void simplify(ir::Region &region, const ir::ExprSet &live) {
   ir::Body &body = region.body;
   restructure(body);
   propagate(body);
+  foldDistances(body);
   noteOmittedLoads(region, [&] {
     dropUnreadTotals(region);
     removeDeadCode(body, live);
   });
   inlineTemporaries(body, live);
+}
+
+void settle(ir::Region &region, const ir::ExprSet &live) {
+  ir::Body &body = region.body;
+  simplify(region, live);
+  for (int round = 0; round < MostRounds; ++round) {
+    const ir::Body before = body;
+    splitArrays(body);
+    findClosedForms(body);
+    solveDoublings(body);
+    countLoops(body);
+    unrollShortLoops(body);
+    accumulateInPlace(body);
+    simplify(region, live);
+    noteOmittedLoads(region, [&] { sinkFinalValues(body); });
+    if (body == before)
+      break;
+  }
 }
 
 } // namespace
@@ -30,23 +49,15 @@ bool mayFault(ir::Expr expr) {
 
 void normalize(ir::Region &region) {
   const ir::ExprSet live = ir::liveInputs(region);
-  ir::Body &body = region.body;
-  simplify(region, live);
-  for (int round = 0; round < MostRounds; ++round) {
-    const ir::Body before = body;
-    findClosedForms(body);
-    solveDoublings(body);
-    countLoops(body);
-    unrollShortLoops(body);
-    accumulateInPlace(body);
-    simplify(region, live);
-    noteOmittedLoads(region, [&] { sinkFinalValues(body); });
-    if (body != before)
-      continue;
-    if (!offsetPointers(body, live))
-      break;
-    simplify(region, live);
+  settle(region, live);
+  if (anchorPointers(region.body)) {
+    settle(region, live);
+    dropAnchors(region.body);
+    settle(region, live);
   }
+  if (offsetPointers(region.body, live))
+    settle(region, live);
+  straightenBands(region.body);
 }
 
 } // namespace looplift::normalize

@@ -23,6 +23,8 @@ void propagate(ir::Body &body);
 /// Replaces each pointer variable that stays within one array by subscripts. False if there is
 /// none.
 bool offsetPointers(ir::Body &body, const ir::ExprSet &live);
+/// Spells differences and comparisons of pointers into one array by their subscripts.
+void foldDistances(ir::Body &body);
 /// Moves a temporary that is used once into its use.
 void inlineTemporaries(ir::Body &body, const ir::ExprSet &live);
 /// Turns Loops with a counter into Fors, and gives their induction variables closed forms.
@@ -42,8 +44,11 @@ void dropUnreadTotals(ir::Region &region);
 /// Makes variables of the cells of a local array that is set outside all loops, if only constants
 /// index it.
 void splitArrays(ir::Body &body);
-/// Shows which array a moving pointer stores to, in loops that could not be counted.
-void anchorPointers(ir::Body &body);
+/// Shows which array a moving pointer stores to, in loops that could not be counted. False if
+/// there is none.
+bool anchorPointers(ir::Body &body);
+/// Gives those stores their plain addresses again.
+void dropAnchors(ir::Body &body);
 /// Counts a loop along a band by the distance from the diagonal, if its stores go by that.
 void straightenBands(ir::Body &body);
 /// Unrolls short inner loops where that turns table look-ups into constants, or fixes sums' cells.

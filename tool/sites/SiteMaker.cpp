@@ -47,6 +47,11 @@ ExprSet deadInputsOf(const Region &region) {
   return dead;
 }
 
+bool drawsNumbers(const Region &region) {
+  return std::ranges::any_of(region.inputs,
+                             [](const Input &input) { return input.firstDraw.has_value(); });
+}
+
 /// A block solve that is written out in full is long, and takes no more steps for each store.
 std::int64_t sharesOf(const Region &region) {
   constexpr std::int64_t StoresOfShare = 100;
@@ -138,6 +143,9 @@ Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence
                                "it takes too much work to analyse"},
             .effort = result.effort,
             .shares = result.shares};
+  // It is then as any other loop whose call has effects.
+  if (result.refusal && result.refusal->reason == Reason::CallWithEffects && drawsNumbers(region))
+    result.region.reset();
   return result;
 }
 
@@ -148,6 +156,8 @@ SiteMaker SiteMaker::within(const Attempt &outer) const {
 }
 
 std::optional<SiteIR> SiteMaker::hostGuardFor(const Region &region) const {
+  if (drawsNumbers(region))
+    return std::nullopt;
   std::optional<SiteIR> guard;
   withAllowance(stepsPerStatement(), [&] {
     OrRefusal<SiteIR> planned = plan(region, transform::Purpose::Guard, "");

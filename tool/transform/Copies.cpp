@@ -87,6 +87,22 @@ Expr cellForScalar(Expr scalar, const Loops &loops) {
   return load(scalar->type, cell({copies, loops.size(), {1}}, subscripts, {scalar->name}));
 }
 
+Nest withCells(Nest nest, Expr local, const Array &array) {
+  const Buffer buffer{array, 0, {sizeOf(local->type), 1}};
+  const auto replaced = [&](const auto &self, Expr root) -> Expr {
+    return rewrite(root, [&](Expr part) {
+      return part->op == Op::Element && part[0] == local
+                 ? load(part->type, cell(buffer, {polynomialOf(self(self, part[1])), 0}))
+                 : Expr();
+    });
+  };
+  changeEachStmt(nest.body, [&](Stmt &stmt) {
+    for (Expr *part : {&stmt.target, &stmt.value, &stmt.limit})
+      *part = *part ? replaced(replaced, *part) : Expr();
+  });
+  return nest;
+}
+
 OrRefusal<Premises> premisesOfCopying(const NestPtr &nest, const std::set<Array> &arrays,
                                       const analysis::Filling &filling, const SiteIR &site,
                                       Context &context) {

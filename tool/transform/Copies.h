@@ -13,6 +13,8 @@ ir::Array copiesOf(const ir::Array &array, const ir::Loops &loops);
 ir::Expr cellInCopy(ir::Expr original, const ir::Array &copies, const ir::Loops &loops);
 /// The Load of the iteration's cell in a new array.
 ir::Expr cellForScalar(ir::Expr scalar, const ir::Loops &loops);
+/// With a cell of `array` in place of each element of a local one, so that the analyses see it.
+ir::Nest withCells(ir::Nest nest, ir::Expr local, const ir::Array &array);
 
 /// For a nest that is about to lose its accesses to these arrays, as its text on the host does not.
 ir::OrRefusal<ir::Premises> premisesOfCopying(const ir::NestPtr &nest,

@@ -44,7 +44,7 @@ class WorkCounter {
 public:
   explicit WorkCounter(const SiteIR &site) : site(site) {
     for (const Input &input : site.inputs)
-      if (!input.exported)
+      if (!input.spelling.empty())
         inputs[input.variable] = &input;
     for (const Definition &definition : site.before)
       defined[definition.variable] = substitute(definition.value, defined);

@@ -98,6 +98,8 @@ std::optional<Rearranged> rearrange(const Array &array, const Walk &walk, const 
 Outcome layOutScratch(SiteIR site, Context &context) {
   std::map<Array, Rearranged> rearranged;
   for (const auto &[array, walk] : walksOf(site.nests())) {
+    if (array == site.draws)
+      continue;
     Array held = array;
     if (const std::optional<Rearranged> found = rearrange(array, walk, context.target))
       held = rearranged.emplace(array, *found).first->second.array;

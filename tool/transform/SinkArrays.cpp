@@ -1,6 +1,7 @@
 // Declares a local array in the innermost loop whose iterations each fill it before they read it.
 //   for (k...) { double t[5]; for (i...) { for (m...) t[m] = ...; u[k][i] = t[0] - t[4]; } }
 // With `t` declared in the loop over i, that loop carries nothing.
+#include "transform/Copies.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -10,23 +11,6 @@ namespace looplift::transform {
 namespace {
 
 using namespace ir;
-
-/// With a cell in place of each element of the array, so that the analyses see it.
-Nest withCells(Nest nest, Expr local, const Array &array) {
-  const Buffer buffer{array, 0, {sizeOf(local->type), 1}};
-  const auto replaced = [&](const auto &self, Expr root) -> Expr {
-    return rewrite(root, [&](Expr part) {
-      return part->op == Op::Element && part[0] == local
-                 ? load(part->type, cell(buffer, {polynomialOf(self(self, part[1])), 0}))
-                 : Expr();
-    });
-  };
-  changeEachStmt(nest.body, [&](Stmt &stmt) {
-    for (Expr *part : {&stmt.target, &stmt.value, &stmt.limit})
-      *part = *part ? replaced(replaced, *part) : Expr();
-  });
-  return nest;
-}
 
 bool declares(const Stmt &stmt, Expr local) {
   return stmt.kind == Stmt::Kind::Declare && stmt.target == local;

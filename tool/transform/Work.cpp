@@ -4,6 +4,7 @@
 #include "analysis/Counter.h"
 #include "analysis/HostCost.h"
 #include "analysis/Sampler.h"
+#include "ir/Intrinsic.h"
 #include "ir/site/Rounding.h"
 #include "transform/Pass.h"
 
@@ -28,6 +29,11 @@ constexpr double SortLaunches = 10;
 /// For each cell of a scan, and for all of it.
 constexpr double ScanOperations = 10;
 constexpr double ScanLaunches = 2;
+/// For each number of `rand`: what the library takes, and what the launch code takes to make and
+/// send it, in operations of a device that is full.
+constexpr double DrawOperations = 60;
+constexpr double SendOperations = 400;
+constexpr double SkipOperations = 150;
 /// Threads enough for the runtime to take a sample.
 constexpr double LongLoop = 256;
 /// Straight-line code that threads repeat is counted from this cost on.
@@ -138,6 +144,7 @@ public:
 
   void addDeviceSide() const {
     addRepeated();
+    addDraws();
     bool sorts = false;
     for (const Access &access : accesses.all)
       if (access.writes && isOrderedAddition(*access.stmt)) {
@@ -220,6 +227,20 @@ private:
       if (operations >= LongPrelude || !llvm::all_of(loops, isRoundThreads))
         counter.add(work.repeated, all, operations);
     }
+  }
+
+  void addDraws() const {
+    for (const Access &access : accesses.all)
+      if (access.array() == site.draws) {
+        counter.add(work.operations, access.context.loops, DrawOperations);
+        counter.add(work.repeated, access.context.loops, SendOperations);
+        counter.add(work.scratch, access.context.loops, access.width());
+      }
+    forEachStmt(nest.body, [&](const Stmt &stmt) {
+      if (stmt.value &&
+          anyOf(stmt.value, [](Expr part) { return calleeOf(part) == Intrinsic::SkipAhead; }))
+        counter.add(work.repeated, threads, SkipOperations);
+    });
   }
 
   /// The nest's loop of which this is a copy, or null.

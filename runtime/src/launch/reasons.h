@@ -10,6 +10,7 @@ inline constexpr const char *outsideScope = "outside-scope";
 inline constexpr const char *inTeam = "in-team";
 inline constexpr const char *roundingMode = "rounding-mode";
 inline constexpr const char *otherLibm = "other-libm";
+inline constexpr const char *otherGenerator = "other-generator";
 inline constexpr const char *traps = "floating-point-traps";
 inline constexpr const char *tooSmall = "too-small";
 inline constexpr const char *slowerOnDevice = "slower-on-device";

@@ -57,8 +57,8 @@ void shadowed(int n, double *a, int gain) {
 }
 
 static int counted(void) {
-  static int calls;
-  return ++calls;
+  static int calls[2];
+  return ++calls[0];
 }
 // CHECK: hidden:{{.*}} 'calls' cannot be named where the nest stands
 void hidden(int n, int *a) {

@@ -56,8 +56,8 @@ void wide(int n, double *a) {
     a[i] = a[i] * 1.1L;
 }
 
-// CHECK: draw:{{.*}} it calls 'rand' [call-with-effects]
+// CHECK: draw:{{.*}} it calls 'srand' [call-with-effects]
 void draw(int n, double *a) {
   for (int i = 0; i < n; i++)
-    a[i] = rand();
+    srand(a[i]);
 }

@@ -84,9 +84,9 @@ void swapped(int n, double *a) {
 }
 
 struct flags {
-  unsigned solid : 1;
+  unsigned long solid : 40;
 };
-// CHECK: fields:{{.*}} it uses the bit-field 'solid' [unsupported-type]
+// CHECK: fields:{{.*}} it uses the wide bit-field 'solid' [unsupported-type]
 void fields(int n, struct flags *f) {
   for (int i = 0; i < n; i++)
     f[i].solid = 1;

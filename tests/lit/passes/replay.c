@@ -22,17 +22,17 @@ void stretched(double **u, double y, double *dy, int n) {
 
 // CHECK-LABEL: {{^}}seeded:
 // CHECK: for earlier in [0, k)
-// CHECK-NEXT: plane = plane *
+// CHECK-NEXT: plane = (plane ^
 // CHECK: for earlier{{.*}} in [0, j)
-// CHECK-NEXT: row = row *
+// CHECK-NEXT: row = (row ^
 void seeded(double ***u, unsigned plane, int n) {
   for (int k = 0; k < n; k++) {
     unsigned row = plane;
     for (int j = 0; j < n; j++) {
       unsigned cell = row;
-      for (int i = 0; i < n; i++) u[k][j][i] = cell *= 69069;
-      row *= 40503;
+      for (int i = 0; i < n; i++) u[k][j][i] = cell ^= cell << 7;
+      row = (row ^ 9) * 40503;
     }
-    plane *= 48271;
+    plane = (plane ^ 5) * 48271;
   }
 }

@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
     // ORDER: copies.c:[[@LINE+1]]:{{.*}}note: in the run: {{.*}}B of copies
     for (int i = 0; i < 99; i += 7)
       // CHECK-DAG: copy {{.*}}copies.c:[[@LINE+1]] for 'g->field[i]'
-      sum += rand() % 2 * g->field[i];
+      sum += g->field[i] > -1 && rand() % 2;
     // CHECK-DAG: copy {{.*}}copies.c:[[@LINE+1]] for 'g->field[498]'
     printf("%g %g\n", sum, TWICE(g, 498));
   }

@@ -35,7 +35,7 @@ void seeds(int planes, int rows, unsigned plane) {
     unsigned row = plane;
     EACH(j, 1, rows) {
       unsigned cell = row;
-      EACH(i, 0, N) cube[k][j][i] += (cell *= 69069) >> 20;
+      EACH(i, 0, N) cube[k][j][i] += (cell = (cell ^ 1) * 69069) >> 20;
       const unsigned mixed = row ^ (row >> 7);
       row = mixed * 40503 + j;
     }
@@ -46,7 +46,7 @@ void seeds(int planes, int rows, unsigned plane) {
 // CHECK-DAG: flips_and_seeds.c:[[@LINE+2]]:{{.*}}last value of 'seed'
 void kept_seed(int n, unsigned seed) {
   EACH(j, 0, n) {
-    seed = seed * 48271 + 11;
+    seed = (seed ^ 3) * 48271 + 11;
     EACH(i, 0, N) u[j][i] += (seed >> 9) % (i + 1);
   }
   printf("%u\n", seed);

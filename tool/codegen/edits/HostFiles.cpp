@@ -278,7 +278,8 @@ private:
     std::string text = measuresMessages ? "#include <looplift/host/mpi_sizes.h>\n" : "";
     std::vector<std::string> definitions;
     for (const ir::Export &item : sites.exports)
-      if (item.unit == index)
+      // The linker defines the start of a section.
+      if (item.unit == index && !item.symbol.starts_with("__start_"))
         definitions.push_back(fmt::format("extern void *const {0};\nvoid *const {0} = {1};",
                                           item.symbol, item.address));
     if (!definitions.empty())

@@ -86,7 +86,7 @@ public:
     std::vector<std::string> arguments;
     std::string back;
     for (const Input &input : site.plan.inputs) {
-      if (input.exported)
+      if (input.exported || input.firstDraw)
         continue;
       if (input.kind == Input::Kind::Address) {
         arguments.push_back(input.spelling);

@@ -29,6 +29,8 @@ Host hostFor(const SiteIR &plan, Definitions &definitions) {
   Names &names = host.spell.names;
   for (const char *own : {"launch", "site", "nests"})
     names.fresh(own);
+  if (plan.draws)
+    names.fresh("generator");
   for (const auto &[array, layout] : plan.arrays) {
     const Code &handle = host.arrays[array] =
         names.borrow(array.name().empty() ? "array" : array.name());
@@ -150,6 +152,8 @@ private:
     for (const auto &[array, layout] : plan.arrays)
       if (array.space == Space::Scratch && !ofTeams.contains(array))
         code.push_back(declareScratch(array, layout, host));
+    if (plan.draws)
+      code.push_back(declaration(runtime("Generator"), call("generator", {"launch"})));
     return code;
   }
 
@@ -175,6 +179,10 @@ private:
       declined.insert(declined.begin(),
                       ifThen(method("launch", "shouldRetry"), {statement("continue")}));
     code.push_back(ifThen(prefix(Op::Not, method("launch", "bind")), declined));
+    if (plan.draws)
+      code.push_back(statement(method(
+          "generator", "draw",
+          {host.arrays.at(*plan.draws), spell(plan.arrays.at(*plan.draws).extents[0].size())})));
     for (const LaunchCode &one : launches)
       append(code, one.checks);
     for (const LaunchCode &one : launches) {

@@ -25,6 +25,8 @@ ScalarCode::ScalarCode(const SiteIR &site, Spelling &spell) : site(site), spell(
     spell.names.of(output.entry, output.entry->name + "_before");
   for (const Input &input : site.inputs) {
     spell.names.of(input.variable);
+    if (input.kind == Input::Kind::Rand48)
+      continue;
     Code &place = places[input.variable];
     place =
         input.exported ? input.exported->symbol : spell.names.fresh(input.variable->name + "_at");
@@ -38,6 +40,8 @@ bool ScalarCode::isOutput(Expr target) const {
 }
 
 Code ScalarCode::valueOf(const Input &input) const {
+  if (input.kind == Input::Kind::Rand48)
+    return call(runtime("Rand48::read"), {"launch"});
   const Code &place = places.at(input.variable);
   const Codes type{typeOf(input.variable->type)};
   if (input.kind == Input::Kind::Address)
@@ -76,6 +80,8 @@ Code ScalarCode::describe(const Output &output) const {
     return make("changed",
                 {name, spell(output.target[0]), spell(output.entry), spell(output.value)});
   const auto input = std::ranges::find(site.inputs, output.target, &Input::variable);
+  if (input->kind == Input::Kind::Rand48)
+    return braces({spell(output.value)}, runtime("Rand48"));
   return make(input->kind == Input::Kind::Scalar ? "copied" : "assigned",
               {name, places.at(output.target), spell(output.value)});
 }
@@ -88,6 +94,8 @@ Code ScalarCode::finish() const {
   for (const auto &[array, layout] : site.arrays)
     if (layout.abandoned)
       outputs.push_back(braces({text(array.name())}, runtime("Abandoned")));
+  if (site.draws)
+    outputs.emplace_back("generator");
   if (outputs.empty())
     return returning(method("launch", "finish"));
   Codes arguments{"launch", "site", runtime(agreementOf(site))};

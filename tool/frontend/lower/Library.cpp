@@ -134,6 +134,8 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
   }
   if (auto value = storageOfVector(call))
     return value;
+  if (auto value = draw(call))
+    return value;
   if (returnsItsArgument(callee))
     return call.arguments.front();
   const llvm::StringRef name = libraryNameOf(callee);

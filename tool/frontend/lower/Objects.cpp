@@ -73,9 +73,17 @@ void Lowering::write(const Place &to, QualType type, const Value &value) {
 Place Lowering::fieldOf(const Place &object, const FieldDecl *field) {
   const Part part = partOf(field);
   const auto *closure = dyn_cast<CXXRecordDecl>(field->getParent());
-  if (field->isBitField())
-    refuse(nullptr, ir::Reason::UnsupportedType,
-           fmt::format("uses the bit-field '{}'", part.name()));
+  if (field->isBitField()) {
+    const BitField bits = bitFieldOf(field);
+    // In C, gcc computes with a wide one in just so many bits.
+    const bool mayBeOddType = bits.width > 32 && bits.width < 64 &&
+                              !context().getLangOpts().CPlusPlus &&
+                              options().compiler != CompilerFamily::Clang;
+    if (mayBeOddType || bits.bytes() > 8 || bits.width > 8 * ir::sizeOf(typeOf(part.type)))
+      refuse(nullptr, ir::Reason::UnsupportedType,
+             fmt::format("uses the wide bit-field '{}'", part.name()));
+    return narrowedTo(member(object, part.offset, part.name()), bits);
+  }
   // An unaligned SIMD load is written as a packed member, but its lanes are aligned.
   if (!isAll(object, Place::Kind::Local) && !part.type->isVectorType()) {
     const ASTContext &owner = field->getASTContext();
@@ -108,7 +116,7 @@ void Lowering::forEachScalar(
                     elementOf(from, index, stride), visit);
     });
   } else if (const RecordDecl *record = type->getAsRecordDecl()) {
-    const auto parts = partsOf(record);
+    const auto parts = wholePartsOf(record);
     if (!parts)
       refuseType(nullptr, type);
     for (const Part &part : *parts) {
@@ -229,7 +237,9 @@ void Lowering::constructFromList(const Place &object, const InitListExpr *list) 
   for (const auto [part, initial] : llvm::zip(*parts, list->inits())) {
     const llvm::SaveAndRestore self(frame().self,
                                     isa<CXXDefaultInitExpr>(initial) ? object : frame().self);
-    initialize(member(object, part.offset, part.name()), part.type, initial);
+    const bool isBitField = part.field != nullptr && part.field->isBitField();
+    initialize(isBitField ? fieldOf(object, part.field) : member(object, part.offset, part.name()),
+               part.type, initial);
   }
 }
 

@@ -265,6 +265,8 @@ void Lowering::checkCopies(ir::Region &region, const Constructs &team) {
   const ir::ExprSet assigned = ir::effectsOf(region.body).assigned;
   ir::ExprSet own;
   for (ir::Input &input : region.inputs) {
+    if (input.firstDraw)
+      throw ir::Refusal(*input.firstDraw);
     if (input.copies == ir::Input::Copies::Shared)
       input.copies = copiesOf(knowledge, site, inputs.declarationOf(input), input,
                               assigned.contains(input.variable));

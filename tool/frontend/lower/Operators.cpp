@@ -152,7 +152,11 @@ Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
   if (isUsed && expr->isPRValue())
     value = snapshot(code, value);
   write(target, type, value);
-  return expr->isGLValue() ? target : value;
+  if (expr->isGLValue())
+    return target;
+  return isUsed && expr->getLHS()->getSourceBitField() != nullptr
+             ? snapshot(code, read(target, type))
+             : value;
 }
 
 Value Lowering::binary(const BinaryOperator *expr, bool isUsed) {

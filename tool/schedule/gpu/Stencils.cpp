@@ -81,7 +81,7 @@ private:
     const analysis::Variance variance(body);
     bool fits = true;
     transform::replaceLoads(body, [&](Expr load) {
-      const Expr tap = fits ? tapOf(load, box, variance) : Expr();
+      const Expr tap = fits && arrayOf(load) != site.draws ? tapOf(load, box, variance) : Expr();
       fits = static_cast<bool>(tap);
       return tap;
     });

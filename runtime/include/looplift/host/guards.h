@@ -183,6 +183,16 @@ LOOPLIFT_INLINE void looplift_read_string(const char *cause, const volatile char
     while (*text++);
 }
 
+/* After the declaration of a static local that a site uses: its address, in a section of its own.
+ */
+#if __has_attribute(__retain__)
+#define LOOPLIFT_KEPT __used__, __retain__
+#else
+#define LOOPLIFT_KEPT __used__
+#endif
+#define LOOPLIFT_EXPORT(name, address)                                                             \
+  static void *const name __attribute__((LOOPLIFT_KEPT, __section__(#name))) = address
+
 /* Round the two sides of a comparison that keeps a loop going; see looplift_approach. */
 
 LOOPLIFT_QUICK void looplift_report(int test, int tests, enum looplift_side side, double value) {

@@ -1,6 +1,7 @@
 #include "frontend/lower/facts/Inputs.h"
 
 #include "frontend/lower/facts/Sharing.h"
+#include "frontend/lower/facts/Statics.h"
 #include "frontend/lower/values/Types.h"
 
 #include <clang/AST/Attr.h>
@@ -52,6 +53,9 @@ ir::Input Inputs::named(const ValueDecl *declaration) {
     for (const VarDecl *each : {knowledge.program.definitionOf(variable), variable})
       if (auto exported = exportOf(knowledge.program, each))
         return {.exported = std::move(exported)};
+  if (variable != nullptr)
+    if (auto own = exportOfStatic(knowledge.program, knowledge.program.definitionOf(variable)))
+      return {.exported = std::move(own->exported)};
   code.refuse(
       ir::Reason::UnsupportedConstruct,
       fmt::format("'{}' cannot be named where the nest stands", declaration->getNameAsString()));
@@ -128,6 +132,16 @@ Place Inputs::room(std::string name, std::int64_t bytes) {
                        .bytes = bytes,
                        .copies = ir::Input::Copies::Unused},
                       std::move(name), ir::Type::Pointer));
+}
+
+Place Inputs::generator(Kind kind, const ir::Refusal &draw) {
+  const char *name = kind == Kind::Draws ? "draws" : "rand48_state";
+  const ir::Type type = kind == Kind::Draws ? ir::Type::I64 : ir::Type::U64;
+  Place &known = generators[kind];
+  if (!known)
+    known = storage.createScalar(Object::Kind::Input, name, type,
+                                 add({.kind = kind, .firstDraw = draw}, name, type));
+  return known;
 }
 
 Place Inputs::self() {

@@ -45,7 +45,7 @@ void gather(const ASTContext &context, const APValue &value, QualType type, std:
     for (const Part &part : partsOf(type->getAsRecordDecl()).value_or(std::vector<Part>()))
       if (part.field == nullptr)
         gather(context, value.getStructBase(base++), part.type, offset + part.offset, scalars);
-      else if (!part.field->isMutable())
+      else if (!part.field->isMutable() && !part.field->isBitField())
         gather(context, value.getStructField(part.field->getFieldIndex()), part.type,
                offset + part.offset, scalars);
   } else if (const ir::Expr number = numberOf(value, scalarType(context, type))) {

@@ -47,6 +47,10 @@ Place member(const Place &place, std::int64_t offset, const std::string &name) {
   });
 }
 
+Place narrowedTo(const Place &place, BitField bits) {
+  return mapChoices(place, [&](Place &each) { each.bits = bits; });
+}
+
 Place firstElement(const Place &place, Expr elementBytes) {
   return mapChoices(place, [&](Place &each) {
     if (each.kind == Kind::Local && elementBytes->op == Op::Constant)
@@ -96,7 +100,7 @@ bool isAll(const Place &place, Kind kind) {
 
 bool haveSameShape(const Place &a, const Place &b) {
   return a.kind == b.kind && a.object == b.object && a.offset == b.offset &&
-         a.function == b.function &&
+         a.function == b.function && a.bits == b.bits &&
          std::ranges::equal(a.steps, b.steps, [](const Step &x, const Step &y) {
            return x.bytes == y.bytes && x.isSubscript == y.isSubscript;
          });

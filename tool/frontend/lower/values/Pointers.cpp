@@ -80,6 +80,8 @@ void Pointers::assignTarget(const Object &object, const Slot &slot, const Place 
 }
 
 Expr Pointers::address(const Place &place) {
+  if (place.bits)
+    code.refuse(ir::Reason::UnsupportedConstruct, "a condition chooses among bit-fields");
   switch (place.kind) {
   case Kind::Memory:
     return place.expr;

@@ -1,5 +1,7 @@
 #include "frontend/lower/values/Storage.h"
 
+#include "frontend/lower/values/BitFields.h"
+
 #include <fmt/format.h>
 
 #include <numeric>
@@ -131,6 +133,8 @@ Value Storage::load(const Place &place, Type type) {
     const Value then = load(place.choices[0], type);
     return choice(place.expr, then, load(place.choices[1], type));
   }
+  if (place.bits)
+    return loadBitField(*this, place, type);
   if (place.kind != Kind::Local)
     return asValue(ir::load(type, pointers.address(place)));
   Object &object = *place.object;
@@ -155,6 +159,8 @@ void Storage::store(const Place &place, const Value &value) {
   if (place.kind == Kind::Choice) {
     ir::Body then = code.part([&] { store(place.choices[0], value); });
     code.branch(place.expr, std::move(then), code.part([&] { store(place.choices[1], value); }));
+  } else if (place.bits) {
+    storeBitField(code, *this, place, value.number);
   } else if (place.kind == Kind::Local) {
     storeLocal(place, value);
   } else if (value.place) {

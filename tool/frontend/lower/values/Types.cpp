@@ -75,7 +75,7 @@ std::optional<std::vector<Slot>> slotsOfArray(const ASTContext &context, QualTyp
 }
 
 std::optional<std::vector<Slot>> slotsOfRecord(const RecordDecl *record) {
-  const auto parts = partsOf(record);
+  const auto parts = wholePartsOf(record);
   if (!parts)
     return std::nullopt;
   std::vector<Slot> slots;
@@ -83,6 +83,8 @@ std::optional<std::vector<Slot>> slotsOfRecord(const RecordDecl *record) {
     auto inner = slotsOf(record->getASTContext(), part.type);
     if (!inner || slots.size() + inner->size() > maxSlots)
       return std::nullopt;
+    if (part.field == nullptr && part.type->isCharType())
+      inner->front().isShared = true;
     addSlots(slots, std::move(*inner), part.offset, part.name());
   }
   for (Slot &slot : slots)
@@ -149,6 +151,11 @@ Part partOf(const FieldDecl *field) {
           static_cast<std::int64_t>(field->getASTContext().getFieldOffset(field) / 8), field};
 }
 
+BitField bitFieldOf(const FieldDecl *field) {
+  return {static_cast<int>(field->getASTContext().getFieldOffset(field) % 8),
+          static_cast<int>(field->getBitWidthValue())};
+}
+
 std::int64_t offsetOfBase(const CXXRecordDecl *derived, const CXXRecordDecl *base) {
   return derived->getASTContext()
       .getASTRecordLayout(derived)
@@ -170,12 +177,29 @@ std::optional<std::vector<Part>> partsOf(const RecordDecl *record) {
       parts.push_back(
           {base.getType(), offsetOfBase(derived, base.getType()->getAsCXXRecordDecl()), nullptr});
   }
-  for (const FieldDecl *field : record->fields()) {
-    if (field->isBitField())
-      return std::nullopt;
-    parts.push_back(partOf(field));
-  }
+  for (const FieldDecl *field : record->fields())
+    if (!field->isUnnamedBitField())
+      parts.push_back(partOf(field));
   return parts;
+}
+
+std::optional<std::vector<Part>> wholePartsOf(const RecordDecl *record) {
+  const auto parts = partsOf(record);
+  if (!parts)
+    return std::nullopt;
+  std::vector<Part> whole;
+  std::int64_t next = 0;
+  for (const Part &part : *parts) {
+    if (part.field == nullptr || !part.field->isBitField()) {
+      whole.push_back(part);
+      continue;
+    }
+    const QualType byte = QualType(record->getASTContext().UnsignedCharTy)
+                              .withCVRQualifiers(part.type.getCVRQualifiers());
+    for (next = std::max(next, part.offset); next < part.offset + bitFieldOf(part.field).bytes();)
+      whole.push_back({byte, next++, nullptr});
+  }
+  return whole;
 }
 
 std::optional<std::vector<Slot>> slotsOf(const ASTContext &context, QualType type) {
