@@ -60,10 +60,12 @@ add_library(looplift_runtime_core OBJECT
   src/launch/scan.cpp
   src/launch/scatter.cpp
   src/launch/inspection.cpp
+  src/launch/speculation.cpp
   src/launch/sum_history.cpp
   src/launch/sums.cpp
   src/launch/tiles.cpp
   src/launch/trace.cpp
+  src/launch/undo.cpp
   src/launch/view.cpp
   src/launch/workspace.cpp
   src/memory/coherence.cpp

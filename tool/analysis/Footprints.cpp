@@ -206,18 +206,36 @@ void Footprints::touchBytes(const std::vector<const Access *> &together, bool fr
         {first.array(), whenOf(ranges), first.writes, certain, !certain, std::move(shape)});
 }
 
-void Footprints::checkObligations() {
+Requires Footprints::checkObligations(const std::optional<Loops> &threads) {
+  Requires left =
+      threads ? findThreadChecks(accesses, site, hasEffect(effectsOf(nest.body))) : Requires();
   std::vector<Probe> unproved;
+  std::vector<Probe> either;
   for (const Obligation &obligation : accesses.obligations) {
+    if (isRequire(obligation) && left.contains(obligation.stmt))
+      continue;
     const Ranges &ranges = rangesIn(obligation.context);
+    // Outside one of those loops it would go untested when that is empty.
+    const bool hasThreads =
+        threads && isRequire(obligation) && llvm::all_of(*threads, [&](const Stmt *loop) {
+          return obligation.context.isInside(*loop);
+        });
     if (const Expr proof = obligation.provable ? ranges.always(obligation.provable) : Expr())
       premises.require(binary(Op::Or, unary(Op::Not, whenOf(ranges)), proof),
                        Check::Risk::Unbounded);
     else
-      unproved.push_back({.at = &obligation, .value = obligation.condition});
+      (hasThreads ? either : unproved)
+          .push_back({.at = &obligation, .value = obligation.condition});
   }
+  const bool inspects = !unproved.empty() || !llvm::all_of(probes, std::mem_fn(&Probe::optional));
+  if (!either.empty() && left.empty() && suitInspector(either, inspects, nest, accesses, site))
+    llvm::append_range(unproved, either);
+  else
+    for (const Probe &probe : either)
+      left.insert(probe.at->stmt);
   // An inspector must not follow a subscript before it knows that it is the program's.
   probes.insert(probes.begin(), unproved.begin(), unproved.end());
+  return left;
 }
 
 Interval Footprints::valuesOf(const Polynomial &value, const Occurrence &at,

@@ -2,8 +2,8 @@
 // what the analyses took them for. What no interval bounds is left to an inspector.
 #pragma once
 
-#include "analysis/Inspector.h"
 #include "analysis/Ranges.h"
+#include "analysis/ThreadChecks.h"
 #include "ir/site/SiteIR.h"
 
 #include <deque>
@@ -17,8 +17,9 @@ public:
 
   /// `fresh`: nothing in the site reads the array before or in this nest, but what it has written.
   void touch(const ir::Array &array, bool fresh);
-  /// That its Requires hold, and that no subscript wraps.
-  void checkObligations();
+  /// After touch(): that its Requires hold, and that no subscript wraps. Gives the Requires that
+  /// it leaves to the threads of these loops. Without a list, there will be no threads.
+  Requires checkObligations(const std::optional<ir::Loops> &threads = ir::Loops());
   /// That different subscripts of the arrays that it writes name different cells, as far as a
   /// change to the order of these loops rests on that. Of the listed arrays: that no cell passes
   /// between iterations of the first loop.

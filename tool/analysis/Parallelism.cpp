@@ -4,6 +4,7 @@
 #include "analysis/Obstacles.h"
 #include "analysis/Reductions.h"
 #include "analysis/Scalars.h"
+#include "analysis/ThreadChecks.h"
 #include "analysis/Work.h"
 #include "ir/Wording.h"
 
@@ -20,21 +21,22 @@ using Kind = Stmt::Kind;
 
 constexpr double ShortLoop = 4;
 
-bool hasEffect(const Effects &effects) {
-  return !effects.stored.empty() || !effects.reduced.empty();
-}
-
 /// The chain of loops that each hold all the effects.
-void findCandidates(const Body &body, Loops &candidates) {
-  const auto acts = [](const Stmt &stmt) { return hasEffect(effectsOf(stmt)); };
+void findCandidates(const Body &body, const Requires &checks, Loops &candidates) {
+  const auto acts = [&](const Stmt &stmt) {
+    bool found = hasEffect(effectsOf(stmt));
+    if (!found && !checks.empty())
+      forEachStmt(stmt, [&](const Stmt &inner) { found = found || checks.contains(&inner); });
+    return found;
+  };
   if (std::ranges::count_if(body, acts) != 1)
     return;
   const Stmt &stmt = *std::ranges::find_if(body, acts);
   if (isLoop(stmt))
     candidates.push_back(&stmt);
-  const bool then = hasEffect(effectsOf(stmt.body));
-  if (then != hasEffect(effectsOf(stmt.otherwise)))
-    findCandidates(then ? stmt.body : stmt.otherwise, candidates);
+  const bool then = std::ranges::any_of(stmt.body, acts);
+  if (then != std::ranges::any_of(stmt.otherwise, acts))
+    findCandidates(then ? stmt.body : stmt.otherwise, checks, candidates);
 }
 
 bool isInUncountedLoop(const Body &body, const Access &access) {
@@ -57,7 +59,8 @@ public:
          const Target &target)
       : nest(nest), accesses(accesses), dependences(dependences), workArrays(workArrays),
         site(site), arithmetic(arithmetic), target(target), scalars(nest.body) {
-    findCandidates(nest.body, candidates);
+    findCandidates(nest.body, findThreadChecks(accesses, site, hasEffect(effectsOf(nest.body))),
+                   candidates);
     for (const Access &access : accesses.all)
       if (access.reduces())
         reduced.insert(access.array());

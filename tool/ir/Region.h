@@ -70,6 +70,17 @@ struct Input {
 /// What optimises the host's code.
 enum class Optimizer : std::uint8_t { None, Gcc, Clang };
 
+/// Host text for a region that may end by `return` or `goto`. Some of its inputs say whether it
+/// has.
+struct Departure {
+  /// Of those inputs, in front of the site.
+  std::string declarations;
+  /// After a launch: `if (looplift_exit == 1) return looplift_result;`
+  std::string statements;
+  /// The input that says which way it has taken, if any.
+  Expr way;
+};
+
 struct Region {
   std::vector<Input> inputs;
   Body body;
@@ -90,6 +101,7 @@ struct Region {
   bool mayLimitTeam = false;
   /// Addresses that the body does not change, and that some caller makes equal.
   std::vector<std::pair<Input, Input>> passedTwice;
+  Departure departure;
 };
 
 /// The inputs whose values may be read after the region.

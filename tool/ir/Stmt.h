@@ -80,13 +80,14 @@ struct Stmt {
     For,     ///< `target` goes by `step` from `value` to short of `limit`. Only after normalising.
     /// `value` holds whenever this is reached, or the site must not launch. It stands for a path
     /// that the device cannot take: `if (i >= size) throw ...` is `require (i < size)`.
+    /// For those that threads test, see site/Checks.h.
     Require,
     /// Combines `value` into `target`, a Variable or a Load, which the nest has no other use for.
     /// The `body` of an Extremum has a Last for each variable that goes with it. From the pass
     /// `sum-ranks` on, `limit` is the rank of a term of an ordered sum.
     Reduce,
     /// In an inspector: notes that the nest loads `target`, or stores it if `value` is true.
-    /// For its use in a sampler, see SiteIR.h.
+    /// For its use in a sampler, see SiteIR.h, and in the code of threads, site/Checks.h.
     Visit,
   };
 

@@ -157,7 +157,7 @@ std::vector<const Stmt *> assumedFlagsOf(const Body &body) {
   const ExprSet assigned = effectsOf(body).assigned;
   std::vector<const Stmt *> flags;
   forEachStmt(body, [&](const Stmt &stmt) {
-    if (stmt.kind == Stmt::Kind::Require && !mentionsAny(stmt.value, assigned))
+    if (stmt.kind == Stmt::Kind::Require && !stmt.limit && !mentionsAny(stmt.value, assigned))
       flags.push_back(&stmt);
   });
   return flags;

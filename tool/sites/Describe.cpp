@@ -77,7 +77,7 @@ std::string describe(const Nest &nest) {
                      : fmt::format("{} over {}", wavesOf(nest) ? "wavefronts" : "threads",
                                    fmt::join(counters, ", ")));
   for (const Stmt *result : resultsOf(nest))
-    clauses.insert(describeReduce(*result));
+    clauses.insert(result->target == nest.firstMatch ? "first match" : describeReduce(*result));
   forEachStmt(nest.body, [&](const Stmt &stmt) {
     if (stmt.kind == Stmt::Kind::Reduce && isStore(stmt))
       clauses.insert(describeReduce(stmt));

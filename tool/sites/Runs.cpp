@@ -1,6 +1,7 @@
 #include "sites/Runs.h"
 
 #include "ir/Address.h"
+#include "ir/site/Checks.h"
 
 #include <algorithm>
 
@@ -36,9 +37,12 @@ bool canJoin(const SiteMaker &maker, const Sequence &sequence, std::size_t at, b
 std::size_t lastOfRun(const SiteMaker &maker, const Sequence &sequence,
                       const std::vector<Site *> &singles, std::size_t first) {
   std::size_t last = first;
+  const auto checks = [&](std::size_t at) { return singles[at] && isChecked(singles[at]->plan); };
   for (std::size_t at = first + 1; at < singles.size() && !sequence.statements[at].labelled; ++at) {
     bool stores = true;
-    if ((last != first && singles[last] && singles[last]->plan.hasResults()) ||
+    // A run would have to keep copies of all that it writes before a check.
+    if ((checks(at) && !checks(last)) ||
+        (last != first && singles[last] && singles[last]->plan.hasResults()) ||
         (!singles[at] && !canJoin(maker, sequence, at, stores)))
       break;
     last = stores ? at : last;

@@ -43,6 +43,7 @@ struct Site {
   std::shared_ptr<ir::Arena> arena;
   /// Host text, or empty. Two sites may share their text, if just one of these holds in each run.
   std::string precondition;
+  ir::Departure departure;
 
   /// Whether its text is safe without guards once it has declined, provided that nothing in it
   /// launches. None is known to; the planning of guards, which sees every call, has the last word.

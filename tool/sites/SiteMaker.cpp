@@ -1,6 +1,7 @@
 #include "sites/SiteMaker.h"
 
 #include "ir/Liveness.h"
+#include "normalize/Exits.h"
 #include "normalize/Normalize.h"
 #include "sites/Causes.h"
 #include "sites/WorkSpaces.h"
@@ -91,6 +92,22 @@ OrRefusal<SiteIR> SiteMaker::plan(const Region &region, transform::Purpose purpo
   return planned;
 }
 
+OrRefusal<SiteIR> SiteMaker::planWithoutExits(Region &region, Refusal refusal,
+                                              const std::string &heading) const {
+  Region whole = region;
+  if (!normalize::assumeNoExit(whole))
+    return refusal;
+  normalize::normalize(whole);
+  OrRefusal<SiteIR> planned = plan(whole, transform::Purpose::Launch, heading);
+  if (auto *site = std::get_if<SiteIR>(&planned)) {
+    site->speculation.isLikelyLeft = !whole.departure.way;
+    region = std::move(whole);
+  } else if (refusal.reason != Reason::EarlyExit) {
+    return refusal;
+  }
+  return planned;
+}
+
 Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::size_t count,
                            llvm::function_ref<void(Region &)> change) const {
   bool hasRoom = false;
@@ -130,6 +147,9 @@ Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence
   result.effort = withAllowance(stepsPerStatement() * result.shares, [&] {
     normalize::normalize(region);
     OrRefusal<SiteIR> planned = plan(region, transform::Purpose::Launch, heading);
+    if (auto *refusal = std::get_if<Refusal>(&planned);
+        refusal && count == 1 && !isTimeLoop(last, region))
+      planned = planWithoutExits(region, std::move(*refusal), heading);
     if (auto *refusal = std::get_if<Refusal>(&planned))
       result.refusal = *refusal;
     else
@@ -196,7 +216,8 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           std::move(conditions),
           deadInputsOf(*planned.region),
           arena,
-          std::move(planned.precondition)};
+          std::move(planned.precondition),
+          planned.region->departure};
 }
 
 } // namespace looplift::sites

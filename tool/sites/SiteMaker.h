@@ -52,6 +52,9 @@ private:
   [[nodiscard]] Attempt attemptWith(ir::LargeArrays largeArrays, const ir::Sequence &sequence,
                                     std::size_t first, std::size_t count,
                                     llvm::function_ref<void(ir::Region &)> change) const;
+  /// For a region that has been refused. It takes the form that succeeds, if one does.
+  [[nodiscard]] ir::OrRefusal<ir::SiteIR> planWithoutExits(ir::Region &region, ir::Refusal refusal,
+                                                           const std::string &heading) const;
   [[nodiscard]] std::int64_t stepsPerStatement() const;
   [[nodiscard]] ir::OrRefusal<ir::SiteIR> plan(const ir::Region &region, transform::Purpose purpose,
                                                const std::string &heading) const;

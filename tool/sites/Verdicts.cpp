@@ -60,7 +60,7 @@ std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refu
   for (const Site &site : sites) {
     for (const NestPtr &nest : site.plan.nests()) {
       const std::vector<NestName> names = namesOf(*nest);
-      if (names.empty() || site.kind == Site::Kind::HostOnly)
+      if (names.empty() || nest->onlyChecks || site.kind == Site::Kind::HostOnly)
         continue;
       Verdict verdict{names[0].where,
                       names[0].endLine,

@@ -2,6 +2,7 @@
 // extents of scratch arrays and of parallel loops whose bounds vary.
 //   for (i = 1; i < n; i++) for (j = 0; j < i; j++) a[i][j] = x[col[j]];
 //   a and col by intervals, x by an inspector; at most n - 1 threads along j
+// It also settles the Requires that the launch can, and leaves the others to the threads.
 #include "analysis/Footprints.h"
 #include "analysis/Overlap.h"
 #include "analysis/Work.h"
@@ -19,10 +20,10 @@ using namespace ir;
 using analysis::Access;
 using analysis::Footprints;
 
-NestOutcome provedBy(const NestPtr &nest, OrRefusal<Premises> premises) {
+NestOutcome provedBy(Nests nests, OrRefusal<Premises> premises) {
   if (auto *refusal = std::get_if<Refusal>(&premises))
     return std::move(*refusal);
-  return Proved(Nests{nest}, std::get<Premises>(std::move(premises)));
+  return Proved(std::move(nests), std::get<Premises>(std::move(premises)));
 }
 
 /// The values of each index of the scratch arrays. What is read has been written, so the writes
@@ -71,6 +72,26 @@ private:
   std::vector<Use> uses;
 };
 
+/// Those of a wavefront are not marked before the pass `skew`.
+Loops threadsOf(const NestPtr &nest, const SiteIR &site, Context &context) {
+  const Loops marked = parallelLoopsOf(*nest);
+  return marked.empty() && hasLoop(nest->body) && hasRequire(nest->body)
+             ? std::get<analysis::Mapping>(context.analyses.directMapping(nest, site)).allLoops()
+             : marked;
+}
+
+/// The nest without the Requires that the launch establishes, if that leaves anything.
+Nests withOnly(const analysis::Requires &left, const NestPtr &nest) {
+  if (!hasRequire(nest->body))
+    return {nest};
+  Nest rest = *nest;
+  rest.body = expanded(nest->body, [&](const Stmt &original, Stmt stmt) {
+    return stmt.kind == Stmt::Kind::Require && !left.contains(&original) ? Body()
+                                                                         : Body{std::move(stmt)};
+  });
+  return rest.body.empty() ? Nests() : Nests{share(std::move(rest))};
+}
+
 bool needsExtents(const Nest &nest) {
   const analysis::Variance variance(nest.body);
   return usesScratch(nest.body) || llvm::any_of(parallelLoopsOf(nest), [&](const Stmt *loop) {
@@ -95,11 +116,13 @@ Outcome boundFootprints(SiteIR site, Context &context) {
     Footprints footprints(*nest, accesses, site);
     for (const Array &array : arrays)
       footprints.touch(array, !read.contains(array));
-    footprints.checkObligations();
-    if (context.purpose == Purpose::Launch)
-      return provedBy(nest, std::move(footprints).finish());
+    if (context.purpose == Purpose::Launch) {
+      const analysis::Requires left = footprints.checkObligations(threadsOf(nest, site, context));
+      return provedBy(withOnly(left, nest), std::move(footprints).finish());
+    }
+    footprints.checkObligations(std::nullopt);
     if (std::optional<Premises> premises = std::move(footprints).finishByIntervals())
-      return provedBy(nest, std::move(*premises));
+      return provedBy({nest}, std::move(*premises));
     return Refusal{Reason::UnboundedSubscript, nest->where(), "its subscripts need an inspector"};
   });
   auto *proved = std::get_if<Proved<SiteIR>>(&outcome);
@@ -138,7 +161,7 @@ Outcome boundExtents(SiteIR site, Context &context) {
           {copy.schedule.mostTrips,
            footprints.valuesOf(polynomialOf(trips), accesses.loops.at(&loop), name).last()});
     });
-    return provedBy(share(std::move(bounded)), std::move(footprints).finish());
+    return provedBy({share(std::move(bounded))}, std::move(footprints).finish());
   });
 }
 

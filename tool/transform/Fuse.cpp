@@ -183,6 +183,10 @@ private:
     if (!next.isBox || !last->isBox || last->hasResults || sharesCounter(next) || next.scatters() ||
         last->scatters())
       return false;
+    // What follows a check in its launch would have to be undone.
+    if (hasRequire(next.nest->body) != hasRequire(last->nest->body) ||
+        next.nest->onlyChecks != last->nest->onlyChecks)
+      return false;
     const bool sameBox = next.hasBoxOf(*last) && boxes.back().operations < MostOperations;
     if (sameBox && next.axes.empty() && boxes.size() == 1)
       return true;

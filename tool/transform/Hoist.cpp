@@ -222,6 +222,8 @@ private:
   void addNest(Body statements, Expr guard, const ExprSet &liveAfter) {
     const Effects effects = effectsOf(statements);
     Nest nest{guard, std::move(statements)};
+    if (const Expr match = site.nests()[0]->firstMatch; effects.assigned.contains(match))
+      nest.firstMatch = match;
     ExprMap outside;
     for (const Expr read : effects.read) {
       if (!assigned.contains(read) || effects.assigned.contains(read))

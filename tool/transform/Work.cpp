@@ -145,6 +145,14 @@ public:
   void addDeviceSide() const {
     addRepeated();
     addDraws();
+    // A copy to undo it by, or a slice that reads as much.
+    if (hasRequire(nest.body))
+      for (const Array &array : accesses.written) {
+        const Access &store = *llvm::find_if(accesses.all, [&](const Access &access) {
+          return access.writes && access.array() == array;
+        });
+        counter.add(work.scratch, loopsThatMove(store, accesses), 2 * store.width());
+      }
     bool sorts = false;
     for (const Access &access : accesses.all)
       if (access.writes && isOrderedAddition(*access.stmt)) {

@@ -122,7 +122,7 @@ Side TimedChoice::weighUntimed() {
 bool TimedChoice::shouldTry(const SiteTimes &times, const Work &work, double time,
                             bool deviceIsReady) {
   const double gain = times.gain(work);
-  if (gain <= 0)
+  if (gain <= 0 || (work.mayEndEarly && !times.isTimedOnHost()))
     return false;
   // Large arrays show that a run is not short: this site or an earlier loop has to fault them in.
   const double fresh = estimate::firstTouch(std::max(work.bytes - mostBytes, 0.0));

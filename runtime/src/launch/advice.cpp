@@ -89,7 +89,7 @@ Work enlarged(Work work) {
 Advice adviseByCost(const Site &site, const Work &work) {
   Advice advice{Side::Host, reason::tooSmall};
   if (needsCountedChoice(site, work)) {
-    advice.side = countedChoice.weigh(site, work);
+    advice.side = work.mayEndEarly ? Side::Host : countedChoice.weigh(site, work);
   } else {
     advice.side = timedChoice.weigh(site, work, deviceHasStarted());
     endLostTrial();

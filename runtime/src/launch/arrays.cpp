@@ -71,10 +71,11 @@ Obstacle checkValues(std::span<const HostValue> values) {
 
 } // namespace
 
-void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread) {
+void Arrays::begin(SiteState &state, bool hostOnly, int launchingThread, Exits kind) {
   site = &state;
   neverLaunches = hostOnly;
   thread = launchingThread;
+  exits = kind;
   if (inspecting)
     endInspection();
   kept = &sites[site];
@@ -103,6 +104,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.structs = {};
   operand.steers = false;
   operand.needsMirror = true;
+  operand.undone = false;
   operand.spares = false;
   operand.sameAs = nullptr;
   operand.lastView = std::exchange(operand.view, nullptr);
@@ -112,6 +114,7 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   request.unit = unit;
   request.thread = thread;
   request.joint = false;
+  request.exits = exits;
   request.mayBePacked = false;
   request.hostOnly = neverLaunches;
   request.rank = static_cast<int>(tables.size());
@@ -182,6 +185,7 @@ void Arrays::joinCoinciding() {
     }
     operand->sameAs = *same;
     (*same)->steers |= operand->steers;
+    (*same)->undone |= operand->undone;
     (*same)->spares = false;
     Request &both = (*same)->request;
     both.joint = true;

@@ -28,7 +28,7 @@ struct Obstacle {
 
 class Arrays {
 public:
-  void begin(SiteState &state, bool hostOnly, int thread);
+  void begin(SiteState &state, bool hostOnly, int thread, Exits kind);
   Operand &add(const char *name, const void *root, int unit, std::span<const Table> tables);
 
   bool beginInspection(std::span<const std::int64_t> key, bool mayLaunch);
@@ -82,6 +82,7 @@ private:
   SiteState *site = nullptr;
   bool neverLaunches = false;
   int thread = 0;
+  Exits exits = Exits::None;
   std::unordered_map<const SiteState *, Kept> sites;
   Kept *kept = nullptr;
   /// What the steady arrays rely on.

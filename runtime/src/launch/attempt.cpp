@@ -52,12 +52,13 @@ void Attempt::begin(Launch &owner) {
   launch = &owner;
   site = &SiteState::of(owner.site);
   const bool hostOnly = owner.site.kind == Site::HostOnly;
-  arrays.begin(*site, hostOnly, hostOnly || isHeldByTeam() ? 0 : launchingThread());
+  arrays.begin(*site, hostOnly, hostOnly || isHeldByTeam() ? 0 : launchingThread(), owner.exits);
   instance<Coherence>().beginLaunch();
   stage = Stage::Gathering;
   advice = {Side::Host, reason::abandoned};
   obstacle.reset();
   retry = false;
+  checked.clear();
   scatters = 0;
   cause.emplace(site->figures.name.c_str(), Cause::Seen);
 }
@@ -67,6 +68,7 @@ void Attempt::end() {
     finish();
   else if (stage != Stage::Settled)
     decline(advice.side == Side::Host ? advice.reason : reason::abandoned);
+  binding.retract();
   instance<DeferredLaunches>().withdrawHints();
   workspace.release();
   arrays.leave();
@@ -141,7 +143,7 @@ bool Attempt::retryWithoutSnapshots() {
 }
 
 void Attempt::makeHostCurrent() {
-  if (launch->site.kind == Site::Enclosing || !anythingResident())
+  if (launch->site.kind == Site::Enclosing || speculates() || !anythingResident())
     return;
   if (!launch->footprintsHold || resolve().voidsFootprints) {
     returnAllToHost(site->figures.name.c_str());
@@ -160,7 +162,7 @@ void Attempt::makeHostCurrent() {
 }
 
 bool Attempt::decline(const char *reason) {
-  if (stage == Stage::Bound)
+  if (stage == Stage::Bound || stage == Stage::Running)
     backend::endRange();
   makeHostCurrent();
   settle();
@@ -199,6 +201,8 @@ bool Attempt::bind() {
       return false;
     if (failure == nullptr && !binding.provideSnapshots())
       failure = reason::deviceMemory;
+    if (failure == nullptr && speculates() && !binding.canSupply())
+      failure = reason::unknownExtent;
     if (failure != nullptr)
       return !(std::ranges::any_of(arrays.distinct(), isPossible) && retryWithInspector()) &&
              decline(failure);
@@ -214,7 +218,7 @@ bool Attempt::bind() {
   }
   if (settings.profile)
     startTime = now();
-  return true;
+  return !speculates() || undo.save(arrays.distinct(), workspace) || decline(reason::deviceMemory);
 }
 
 void Attempt::run(const KernelCall &call) {
@@ -235,6 +239,18 @@ void Attempt::run(const KernelCall &call) {
   workspace.noteKernel();
 }
 
+bool Attempt::confirm() {
+  if (!speculates() || stage != Stage::Running)
+    return true;
+  workspace.awaitKernels();
+  const unsigned marks = flags.take();
+  if (marks == 0)
+    return true;
+  undo.restore();
+  noteVainLaunch(launch->site);
+  return decline(unmet::bounds);
+}
+
 bool Attempt::finish() {
   if (stage != Stage::Running && !isAlive())
     return decline(advice.reason);
@@ -244,6 +260,8 @@ bool Attempt::finish() {
     site->figures.addDeviceRun(now() - startTime, bytesTouched);
   }
   binding.conclude();
+  if (speculates())
+    noteUsefulLaunch(launch->site);
   if (timedChoice.timesAttempt())
     backend::wait();
   timedChoice.noteLaunched();

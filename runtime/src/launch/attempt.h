@@ -1,12 +1,14 @@
 // The launch in hand, from the moment its footprints are needed. There is one at a time, and it
 // holds the runtime's lock. It ends in one of three ways: the kernels run; the host runs the site,
-// with its data made current; or the launch code starts again, with its inspector.
+// with its data made current or the kernels' work undone; or the launch code starts again, with its
+// inspector.
 #ifndef LOOPLIFT_LAUNCH_ATTEMPT_H
 #define LOOPLIFT_LAUNCH_ATTEMPT_H
 
 #include "launch/advice.h"
 #include "launch/binding.h"
-#include "launch/workspace.h"
+#include "launch/speculation.h"
+#include "launch/undo.h"
 
 namespace looplift {
 
@@ -28,11 +30,16 @@ public:
   bool bind();
   bool needsGuards();
   void run(const KernelCall &call);
+  bool confirm();
   bool finish();
 
   SiteState *site = nullptr;
   Arrays arrays;
   Workspace workspace;
+  CheckFlags flags;
+  Lookout lookout;
+  /// What Launch::hasPassed() has been asked about.
+  std::vector<std::int64_t> checked;
   bool retry = false;
   /// As the launch code has counted them.
   double operations = 0;
@@ -42,6 +49,7 @@ public:
 private:
   enum class Stage : std::uint8_t { Gathering, Bound, Running, Settled };
 
+  [[nodiscard]] bool speculates() const { return launch->exits != Exits::None; }
   const Obstacle &resolve();
   [[nodiscard]] bool hostWouldCopy() const;
   bool retryWithInspector();
@@ -58,6 +66,7 @@ private:
   std::optional<Obstacle> obstacle;
   std::optional<Cause> cause;
   Binding binding;
+  Undo undo;
 };
 
 /// Counts a run of a site's own text. Takes no lock unless figures are kept.

@@ -6,6 +6,8 @@
 #include "support/probe.h"
 #include "support/settings.h"
 
+#include <utility>
+
 namespace looplift {
 namespace {
 
@@ -121,9 +123,13 @@ bool Binding::wantsLargeSnapshots() const {
 /// C library has since filled. They are uploaded again.
 void Binding::confirmCertain(View &view) {
   Mirror &mirror = *view.mirror;
-  if (mirror.certain.stillHolds(view.tickets.certain))
+  // A search that succeeds says nothing of the bytes past its match.
+  if (mirror.certain.stillHolds(view.tickets.certain) ||
+      (view.request.exits == Exits::Sought && view.footprint.written.empty()))
     return;
   const ByteSet confirmed = mirror.certain.lacking(view.footprint.certain, view.tickets.certain);
+  if (view.request.exits != Exits::None)
+    presumed |= confirmed;
   if (mirror.valid.overlaps(confirmed)) {
     mirror.writeBack(confirmed);
     mirror.valid.remove(confirmed);
@@ -139,9 +145,29 @@ ByteSet Binding::takeMissing(View &view) {
   return missing;
 }
 
+bool Binding::canSupply() const {
+  Probe probe;
+  for (const View *view : views) {
+    const Mirror &mirror = *view->mirror;
+    const ByteSet missing =
+        mirror.careful ? mirror.valid.lacking(view->footprint.all, 0)
+                       : mirror.valid.lacking(view->footprint.needed, view->tickets.needed);
+    for (const ByteSet unknown = mirror.certain.lacking(missing, 0);
+         const Span span : unknown.spans())
+      if (probe.readablePart(span) != ByteSet(span))
+        return false;
+  }
+  return true;
+}
+
 bool Binding::supply() {
-  for (View *view : views)
+  for (View *view : views) {
     confirmCertain(*view);
+    // An undo needs what commit() would make another mirror drop.
+    if (view->request.exits != Exits::None)
+      coherence.hostReads(
+          view->mirror->dirty.lacking(view->footprint.written, view->tickets.written));
+  }
   std::vector<backend::Piece> pieces;
   std::vector<const char *> arrays;
   bool fetchedInVain = false;
@@ -186,7 +212,13 @@ void Binding::commit() {
   }
 }
 
+void Binding::retract() {
+  if (!presumed.empty())
+    coherence.withdraw(std::exchange(presumed, {}));
+}
+
 void Binding::conclude() {
+  presumed = {};
   for (const auto &[view, cells] : newlyStale) {
     std::vector<backend::Piece> pieces;
     view->mirror->appendPieces(cells, pieces);

@@ -16,12 +16,16 @@ public:
   [[nodiscard]] bool wantsLargeSnapshots() const;
   /// The last allocations. False if memory is short.
   bool provideSnapshots();
+  /// For a launch with exits: whether all that supply() would upload is there.
+  [[nodiscard]] bool canSupply() const;
   /// Uploads what the mirrors lack. True if Possible bytes had to be fetched from another mirror.
   bool supply();
   /// Before the first kernel.
   void commit();
   /// After the last kernel.
   void conclude();
+  /// In its place: takes back that bytes are certain, if only checks that pass would show that.
+  void retract();
 
 private:
   bool provideSnapshots(View &view);
@@ -30,6 +34,7 @@ private:
 
   Coherence &coherence = instance<Coherence>();
   std::vector<View *> views;
+  ByteSet presumed;
   /// On the emulator: cells whose host copies were current until this launch.
   std::vector<std::pair<View *, ByteSet>> newlyStale;
 };

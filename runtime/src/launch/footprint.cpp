@@ -77,6 +77,7 @@ public:
 
 private:
   [[nodiscard]] bool stopped() const { return gaveUp || footprint.failure != nullptr; }
+  [[nodiscard]] bool speculates() const { return request.exits != Exits::None; }
   /// Of a flat array, the gaps between its boxes are certain too.
   [[nodiscard]] bool isAllCertain() const { return request.rank > 0 && !footprint.hasPossible; }
 
@@ -85,6 +86,10 @@ private:
     for (const Touch &touch : touches)
       if (touch.certain())
         whole.certain = hull(whole.certain, touch.bytes());
+    // A limit far beyond the array's end shows here, before it costs a mirror.
+    if (const Span end = spanAt(request.root, whole.certain.last);
+        speculates() && !whole.certain.empty() && readablePart(end).empty())
+      footprint.failure = reason::unknownExtent;
     for (const Touch &touch : touches) {
       whole.all = touch.bytes();
       whole.written = touch.writes() ? whole.all : Range{};
@@ -172,7 +177,8 @@ private:
   /// The pointer at the current index, or 0 if there is none.
   Address follow(int level, Address table, bool certain) {
     const Span entry = entryAt(level, table, indices[level]);
-    if (entry.size() != sizeof(Address) || (!certain && readablePart(entry) != ByteSet(entry)))
+    if (entry.size() != sizeof(Address) ||
+        ((!certain || speculates()) && readablePart(entry) != ByteSet(entry)))
       return 0;
     Address pointer = 0;
     std::memcpy(&pointer, reinterpret_cast<const void *>(entry.begin), sizeof pointer);
@@ -206,6 +212,9 @@ private:
     overwritten.add(spanAt(pointer, row.overwritten));
     const Span wanted = spanAt(pointer, row.all);
     const Span stored = spanAt(pointer, row.written);
+    // Threads past an exit may touch any of it. Binding probes what only seems to be certain.
+    if (speculates() && wanted.size() != static_cast<Address>(row.all.last) - row.all.first + 1)
+      footprint.failure = reason::nullPointer;
     Span hull;
     const auto add = [&](Span part) {
       all.add(part);
@@ -218,9 +227,13 @@ private:
       return hull;
     }
     add(wanted & known);
-    for (const Span doubt : {wanted & Span{0, known.begin}, wanted & Span{known.end, wanted.end}})
-      for (const ByteSet readable = readablePart(doubt); const Span part : readable.spans())
+    for (const Span doubt : {wanted & Span{0, known.begin}, wanted & Span{known.end, wanted.end}}) {
+      const ByteSet readable = readablePart(doubt);
+      if (speculates() && readable != ByteSet(doubt))
+        footprint.failure = reason::unknownExtent;
+      for (const Span part : readable.spans())
         add(part);
+    }
     return hull;
   }
 

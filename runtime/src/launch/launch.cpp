@@ -107,9 +107,13 @@ bool Launch::weigh(const Work &counted) {
   Work work = counted;
   if (inspections && work.inspected > 0 && !boxesTooCoarse())
     work.inspected = 0;
+  work.mayEndEarly = exits >= Exits::Likely;
+  if (exits != Exits::None && isPausing(site))
+    require(false, exits == Exits::Sought ? reason::tooSmall : unmet::bounds);
   const Advice advice =
       failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);
-  if (advice.side != Side::Host || (site.kind != Site::Enclosing && anythingResident())) {
+  const bool coversText = site.kind != Site::Enclosing && exits == Exits::None;
+  if (advice.side != Side::Host || (coversText && anythingResident())) {
     open().advise(advice, work);
     return true;
   }
@@ -138,7 +142,11 @@ void Launch::requireForFootprints(bool holds, const char *reason) {
 
 bool Launch::beginInspection(std::initializer_list<std::int64_t> key) {
   const bool mayLaunch = open().isAlive();
-  return attempt->arrays.beginInspection(key, mayLaunch);
+  const bool runs = attempt->arrays.beginInspection(key, mayLaunch);
+  looksAhead = runs && exits != Exits::None;
+  if (looksAhead)
+    attempt->lookout.forget();
+  return runs;
 }
 
 Range &Launch::inspected(int index) { return open().arrays.inspected(index); }

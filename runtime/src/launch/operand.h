@@ -35,6 +35,8 @@ struct Operand : Array {
   int scatter = 0;
   bool steers = false;
   bool needsMirror = true;
+  /// See Array::mayBeUndone().
+  bool undone = false;
   /// The site writes only members that do not steer.
   bool spares = false;
   StructShape structs;

@@ -203,6 +203,7 @@ private:
     view.place = place;
     view.mirrorSize = static_cast<std::size_t>(mirror->layout.size());
     view.tickets = {};
+    view.writtenPlaces = {};
     view.reach = furthest(view.columns) + 16;
     for (int level = 0; level < view.box.rank; ++level)
       view.reach += (furthest(view.box.ranges[level]) + 1) *

@@ -86,6 +86,8 @@ struct Request {
   bool joint = false;
   /// See Array::mayBePacked().
   bool mayBePacked = false;
+  /// With any, the program may never reach even a Certain box.
+  Exits exits = Exits::None;
   std::array<Table, maxTables> tables{};
   TouchList touches;
   /// What inspections found, and boxes that were recalled. Compared by identity.
@@ -99,8 +101,8 @@ struct Request {
   }
   bool operator==(const Request &other) const {
     return hasSamePath(other) && unit == other.unit && thread == other.thread &&
-           joint == other.joint && mayBePacked == other.mayBePacked && touches == other.touches &&
-           shared == other.shared;
+           joint == other.joint && exits == other.exits && mayBePacked == other.mayBePacked &&
+           touches == other.touches && shared == other.shared;
   }
   [[nodiscard]] std::vector<Touch> allTouches() const {
     std::vector<Touch> all;

@@ -54,6 +54,8 @@ struct SiteState {
   /// The most recently used last.
   std::vector<std::shared_ptr<Inspection>> inspections = {};
   Inspecting inspecting = {};
+  /// The inputs of checks that have passed, the most recently used last.
+  std::vector<std::vector<std::int64_t>> passed = {};
 };
 
 } // namespace looplift

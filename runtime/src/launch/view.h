@@ -47,6 +47,8 @@ struct View {
   std::uint64_t sharingEpoch = 0;
   /// Its written bytes that are only Possible.
   ByteSet doubtfulWrites;
+  /// Offsets in the mirror that take in its written bytes. Empty until an Undo needs them.
+  ByteSet writtenPlaces;
   /// Its bytes that are reached through two rows.
   ByteSet doubled;
   /// Walked for the launch in hand, so all its bytes are known to be readable.

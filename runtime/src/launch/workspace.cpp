@@ -53,6 +53,11 @@ void Workspace::awaitResults() {
     backend::wait();
 }
 
+void Workspace::awaitKernels() {
+  resultsAreDue = true;
+  awaitResults();
+}
+
 void Workspace::release() {
   awaitResults();
   cellsInUse = 0;

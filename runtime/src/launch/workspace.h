@@ -29,6 +29,8 @@ public:
   void expectFetch() { fetches = true; }
   void noteKernel() { resultsAreDue = fetches; }
   void awaitResults();
+  /// The same, also if there are none.
+  void awaitKernels();
   /// At the end of the launch.
   void release();
 

@@ -102,6 +102,32 @@ void loud(int n, double *a, int verbose) {
   }
 }
 
+// CHECK-LABEL: warns:
+// CHECK: require !(a[i] < 0.0)
+void warns(int n, double *a) {
+  for (int i = 0; i < n; i++) {
+    if (a[i] < 0)
+      printf("%g", a[i]);
+    a[i] *= 2;
+  }
+}
+
+// CHECK: lists:{{.*}} it calls 'printf' [call-with-effects]
+void lists(int n, double *a) {
+  for (int i = 0; i < n; i++)
+    if (a[i] < 0)
+      printf("%g", a[i]);
+}
+
+// CHECK: progress:{{.*}} it calls 'printf' [call-with-effects]
+void progress(int n, double *a) {
+  for (int i = 0; i < n; i++) {
+    if (i % 100 == 0)
+      printf("%g", a[i]);
+    a[i] *= 2;
+  }
+}
+
 // CHECK: ticks:{{.*}} it reads a volatile object [volatile]
 void ticks(int n, double *a, volatile int *clock) {
   for (int i = 0; i < n; i++)

@@ -100,7 +100,7 @@ void product(double **c, double **a, double **b, int n) {
 }
 
 // HOST: host line [[#@LINE+2]] [early-exit]
-void until(double *a, int n) {
+void until(int *a, int n) {
   for (int i = 0; i < n; i++) {
     if (a[i] < 0) break;
     a[i] = 1;

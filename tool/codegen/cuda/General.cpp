@@ -2,6 +2,7 @@
 
 #include "codegen/cuda/Summing.h"
 #include "codegen/cuda/Views.h"
+#include "ir/site/Checks.h"
 
 namespace looplift::codegen {
 namespace {
@@ -48,6 +49,54 @@ RuntimeStatement addScatters(KernelFrame &frame, const Codes &places) {
   };
 }
 
+/// The code by which a kernel's threads make their checks.
+class CheckCode {
+public:
+  /// Adds the variables that are no values of the host to `given`.
+  CheckCode(KernelFrame &frame, ExprSet &given) {
+    if (!hasChecks(frame.setting.launch))
+      return;
+    const Speculation &shared = frame.setting.site.speculation;
+    checks = frame.spell.names.fresh("checks");
+    horizon = frame.spell.names.fresh("horizon");
+    frame.addParameter(runtime("Checks"), checks, frame.setting.host.checks);
+    for (const auto &[value, code] : {std::pair(shared.hasFailed, method(checks, "failed")),
+                                      std::pair(shared.horizon, horizon)})
+      if (value) {
+        frame.spell.bound[value] = code;
+        given.insert(value);
+      }
+  }
+
+  /// A Require or a Visit.
+  Code operator()(Spelling &spell, const Stmt &stmt) const {
+    if (stmt.kind == Stmt::Kind::Visit)
+      return statement(method(checks, "match", {spell.widened(stmt.limit)}));
+    const Codes failing{
+        statement(method(checks, "fail", markOf(stmt) ? Codes{number(markOf(stmt))} : Codes())),
+        {Form::Goto, End, {}}};
+    return stmt.value == boolean(false) ? block(failing)
+                                        : ifThen(spell(unary(Op::Not, stmt.value)), failing);
+  }
+
+  /// Gives the sections of one iteration the end that its checks jump to.
+  [[nodiscard]] static Codes withEnd(const Codes &sections, const Box &box) {
+    return hasRequire(joined(box.code)) ? Codes{block(sections), {Form::Label, End, {}}} : sections;
+  }
+
+  [[nodiscard]] Codes unlessFailed(const Codes &work) const {
+    return checks ? Codes{declaration("const long", horizon, method(checks, "horizon")),
+                          ifThen(infix(horizon, Op::Greater, "0"), work)}
+                  : work;
+  }
+
+private:
+  static constexpr const char *End = "checked";
+
+  Code checks;
+  Code horizon;
+};
+
 } // namespace
 
 Codes declareCounters(const Box &box, Spelling &spell) {
@@ -84,13 +133,16 @@ GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters)
     frame.parameters.push_back(typed(runtime("Waves"), frame.spell.names.fresh("waves")));
     given.insert(launch.waves->counter);
   }
+  const CheckCode checks(frame, given);
   // What other threads have stored in an earlier wave must be loaded anew.
   addArrays(frame, code, launch.waves ? Aliasing::OfWritten : Aliasing::AsPlanned);
   frame.addValues(code, given);
   const RuntimeStatement intoArrays = addScatters(frame, scatters);
   const RuntimeStatement intoSums = addStoredSums(frame);
-  const RuntimeStatement reduces = [&](Spelling &spell, const Stmt &reduce) {
-    return (isOrderedSum(reduce) ? intoSums : intoArrays)(spell, reduce);
+  const RuntimeStatement byRuntime = [&](Spelling &spell, const Stmt &stmt) {
+    return stmt.kind != Stmt::Kind::Reduce
+               ? checks(spell, stmt)
+               : (isOrderedSum(stmt) ? intoSums : intoArrays)(spell, stmt);
   };
   const Code place =
       declaration(instance(runtime("Place"), {"Index"}), "place", method("boxes", "place"));
@@ -105,16 +157,17 @@ GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters)
     Spelling spell = frame.spell;
     const Codes counters = declareCounters(box, spell);
     result.bodies.push_back(
-        shared.add(counters, box.code, spellSections(box.code, spell, reduced, reduces)));
+        shared.add(counters, box.code, spellSections(box.code, spell, reduced, byRuntime)));
   }
   std::vector<Codes> bodies;
   for (auto &[counters, sections] : shared.all()) {
     const std::size_t axes = counters.size();
-    append(counters, sections);
+    const auto box = llvm::find(result.bodies, std::ssize(bodies)) - result.bodies.begin();
+    append(counters, CheckCode::withEnd(sections, launch.boxes[box]));
     bodies.push_back({forIterations(axes, counters)});
   }
 
-  Codes work = dispatch(member("place", "body"), bodies);
+  Codes work = checks.unlessFailed(dispatch(member("place", "body"), bodies));
   if (wave) {
     work.insert(work.begin(), place);
     work = {forLoop(assignment(typed("long", wave), member("waves", "first")),

@@ -14,6 +14,8 @@ struct Host {
   Spelling spell;
   /// Its handle for each array.
   std::map<ir::Array, Code> arrays;
+  /// If the site has checks: where kernels report.
+  Code checks;
 };
 
 /// The struct in which threads hand in their results.

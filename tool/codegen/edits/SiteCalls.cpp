@@ -4,6 +4,7 @@
 #include "codegen/edits/Meeting.h"
 #include "ir/Literal.h"
 #include "ir/Spans.h"
+#include "ir/site/Checks.h"
 #include "ir/site/Rounding.h"
 
 #include <fmt/format.h>
@@ -70,7 +71,7 @@ public:
                        "if (looplift_way == looplift_ask) {{\n{}\n}}\n}}\n"
                        "if (looplift_way != looplift_done) {{",
                        kind, work.value_or("looplift_brief_work"),
-                       twoCopies || site.kind == Kind::Enclosing, attempt);
+                       twoCopies || site.kind == Kind::Enclosing || isChecked(site.plan), attempt);
   }
 
 private:
@@ -104,6 +105,9 @@ public:
                                      literal(input.variable->name), input.spelling));
       }
     }
+    departureDeclarations = site.departure.declarations;
+    if (site.kind != Kind::HostOnly)
+      back += site.departure.statements;
     if (site.byTeam) {
       meeting.add(site, arithmetic);
       back += "\nlooplift_note_launch();";
@@ -132,6 +136,7 @@ public:
     mayBeHostOnly = site.yieldsBelow && !site.byTeam && site.function->instantiations == 1;
     text.span = site.span;
     text.coversText = site.coversText && !site.guardsLazily();
+    hasChecks = hasChecks || isChecked(site.plan);
     launches = launches || site.kind != Kind::HostOnly;
     mustAsk = mustAsk || (site.kind != Kind::HostOnly && arithmetic != Arithmetic::Fast &&
                           !givesHostBits(site.plan));
@@ -139,12 +144,14 @@ public:
 
   guards::SiteText finish() {
     const auto opening = [&](std::string_view declarations, bool twoCopies) {
-      return fmt::format("{{\nLOOPLIFT_SITE();\n{}{}{}{}", declarations,
+      return fmt::format("{{\nLOOPLIFT_SITE();\n{}{}{}{}{}", departureDeclarations, declarations,
                          way ? way->round(attempt(), twoCopies) : ifDeclined(),
                          splits.empty() ? "" : "\n", llvm::StringRef(splits).rtrim().str());
     };
     text.before = opening("", false);
-    if (way && way->wantsTwoCopies())
+    // Only kernels can tell whether the text would keep to its footprints.
+    text.coversText = text.coversText && !hasChecks;
+    if (way && way->wantsTwoCopies() && !hasChecks)
       text.twoCopies = {opening("", true), "looplift_way != looplift_guarded"};
     else if (mayBeHostOnly)
       text.twoCopies = {opening("LOOPLIFT_ALLOW_HOST_ONLY();\n", false),
@@ -205,6 +212,8 @@ private:
   bool launches = false;
   bool mustAsk = false;
   bool mayBeHostOnly = false;
+  bool hasChecks = false;
+  std::string departureDeclarations;
 };
 
 void addTypes(const SiteIR &plan, guards::SiteTexts &texts) {

@@ -1,12 +1,13 @@
 #include "codegen/launch/Function.h"
 
 #include "codegen/cuda/Views.h"
-#include "codegen/launch/Launches.h"
+#include "codegen/launch/Checks.h"
 #include "codegen/launch/Loads.h"
 #include "codegen/launch/Premises.h"
 #include "codegen/launch/Scalars.h"
 #include "codegen/launch/Variants.h"
 #include "codegen/launch/Work.h"
+#include "ir/site/Checks.h"
 #include "ir/site/Rounding.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -62,6 +63,8 @@ public:
     Codes arrays = declareArrays();
     Codes body{declaration(runtime("Launch"), call("launch", {"site"})),
                ifThen(method("launch", "declinesForTraps"), {returning("0")})};
+    if (isChecked(plan))
+      body.push_back(announceChecks(plan));
     for (const Input &input : plan.inputs)
       if (!inlined.contains(input.variable))
         body.push_back(declaration(constant(typeOf(input.variable->type)), spell(input.variable),
@@ -167,6 +170,7 @@ private:
 
   Codes launch() {
     Codes code = allocate();
+    append(code, prepareChecks(plan, host));
     const std::vector<LaunchCode> launches =
         buildLaunches(plan, host, definitions,
                       site.name.substr(site.name.find('_') + 1) + std::string(KernelMark));
@@ -185,15 +189,16 @@ private:
           {host.arrays.at(*plan.draws), spell(plan.arrays.at(*plan.draws).extents[0].size())})));
     for (const LaunchCode &one : launches)
       append(code, one.checks);
-    for (const LaunchCode &one : launches) {
-      append(code, one.start);
+    append(code, startLaunches(plan, launches, host, declined));
+    for (const LaunchCode &one : launches)
       result.kernels.push_back(one.kernels);
-    }
     append(code, countRuns(launches));
     if (plan.waits()) {
       for (const LaunchCode &one : launches)
         append(code, one.fetches);
       append(code, scalars.define(plan.after));
+      if (const Expr share = plan.speculation.searched)
+        code.push_back(statement(method("launch", "searched", {spell(share)})));
     }
     code.push_back(scalars.finish());
     return code;

@@ -33,7 +33,7 @@ void loadBy(Loader loader, Spelling &spell) {
     const Codes type{typeOf(load->type)};
     // The tables that an inspector follows are the ones that the mirrors watch.
     if (loader == Loader::Look && !isCell(load))
-      return call(instance(runtime("valueAt"), type), {pointerTo(load, self)});
+      return method("launch", "follow", {pointerTo(load, self)});
     return method("launch", instance(members.at(static_cast<std::size_t>(loader)), type),
                   {pointerTo(load, self)});
   };

@@ -1,6 +1,7 @@
 #include "codegen/launch/Work.h"
 
 #include "codegen/launch/Sampler.h"
+#include "ir/site/Checks.h"
 
 #include <algorithm>
 #include <array>
@@ -57,7 +58,7 @@ WorkCode::WorkCode(const sites::Site &site, SharedValues &shared) : site(site), 
       weight(1));
   add("bytes", total(work.bytes, iterations));
   add("launches", total(launches), weight(1));
-  add("waits", boolean(plan.hasResults() && mayLaunch), boolean(false));
+  add("waits", boolean((plan.hasResults() && mayLaunch) || isChecked(plan)), boolean(false));
   add("repeated", total(work.repeated, iterations));
   add("inspected", total(work.inspected, iterations));
   add("scratch", total(work.scratch, iterations));

@@ -1,8 +1,13 @@
 // Everything conditional: `if`, `?:`, `&&`, cases and calls through pointers. Arms with no effect
 // become one Select. An arm that the device cannot take becomes a Require.
 #include "frontend/lower/Lowering.h"
+#include "ir/Intrinsic.h"
+#include "ir/site/Checks.h"
 
 #include <clang/AST/Attr.h>
+#include <llvm/ADT/ScopeExit.h>
+
+#include <cmath>
 
 namespace looplift::frontend::lower {
 
@@ -19,13 +24,52 @@ bool namesObjectBornAfter(const Place &place, Code::Time time) {
                       [&](const Place &each) { return namesObjectBornAfter(each, time); });
 }
 
-bool writesToStandardError(const Stmt *statement) {
+bool namesAnyOf(const Stmt *statement, llvm::ArrayRef<llvm::StringRef> ofLibrary) {
   bool found = false;
-  explore(isa<Expr>(statement) ? statement : nullptr, [&](const Stmt *node) {
+  explore(statement, [&](const Stmt *node) {
     const auto *name = dyn_cast<DeclRefExpr>(node);
-    found = found ||
-            (name != nullptr && isFromSystemHeader(name->getDecl()) &&
-             llvm::is_contained({"stderr", "cerr", "perror"}, name->getDecl()->getNameAsString()));
+    found = found || (name != nullptr && isFromSystemHeader(name->getDecl()) &&
+                      llvm::is_contained(ofLibrary, name->getDecl()->getNameAsString()));
+    return !found;
+  });
+  return found;
+}
+
+bool writesToStandardError(const Stmt *statement) {
+  return isa<Expr>(statement) && namesAnyOf(statement, {"stderr", "cerr", "perror"});
+}
+
+bool prints(const Stmt *statement) {
+  return namesAnyOf(statement, {"printf", "fprintf", "puts", "fputs", "cout", "cerr", "clog"});
+}
+
+/// One whose result is used, as in `x = rand()`, is a part of the computation.
+bool callsForEffect(const Stmt *statement) {
+  const auto *expr = dyn_cast<Expr>(statement);
+  if (expr == nullptr)
+    return llvm::any_of(bodiesOf(statement), callsForEffect);
+  const auto *invocation = dyn_cast<CallExpr>(unwrapped(expr)->IgnoreParenCasts());
+  const auto *overloaded = dyn_cast_or_null<CXXOperatorCallExpr>(invocation);
+  return invocation != nullptr && (overloaded == nullptr || !overloaded->isAssignmentOp());
+}
+
+bool testsForNaN(ir::Expr condition) {
+  return ir::anyOf(condition, [](ir::Expr part) {
+    return ir::calleeOf(part) == ir::Intrinsic::IsNaN || std::isinf(part->real) ||
+           (ir::isComparison(part->op) && part[0] == part[1]);
+  });
+}
+
+bool changesVariable(const Stmt *statement, const std::string &name) {
+  bool found = false;
+  explore(statement, [&](const Stmt *node) {
+    const Expr *target = nullptr;
+    if (const auto *update = dyn_cast<BinaryOperator>(node); update && update->isAssignmentOp())
+      target = update->getLHS();
+    if (const auto *step = dyn_cast<UnaryOperator>(node); step && step->isIncrementDecrementOp())
+      target = step->getSubExpr();
+    const auto *named = target != nullptr ? dyn_cast<DeclRefExpr>(unwrapped(target)) : nullptr;
+    found = found || (named != nullptr && named->getDecl()->getNameAsString() == name);
     return !found;
   });
   return found;
@@ -81,15 +125,36 @@ bool Lowering::neverCompletes(const Stmt *node, unsigned callsDeep) {
   return false;
 }
 
+bool Lowering::isWarning(ir::Expr condition, Statements arm, const ir::Refusal &why) {
+  const bool isCall =
+      why.reason == ir::Reason::CallWithEffects || why.reason == ir::Reason::UnseenCall;
+  if (!frame().isUserCode || llvm::none_of(arm, isCall ? callsForEffect : prints) ||
+      !code.followsData(condition))
+    return false;
+  if (!testsForNaN(condition) && llvm::none_of(arm, containsStatement<BreakStmt>))
+    listing = why;
+  return true;
+}
+
+bool Lowering::isCountedWarning(ir::Expr condition, Statements arm) {
+  const auto isCounted = [&](ir::Expr part) {
+    return part->op == ir::Op::Variable &&
+           llvm::any_of(arm, [&](const Stmt *each) { return changesVariable(each, part->name); });
+  };
+  return ir::anyOf(condition, isCounted) &&
+         llvm::any_of(openConditions, [&](ir::Expr outer) { return code.followsData(outer); });
+}
+
 bool Lowering::mayBeAssumedAway(ir::Expr condition, const Alternative &alternative,
                                 const ir::Refusal &why) {
   using enum ir::Reason;
   if (why.reason == Limit)
     return false;
   if (why.reason == EarlyExit || alternative.isDispensable ||
-      llvm::any_of(alternative.syntax, [&](const Stmt *each) {
-        return neverCompletes(each) || writesToStandardError(each);
-      }))
+      llvm::any_of(
+          alternative.syntax,
+          [&](const Stmt *each) { return neverCompletes(each) || writesToStandardError(each); }) ||
+      isWarning(condition, alternative.syntax, why))
     return true;
   if (why.reason != CallWithEffects && why.reason != UnseenCall)
     return false;
@@ -97,7 +162,8 @@ bool Lowering::mayBeAssumedAway(ir::Expr condition, const Alternative &alternati
   if (!frame().isUserCode)
     return isa<CXXMethodDecl>(frame().function);
   if (ir::anyOf(condition,
-                [&](ir::Expr part) { return ir::isStorage(part) && !inputs.isInput(part); }))
+                [&](ir::Expr part) { return ir::isStorage(part) && !inputs.isInput(part); }) ||
+      ir::mentionsAny(condition, code.assigned()))
     return false;
   assumedSteady.emplace_back(condition, why);
   return true;
@@ -105,6 +171,8 @@ bool Lowering::mayBeAssumedAway(ir::Expr condition, const Alternative &alternati
 
 Lowering::Arm Lowering::arm(ir::Expr condition, Alternative alternative) {
   Arm result;
+  openConditions.push_back(condition);
+  const llvm::scope_exit close([this] { openConditions.pop_back(); });
   try {
     result.body = code.scope([&] { result.value = alternative.lower(); });
   } catch (const ir::Refusal &why) {
@@ -145,8 +213,12 @@ Value Lowering::conditional(ir::Expr condition, Alternative then, Alternative ot
     throw ir::Refusal(*first.refusal);
   if (first.refusal || second.refusal) {
     Arm &taken = first.refusal ? second : first;
-    code.emit(ir::require(first.refusal ? ir::unary(ir::Op::Not, condition) : condition,
-                          (first.refusal ? *first.refusal : *second.refusal).where));
+    const ir::Expr holds = first.refusal ? ir::unary(ir::Op::Not, condition) : condition;
+    const ir::Location &where = (first.refusal ? *first.refusal : *second.refusal).where;
+    // The launch would find that it does not hold, though no iteration may come here.
+    code.emit(isCountedWarning(condition, (first.refusal ? then : otherwise).syntax)
+                  ? ir::threadCheck(holds, 0, where)
+                  : ir::require(holds, where));
     code.splice(std::move(taken.body));
     return taken.value;
   }

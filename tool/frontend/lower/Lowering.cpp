@@ -23,11 +23,24 @@ bool computesInFloatingPoint(const ir::Body &body) {
   return found;
 }
 
+bool computesResults(const ir::Region &region) {
+  const ir::Effects effects = ir::effectsOf(region.body);
+  return !effects.stored.empty() || llvm::any_of(ir::liveInputs(region), [&](ir::Expr input) {
+    return ir::isFloat(input->type) && effects.assigned.contains(input);
+  });
+}
+
 } // namespace
 
 ir::Lowered lowerSite(Knowledge &knowledge, const Site &site) {
   try {
-    return Lowering(knowledge, site).run();
+    Lowering lowering(knowledge, site);
+    ir::Region region = lowering.run();
+    if (const std::optional<Site> search = lowering.withDepartures(region))
+      if (ir::Lowered whole = lowerSite(knowledge, *search);
+          std::holds_alternative<ir::Region>(whole))
+        return whole;
+    return region;
   } catch (const ir::Refusal &refusal) {
     return refusal;
   }
@@ -54,7 +67,13 @@ ir::Region Lowering::run() {
   inParallel = hasTeam = site.byTeam;
   for (const VarDecl *part : site.parts)
     declareVariable(part);
-  sequence(site.statements);
+  if (site.followsReturns || site.followsJumps)
+    inBlock(false, [&](unsigned label) {
+      endOfRegion = label;
+      sequence(site.statements);
+    });
+  else
+    sequence(site.statements);
   checkEntrances();
   checkDeclarations();
   ir::Body body = code.finish();
@@ -67,7 +86,10 @@ ir::Region Lowering::run() {
   if (unhonouredRounding && computesInFloatingPoint(body))
     throw ir::Refusal(*unhonouredRounding);
   ir::Region region = inputs.finish(std::move(body));
+  if (listing && !computesResults(region))
+    throw ir::Refusal(*listing);
   checkCopies(region, team);
+  region.departure = departure;
   region.omitsLoads = waits;
   region.anyOrder = std::move(anyOrder);
   if (knowledge.optionsOf(site.function).optimized != FunctionOptions::Optimized::No)

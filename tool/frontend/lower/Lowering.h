@@ -33,6 +33,8 @@ class Lowering {
 public:
   Lowering(Knowledge &knowledge, const Site &site);
   ir::Region run();
+  /// After run(): the site for a search that has been assumed not to return or jump out.
+  [[nodiscard]] std::optional<Site> withDepartures(const ir::Region &region) const;
 
 private:
   using Statements = llvm::ArrayRef<const clang::Stmt *>;
@@ -119,6 +121,12 @@ private:
   void loop(const clang::Stmt *node);
   void jump(const clang::Stmt *node, unsigned label, const std::string &keyword);
 
+  // Departures.cpp
+  /// For a `return` or a `goto`. False if it stays within the region, or is not followed.
+  bool depart(const clang::Stmt *node);
+  /// Sets the result that the site's text will return, and gives the text of that statement.
+  std::optional<std::string> textOfReturn(const clang::ReturnStmt *node);
+
   // OpenMP.cpp
   /// A variable of a `reduction` clause, and a thread's copy of it.
   struct Reduction {
@@ -161,6 +169,10 @@ private:
   Value conditional(ir::Expr condition, Alternative then, Alternative otherwise);
   Arm arm(ir::Expr condition, Alternative alternative);
   bool mayBeAssumedAway(ir::Expr condition, const Alternative &alternative, const ir::Refusal &why);
+  /// For `if (depth < 0) { printf(...); depth = 0; }`.
+  bool isWarning(ir::Expr condition, Statements arm, const ir::Refusal &why);
+  /// For `if (depth < 0) { if (warnings < 9) { printf(...); warnings++; } }`, at the inner `if`.
+  bool isCountedWarning(ir::Expr condition, Statements arm);
   bool neverCompletes(const clang::Stmt *node, unsigned callsDeep = 0);
   Value merge(ir::Expr condition, Arm then, Arm otherwise);
 
@@ -300,6 +312,17 @@ private:
   llvm::DenseSet<unsigned> labelsLeft;
   /// Branches that were assumed away, since the region seemed not to change their condition.
   std::vector<std::pair<ir::Expr, ir::Refusal>> assumedSteady;
+  /// Those of the arms that are being lowered.
+  std::vector<ir::Expr> openConditions;
+  /// Of a branch that was taken for a warning, but is what the loop is for if it does nothing else.
+  std::optional<ir::Refusal> listing;
+  /// What the site's text does after a launch, and the inputs that steer it.
+  ir::Departure departure;
+  ir::Expr returnValue;
+  int waysOut = 0;
+  unsigned endOfRegion = 0;
+  bool assumesNoReturn = false;
+  bool assumesNoJump = false;
   /// Why the region must not compute in floating point, if so.
   std::optional<ir::Refusal> unhonouredRounding;
   /// Of the innermost team that is being lowered.

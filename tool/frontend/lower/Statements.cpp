@@ -15,6 +15,8 @@ void Lowering::statement(const Stmt *node) {
     return;
   const Deeper deeper(*this);
   moveTo(node);
+  if (isa<ReturnStmt, GotoStmt>(node) && depart(node))
+    return;
   if (const auto *expr = dyn_cast<Expr>(node)) {
     // An earlier `return` may have passed it by.
     if (frame().onReturn != 0 && neverCompletes(expr))

@@ -43,6 +43,10 @@ struct Nest {
   std::vector<std::string> remarks;
   /// From the pass `sum-ranks` on.
   std::vector<OrderedSum> sums;
+  /// In a search: the variable that takes the least iteration of the outermost loop with a match.
+  Expr firstMatch;
+  /// It is a slice of a later nest, whose Requires it has taken over.
+  bool onlyChecks = false;
 
   [[nodiscard]] bool isDeadAfter(const Array &array) const {
     return array.tables.empty() && deadRoots.contains(array.root);

@@ -134,6 +134,17 @@ struct Work {
   Expr inlineOperations;
 };
 
+/// For a site whose threads make checks: Checks.h.
+struct Speculation {
+  /// A loop is taken to run to its end, though its text reads as if it often did not.
+  bool isLikelyLeft = false;
+  /// Variables that threads get from the runtime's Checks: failed() and horizon().
+  Expr hasFailed;
+  Expr horizon;
+  /// Of a search, an F64 that waits for the device: the share of its iterations before the match.
+  Expr searched;
+};
+
 struct SiteIR {
   std::vector<Input> inputs;
   /// As in Region.
@@ -161,6 +172,7 @@ struct SiteIR {
   Nests asWritten;
   std::vector<Launch> launches;
   std::vector<Scan> scans;
+  Speculation speculation;
   /// For each final value that later nests use: the device address of its sum.
   ExprMap keptSums;
   /// What depends on the nests' final values.

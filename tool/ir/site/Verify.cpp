@@ -163,6 +163,8 @@ void Verifier::check(const SiteIR &site) {
   const std::set<Array> bounded = checkPremises(site.premises, known);
   define(site.extents, known);
   known.merge(site.lateValues());
+  if (site.speculation.hasFailed)
+    known.insert(site.speculation.hasFailed);
   for (const auto &[sum, place] : site.keptSums)
     known.insert(place);
 

@@ -3,6 +3,7 @@
 // The thread that ends last in the stencil's tiled kernel runs them. No other kind of kernel can,
 // as its `__restrict__` parameters let the compiler move a store past that point.
 #include "analysis/Work.h"
+#include "ir/site/Checks.h"
 #include "transform/Pass.h"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ constexpr int MostOperations = 200;
 
 bool canBeEpilogue(const Launch &launch) {
   const Box &box = launch.boxes[0];
-  return launch.boxes.size() == 1 && !launch.hasResults() &&
+  return launch.boxes.size() == 1 && !launch.hasResults() && !hasChecks(launch) &&
          std::ranges::none_of(box.nests, [](const NestPtr &nest) { return hasLoop(nest->body); }) &&
          analysis::operationsIn(box.code) <= MostOperations;
 }

@@ -75,8 +75,7 @@ private:
       if (stmt.isParallel()) {
         ++parallelLoops;
         append(result, withoutParallelLoops(stmt.body));
-      } else if (stmt.kind != Kind::Require &&
-                 (stmt.kind != Kind::Declare || stmt.target->op == Op::Array)) {
+      } else if (stmt.kind != Kind::Declare || stmt.target->op == Op::Array) {
         result.push_back(stmt);
         if (stmt.kind == Kind::For)
           result.back().body = withoutParallelLoops(stmt.body);

@@ -51,8 +51,6 @@ bool takeAxes(const Nest &nest, const Accesses &accesses, Staging &staging) {
 void lowerToThreads(Staging::Stages &stages, const ExprMap &counters) {
   const auto lower = [&](Body &body) {
     body = expanded(body, [](const Stmt &, Stmt stmt) {
-      if (stmt.kind == Stmt::Kind::Require)
-        return Body();
       return Body{stmt.kind == Stmt::Kind::Reduce && !isOrderedSum(stmt) ? asAssignment(stmt)
                                                                          : std::move(stmt)};
     });
@@ -122,7 +120,7 @@ private:
     std::set<Array> changing;
     for (const NestPtr &nest : nests) {
       const Accesses &accesses = context.analyses.accesses(nest);
-      if (ordersByThread(nest->body) ||
+      if (ordersByThread(nest->body) || hasRequire(nest->body) ||
           std::ranges::any_of(accesses.all, &analysis::Access::reduces))
         return std::nullopt;
       changing.insert(accesses.written.begin(), accesses.written.end());

@@ -4,6 +4,7 @@
 // A stencil needs its neighbours in the cache, which bricks of segments keep there. Such a kernel
 // may run twice.
 #include "analysis/Work.h"
+#include "ir/site/Checks.h"
 #include "transform/Pass.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -32,6 +33,7 @@ bool hasOneTermEach(const Launch &launch) {
   const Box &box = launch.boxes[0];
   const Loops loops = parallelLoopsOf(*box.nests.back());
   return !launch.sums().empty() && launch.scatters.empty() && launch.variants.empty() &&
+         !hasChecks(launch) &&
          llvm::all_of(launch.sums(), [](const OrderedSum &sum) { return sum.isOneEach; }) &&
          llvm::equal(llvm::reverse(loops), axesOf(*box.nests.back())) &&
          llvm::none_of(box.code, [](const Section &section) { return hasLoop(section.body); }) &&

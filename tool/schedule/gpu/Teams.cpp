@@ -9,6 +9,7 @@
 #include "analysis/Overlap.h"
 #include "analysis/Scalars.h"
 #include "analysis/Work.h"
+#include "ir/site/Checks.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -267,7 +268,7 @@ private:
 std::optional<Teams> teamsFor(const Launch &launch, const SiteIR &site) {
   const Box &box = launch.boxes[0];
   if (launch.boxes.size() > 1 || box.code.size() > 1 || box.axes.empty() || !isBox(*box.nests[0]) ||
-      !launch.variants.empty() || !usesScratch(box.code[0].body))
+      !launch.variants.empty() || hasChecks(launch) || !usesScratch(box.code[0].body))
     return std::nullopt;
   bool reduces = false;
   forEachStmt(box.nests[0]->body,

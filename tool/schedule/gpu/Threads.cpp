@@ -1,8 +1,8 @@
 // Builds the code that one thread runs for one point of its box.
 //   parallel i { for k { parallel j in [0, i) { ... } } }
 //   threads over j_trip, i:   for k { if (j_trip < i) { j = j_trip; ... } }
-// Parallel loops become the box's axes, Requires go, and Reduces into variables become assignments,
-// but for ordered sums.
+// Parallel loops become the box's axes, and Reduces into variables become assignments, but for
+// ordered sums. The threads of a search tell each other of their matches.
 #include "analysis/Work.h"
 #include "normalize/Normalize.h"
 #include "schedule/gpu/Results.h"
@@ -51,7 +51,12 @@ public:
     for (const auto &[variable, entry] : nest.initial)
       if (!live.contains(variable))
         body.push_back(assign(variable, entry));
-    append(body, expanded(nest.body, [&](const Stmt &, Stmt stmt) {
+    if (nest.firstMatch)
+      announceSearch();
+    append(body, expanded(nest.body, [&](const Stmt &original, Stmt stmt) {
+             if (nest.firstMatch && &original == loops[0])
+               stmt.body = {branch(binary(Op::Less, iterationOf(stmt), site.speculation.horizon),
+                                   std::move(stmt.body))};
              return lower(std::move(stmt), results);
            }));
 
@@ -71,6 +76,14 @@ private:
     return box.axes[loop.schedule.axis].counter;
   }
 
+  void announceSearch() {
+    site.speculation.horizon = variable("horizon", Type::I64);
+    const Expr trips = binary(Op::Max, tripCount(*loops[0]), constant(1));
+    if (const auto match = nest.finals.find(nest.firstMatch); match != nest.finals.end())
+      site.speculation.searched =
+          binary(Op::Divide, convert(Type::F64, match->second), convert(Type::F64, trips));
+  }
+
   [[nodiscard]] Body lower(Stmt stmt, const ResultsBuilder &results) const {
     switch (stmt.kind) {
     case Kind::For:
@@ -82,12 +95,19 @@ private:
     case Kind::Reduce:
       if (isOrderedAddition(stmt))
         return withNextSlot(std::move(stmt), launch);
+      if (stmt.target == nest.firstMatch) {
+        Body taking = results.lower(stmt);
+        taking.push_back({.kind = Kind::Visit,
+                          .target = site.speculation.horizon,
+                          .value = boolean(true),
+                          .limit = stmt.value});
+        return taking;
+      }
       if (!isStore(stmt) && !isOrderedSum(stmt))
         return results.lower(stmt);
       break;
     case Kind::Require:
     case Kind::Visit:
-      return {};
     case Kind::Declare:
     case Kind::Assign:
     case Kind::If:

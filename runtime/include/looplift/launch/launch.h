@@ -10,10 +10,12 @@
 //   launch.ran(0, threads);
 //   return launch.finish();
 //
-// Every check and allocation precedes the first kernel, so a site either runs whole or not at all.
+// Every allocation and every check of the host's precedes the first kernel, and confirm() undoes
+// kernels whose own checks fail. So a site either runs whole or not at all.
 #ifndef LOOPLIFT_LAUNCH_H
 #define LOOPLIFT_LAUNCH_H
 
+#include "looplift/device/checks.h"
 #include "looplift/device/device.h"
 #include "looplift/device/grid.h"
 #include "looplift/device/strides.h"
@@ -72,6 +74,9 @@ struct Site {
   /// What Launch::requireHostLibm() has found, if anything.
   bool libmMatches = false;
   bool libmDiffers = false;
+  /// Runs that stay on the host after a failed check, and how many the next one costs.
+  int pause = 0;
+  int penalty = 0;
   SiteState *state = nullptr;
   Nest only{};
 };
@@ -114,6 +119,17 @@ enum Certainty : std::uint8_t {
   /// A condition may keep the program from some of it: rows may be null or garbage, and bytes may
   /// be unmapped, read-only or another object's.
   Possible,
+};
+
+/// Whether a site's text may be left before its end, in a way that only its kernels find out.
+enum class Exits : std::uint8_t {
+  None,
+  /// As for an assertion or a warning.
+  Rare,
+  /// It may well be usual, as for a `break`.
+  Likely,
+  /// The kernels look for the first, and their result stands.
+  Sought,
 };
 
 /// Whether the host will ask for a kernel's results, or only later kernels use them.
@@ -164,6 +180,8 @@ public:
   void staysOnHost();
   /// Unless the launch is narrow(), its kernels take step() in place of stride().
   void mayBePacked();
+  /// A kernel writes it before the last confirm().
+  void mayBeUndone();
 
   // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
   template <class T> [[nodiscard]] Cells<T> base() const;
@@ -220,6 +238,8 @@ struct Work {
   bool team = false;
   /// Its result depends on the side only by the free order of an OpenMP reduction.
   bool reorders = false;
+  /// The host may do only a small part of it.
+  bool mayEndEarly = false;
 };
 
 /// One attempt to run a site on the device. Holds the runtime's lock where one is needed.
@@ -236,6 +256,9 @@ public:
   /// Comes first. Launch code does arithmetic that the program may never reach, and a device never
   /// traps. So if floating-point traps are enabled, this makes all of the host's memory current.
   bool declinesForTraps();
+  /// Comes next, if the kernels have checks. The footprints then hold only if those pass, so the
+  /// site's text must have guards, and declining moves nothing.
+  void speculate(Exits kind) { exits = kind; }
 
   /// A value that the site reads once, on the host. It is made current first, and the launch is
   /// declined if the site may write it.
@@ -288,6 +311,8 @@ public:
   void inspect(std::initializer_list<std::int64_t> key, Inspector inspector, Slots &...slots);
   /// A value that the inspector reads, made current first. Quick.
   template <class T> T look(const void *address);
+  /// An entry of a table that the inspector follows.
+  Address follow(const void *entry);
   /// The least and the greatest of `count` integers in a row, made current first.
   template <class T> Range lookOver(const void *address, std::int64_t count);
   /// A range that the inspector widens, kept with its result. Empty at first; stable while it
@@ -303,6 +328,8 @@ public:
   template <class T> Cells<T> scratch(std::int64_t count);
   /// Some index into that does not fit in 32 bits.
   void needsWideIndices() { wide = true; }
+  /// Where kernels report to confirm().
+  Checks checks();
 
   /// Builds the mirrors and brings them up to date. False: the host runs the site.
   bool bind();
@@ -341,6 +368,15 @@ public:
   /// It stores to all these cells, and reads none. This may change bases, so take them later.
   void willOverwrite(const Array &array, const CellBlock &cells);
 
+  /// Before kernels that only make checks: whether they have passed before, with these values and
+  /// the same cells in these arrays.
+  bool hasPassed(std::initializer_list<std::int64_t> key,
+                 std::initializer_list<const Array *> arrays);
+  /// Waits for the checks so far. False if one has failed: then all that the kernels have done is
+  /// undone, and the launch is declined.
+  bool confirm();
+  /// After a search: the share of its iterations that come before the match, or more than 1.
+  void searched(double share);
   /// Waits for the kernel that was given `from`.
   template <class R> R fetch(const Results<R> &from);
   /// Whether ran() does anything.
@@ -370,6 +406,11 @@ private:
   void note(const void *address, std::size_t size, bool stored);
   void ensureCurrent(const void *address, std::size_t size);
   void makeCurrent(const void *address, std::size_t size);
+  /// False, and the launch fails, if an inspector has gone past an exit to where nothing is.
+  bool mayLook(const void *address, std::size_t size) {
+    return !looksAhead || probeAhead(address, size);
+  }
+  bool probeAhead(const void *address, std::size_t size);
   char *allocate(std::int64_t count, std::size_t size);
   ResultMemory allocateResults(std::int64_t blocks, const void *identity, std::size_t size,
                                Fetching fetching);
@@ -386,6 +427,8 @@ private:
   /// Set once the footprints are needed.
   Attempt *attempt = nullptr;
   const char *failedCondition = nullptr;
+  Exits exits = Exits::None;
+  bool looksAhead = false;
   bool footprintsHold = true;
   bool inspections = false;
   bool overlaps = true;

@@ -73,7 +73,16 @@ template <class T> [[gnu::always_inline]] inline Cells<T> Array::base() const {
     makeCurrent(address, size);
 }
 
+inline Address Launch::follow(const void *entry) {
+  Address pointer = 0;
+  if (mayLook(entry, sizeof pointer))
+    __builtin_memcpy(&pointer, entry, sizeof pointer);
+  return pointer;
+}
+
 template <class T> T Launch::look(const void *address) {
+  if (!mayLook(address, sizeof(T)))
+    return T{};
   ensureCurrent(address, sizeof(T));
   T value;
   __builtin_memcpy(&value, address, sizeof(T));
@@ -82,6 +91,8 @@ template <class T> T Launch::look(const void *address) {
 
 template <class T> Range Launch::lookOver(const void *address, std::int64_t count) {
   const std::size_t size = count * sizeof(T);
+  if (!mayLook(address, size))
+    return {};
   ensureCurrent(address, size);
   Range values{INT64_MAX, INT64_MIN};
   for (std::size_t byte = 0; byte < size; byte += sizeof(T)) {
@@ -98,7 +109,7 @@ void Launch::inspect(std::initializer_list<std::int64_t> key, Inspector inspecto
                      Slots &...slots) {
   [[maybe_unused]] int at = 0;
   if (beginInspection(key)) {
-    const bool holds = inspector();
+    const bool holds = inspector() && footprintsHold;
     inspected(0) = holds ? 1 : 0;
     ((inspected(++at) = slots), ...);
   } else {

@@ -69,7 +69,8 @@ bool Inputs::isPrivate(const VarDecl *variable) {
 }
 
 bool Inputs::isLiveAfter(const VarDecl *variable) {
-  return !isPrivate(variable) || knowledge.uses.of(site.function).hasHiddenFlow ||
+  return site.followsJumps || !isPrivate(variable) ||
+         knowledge.uses.of(site.function).hasHiddenFlow ||
          !variable->getType().isTriviallyCopyableType(variable->getASTContext()) ||
          knowledge.livenessIn(site.function).isLiveAfter(site.statements.back(), variable);
 }
@@ -123,6 +124,10 @@ Place Inputs::variable(const ValueDecl *declaration) {
   if (!type->isReferenceType() && (record == nullptr || !record->hasFlexibleArrayMember()))
     input.bytes = constantSize(context, type).value_or(0);
   return places[key] = memoryAt(add(input, name, ir::Type::Pointer, declaration));
+}
+
+ir::Expr Inputs::declared(const std::string &spelling, std::string name, ir::Type type) {
+  return add({.spelling = spelling}, std::move(name), type);
 }
 
 Place Inputs::room(std::string name, std::int64_t bytes) {

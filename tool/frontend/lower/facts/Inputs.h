@@ -31,6 +31,8 @@ public:
   bool isTemporary(const clang::VarDecl *variable);
   [[nodiscard]] bool isInput(ir::Expr variable) const;
 
+  /// A scalar that the text in front of the site declares.
+  ir::Expr declared(const std::string &spelling, std::string name, ir::Type type);
   /// Memory for the site's own use, which holds nothing before it or afterwards.
   Place room(std::string name, std::int64_t bytes);
 

@@ -34,6 +34,9 @@ struct Site {
   /// Variables in which each thread gathers its part of a result, from their initialisers on.
   llvm::ArrayRef<const clang::VarDecl *> parts;
   ir::LargeArrays largeArrays = ir::LargeArrays::InMemory;
+  /// Whether the region takes in these ways out of it, rather than assume them away.
+  bool followsReturns = false;
+  bool followsJumps = false;
 };
 
 /// An lvalue that means this variable or structured binding at the site.

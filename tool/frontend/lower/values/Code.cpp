@@ -147,6 +147,27 @@ Code::Time Code::startOfIteration() const {
   return loop == bodies.rend() ? beforeRegion : loop->began;
 }
 
+ir::ExprSet Code::assigned() const {
+  ir::ExprSet all;
+  for (const Open &each : bodies)
+    all.merge(ir::effectsOf(each.body).assigned);
+  return all;
+}
+
+bool Code::followsData(Expr value) const {
+  const ir::ExprSet moving = assigned();
+  ir::ExprSet found;
+  const auto isData = [&](Expr part) {
+    return found.contains(part) || (part->op == Op::Load && ir::mentionsAny(part, moving));
+  };
+  for (const Open &each : bodies)
+    ir::forEachStmt(each.body, [&](const ir::Stmt &statement) {
+      if (statement.value && ir::anyOf(statement.value, isData))
+        found.merge(ir::effectsOf(statement).assigned);
+    });
+  return ir::anyOf(value, isData);
+}
+
 Code::Mark Code::mark() { return {bodies.back().body.size(), reads.size(), writes.size(), tick()}; }
 
 bool Code::wroteSince(Mark start) const {

@@ -74,6 +74,11 @@ public:
   /// When the innermost open loop began.
   [[nodiscard]] Time startOfIteration() const;
 
+  /// The variables and local arrays that the statements so far assign.
+  [[nodiscard]] ir::ExprSet assigned() const;
+  /// Whether the value seems to depend on cells of arrays.
+  [[nodiscard]] bool followsData(ir::Expr value) const;
+
   Mark mark();
   /// Whether anything that existed at the mark has been written since.
   [[nodiscard]] bool wroteSince(Mark start) const;
