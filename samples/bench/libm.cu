@@ -164,7 +164,7 @@ template <class Ours, class Library> bool agreeOnEveryFloat(const char *name) {
   X(pow, x, y)                                                                                     \
   X(sin, x)                                                                                        \
   X(cos, x) X(exp2, x) X(log2, x) X(log10, x) X(expm1, x) X(sinh, x) X(cosh, x) X(tanh, x)         \
-      X(hypot, x, y)
+      X(cbrt, x) X(hypot, x, y)
 
 #define DEFINE(name, ...)                                                                          \
   struct Our_##name {                                                                              \

@@ -154,6 +154,8 @@ TYPED_TEST(Glibc, Logarithms) {
 
 TYPED_TEST(Glibc, Powers) { EXPECT_BINARY(pow); }
 
+TYPED_TEST(Glibc, CubeRoots) { EXPECT_UNARY(cbrt); }
+
 TYPED_TEST(Glibc, Hypot) { EXPECT_BINARY(hypot); }
 
 TYPED_TEST(Glibc, SineAndCosine) {

@@ -121,6 +121,7 @@ constexpr Function functions[] = {
     {UNARY(log2)},
     {UNARY(log10), {"log"}},
     {BINARY(pow)},
+    {UNARY(cbrt)},
     {BINARY(hypot)},
     {UNARY(sin)},
     {UNARY(cos)},

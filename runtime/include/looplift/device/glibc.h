@@ -8,6 +8,7 @@
 // are not reproduced. hostLibmMatches() says whether the running program's libm is such a glibc.
 #pragma once
 
+#include "looplift/device/glibc/cbrt.h"
 #include "looplift/device/glibc/complex.h"
 #include "looplift/device/glibc/exp.h"
 #include "looplift/device/glibc/hyperbolic.h"
