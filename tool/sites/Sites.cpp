@@ -3,6 +3,7 @@
 #include "analysis/Work.h"
 #include "ir/Parallel.h"
 #include "sites/Causes.h"
+#include "sites/Chains.h"
 #include "sites/FewResults.h"
 #include "sites/LoopDepth.h"
 #include "sites/OneArray.h"
@@ -104,6 +105,13 @@ struct Choice {
     threads = std::max(threads, other.threads);
   }
 
+  /// Whether it has nests, and all launch and leave no results.
+  [[nodiscard]] bool onlyStores() const {
+    return threads > 0 && refused.empty() && llvm::none_of(sites, [](const Site &site) {
+             return site.kind == Site::Kind::HostOnly || site.plan.hasResults();
+           });
+  }
+
   /// Null unless one site, which can be fused with others, is the whole statement.
   Site *soleSite(const Statement &statement) {
     const bool sole = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
@@ -131,7 +139,14 @@ public:
     for (auto [choice, statement] : llvm::zip(choices, sequence.statements))
       singles.push_back(choice.soleSite(statement));
     Choice all = chooseForLifetimes(sequence, choices, singles, depth);
-    if (!options.disabled.contains("fusion"))
+    const bool fuses = !options.disabled.contains("fusion");
+    // A call's nests would launch with a chain, whatever the options say of them.
+    if (fuses && all.sites.empty() && options.skip.empty() && options.only.empty()) {
+      std::vector<bool> launching;
+      std::ranges::transform(choices, std::back_inserter(launching), &Choice::onlyStores);
+      all.add({.sites = sitesForChains(maker, outline, sequence, launching, singles, depth)});
+    }
+    if (fuses)
       all.add({.sites = sitesForRuns(maker, sequence, singles, depth)});
     for (Choice &choice : choices)
       all.add(std::move(choice));

@@ -131,7 +131,10 @@ bool Arrays::beginInspection(std::span<const std::int64_t> key, bool mayLaunch) 
   inspectionKey.assign(key.begin(), key.end());
   inspectionKey.push_back(static_cast<std::int64_t>(inspections.size()));
   for (const auto &operand : all()) {
-    inspectionKey.push_back(static_cast<std::int64_t>(operand->request.root));
+    // What it finds of a flat array that it does not read holds wherever that array lies.
+    const Request &request = operand->request;
+    inspectionKey.push_back(
+        operand->steers || request.rank > 0 ? static_cast<std::int64_t>(request.root) : 0);
     operand->followsClaims = mayLaunch;
   }
   auto &known = site->inspections;
