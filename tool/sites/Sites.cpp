@@ -244,7 +244,7 @@ private:
   [[nodiscard]] bool isThreaded(const SiteIR &plan) const {
     return std::ranges::any_of(plan.nests(), [&](const NestPtr &nest) {
       const Loops loops = parallelLoopsOf(*nest);
-      return !loops.empty() && isOutermost(*loops[0], nest->body) &&
+      return !loops.empty() && !onlyPrepares(*nest) && isOutermost(*loops[0], nest->body) &&
              (analysis::guessTrips(*loops[0]) >= fewestThreads || loops.size() > 1);
     });
   }

@@ -54,13 +54,22 @@ std::string describeYielding(const Site &site, const Nest &nest) {
 
 } // namespace
 
+bool onlyPrepares(const Nest &nest) {
+  bool prepares = usesScratch(nest.body) && nest.finals.empty();
+  forEachStmt(nest.body, [&](const Stmt &stmt) {
+    prepares = prepares && (!isStore(stmt) || arrayOf(stmt.target).space == Space::Scratch);
+  });
+  return prepares;
+}
+
 std::vector<Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refused> refused,
                                 const Outline &outline) {
   std::map<Location, Verdict> verdicts;
   for (const Site &site : sites) {
     for (const NestPtr &nest : site.plan.nests()) {
       const std::vector<NestName> names = namesOf(*nest);
-      if (names.empty() || nest->onlyChecks || site.kind == Site::Kind::HostOnly)
+      if (names.empty() || nest->onlyChecks || site.kind == Site::Kind::HostOnly ||
+          (nest->remarks.empty() && onlyPrepares(*nest)))
         continue;
       Verdict verdict{names[0].where,
                       names[0].endLine,

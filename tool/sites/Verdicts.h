@@ -24,4 +24,7 @@ struct Refused {
 std::vector<ir::Verdict> verdictsOf(const std::vector<Site> &sites, std::vector<Refused> refused,
                                     const ir::Outline &outline);
 
+/// Whether all that it leaves is in scratch memory, for a later nest.
+bool onlyPrepares(const ir::Nest &nest);
+
 } // namespace looplift::sites

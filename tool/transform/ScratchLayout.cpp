@@ -24,12 +24,15 @@ struct Walk {
   bool hasCells = false;
   /// The bytes of a struct: what all that is not constant in its accesses is a multiple of.
   std::int64_t structBytes = 0;
+  /// Whether all the threads of some nest read the same cells.
+  bool isCommon = false;
 };
 
 std::map<Array, Walk> walksOf(const Nests &nests) {
   std::map<Array, Walk> walks;
   for (const NestPtr &nest : nests) {
     const Loops axes = axesOf(*nest);
+    const analysis::Variance variance(nest->body);
     forEachCell(nest->body, [&](Expr cell) {
       if (arrayOf(cell).space != Space::Scratch)
         return;
@@ -41,6 +44,9 @@ std::map<Array, Walk> walksOf(const Nests &nests) {
           std::gcd(walk.structBytes, (indices.back() - indices.back().coefficient({})).content());
       for (std::size_t at = 0; at < indices.size() && !axes.empty(); ++at)
         walk.votes[at] += analysis::uses(indices[at], axes[0]->target);
+      walk.isCommon |= !axes.empty() && variance.isPure(cell[0]) && variance.varies(cell[0]) &&
+                       std::ranges::none_of(
+                           axes, [&](const Stmt *axis) { return mentions(cell, axis->target); });
     });
   }
   return walks;
@@ -80,6 +86,8 @@ std::optional<Rearranged> rearrange(const Array &array, const Walk &walk, const 
   const auto withRows = [&](std::size_t rows) {
     return Array{variable(array.name(), Type::Pointer), std::vector<Table>(rows), Space::Scratch};
   };
+  if (walk.isCommon && walk.hasCells)
+    return std::nullopt;
   // Of equals the innermost wins, which changes least.
   const auto votes = std::span(walk.votes).first(walk.votes.size() - (walk.hasCells ? 0 : 1));
   const auto best = static_cast<std::size_t>(

@@ -44,8 +44,22 @@ static void darts(int n) {
   printf("%d %d\n", hits, rand());
 }
 
+static void walk(int n, double wall) {
+  // CHECK: {{^}}[[@LINE+1]]: 1 on the device, 2 on the host
+  for (int i = 0; i < n; i++) {
+    const double step = unit() + drand48();
+    if (step > wall) {
+      printf("%d %d %a\n", i, rand(), drand48());
+      return;
+    }
+    u[i] += step;
+  }
+}
+
 int main(int argc, char **argv) {
   static char states[5][256];
+  // A launch that is rolled back has drawn nothing.
+  walk(N * N, 2), walk(N, 1.9), walk(N * N, 1.9);
   for (int kind = 4; kind >= 0; kind--) {
     stir(N, kind % 2, u, v);
     stir(0, 1, v, u);
