@@ -51,6 +51,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/class_scan.cpp
   src/launch/draws.cpp
   src/launch/footprint.cpp
+  src/launch/guesses.cpp
   src/launch/launch.cpp
   src/launch/libm.cpp
   src/launch/operand.cpp
@@ -85,6 +86,7 @@ add_library(looplift_runtime_core OBJECT
   src/observe/reports.cpp
   src/observe/statistics.cpp
   src/observe/user_text.cpp
+  src/support/blocks.cpp
   src/support/byte_set.cpp
   src/support/entry.cpp
   src/support/files.cpp

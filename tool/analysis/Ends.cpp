@@ -9,42 +9,21 @@ namespace {
 
 using namespace ir;
 
-class Mover {
-public:
-  Mover(const Stmt &loop, llvm::function_ref<bool(const Stmt &)> suffices)
-      : counter(loop.target), suffices(suffices), assigned(effectsOf(loop.body).assigned) {
-    std::erase_if(assigned, [](Expr storage) { return storage->type == Type::Range; });
-    forEachStmt(loop.body, [&](const Stmt &stmt) {
-      if (isStore(stmt))
-        written.insert(arrayOf(stmt.target));
-    });
-  }
-
-  [[nodiscard]] bool isSteady(Expr value) const {
-    return !anyOf(value, [&](Expr part) {
-      return assigned.contains(part) ||
-             (part->op == Op::Load && (!isCell(part) || written.contains(arrayOf(part))));
-    });
-  }
-
-  [[nodiscard]] bool canMove(const Stmt &stmt) const {
-    const auto all = [&](const Body &body) {
-      return llvm::all_of(body, [&](const Stmt &inner) { return canMove(inner); });
-    };
-    if (stmt.kind == Stmt::Kind::Block)
-      return all(stmt.body);
-    if (stmt.kind == Stmt::Kind::If)
-      return !mentions(stmt.value, counter) && isSteady(stmt.value) && all(stmt.body) &&
-             all(stmt.otherwise);
-    return suffices(stmt) && isSteady(stmt.kind == Stmt::Kind::Visit ? stmt.target[0] : stmt.value);
-  }
-
-private:
-  Expr counter;
-  llvm::function_ref<bool(const Stmt &)> suffices;
-  ExprSet assigned;
-  std::set<Array> written;
-};
+bool canMove(const Stmt &stmt, const Stmt &loop, llvm::function_ref<bool(const Stmt &)> suffices) {
+  const auto all = [&](const Body &body) {
+    return llvm::all_of(body, [&](const Stmt &inner) { return canMove(inner, loop, suffices); });
+  };
+  if (stmt.kind == Stmt::Kind::Block)
+    return all(stmt.body);
+  if (stmt.kind == Stmt::Kind::If)
+    return !mayChange(loop, stmt.value) && all(stmt.body) && all(stmt.otherwise);
+  if (!suffices(stmt))
+    return false;
+  const bool visits = stmt.kind == Stmt::Kind::Visit;
+  return llvm::none_of(
+      visits ? stmt.target[0]->operands : std::vector{stmt.value[1]},
+      [&](Expr value) { return mayChange(loop, substitute(value, {{loop.target, loop.value}})); });
+}
 
 } // namespace
 
@@ -56,10 +35,27 @@ bool isLinearIn(Expr value, Expr counter) {
   });
 }
 
+bool mayChange(const Stmt &code, Expr value) {
+  ExprSet assigned;
+  std::set<Array> written;
+  std::set<Type> floats;
+  forEachStmt(code, [&](const Stmt &stmt) {
+    if (const Expr set = storageSetBy(stmt))
+      assigned.insert(set);
+    if (isStore(stmt))
+      written.insert(arrayOf(stmt.target));
+    if (isStore(stmt) && isFloat(stmt.target->type))
+      floats.insert(stmt.target->type);
+  });
+  return anyOf(value, [&](Expr part) {
+    return assigned.contains(part) || (part->op == Op::Load && floats.contains(part->type)) ||
+           (part->op == Op::Cell && written.contains(arrayOf(part)));
+  });
+}
+
 std::optional<Body> atEnds(const Stmt &stmt, const Stmt &loop,
                            llvm::function_ref<bool(const Stmt &)> suffices) {
-  const Mover mover(loop, suffices);
-  if (!mover.isSteady(loop.value) || !mover.isSteady(loop.limit) || !mover.canMove(stmt))
+  if (!canMove(stmt, loop, suffices) || mayChange(loop, loop.value) || mayChange(loop, loop.limit))
     return std::nullopt;
   Body first{stmt};
   Body last{stmt};

@@ -9,6 +9,9 @@ namespace looplift::analysis {
 /// Whether it has its least and its greatest value at the ends of the counter's range.
 bool isLinearIn(ir::Expr value, ir::Expr counter);
 
+/// Whether the code may give the expression another value. Floating-point arrays may be one array.
+bool mayChange(const ir::Stmt &code, ir::Expr value);
+
 /// For a statement in the body of a For that is never left: the same at both ends of the loop. It
 /// must be a note that `suffices` there, or a branch round such notes that the counter does not
 /// decide. It may use nothing else that the loop changes.

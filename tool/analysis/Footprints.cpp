@@ -1,5 +1,7 @@
 #include "analysis/Footprints.h"
 
+#include "analysis/Work.h"
+
 #include <llvm/ADT/MapVector.h>
 
 #include <algorithm>
@@ -53,6 +55,26 @@ bool isPinnedByRow(const Variance &variance, const std::vector<const Access *> &
       return true;
   return false;
 }
+
+/// Whether it is so much as the nest's own work: it computes with fields, which change in every
+/// step, or it repeats a search.
+bool isCostly(const Inspector &inspector, const Nest &nest) {
+  constexpr double SmallShare = 0.25;
+  bool usesFloats = false;
+  bool searches = false;
+  forEachStmt(inspector.body, [&](const Stmt &stmt) {
+    searches = searches || stmt.kind == Stmt::Kind::Loop;
+    for (const Expr operand : operandsOf(stmt))
+      usesFloats = usesFloats || anyOf(operand, [](Expr part) {
+                     return part->op == Op::Load && isFloat(part->type);
+                   });
+  });
+  return usesFloats ||
+         (searches && guessOperations(inspector.body) > SmallShare * guessOperations(nest.body));
+}
+
+/// Whether it asks for the cells of an access that no interval bounds.
+bool isOpen(const Probe &probe) { return probe.access && !probe.traced && !probe.optional; }
 
 } // namespace
 
@@ -181,9 +203,11 @@ void Footprints::touchBytes(const std::vector<const Access *> &together, bool fr
     bounded = bounded && indices;
     shape.rows.push_back(indices.value_or(Interval()));
   }
+  const auto wholeOf = [](Expr size) {
+    return Interval::between(constant(0), binary(Op::Subtract, size, constant(1)));
+  };
   if (const Expr size = sizeOfObject(first, bounded); size && !certain) {
-    const Interval whole = Interval::between(constant(0), binary(Op::Subtract, size, constant(1)));
-    shape.bytes = bounded ? shape.bytes.overlap(whole) : whole;
+    shape.bytes = bounded ? shape.bytes.overlap(wholeOf(size)) : wholeOf(size);
     certain = bounded = true;
   }
 
@@ -201,9 +225,24 @@ void Footprints::touchBytes(const std::vector<const Access *> &together, bool fr
   if (!certain)
     for (const Access *access : together)
       probes.push_back({.at = access, .access = access, .optional = bounded});
-  if (bounded)
+  if (bounded) {
     premises.touches.push_back(
         {first.array(), whenOf(ranges), first.writes, certain, !certain, std::move(shape)});
+    return;
+  }
+  // Later waves would go on from what a failed thread has left.
+  if (parallelLoopsOf(nest).empty() && hasLoop(nest.body))
+    return;
+  const Expr capacity = sizeOfObject(first, true);
+  if (!starts)
+    shape.bytes = capacity ? wholeOf(capacity) : Interval();
+  shape.fills = {};
+  standIns.push_back({.array = first.array(),
+                      .when = whenOf(ranges),
+                      .writes = first.writes,
+                      .certain = static_cast<bool>(capacity),
+                      .shape = std::move(shape),
+                      .guessed = !capacity});
 }
 
 Requires Footprints::checkObligations(const std::optional<Loops> &threads) {
@@ -327,13 +366,33 @@ void Footprints::checkStrides(const std::vector<const Access *> &all) {
                    Check::Risk::SharedCells);
 }
 
-OrRefusal<Premises> Footprints::finish() && {
+/// A cheap inspector is preferred to the stand-ins. A costly one is a last resort, as for rows that
+/// are too ragged for any box.
+OrRefusal<Inspection> Footprints::planBesideGuesses() {
+  std::vector<Probe> others = probes;
+  std::erase_if(others, isOpen);
+  const bool isAlone = std::ranges::all_of(others, &Probe::optional);
   OrRefusal<Inspection> planned = planInspector(nest, accesses, probes, site);
+  auto *whole = std::get_if<Inspection>(&planned);
+  const bool isCheap = whole && !isCostly(*whole->inspector, nest);
+  if (!isCheap && !(whole && isAlone))
+    return planInspector(nest, accesses, others, site);
+  whole->inspector->optional = isAlone;
+  whole->inspector->preferred = isAlone && isCheap;
+  for (Touch &touch : standIns)
+    touch.coarse = true;
+  return planned;
+}
+
+OrRefusal<Premises> Footprints::finish() && {
+  OrRefusal<Inspection> planned =
+      standIns.empty() ? planInspector(nest, accesses, probes, site) : planBesideGuesses();
   if (auto *refusal = std::get_if<Refusal>(&planned))
     return std::move(*refusal);
   auto &[inspector, isComplete] = std::get<Inspection>(planned);
   for (Touch &touch : premises.touches)
     touch.coarse = touch.coarse && isComplete;
+  std::ranges::move(standIns, std::back_inserter(premises.touches));
   if (inspector)
     premises.inspectors.push_back(std::move(*inspector));
   return std::move(premises);

@@ -1,5 +1,5 @@
 // Works out premises of one nest: the cells that its arrays need, and whether its subscripts are
-// what the analyses took them for. What no interval bounds is left to an inspector.
+// what the analyses took them for. What no interval bounds is left to an inspector, or to a guess.
 #pragma once
 
 #include "analysis/Ranges.h"
@@ -43,6 +43,7 @@ private:
   [[nodiscard]] ir::Expr sizeOfObject(const Access &access, bool bounded) const;
   void touchBytes(const std::vector<const Access *> &together, bool fresh);
   void touchCells(const std::vector<const Access *> &together, bool fresh);
+  ir::OrRefusal<Inspection> planBesideGuesses();
   void claimCells(const std::vector<const Access *> &all, const ir::Stmt &loop);
   void checkStrides(const std::vector<const Access *> &all);
 
@@ -53,6 +54,8 @@ private:
   std::deque<std::pair<Context, Ranges>> zones;
   std::deque<Traced> claims;
   std::vector<Probe> probes;
+  /// For the accesses that no interval bounds: what serves in place of an inspector.
+  std::vector<ir::Touch> standIns;
   ir::Premises premises;
 };
 

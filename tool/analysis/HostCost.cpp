@@ -17,6 +17,8 @@ constexpr int LibraryCall = 15;
 /// The most for what a branch may skip.
 constexpr int MostIfSkipped = 15;
 constexpr int VectorBytes = 32;
+/// Its load and its comparison wait for those of the step before, or a branch is mispredicted.
+constexpr int BisectionStep = 40;
 
 int costOfCall(Expr call) {
   const bool isSingle = call->type == Type::F32;
@@ -158,6 +160,8 @@ public:
 
   [[nodiscard]] int costOfTrip(const Stmt &loop) const {
     const int cost = costOfBody(loop.body);
+    if (bisects(loop))
+      return std::max(cost, BisectionStep);
     if (arithmetic == Arithmetic::Fast || loop.isParallel() || hasLoop(loop.body) ||
         cost > LongestChain)
       return cost;
@@ -203,6 +207,17 @@ private:
 };
 
 } // namespace
+
+bool bisects(const Stmt &loop) {
+  const auto halves = [](Expr part) {
+    return (part->op == Op::Divide && asInteger(part[1]) == 2) ||
+           (part->op == Op::ShiftRight && asInteger(part[1]) == 1);
+  };
+  bool found = false;
+  if (loop.kind == Kind::Loop && !hasLoop(loop.body))
+    forEachCell(loop.body, [&](Expr cell) { found = found || anyOf(cell, halves); });
+  return found;
+}
 
 std::vector<Cost> hostCostsOf(const Body &body, const Variance &variance, Arithmetic arithmetic) {
   const Weigher weigher(variance, arithmetic);

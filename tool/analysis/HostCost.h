@@ -14,4 +14,7 @@ namespace looplift::analysis {
 std::vector<Cost> hostCostsOf(const ir::Body &body, const Variance &variance,
                               ir::Arithmetic arithmetic);
 
+/// Whether it is an innermost Loop that loads from the middle of a range.
+bool bisects(const ir::Stmt &loop);
+
 } // namespace looplift::analysis

@@ -277,6 +277,8 @@ std::string Printer::heading(const Stmt &stmt) {
   case Stmt::Kind::Reduce:
     return reductionHeading(stmt);
   case Stmt::Kind::Visit:
+    if (stmt.limit && stmt.limit->op == Op::Load && stmt.limit->type == Type::U8)
+      return "test " + print(stmt.target) + " to " + print(stmt.limit);
     return (stmt.value == boolean(true) ? "visit to write " : "visit to read ") +
            print(stmt.target);
   }

@@ -2,6 +2,7 @@
 
 #include "ir/Print.h"
 #include "ir/Wording.h"
+#include "ir/site/Guesses.h"
 #include "ir/site/Print.h"
 #include "ir/site/Rounding.h"
 
@@ -98,7 +99,7 @@ std::string summarise(const SiteIR &site) {
     text += fmt::format("  kept on the device: {}\n", sum->name);
   for (const Launch &launch : site.launches)
     if (!launch.boxes[0].code.empty())
-      text += summarise(launch, site.needsInspector());
+      text += summarise(launch, site.needsInspector() || prefersInspector(site));
   return text;
 }
 

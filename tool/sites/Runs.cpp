@@ -2,6 +2,7 @@
 
 #include "ir/Address.h"
 #include "ir/site/Checks.h"
+#include "ir/site/Guesses.h"
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ bool canJoin(const SiteMaker &maker, const Sequence &sequence, std::size_t at, b
     return false;
   const Attempt planned = maker.attempt(sequence, at, 1);
   if (!planned.plan || !planned.loops.empty() || planned.plan->hasResults() ||
-      planned.plan->needsInspector())
+      !isBoundedAhead(*planned.plan))
     return false;
   stores = !planned.plan->launches.empty();
   return std::ranges::none_of(
@@ -65,7 +66,7 @@ std::vector<Site> sitesForRuns(const SiteMaker &maker, const Sequence &sequence,
     };
     const auto attempt = [&](std::size_t last) {
       Attempt planned = maker.attempt(sequence, first, last - first + 1);
-      return planned.plan && !planned.plan->needsInspector() ? std::move(planned) : Attempt();
+      return planned.plan && isBoundedAhead(*planned.plan) ? std::move(planned) : Attempt();
     };
     std::size_t last = endsInResults(first) ? first : lastOfRun(maker, sequence, singles, first);
     Attempt planned = last == first ? Attempt() : attempt(last);

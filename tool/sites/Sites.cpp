@@ -2,6 +2,7 @@
 
 #include "analysis/Work.h"
 #include "ir/Parallel.h"
+#include "ir/site/Guesses.h"
 #include "sites/Causes.h"
 #include "sites/Chains.h"
 #include "sites/FewResults.h"
@@ -115,7 +116,7 @@ struct Choice {
   /// Null unless one site, which can be fused with others, is the whole statement.
   Site *soleSite(const Statement &statement) {
     const bool sole = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
-                      sites[0].span == statement.span && !sites[0].plan.needsInspector() &&
+                      sites[0].span == statement.span && isBoundedAhead(sites[0].plan) &&
                       !sites[0].plan.speculation.horizon;
     return sole ? sites.data() : nullptr;
   }

@@ -1,7 +1,7 @@
 // Bounds what a launch must provide for: the footprints of the program's arrays, and later the
 // extents of scratch arrays and of parallel loops whose bounds vary.
 //   for (i = 1; i < n; i++) for (j = 0; j < i; j++) a[i][j] = x[col[j]];
-//   a and col by intervals, x by an inspector; at most n - 1 threads along j
+//   a and col by intervals, x by an inspector or a guess; at most n - 1 threads along j
 // It also settles the Requires that the launch can, and leaves the others to the threads.
 #include "analysis/Footprints.h"
 #include "analysis/Overlap.h"

@@ -4,6 +4,7 @@
 // An array that is only used as another is written, at the same cells and in loops alike, adds no
 // dependence between threads to those that the other has. Within a thread, the accesses must still
 // be in the source's order.
+#include "ir/site/Guesses.h"
 #include "transform/Pass.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -30,7 +31,7 @@ bool moves(const Access &access, const Accesses &accesses) {
 /// Whether its values are read at another time than the nest shows, or from copies.
 bool isDisplaced(const Array &array, const SiteIR &site) {
   return array.space == Space::Scratch || site.arrays.at(array).privatised ||
-         site.arrays.at(array).isReread ||
+         site.arrays.at(array).isReread || guessedArrays(site).contains(array) ||
          std::ranges::any_of(site.premises.inspectors, [&](const Inspector &inspector) {
            return inspector.steering.contains(array);
          });

@@ -5,6 +5,7 @@
 #include "analysis/HostCost.h"
 #include "analysis/Sampler.h"
 #include "ir/Intrinsic.h"
+#include "ir/site/Guesses.h"
 #include "ir/site/Rounding.h"
 #include "transform/Pass.h"
 
@@ -40,6 +41,7 @@ constexpr double LongLoop = 256;
 constexpr int LongPrelude = 100;
 /// An inspector is never vectorised, and checks that each value is current.
 constexpr int InspectorSlowdown = 2;
+constexpr int LookUpOperations = 20;
 constexpr int WideningOperations = 8;
 constexpr int RowVisitOperations = 80;
 
@@ -132,6 +134,7 @@ public:
   void addHostSide(Cells &counted) const {
     for (const auto &[operations, loops] : costs)
       counter.add(work.operations, loops, operations);
+    addLookUps();
     for (const Access &access : accesses.all) {
       const Loops moving = loopsThatMove(access, accesses);
       const bool isScratch = access.array().space == Space::Scratch;
@@ -146,7 +149,7 @@ public:
     addRepeated();
     addDraws();
     // A copy to undo it by, or a slice that reads as much.
-    if (hasRequire(nest.body))
+    if (hasRequire(nest.body) || usuallyGuesses(site))
       for (const Array &array : accesses.written) {
         const Access &store = *llvm::find_if(accesses.all, [&](const Access &access) {
           return access.writes && access.array() == array;
@@ -204,6 +207,19 @@ public:
   }
 
 private:
+  /// What an iteration loads by the result of a bisection lies nowhere near the last one's.
+  void addLookUps() const {
+    if (llvm::none_of(costs, [](const Cost &cost) {
+          return !cost.loops.empty() && analysis::bisects(*cost.loops.back());
+        }))
+      return;
+    ExprSet seen;
+    for (const Access &access : accesses.all)
+      if (access.context.conditions.empty() && !accesses.isPure(access.byte) &&
+          seen.insert(access.load).second)
+        counter.add(work.operations, access.context.loops, LookUpOperations);
+  }
+
   [[nodiscard]] Loops serialOf(Loops loops) const {
     std::erase_if(loops, [&](const Stmt *loop) { return llvm::is_contained(threads, loop); });
     return loops;

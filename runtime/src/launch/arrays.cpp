@@ -11,7 +11,6 @@
 namespace looplift {
 namespace {
 
-constexpr std::size_t maxInspections = 32;
 constexpr std::size_t maxKeys = 16;
 constexpr std::size_t maxApart = 64;
 constexpr int viewsOfMovingBox = 8;
@@ -109,6 +108,8 @@ Operand &Arrays::add(const char *name, const void *root, int unit, std::span<con
   operand.sameAs = nullptr;
   operand.lastView = std::exchange(operand.view, nullptr);
   operand.steady = false;
+  operand.guessed.clear();
+  operand.guess = nullptr;
   Request &request = operand.request;
   request.root = reinterpret_cast<Address>(root);
   request.unit = unit;
@@ -143,6 +144,7 @@ bool Arrays::beginInspection(std::span<const std::int64_t> key, bool mayLaunch) 
   });
   const auto found = std::ranges::find(known, inspectionKey, &Inspection::key);
   inspecting = found == known.end();
+  site->inspecting.preference.noteUse(inspecting);
   if (inspecting) {
     inspections.push_back(std::make_shared<Inspection>());
     inspections.back()->key = inspectionKey;

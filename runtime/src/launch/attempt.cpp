@@ -16,6 +16,11 @@
 namespace looplift {
 namespace {
 
+/// Bytes that a first guess may take in, however small its nest.
+constexpr double leastAllowance = 1 << 20;
+/// Each finds out about one more array, or doubles one's guess.
+constexpr int mostGuesses = 200;
+
 void beginTiming() {
   if (!timedChoice.timesAttempt())
     return;
@@ -57,7 +62,13 @@ void Attempt::begin(Launch &owner) {
   stage = Stage::Gathering;
   advice = {Side::Host, reason::abandoned};
   obstacle.reset();
-  retry = false;
+  guesses.clear();
+  if (!std::exchange(retry, false))
+    site->guessesTried = 0;
+  if (owner.prefersInspector) {
+    site->inspecting.preference.review(site->inspections);
+    __atomic_store_n(&owner.site.skipsInspector, !site->inspecting.isOn(), __ATOMIC_RELAXED);
+  }
   checked.clear();
   scatters = 0;
   cause.emplace(site->figures.name.c_str(), Cause::Seen);
@@ -87,6 +98,11 @@ bool Attempt::isAlive() const {
   return stage != Stage::Settled && advice.side != Side::Host && launch->failedCondition == nullptr;
 }
 
+bool Attempt::inspectsForHost() const {
+  return launch->mayGuess && !isAlive() &&
+         inspectionSeconds < estimate::roundTrip(static_cast<double>(instance<Heap>().inUse()));
+}
+
 void Attempt::fail(const char *reason) {
   if (stage == Stage::Running)
     die(formatted("the nest at %s cannot go on: %s", site->figures.name.c_str(), reason));
@@ -109,11 +125,17 @@ const Obstacle &Attempt::resolve() {
   values.clear();
   for (const auto &cell : std::span(launch->cells, launch->cellCount))
     values.push_back({Span::of(cell.address, cell.size), cell.stored});
+  guesses.gather(arrays);
+  // To upload a byte takes about as long as the host does for an operation.
+  if (guesses.any() && isAlive())
+    guesses.apply(std::max(operations, leastAllowance));
   return obstacle.emplace(arrays.resolve(values));
 }
 
 bool Attempt::hostWouldCopy() const {
   const auto &coherence = instance<Coherence>();
+  if (guesses.any() && (guesses.anyStores() || coherence.anyDirty(allMemory)))
+    return true;
   return std::ranges::any_of(arrays.distinct(), [&](const Operand *operand) {
     const View *view = operand->view;
     if (view != nullptr && view->isPlaced() &&
@@ -124,9 +146,25 @@ bool Attempt::hostWouldCopy() const {
   });
 }
 
+bool Attempt::retryWithOtherGuesses() {
+  retry = ++site->guessesTried <= mostGuesses;
+  if (retry)
+    settle();
+  return retry;
+}
+
+bool Attempt::giveWay(const char *reason) {
+  if (guesses.narrow(arrays, values) && retryWithOtherGuesses())
+    return false;
+  guesses.forget();
+  // An inspector finds no less of a flat array than threads do.
+  const bool isHopeless = reason == reason::deviceMemory && guesses.any() && guesses.areFlat();
+  return (isHopeless || !retryWithInspector()) && decline(reason);
+}
+
 bool Attempt::retryWithInspector() {
   retry = launch->inspections && !site->inspecting.isOn();
-  site->inspecting.needed = true;
+  site->inspecting.needed |= !site->inspecting.preference.holds();
   if (retry)
     settle();
   return retry;
@@ -134,7 +172,7 @@ bool Attempt::retryWithInspector() {
 
 bool Attempt::retryWithoutSnapshots() {
   Inspecting &inspecting = site->inspecting;
-  if (!launch->inspections || inspecting.needed || inspecting.sparesSnapshots ||
+  if (!launch->inspections || inspecting.isOn() || inspecting.sparesSnapshots || guesses.any() ||
       !binding.wantsLargeSnapshots())
     return false;
   inspecting.sparesSnapshots = retry = true;
@@ -145,11 +183,13 @@ bool Attempt::retryWithoutSnapshots() {
 void Attempt::makeHostCurrent() {
   if (launch->site.kind == Site::Enclosing || speculates() || !anythingResident())
     return;
-  if (!launch->footprintsHold || resolve().voidsFootprints) {
+  if (!launch->footprintsHold || resolve().voidsFootprints || guesses.anyStores()) {
     returnAllToHost(site->figures.name.c_str());
     return;
   }
   auto &coherence = instance<Coherence>();
+  if (guesses.any())
+    coherence.writeBackAll();
   // That a cell is overwritten before it is read may rest on the condition that failed.
   for (const Operand *operand : arrays.distinct()) {
     if (cause)
@@ -183,7 +223,7 @@ bool Attempt::bind() {
   if (!isAlive())
     return decline(advice.reason);
   if (const Obstacle &found = resolve(); found.reason != nullptr)
-    return !(found.isOnlyPossible && retryWithInspector()) && decline(found.reason);
+    return found.isOnlyPossible ? giveWay(found.reason) : decline(found.reason);
   if (advice.side == Side::WithData && !hostWouldCopy())
     return decline(advice.reason);
   if (advice.side == Side::WithData)
@@ -193,6 +233,11 @@ bool Attempt::bind() {
   const auto seemsRagged = [&](const Operand *each) {
     return !each->view->doubled.empty() && isPossible(each);
   };
+  const auto mayBeGuessedRagged = [&](const Operand *each) {
+    return each->guess != nullptr && !each->guess->isTight && seemsRagged(each);
+  };
+  if (std::ranges::any_of(arrays.unsteady(), mayBeGuessedRagged))
+    return giveWay(reason::overlap);
   if (std::ranges::any_of(arrays.unsteady(), seemsRagged) && retryWithInspector())
     return false;
   do {
@@ -204,21 +249,27 @@ bool Attempt::bind() {
     if (failure == nullptr && speculates() && !binding.canSupply())
       failure = reason::unknownExtent;
     if (failure != nullptr)
-      return !(std::ranges::any_of(arrays.distinct(), isPossible) && retryWithInspector()) &&
-             decline(failure);
-    site->inspecting.needed |= binding.supply();
+      return std::ranges::any_of(arrays.distinct(), isPossible) ? giveWay(failure)
+                                                                : decline(failure);
+    const bool fetchedInVain = binding.supply(mayBeUndone());
+    site->inspecting.needed |= fetchedInVain && !launch->mayGuess;
   } while (arrays.reconsider());
+  if (guesses.any() && !guesses.present())
+    return decline(reason::deviceMemory);
+  launch->wide |= guesses.any() && launch->prefersInspector;
   stage = Stage::Bound;
   site->inspecting.noteLaunch();
   backend::beginRange(site->figures.name.c_str());
   arrays.present();
   if (timedChoice.timesAttempt()) {
     backend::wait();
-    timedChoice.noteSupplied(bytesToFetch(arrays));
+    timedChoice.noteSupplied(guesses.any() ? static_cast<double>(instance<Heap>().inUse())
+                                           : bytesToFetch(arrays));
   }
   if (settings.profile)
     startTime = now();
-  return !speculates() || undo.save(arrays.distinct(), workspace) || decline(reason::deviceMemory);
+  return !mayBeUndone() || undo.save(arrays.distinct(), guesses.any(), workspace) ||
+         decline(reason::deviceMemory);
 }
 
 void Attempt::run(const KernelCall &call) {
@@ -240,15 +291,22 @@ void Attempt::run(const KernelCall &call) {
 }
 
 bool Attempt::confirm() {
-  if (!speculates() || stage != Stage::Running)
+  if (!mayBeUndone() || stage != Stage::Running)
     return true;
   workspace.awaitKernels();
-  const unsigned marks = flags.take();
-  if (marks == 0)
+  const unsigned marks = speculates() ? flags.take() : 0;
+  const bool missed = guesses.haveMissed();
+  if (marks == 0 && !missed)
     return true;
   undo.restore();
+  if (missed && guesses.widen() && marks == 0 && retryWithOtherGuesses()) {
+    backend::endRange();
+    return false;
+  }
+  if (missed)
+    guesses.forget();
   noteVainLaunch(launch->site);
-  return decline(unmet::bounds);
+  return decline(marks != 0 ? unmet::bounds : reason::unknownExtent);
 }
 
 bool Attempt::finish() {
@@ -269,6 +327,7 @@ bool Attempt::finish() {
   if (!settings.check)
     return true;
   keepForCheck(launch->site, arrays, workspace.hasResults());
+  guesses.clear();
   makeHostCurrent();
   return false;
 }

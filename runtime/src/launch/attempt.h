@@ -1,12 +1,13 @@
 // The launch in hand, from the moment its footprints are needed. There is one at a time, and it
 // holds the runtime's lock. It ends in one of three ways: the kernels run; the host runs the site,
 // with its data made current or the kernels' work undone; or the launch code starts again, with its
-// inspector.
+// inspector or with other guesses.
 #ifndef LOOPLIFT_LAUNCH_ATTEMPT_H
 #define LOOPLIFT_LAUNCH_ATTEMPT_H
 
 #include "launch/advice.h"
 #include "launch/binding.h"
+#include "launch/guesses.h"
 #include "launch/speculation.h"
 #include "launch/undo.h"
 
@@ -22,6 +23,9 @@ public:
   void settle() { stage = Stage::Settled; }
   /// Whether kernels can still run.
   [[nodiscard]] bool isAlive() const;
+  /// Whether the host is to run the site, and an inspection may cost less than it does to fetch
+  /// all.
+  [[nodiscard]] bool inspectsForHost() const;
   /// No kernel has run yet, and none will.
   void fail(const char *reason);
 
@@ -31,6 +35,7 @@ public:
   bool needsGuards();
   void run(const KernelCall &call);
   bool confirm();
+  bool confirmGuesses() { return !guesses.any() || confirm(); }
   bool finish();
 
   SiteState *site = nullptr;
@@ -43,6 +48,7 @@ public:
   bool retry = false;
   /// As the launch code has counted them.
   double operations = 0;
+  double inspectionSeconds = 0;
   /// The ordered scatters that it has made so far.
   int scatters = 0;
 
@@ -50,8 +56,12 @@ private:
   enum class Stage : std::uint8_t { Gathering, Bound, Running, Settled };
 
   [[nodiscard]] bool speculates() const { return launch->exits != Exits::None; }
+  [[nodiscard]] bool mayBeUndone() const { return speculates() || guesses.any(); }
   const Obstacle &resolve();
   [[nodiscard]] bool hostWouldCopy() const;
+  bool retryWithOtherGuesses();
+  /// For boxes that are in the way. False, as the launch is either tried again or declined.
+  bool giveWay(const char *reason);
   bool retryWithInspector();
   bool retryWithoutSnapshots();
   void makeHostCurrent();
@@ -67,6 +77,7 @@ private:
   std::optional<Cause> cause;
   Binding binding;
   Undo undo;
+  Guesses guesses;
 };
 
 /// Counts a run of a site's own text. Takes no lock unless figures are kept.

@@ -160,11 +160,11 @@ bool Binding::canSupply() const {
   return true;
 }
 
-bool Binding::supply() {
+bool Binding::supply(bool mayBeUndone) {
   for (View *view : views) {
     confirmCertain(*view);
     // An undo needs what commit() would make another mirror drop.
-    if (view->request.exits != Exits::None)
+    if (mayBeUndone)
       coherence.hostReads(
           view->mirror->dirty.lacking(view->footprint.written, view->tickets.written));
   }

@@ -19,7 +19,7 @@ public:
   /// For a launch with exits: whether all that supply() would upload is there.
   [[nodiscard]] bool canSupply() const;
   /// Uploads what the mirrors lack. True if Possible bytes had to be fetched from another mirror.
-  bool supply();
+  bool supply(bool mayBeUndone);
   /// Before the first kernel.
   void commit();
   /// After the last kernel.

@@ -1,5 +1,8 @@
 #include "launch/inspection.h"
 
+#include "memory/coherence.h"
+#include "support/entry.h"
+
 namespace looplift {
 
 std::uint32_t &Visits::bucketOf(std::span<const std::int64_t> indices) {
@@ -52,6 +55,37 @@ bool Inspection::isCurrent() const {
   return holds(watch) && std::ranges::all_of(versions, [](const auto &known) {
            return known.first->version == known.second;
          });
+}
+
+void Preference::review(std::vector<std::shared_ptr<Inspection>> &inspections) {
+  constexpr std::int64_t runsThatPay = 256;
+  constexpr std::int64_t firstPause = 1024;
+  constexpr int enough = 2;
+  isPreferred = true;
+  if (pause > 0) {
+    --pause;
+    return;
+  }
+  int weight = 0;
+  std::erase_if(inspections, [&](const auto &inspection) {
+    if (inspection->isCurrent())
+      return false;
+    // What a kernel has rewritten would have to be fetched too.
+    weight = std::max(weight, instance<Coherence>().anyDirty(inspection->steering) ? enough : 1);
+    return true;
+  });
+  disappointments = ++runsSinceInspection < runsThatPay ? disappointments + weight : 0;
+  if (disappointments < enough && newInARow <= maxInspections)
+    return;
+  pause = lastPause = std::max(4 * lastPause, firstPause);
+  inspections.clear();
+  disappointments = 0;
+  newInARow = 0;
+}
+
+void Preference::noteUse(bool isNew) {
+  newInARow = isNew ? newInARow + 1 : 0;
+  runsSinceInspection = isNew ? 0 : runsSinceInspection;
 }
 
 } // namespace looplift

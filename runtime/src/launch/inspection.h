@@ -40,6 +40,9 @@ private:
   std::size_t lastRow = 0;
 };
 
+/// That a site keeps.
+constexpr std::size_t maxInspections = 32;
+
 struct Inspection {
   [[nodiscard]] bool isCurrent() const;
 
@@ -57,6 +60,25 @@ struct Inspection {
   bool complete = false;
   bool skippedClaims = false;
   bool claimsClash = false;
+};
+
+/// Whether a site's preferred inspector is worth its while: not if its findings are soon outdated,
+/// or never used again. Guesses then take over, for ever longer each time.
+class Preference {
+public:
+  [[nodiscard]] bool holds() const { return isPreferred && pause == 0; }
+  /// Before each run. Drops the inspections that are outdated.
+  void review(std::vector<std::shared_ptr<Inspection>> &inspections);
+  void noteUse(bool isNew);
+
+private:
+  bool isPreferred = false;
+  std::int64_t runsSinceInspection = 0;
+  std::size_t newInARow = 0;
+  int disappointments = 0;
+  /// In runs.
+  std::int64_t pause = 0;
+  std::int64_t lastPause = 0;
 };
 
 } // namespace looplift

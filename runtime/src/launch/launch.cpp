@@ -1,4 +1,5 @@
 // Launch's untyped members. Until weigh() asks for the footprints, they take no lock.
+#include "cost/estimates.h"
 #include "host/guards.h"
 #include "host/process.h"
 #include "host/scopes.h"
@@ -105,7 +106,9 @@ bool Launch::weigh(const Work &counted) {
   if (looplift_host_only == looplift_plain_period && attempt == nullptr && !anythingResident())
     return false;
   Work work = counted;
-  if (inspections && work.inspected > 0 && !boxesTooCoarse())
+  if (inspections && work.inspected > 0 &&
+      (prefersInspector ? __atomic_load_n(&site.skipsInspector, __ATOMIC_RELAXED)
+                        : !boxesTooCoarse()))
     work.inspected = 0;
   work.mayEndEarly = exits >= Exits::Likely;
   if (exits != Exits::None && isPausing(site))
@@ -115,6 +118,7 @@ bool Launch::weigh(const Work &counted) {
   const bool coversText = site.kind != Site::Enclosing && exits == Exits::None;
   if (advice.side != Side::Host || (coversText && anythingResident())) {
     open().advise(advice, work);
+    attempt->inspectionSeconds = estimate::inspection(counted, estimate::onHost(counted));
     return true;
   }
   if (attempt != nullptr)
@@ -153,7 +157,8 @@ Range &Launch::inspected(int index) { return open().arrays.inspected(index); }
 
 bool Launch::boxesTooCoarse() const {
   const Entry entry;
-  return SiteState::of(site).inspecting.isOn();
+  return SiteState::of(site).inspecting.isOn() ||
+         (attempt != nullptr && attempt->inspectsForHost());
 }
 
 void Launch::canInspect() { inspections = true; }
@@ -167,6 +172,8 @@ bool Launch::needsGuards() {
   looplift_searches += looplift_searches < INT_MAX ? 1 : 0;
   return open().needsGuards();
 }
+
+bool Launch::confirmGuesses() { return attempt->confirmGuesses(); }
 
 bool Launch::shouldRetry() const { return attempt != nullptr && attempt->retry; }
 

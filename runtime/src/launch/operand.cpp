@@ -22,7 +22,21 @@ bool leaveNoGap(std::span<const Range> box, const std::int64_t *steps) {
 } // namespace
 
 void Array::touch(Use use, Certainty certainty, std::initializer_list<Range> indices, Range bytes) {
-  static_cast<Operand *>(this)->request.touches.add(use, certainty, indices, bytes);
+  auto &operand = *static_cast<Operand *>(this);
+  (certainty == Guessed ? operand.guessed : operand.request.touches)
+      .add(use, certainty, indices, bytes);
+}
+
+void Array::giveWindow(std::int64_t *first, std::int64_t *last, Misses *&misses,
+                       int *&missed) const {
+  const auto &operand = *static_cast<const Operand *>(this);
+  for (int level = 0; level <= operand.request.rank; ++level) {
+    const Range range = operand.guess != nullptr ? operand.window[level] : anything();
+    first[level] = range.first;
+    last[level] = range.last;
+  }
+  misses = operand.misses;
+  missed = operand.missed;
 }
 
 void Array::touchCells(Use use, const Range *box, int rank, const std::int64_t *steps,

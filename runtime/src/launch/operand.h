@@ -44,6 +44,12 @@ struct Operand : Array {
   bool keyed = false;
   std::vector<std::int64_t> key;
   Visits visits;
+  /// Its Guessed touches. If it has any: what bounds them, and what the kernels are told of that.
+  TouchList guessed;
+  Guess *guess = nullptr;
+  Reach window;
+  Misses *misses = nullptr;
+  int *missed = nullptr;
   /// Claims cost more than the nest, so they are left out where the host runs it in any case.
   bool followsClaims = false;
   bool skippedClaims = false;

@@ -31,6 +31,7 @@ private:
 class TouchList {
 public:
   void clear() { used = 0; }
+  [[nodiscard]] bool empty() const { return used == 0; }
   /// `indices` holds ranges or single values. A box with an empty range adds nothing.
   template <class List> void add(Use use, Certainty certainty, const List &indices, Range bytes) {
     const std::size_t size = Touch::wordsFor(static_cast<int>(indices.size()));

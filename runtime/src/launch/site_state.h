@@ -15,6 +15,19 @@ struct KeyedTouches {
   std::shared_ptr<const TouchList> touches;
 };
 
+/// A range for each of an array's tables, and then one of bytes.
+using Reach = std::array<Range, maxTables + 1>;
+
+/// How far the subscripts from one root are taken to reach.
+struct Guess {
+  Address root = 0;
+  Reach window = {};
+  /// What threads have been seen to use.
+  Reach needed = {};
+  /// Any more than that has been in the way.
+  bool isTight = false;
+};
+
 struct ArrayState {
   ViewCache views;
   /// The launches in a row that needed a new view of this root. Past a few, its box is moving.
@@ -24,11 +37,14 @@ struct ArrayState {
   std::uint64_t checked = 0;
   /// The latest last.
   std::vector<KeyedTouches> keyed;
+  std::vector<Guess> guesses;
 };
 
-/// Whether the inspector takes the place of a site's Possible boxes.
+/// Whether the inspector takes the place of a site's Possible and Guessed boxes.
 struct Inspecting {
-  [[nodiscard]] bool isOn() const { return needed || (sparesSnapshots && credit > 0); }
+  [[nodiscard]] bool isOn() const {
+    return needed || preference.holds() || (sparesSnapshots && credit > 0);
+  }
   void noteInspection() { credit -= sparesSnapshots ? launchesOfInspection : 0; }
   void noteLaunch() { credit += sparesSnapshots && credit > 0 ? 1 : 0; }
 
@@ -39,6 +55,7 @@ struct Inspecting {
   bool sparesSnapshots = false;
   static constexpr std::int64_t launchesOfInspection = 1000;
   std::int64_t credit = 4 * launchesOfInspection;
+  Preference preference;
 };
 
 struct SiteState {
@@ -54,6 +71,8 @@ struct SiteState {
   /// The most recently used last.
   std::vector<std::shared_ptr<Inspection>> inspections = {};
   Inspecting inspecting = {};
+  /// In the run in hand.
+  int guessesTried = 0;
   /// The inputs of checks that have passed, the most recently used last.
   std::vector<std::vector<std::int64_t>> passed = {};
 };

@@ -30,7 +30,7 @@ void Undo::addStretches(View &view) {
     stretches.push_back({view.mirror.get(), bytes});
 }
 
-bool Undo::save(std::span<Operand *const> operands, Workspace &workspace) {
+bool Undo::save(std::span<Operand *const> operands, bool all, Workspace &workspace) {
   clean.clear();
   stretches.clear();
   for (const Operand *operand : operands) {
@@ -39,7 +39,7 @@ bool Undo::save(std::span<Operand *const> operands, Workspace &workspace) {
     View &view = *operand->view;
     const ByteSet &written = view.footprint.written;
     clean.emplace_back(operand->written, view.mirror->dirty.lacking(written, view.tickets.written));
-    if (operand->undone && clean.back().second != written)
+    if ((all || operand->undone) && clean.back().second != written)
       addStretches(view);
   }
   std::size_t size = 0;

@@ -12,8 +12,8 @@ namespace looplift {
 class Undo {
 public:
   /// Once the mirrors have their last form, and before they are marked dirty. False if memory is
-  /// short.
-  bool save(std::span<Operand *const> operands, Workspace &workspace);
+  /// short. Unless it is for `all`, only arrays that have asked for it can be undone.
+  bool save(std::span<Operand *const> operands, bool all, Workspace &workspace);
   void restore();
 
 private:

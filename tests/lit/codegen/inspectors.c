@@ -2,8 +2,8 @@
 // RUN: %looplift report %s --dump=kernels | FileCheck %s
 
 // CHECK-LABEL: int looplift_sparse_
-// CHECK: launch.weigh({.operations = 6.0 * (ll::volumeOf(box) * e_trips),
-// CHECK: .bytes = 12.0 * ll::volumeOf(box) + 20.0 * (ll::volumeOf(box) * e_trips),
+// CHECK: launch.weigh({.operations = 6.0 * (count * e_trips),
+// CHECK: .bytes = 12.0 * count + 20.0 * (count * e_trips),
 // CHECK: launch.inspect(
 // CHECK-NOT: for (int e
 // CHECK: if (e_first != e_until) {

@@ -103,7 +103,8 @@ int main(void) {
 
   for (int n = 0; n < N; n++) links[n].to = n + rand() % 1;
   raise_all(u);
-  rewire(N - 1, links, (int *)links, u);
+  int *volatile words = (int *)links;
+  rewire(N - 1, links, words, u);
   for (int n = 0; n < N; n++) printf("%a\n", links[n].old);
   return 0;
 }

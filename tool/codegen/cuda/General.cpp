@@ -2,7 +2,9 @@
 
 #include "codegen/cuda/Summing.h"
 #include "codegen/cuda/Views.h"
+#include "codegen/cuda/Windows.h"
 #include "ir/site/Checks.h"
+#include "ir/site/Guesses.h"
 
 namespace looplift::codegen {
 namespace {
@@ -81,7 +83,10 @@ public:
 
   /// Gives the sections of one iteration the end that its checks jump to.
   [[nodiscard]] static Codes withEnd(const Codes &sections, const Box &box) {
-    return hasRequire(joined(box.code)) ? Codes{block(sections), {Form::Label, End, {}}} : sections;
+    const Body code = joined(box.code);
+    return hasRequire(code) || !windowsOf(code).empty()
+               ? Codes{block(sections), {Form::Label, End, {}}}
+               : sections;
   }
 
   [[nodiscard]] Codes unlessFailed(const Codes &work) const {
@@ -90,9 +95,9 @@ public:
                   : work;
   }
 
-private:
   static constexpr const char *End = "checked";
 
+private:
   Code checks;
   Code horizon;
 };
@@ -139,7 +144,10 @@ GeneralKernel defineGeneralKernel(const Setting &setting, const Codes &scatters)
   frame.addValues(code, given);
   const RuntimeStatement intoArrays = addScatters(frame, scatters);
   const RuntimeStatement intoSums = addStoredSums(frame);
+  const RuntimeStatement inWindows = addWindows(frame, code, CheckCode::End);
   const RuntimeStatement byRuntime = [&](Spelling &spell, const Stmt &stmt) {
+    if (isWindowTest(stmt))
+      return inWindows(spell, stmt);
     return stmt.kind != Stmt::Kind::Reduce
                ? checks(spell, stmt)
                : (isOrderedSum(stmt) ? intoSums : intoArrays)(spell, stmt);

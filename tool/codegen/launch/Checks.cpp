@@ -2,6 +2,7 @@
 
 #include "codegen/launch/Loads.h"
 #include "ir/site/Checks.h"
+#include "ir/site/Guesses.h"
 
 namespace looplift::codegen {
 namespace {
@@ -73,6 +74,8 @@ Codes startLaunches(const SiteIR &site, const std::vector<LaunchCode> &launches,
   Codes code;
   for (std::size_t at = 0; at < launches.size(); ++at) {
     append(code, launches[at].start);
+    if (hasWindows(site.launches[at]))
+      code.push_back(ifThen(prefix(Op::Not, method("launch", "confirmGuesses")), declined));
     const bool isLast = at + 1 == speculative.size();
     if (hasChecks(site.launches[at]) && (isLast || !hasChecks(site.launches[at + 1])))
       code.push_back(ifThen(prefix(Op::Not, method("launch", "confirm")), declined));

@@ -53,8 +53,8 @@ public:
     for (const Expr extent : extents())
       shared.count(extent);
     Codes weighing = scalars.define(plan.before);
-    if (mayRetry(plan))
-      weighing.push_back(statement(method("launch", "canInspect")));
+    if (mayInspect(plan))
+      weighing.push_back(announceInspectors(plan));
     append(weighing, work.build(spell));
     Codes rest = premises.build();
     append(rest, site.kind == SiteKind::HostOnly ? guard() : launch());

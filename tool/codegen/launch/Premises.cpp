@@ -2,6 +2,7 @@
 
 #include "codegen/launch/Loads.h"
 #include "codegen/launch/Traces.h"
+#include "ir/site/Guesses.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -51,8 +52,15 @@ void countIn(const std::vector<const Touch *> &touches, SharedValues &shared) {
 
 } // namespace
 
-bool mayRetry(const SiteIR &site) {
+bool mayInspect(const SiteIR &site) {
   return !site.premises.inspectors.empty() && !site.needsInspector();
+}
+
+bool mayRetry(const SiteIR &site) { return mayInspect(site) || !guessedArrays(site).empty(); }
+
+Code announceInspectors(const SiteIR &site) {
+  const char *optional = guessedArrays(site).empty() ? "canInspect" : "canInspectGuesses";
+  return statement(method("launch", prefersInspector(site) ? "preferInspector" : optional));
 }
 
 PremiseCode::PremiseCode(const SiteIR &site, Host &host, SharedValues &shared)
@@ -65,7 +73,7 @@ PremiseCode::PremiseCode(const SiteIR &site, Host &host, SharedValues &shared)
     }
   std::set<Touch> seen;
   for (const Touch &touch : site.premises.touches)
-    if ((!touch.coarse || mayRetry(site)) && seen.insert(touch).second)
+    if ((!touch.coarse || mayInspect(site)) && seen.insert(touch).second)
       touches.push_back(&touch);
   if (site.premises.inspectors.empty())
     findRecalled();
@@ -78,7 +86,10 @@ void PremiseCode::findRecalled() {
     const auto *cells = std::get_if<Touch::Cells>(&touch->shape);
     counts[touch->array] += cells ? cells->offsets.size() : 1;
   }
-  const auto isRecalled = [&](const Touch *touch) { return counts.at(touch->array) > FewTouches; };
+  const std::set<Array> guessed = guessedArrays(site);
+  const auto isRecalled = [&](const Touch *touch) {
+    return counts.at(touch->array) > FewTouches && !guessed.contains(touch->array);
+  };
   std::ranges::copy_if(touches, std::back_inserter(recalled), isRecalled);
   std::erase_if(touches, isRecalled);
   for (const Touch *touch : recalled) {
@@ -105,8 +116,8 @@ Code PremiseCode::spellTouch(const Touch &touch, const SharedValues &values, Cod
   return statement(
       method(array, "touch",
              {shape.fills ? conditional(arguments.back(), runtime("Overwrite"), use) : use,
-              runtime(touch.certain ? "Certain" : "Possible"), braces({arguments.begin(), bytes}),
-              *bytes}));
+              runtime(touch.guessed ? "Guessed" : (touch.certain ? "Certain" : "Possible")),
+              braces({arguments.begin(), bytes}), *bytes}));
 }
 
 /// Touches under one condition share an `if`.
@@ -229,7 +240,7 @@ Codes PremiseCode::build() {
   std::ranges::transform(site.glibcCalls, std::back_inserter(functions), text);
   if (!functions.empty())
     code.push_back(statement(method("launch", "requireHostLibm", {braces(functions)})));
-  if (mayRetry(site)) {
+  if (mayInspect(site)) {
     inspecting = spell.names.fresh("inspecting");
     code.push_back(declaration("const bool", inspecting, method("launch", "boxesTooCoarse")));
   }

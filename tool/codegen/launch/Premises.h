@@ -7,8 +7,12 @@
 
 namespace looplift::codegen {
 
-/// Whether the site tries again, with its inspectors, when its boxes prove too coarse.
+/// Whether it has inspectors, and the runtime decides whether they run.
+bool mayInspect(const ir::SiteIR &site);
+/// Whether the site tries again when its boxes prove too coarse, or its guesses wrong.
 bool mayRetry(const ir::SiteIR &site);
+/// What tells the runtime of inspectors that it decides on.
+Code announceInspectors(const ir::SiteIR &site);
 
 class PremiseCode {
 public:

@@ -2,6 +2,7 @@
 
 #include "codegen/launch/Sampler.h"
 #include "ir/site/Checks.h"
+#include "ir/site/Guesses.h"
 
 #include <algorithm>
 #include <array>
@@ -58,7 +59,8 @@ WorkCode::WorkCode(const sites::Site &site, SharedValues &shared) : site(site), 
       weight(1));
   add("bytes", total(work.bytes, iterations));
   add("launches", total(launches), weight(1));
-  add("waits", boolean((plan.hasResults() && mayLaunch) || isChecked(plan)), boolean(false));
+  add("waits", boolean((plan.hasResults() && mayLaunch) || isChecked(plan) || usuallyGuesses(plan)),
+      boolean(false));
   add("repeated", total(work.repeated, iterations));
   add("inspected", total(work.inspected, iterations));
   add("scratch", total(work.scratch, iterations));

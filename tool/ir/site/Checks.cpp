@@ -1,5 +1,7 @@
 #include "ir/site/Checks.h"
 
+#include "ir/site/Guesses.h"
+
 namespace looplift::ir {
 
 Stmt threadCheck(Expr condition, int mark, Location where) {
@@ -17,7 +19,8 @@ bool hasChecks(const Launch &launch) {
   for (const Box &box : launch.boxes)
     for (const Section &section : box.code)
       forEachStmt(section.body, [&](const Stmt &stmt) {
-        found = found || stmt.kind == Stmt::Kind::Require || stmt.kind == Stmt::Kind::Visit;
+        found = found || stmt.kind == Stmt::Kind::Require ||
+                (stmt.kind == Stmt::Kind::Visit && !isWindowTest(stmt));
       });
   return found;
 }

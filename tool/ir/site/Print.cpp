@@ -49,7 +49,7 @@ public:
   std::string inspectors() {
     std::string text;
     for (const Inspector &inspector : site.premises.inspectors) {
-      text += inspector.optional ? "  optional inspector" : "  inspector";
+      text += inspector.optional && !inspector.preferred ? "  optional inspector" : "  inspector";
       for (const Array &array : inspector.steering)
         text += ", steered by " + array.name();
       text += "\n" + brief.print(inspector.body, 2);
@@ -121,8 +121,8 @@ private:
       fills = static_cast<bool>(bytes.fills);
     }
     const char *verb = touch.writes ? "write" : "read";
-    return fmt::format("{}{} {}: {}{}\n", touch.certain ? "" : "may ", fills ? "fill" : verb,
-                       touch.array.name(), shape,
+    return fmt::format("{}{} {}: {}{}\n", touch.guessed ? "guess " : (touch.certain ? "" : "may "),
+                       fills ? "fill" : verb, touch.array.name(), shape,
                        touch.when == boolean(true) ? "" : " if " + brief.print(touch.when));
   }
 

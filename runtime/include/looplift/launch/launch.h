@@ -19,6 +19,7 @@
 #include "looplift/device/device.h"
 #include "looplift/device/grid.h"
 #include "looplift/device/strides.h"
+#include "looplift/device/window.h"
 #include "looplift/host/host.h"
 #include "looplift/launch/box.h"
 #include "looplift/launch/cell_block.h"
@@ -77,6 +78,8 @@ struct Site {
   /// Runs that stay on the host after a failed check, and how many the next one costs.
   int pause = 0;
   int penalty = 0;
+  /// It does without its preferred inspector for now.
+  bool skipsInspector = false;
   SiteState *state = nullptr;
   Nest only{};
 };
@@ -119,6 +122,8 @@ enum Certainty : std::uint8_t {
   /// A condition may keep the program from some of it: rows may be null or garbage, and bytes may
   /// be unmapped, read-only or another object's.
   Possible,
+  /// As Possible, and a range that has no bound is for the launch to guess: see Array::window().
+  Guessed,
 };
 
 /// Whether a site's text may be left before its end, in a way that only its kernels find out.
@@ -194,6 +199,12 @@ public:
   }
   /// The structs that are transposed.
   [[nodiscard]] Range transposed() const;
+  /// What threads must test each of its cells against, if the site has Guessed touches of it.
+  template <int Rank> [[nodiscard]] Window<Rank> window() const {
+    Window<Rank> guessed;
+    giveWindow(guessed.first, guessed.last, guessed.misses, guessed.missed);
+    return guessed;
+  }
 
 protected:
   Array() = default;
@@ -211,6 +222,7 @@ private:
   /// `offsets` holds `count` lists of `rank` numbers.
   void touchCells(Use use, const Range *box, int rank, const std::int64_t *steps,
                   const int *offsets, std::size_t count);
+  void giveWindow(std::int64_t *first, std::int64_t *last, Misses *&misses, int *&missed) const;
   void visitRow(Use use, std::initializer_list<std::int64_t> indices, Range bytes);
 };
 
@@ -318,8 +330,7 @@ public:
   /// A range that the inspector widens, kept with its result. Empty at first; stable while it
   /// runs.
   Range &inspected(int index);
-  /// Whether Possible boxes have stood in this site's way, so that an inspector should replace
-  /// them.
+  /// Whether an optional inspector is to replace the site's Possible and Guessed boxes.
   [[nodiscard]] bool boxesTooCoarse() const;
 
   /// Where a kernel leaves its combined results; see combine() in device.h.
@@ -336,11 +347,16 @@ public:
   /// In place of bind(), for a host loop that may end long before its footprints do. True if they
   /// hold anything that would have to move: then nothing has, and each access needs its guard.
   bool needsGuards();
-  /// After bind() failed: it has only now set boxesTooCoarse(), for a caller that `canSurvey()`,
-  /// and has moved and counted nothing. The caller starts again with a new Launch.
+  /// After bind() or a confirmation failed: an inspector or another guess may do better, and
+  /// nothing has been counted. The caller starts again with a new Launch.
   [[nodiscard]] bool shouldRetry() const;
   /// Before weigh(): the inspector is optional, so Work::inspected counts only if boxesTooCoarse().
   void canInspect();
+  /// The same for one that can take the place of Guessed boxes.
+  void canInspectGuesses() { inspections = mayGuess = true; }
+  /// Likewise, but it runs from the start, until its findings prove not to last. A launch that
+  /// guesses in its place is never narrow().
+  void preferInspector() { inspections = mayGuess = prefersInspector = true; }
   /// After bind(): every index into every array fits in 32 bits, all structs are transposed, and no
   /// rows are packed.
   [[nodiscard]] bool narrow() const;
@@ -375,6 +391,9 @@ public:
   /// Waits for the checks so far. False if one has failed: then all that the kernels have done is
   /// undone, and the launch is declined.
   bool confirm();
+  /// After a kernel with Windows. The same if the launch has guessed, and otherwise it costs
+  /// nothing.
+  bool confirmGuesses();
   /// After a search: the share of its iterations that come before the match, or more than 1.
   void searched(double share);
   /// Waits for the kernel that was given `from`.
@@ -431,6 +450,8 @@ private:
   bool looksAhead = false;
   bool footprintsHold = true;
   bool inspections = false;
+  bool mayGuess = false;
+  bool prefersInspector = false;
   bool overlaps = true;
   bool wide = false;
   /// Until bind(), the host is current for these addresses.
