@@ -104,7 +104,7 @@ Body preludeOf(llvm::ArrayRef<Stmt> rest, const ExprSet &carried, const ExprSet 
 }
 
 NestOutcome complete(const NestPtr &nest, const SiteIR &site, Context &context) {
-  const Stmt *loop = heldBackLoop(nest, site, context);
+  const Stmt *loop = handsOnScalars(nest) ? heldBackLoop(nest, site, context) : nullptr;
   const ExprSet carried = loop ? carriedBy(*loop, *nest) : ExprSet();
   if (carried.empty())
     return unchanged(nest);

@@ -17,6 +17,8 @@ using analysis::Mapping;
 
 constexpr double ShortLoop = 9;
 constexpr double LeastGain = 2;
+/// Of a store and another access that may meet. Each is several questions for isl.
+constexpr int MostPairs = 160;
 /// With this share of the threads that a device can use, more do not pay for a second pass.
 constexpr double FairShare = 1.0 / 16;
 
@@ -35,6 +37,25 @@ const Stmt *soleActor(const Body &list) {
     return !effects.stored.empty() || !effects.reduced.empty();
   });
   return llvm::hasSingleElement(actors) ? &*actors.begin() : nullptr;
+}
+
+/// The long loops round all of the nest's effects, outermost first.
+Loops longLoopsOf(const Nest &nest) {
+  Loops loops;
+  for (const Stmt *stmt = soleActor(nest.body); stmt && stmt->kind == Stmt::Kind::For;
+       stmt = soleActor(stmt->body))
+    if (analysis::guessTrips(*stmt) >= ShortLoop)
+      loops.push_back(stmt);
+  return loops;
+}
+
+bool hasFewPairs(const analysis::Accesses &accesses) {
+  int pairs = 0;
+  for (const analysis::Access &write : accesses.all)
+    for (const analysis::Access &other : accesses.all)
+      if (write.writes && mayConflict(write, other) && ++pairs > MostPairs)
+        return false;
+  return true;
 }
 
 /// The conditions of copies between walls, or between rows and planes of a flat array, hardly ever
@@ -61,12 +82,15 @@ const Stmt *heldBackLoop(const NestPtr &nest, const SiteIR &site, Context &conte
   const bool isPlain = mapping && !mapping->solved && !isConditional(*mapping, *nest);
   if (isPlain && mapping->loops.size() >= context.target.axes)
     return nullptr;
-  for (const Stmt *stmt = soleActor(nest->body); stmt && stmt->kind == Stmt::Kind::For;
-       stmt = soleActor(stmt->body))
-    if (analysis::guessTrips(*stmt) >= ShortLoop &&
-        (!isPlain || !llvm::is_contained(mapping->loops, stmt)))
-      return effectsOf(stmt->body).left.empty() ? stmt : nullptr;
+  for (const Stmt *loop : longLoopsOf(*nest))
+    if (!isPlain || !llvm::is_contained(mapping->loops, loop))
+      return effectsOf(loop->body).left.empty() ? loop : nullptr;
   return nullptr;
+}
+
+bool handsOnScalars(const NestPtr &nest) {
+  return llvm::any_of(longLoopsOf(*nest),
+                      [&](const Stmt *loop) { return !carriedBy(*loop, *nest).empty(); });
 }
 
 ExprSet carriedBy(const Stmt &loop, const Nest &nest) {
@@ -102,7 +126,7 @@ bool HeldBack::maySplit() const {
           analysis::guessIterations(mapping->loops) < FairShare * context.target.mostThreads) &&
          llvm::all_of(accesses().all, [&](const analysis::Access &access) {
            return !access.writes || mentions(access.load, loop.target);
-         });
+         }) && hasFewPairs(accesses());
 }
 
 bool HeldBack::isBeatenBy(const Nests &nests) const {

@@ -14,6 +14,9 @@ const ir::Stmt *heldBackLoop(const ir::NestPtr &nest, const ir::SiteIR &site, Co
 /// The variables and local arrays that the loop's iterations hand on.
 ir::ExprSet carriedBy(const ir::Stmt &loop, const ir::Nest &nest);
 
+/// Whether any such loop has some. That is much cheaper to find than the loop that is held back.
+bool handsOnScalars(const ir::NestPtr &nest);
+
 /// What it does to scalars: all but its stores, Reduces and Requires.
 ir::Body withoutEffects(const ir::Body &body);
 
@@ -33,8 +36,8 @@ struct HeldBack {
   [[nodiscard]] const analysis::Accesses &accesses() const {
     return context.analyses.accesses(nest);
   }
-  /// Whether several nests may be worth their launches: it has few threads, and it is no time loop,
-  /// which would store to the same cells again and again.
+  /// Whether several nests may be worth their launches: it has few threads, it is not too long to
+  /// analyse, and it is no time loop, which would store to the same cells again and again.
   [[nodiscard]] bool maySplit() const;
   /// Whether these nests can launch, and would be much faster.
   [[nodiscard]] bool isBeatenBy(const ir::Nests &nests) const;

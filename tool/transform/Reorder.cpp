@@ -22,11 +22,8 @@ using namespace ir;
 using analysis::Access;
 using Kind = Stmt::Kind;
 
-/// Each pair of them is a question for isl.
-constexpr std::size_t MostAccesses = 64;
-
 /// Some nodes of the graph. Each store is one, and all the Reduces into variables are another.
-using Nodes = std::bitset<3 * MostAccesses>;
+using Nodes = std::bitset<64>;
 
 class Graph {
 public:
@@ -169,16 +166,12 @@ private:
   std::size_t count = 0;
 };
 
-bool isWithinReach(const HeldBack &held) {
-  const analysis::Accesses &accesses = held.accesses();
-  bool isCounted = true;
-  forEachStmt(held.nest->body, [&](const Stmt &stmt) {
-    isCounted = isCounted && (stmt.kind != Kind::Loop || effectsOf(stmt).stored.empty());
+bool storesInUncountedLoop(const Nest &nest) {
+  bool found = false;
+  forEachStmt(nest.body, [&](const Stmt &stmt) {
+    found = found || (stmt.kind == Kind::Loop && !effectsOf(stmt).stored.empty());
   });
-  const auto isToWritten = [&](const Access &access) {
-    return accesses.written.contains(access.array());
-  };
-  return isCounted && std::cmp_less_equal(llvm::count_if(accesses.all, isToWritten), MostAccesses);
+  return found;
 }
 
 /// A statement that uses what it stored in an earlier iteration is serial in any order.
@@ -207,7 +200,8 @@ Replacement distributed(const NestPtr &nest, const HeldBack &held, analysis::Ans
   if (std::holds_alternative<Refusal>(premises))
     return std::nullopt;
   const bool assumes = graph.condition != boolean(true);
-  held.site.isDoubtful = held.site.isDoubtful || assumes;
+  // If a check fails, the loops within may still have sites of their own.
+  held.site.isDoubtful = held.site.isDoubtful || !std::get<Premises>(premises).checks.empty();
   for (NestPtr &part : parts) {
     Nest own = *part;
     renewCounters(own.body);
@@ -225,7 +219,7 @@ Replacement distributed(const NestPtr &nest, const HeldBack &held, analysis::Ans
 
 Replacement reordered(const HeldBack &held) {
   analysis::Answers answers;
-  const NestPtr nest = held.maySplit() && isWithinReach(held) && !hasRecurrence(held, answers)
+  const NestPtr nest = held.maySplit() && !storesInUncountedLoop(*held.nest) && !hasRecurrence(held, answers)
                            ? withScalarsInCells(held)
                            : nullptr;
   if (!nest)

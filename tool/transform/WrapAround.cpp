@@ -141,6 +141,8 @@ NestPtr withScalarsInCells(const HeldBack &held) {
 }
 
 Outcome unwrapScalars(SiteIR site, Context &context) {
+  if (llvm::none_of(site.nests(), handsOnScalars))
+    return site;
   return replaceHeldBack(site, context, computeAgain);
 }
 
