@@ -76,7 +76,9 @@ private:
   }
 
   [[nodiscard]] std::optional<Span> spanOf(const Access &access, std::size_t depth) const {
-    const Polynomial first = doubled(access.subscripts[subscript]) * sign;
+    Polynomial first = doubled(access.subscripts[subscript]) * sign;
+    for (const Stmt *loop : access.context.loops)
+      first = withoutChoices(first, *loop);
     const int further = subscript + 1 == access.subscripts.size() ? 2 * (access.width() - 1) : 0;
     std::optional<Polynomial> low = first - (sign < 0 ? further : 0);
     std::optional<Polynomial> high = *low + further;

@@ -2,6 +2,8 @@
 
 #include "ir/Walk.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace looplift::ir {
 
 Polynomial replaced(const Polynomial &polynomial, Expr atom, const Polynomial &value) {
@@ -35,6 +37,22 @@ std::optional<Polynomial> leastIn(const Stmt &loop, const Polynomial &value) {
 std::optional<Polynomial> greatestIn(const Stmt &loop, const Polynomial &value) {
   const std::optional<Polynomial> least = leastIn(loop, value * -1);
   return least ? std::optional(*least * -1) : std::nullopt;
+}
+
+Polynomial withoutChoices(const Polynomial &value, const Stmt &loop) {
+  Polynomial result = value;
+  for (const Monomial &monomial : llvm::make_first_range(value.terms()))
+    for (const Expr atom : monomial) {
+      if ((atom->op != Op::Max && atom->op != Op::Min) || !isSigned(atom->type))
+        continue;
+      for (const std::size_t larger : {0, 1})
+        if (const auto lead =
+                leastIn(loop, polynomialOf(atom[larger]) - polynomialOf(atom[1 - larger]));
+            lead && lead->asConstant().value_or(-1) >= 0)
+          result =
+              replaced(result, atom, polynomialOf(atom[atom->op == Op::Max ? larger : 1 - larger]));
+    }
+  return result;
 }
 
 } // namespace looplift::ir

@@ -18,4 +18,7 @@ std::optional<std::int64_t> slopeOf(const Polynomial &polynomial, Expr variable)
 std::optional<Polynomial> leastIn(const Stmt &loop, const Polynomial &value);
 std::optional<Polynomial> greatestIn(const Stmt &loop, const Polynomial &value);
 
+/// An inner loop leaves `greatest(p + 1, n)`, which is `n` throughout a loop over p in [0, n).
+Polynomial withoutChoices(const Polynomial &value, const Stmt &loop);
+
 } // namespace looplift::ir

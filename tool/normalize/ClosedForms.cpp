@@ -6,8 +6,6 @@
 #include "normalize/Iteration.h"
 #include "normalize/Passes.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace looplift::normalize {
 namespace {
 
@@ -16,23 +14,6 @@ using Kind = Stmt::Kind;
 
 /// A larger one is a hash's, and twice its sum might overflow.
 constexpr std::int64_t SteepestSlope = 1 << 16;
-
-/// An inner loop leaves `greatest(p + 1, n)`, which is `n` throughout a loop over p in [0, n).
-Polynomial withoutChoices(const Polynomial &value, const Stmt &loop) {
-  Polynomial result = value;
-  for (const Monomial &monomial : llvm::make_first_range(value.terms()))
-    for (const Expr atom : monomial) {
-      if ((atom->op != Op::Max && atom->op != Op::Min) || !isSigned(atom->type))
-        continue;
-      for (const std::size_t larger : {0, 1})
-        if (const auto lead =
-                leastIn(loop, polynomialOf(atom[larger]) - polynomialOf(atom[1 - larger]));
-            lead && lead->asConstant().value_or(-1) >= 0)
-          result =
-              replaced(result, atom, polynomialOf(atom[atom->op == Op::Max ? larger : 1 - larger]));
-    }
-  return result;
-}
 
 /// Whether it is a term of an address. It then cannot grow anywhere near the end of an I64.
 bool isTermOfAddress(Expr variable, const Body &body) {

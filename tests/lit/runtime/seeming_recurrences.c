@@ -123,9 +123,12 @@ long pairs(const double *x, double *out, size_t n) {
   return k;
 }
 
-// CHECK-DAG: .c:[[@LINE+2]]:{{.*}}threads over j, i
+// CHECK-DAG: .c:[[@LINE+2]]:{{.*}}threads over i
 double *lower(const double *x, double *out, int n) {
-  for (int i = n - 1; i >= 0; i--) EACH(j, 0, i + 1) *out++ = x[i] * x[j];
+  for (int i = n - 1; i >= 0; i--) {
+    EACH(j, 0, i) *out++ = x[i] * x[j];
+    *out++ = 1;
+  }
   return out;
 }
 
