@@ -93,9 +93,17 @@ private:
                : std::nullopt;
   }
 
-  [[nodiscard]] Expr neverNegative(std::optional<Polynomial> value, std::size_t depth) const {
-    for (const Stmt *loop :
-         llvm::reverse(llvm::ArrayRef(accesses[0]->context.loops).take_front(depth + 1)))
+  /// In all iterations of the loop that another follows.
+  [[nodiscard]] Expr neverNegative(const Polynomial &gap, std::size_t depth) const {
+    const Loops &loops = accesses[0]->context.loops;
+    const Stmt &own = *loops[depth];
+    const Stmt butLast{.kind = own.kind,
+                       .target = own.target,
+                       .value = own.value,
+                       .limit = (polynomialOf(own.limit) - own.step).toExpr(),
+                       .step = own.step};
+    std::optional<Polynomial> value = leastIn(butLast, gap);
+    for (const Stmt *loop : llvm::reverse(llvm::ArrayRef(loops).take_front(depth)))
       value = value ? leastIn(*loop, *value) : std::nullopt;
     // A condition that large sizes fail is of no use.
     const auto grows = [&](const auto &term) {

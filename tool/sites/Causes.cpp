@@ -3,6 +3,7 @@
 #include "analysis/Obstacles.h"
 #include "analysis/Work.h"
 #include "ir/Effort.h"
+#include "ir/Liveness.h"
 #include "ir/Print.h"
 #include "ir/Wording.h"
 #include "ir/site/Target.h"
@@ -121,6 +122,20 @@ bool isTimeLoop(const Statement &nest, const Region &region) {
                  own && own->kind == Stmt::Kind::For ? own->target : Expr(), loops);
   // It may keep a record of each step, as in `trace[probe][step]`.
   return dimensions.fixed > dimensions.moving;
+}
+
+bool threadsOnlyRepeat(const Statement &nest, const Region &region, const SiteIR &plan) {
+  const Stmt *own = ownLoop(nest, region.body);
+  if (!own || own->kind != Stmt::Kind::For || !hasLoop(own->body))
+    return false;
+  const Effects effects = effectsOf(own->body);
+  if (effects.read.contains(own->target) ||
+      !Liveness(own->body, {}, effects.assigned).atStart().empty())
+    return false;
+  return std::ranges::any_of(plan.nests(), [&](const NestPtr &planned) {
+    const Loops threads = parallelLoopsOf(*planned);
+    return !threads.empty() && threads[0]->where == own->where;
+  });
 }
 
 std::string describeTrips(const Statement &nest, const std::optional<Region> &region) {

@@ -16,6 +16,10 @@ ir::Refusal whyFewThreads(const ir::Statement &nest, const ir::Region &region,
 /// threads of that, so it is not to blame for what stays on the host within it.
 bool isTimeLoop(const ir::Statement &nest, const ir::Region &region);
 
+/// Whether the plan has threads for the statement's own loop, though its iterations all do the
+/// same.
+bool threadsOnlyRepeat(const ir::Statement &nest, const ir::Region &region, const ir::SiteIR &plan);
+
 /// "n - 2 times", or "in each iteration" if that is not known.
 std::string describeTrips(const ir::Statement &nest, const std::optional<ir::Region> &region);
 

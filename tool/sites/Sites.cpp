@@ -298,11 +298,14 @@ private:
     }
     const bool threaded = planned.plan && isThreaded(*planned.plan);
     const bool mayBeFew = threaded && !nest.byTeam && mayHaveFewResults(*planned.plan);
-    const bool settled = threaded && !planned.plan->isDoubtful && !mayBeFew;
+    const bool repeats = planned.plan && threadsOnlyRepeat(nest, *planned.region, *planned.plan);
+    const bool settled = threaded && !planned.plan->isDoubtful && !mayBeFew && !repeats;
     const llvm::SaveAndRestore deeper(maker, maker.within(planned));
     // A loop that is all of the body would run out of steps as well.
     const bool hopeless = planned.effort.exhausted && holdsOneLoop(nest);
     Choice inner = settled || hopeless ? Choice() : chooseWithin(nest, depth);
+    if (repeats && inner.threads > 0)
+      return inner;
     if (planned.plan && (settled || mayBeFew || beats(*planned.plan, inner))) {
       // If its arrays turn out to overlap, the nests within may still run, one by one.
       const bool encloses = inner.threads > 0 && !planned.plan->hasWaves();

@@ -124,9 +124,11 @@ bool HeldBack::maySplit() const {
   const Mapping *mapping = mappingOf(nest, site, context);
   return (!mapping || isConditional(*mapping, *nest) || mapping->solved ||
           analysis::guessIterations(mapping->loops) < FairShare * context.target.mostThreads) &&
-         llvm::all_of(accesses().all, [&](const analysis::Access &access) {
-           return !access.writes || mentions(access.load, loop.target);
-         }) && hasFewPairs(accesses());
+         llvm::all_of(accesses().all,
+                      [&](const analysis::Access &access) {
+                        return !access.writes || mentions(access.load, loop.target);
+                      }) &&
+         hasFewPairs(accesses());
 }
 
 bool HeldBack::isBeatenBy(const Nests &nests) const {

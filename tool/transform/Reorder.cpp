@@ -219,9 +219,10 @@ Replacement distributed(const NestPtr &nest, const HeldBack &held, analysis::Ans
 
 Replacement reordered(const HeldBack &held) {
   analysis::Answers answers;
-  const NestPtr nest = held.maySplit() && !storesInUncountedLoop(*held.nest) && !hasRecurrence(held, answers)
-                           ? withScalarsInCells(held)
-                           : nullptr;
+  const NestPtr nest =
+      held.maySplit() && !storesInUncountedLoop(*held.nest) && !hasRecurrence(held, answers)
+          ? withScalarsInCells(held)
+          : nullptr;
   if (!nest)
     return std::nullopt;
   Replacement found = distributed(nest, held, answers);

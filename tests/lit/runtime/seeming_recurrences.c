@@ -143,6 +143,7 @@ float ramp(double *u, int n, float x) {
   return x;
 }
 
+// CHECK-DAG: .c:[[@LINE+3]]:{{.*}}threads over i
 void signs(const double *x, double *u, int n) {
   double sign = 5;
   EACH(i, 0, n) {
