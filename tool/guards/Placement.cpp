@@ -282,7 +282,13 @@ private:
   }
 
   void report(std::size_t statement, Blanket blanket, const Cause &cause) {
-    if (!cause.explanation.empty())
+    const auto isFallback = [&](std::size_t number) {
+      const SiteText &site = context.sites.sites[number];
+      const std::optional<ir::Anchor> &position = statements[statement].position;
+      return site.hasChecks && position && site.span.begin <= *position &&
+             *position < site.span.end;
+    };
+    if (!cause.explanation.empty() && llvm::none_of(reachability.sitesOf(index), isFallback))
       out.copies.push_back({cause.where, cause.explanation, cause.remedy,
                             blanket == Blanket::Unseen,
                             statements[statement].inLoop || context.isCalledInLoop(index)});

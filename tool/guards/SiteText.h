@@ -31,6 +31,8 @@ struct SiteText {
   std::vector<std::string> declarations;
   /// The call makes current all that the text touches, so the text itself needs no guards.
   bool coversText = false;
+  /// Its kernels make checks. Then its text takes guards, but is not expected to run.
+  bool hasChecks = false;
   /// False for a guard hoisted out of a host loop, which needs no scope.
   bool launches = true;
   /// Its results depend on the side, so no clock may decide whether it asks the runtime.

@@ -3,6 +3,7 @@
 //   for (i...) require (u[i] * u[i] < big);      for (i...) v[i] = u[i] * u[i];
 // The nest then needs no copy to undo it, keeps its tuned kernels, and runs while the host goes on.
 // The launch code leaves the slice out for as long as its inputs stay the same.
+#include "analysis/ThreadChecks.h"
 #include "analysis/Work.h"
 #include "normalize/Normalize.h"
 #include "transform/Pass.h"
@@ -181,14 +182,18 @@ bool needs(const NestPtr &slice, const NestPtr &earlier, const SiteIR &site, Con
 Outcome checkEarly(SiteIR site, Context &context) {
   Nests all;
   for (const NestPtr &nest : site.nests()) {
-    const NestPtr slice = maySlice(*nest) ? sliceOf(nest, site, context) : nullptr;
+    const bool isOwnSlice = hasRequire(nest->body) && !analysis::hasEffect(effectsOf(nest->body));
+    const NestPtr slice = isOwnSlice        ? nest
+                          : maySlice(*nest) ? sliceOf(nest, site, context)
+                                            : nullptr;
     if (slice) {
       const auto last = llvm::find_if(llvm::reverse(all), [&](const NestPtr &earlier) {
         return needs(slice, earlier, site, context);
       });
       all.insert(last.base(), slice);
     }
-    all.push_back(slice ? withoutChecks(*nest) : nest);
+    if (!isOwnSlice)
+      all.push_back(slice ? withoutChecks(*nest) : nest);
   }
   site.setNests(all);
   return site;

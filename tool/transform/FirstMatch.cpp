@@ -195,8 +195,10 @@ Outcome findFirstMatch(SiteIR site, Context & /*context*/) {
   normalize::restructure(nest.body);
   normalize::removeDeadCode(nest.body, live);
   nest.firstMatch = search.first;
-  if (effectsOf(nest.body).assigned.contains(nest.firstMatch))
-    site.setNests({share(std::move(nest))});
+  if (!effectsOf(nest.body).assigned.contains(nest.firstMatch))
+    return site;
+  site.speculation.horizon = variable("horizon", Type::I64);
+  site.setNests({share(std::move(nest))});
   return site;
 }
 

@@ -178,7 +178,7 @@ private:
 };
 
 bool mayLeave(const NestPtr &nest) {
-  bool found = static_cast<bool>(nest->firstMatch);
+  bool found = false;
   forEachStmt(nest->body, [&](const Stmt &stmt) {
     found = found || (stmt.kind == Kind::Require && markOf(stmt) == 0);
   });
@@ -198,7 +198,8 @@ bool holdsUncheckedLoop(const NestPtr &nest) {
 } // namespace
 
 Outcome harden(SiteIR site, Context &context) {
-  if (llvm::none_of(site.nests(), mayLeave))
+  const bool isSearch = static_cast<bool>(site.speculation.horizon);
+  if (!isSearch && llvm::none_of(site.nests(), mayLeave))
     return site;
   site.speculation.hasFailed = variable("failed", Type::Bool);
   site.isDoubtful = site.isDoubtful || llvm::any_of(site.asWritten, holdsUncheckedLoop);
@@ -208,7 +209,7 @@ Outcome harden(SiteIR site, Context &context) {
                                      : Body{std::move(stmt)};
     });
   return forEachNest(site, [&](const NestPtr &nest) {
-    if (!hasRequire(nest->body) && !nest->firstMatch)
+    if (!hasRequire(nest->body) && !isSearch)
       return unchanged(nest);
     Nest hardened = *nest;
     hardened.body = Hardener(context.analyses.accesses(nest), site).harden(nest->body);

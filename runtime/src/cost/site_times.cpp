@@ -12,6 +12,7 @@ constexpr double firstTimesErrBy = 4;
 constexpr double longestFirstRun = 0.02;
 /// A quicker site is timed only once in many runs.
 constexpr double quickRun = 10e-6;
+constexpr double instantRun = 2e-6;
 constexpr unsigned manyRuns = 1024;
 constexpr unsigned runsOfRecheck = 128;
 /// The part of its time on the host that a site may lose by trying the device again.
@@ -36,6 +37,8 @@ void RunningMean::add(double sample) {
 bool SiteTimes::isWorthTiming() {
   return ++runs % manyRuns == 0 || !isTimedOnHost() || lastHostRun >= quickRun;
 }
+
+bool SiteTimes::endsAtOnce() const { return isTimedOnHost() && lastHostRun < instantRun; }
 
 bool SiteTimes::needsInnerSites() const { return innerSitesGain || runs % runsOfRecheck == 0; }
 

@@ -31,6 +31,8 @@ public:
   [[nodiscard]] bool hasLost(const Work &work) const {
     return debt > 0 || (device > 0 && gain(work) <= 0);
   }
+  /// Whether the host is done before a few guards, or the asking, could matter.
+  [[nodiscard]] bool endsAtOnce() const;
   /// Whether the sites in its text should be weighed in this run. To ask may double its time.
   [[nodiscard]] bool needsInnerSites() const;
   /// While other sites run on the device.

@@ -84,21 +84,23 @@ SiteTimes &TimedChoice::timesOf(const Site &site, const Work &work) {
 }
 
 Side TimedChoice::weigh(const Site &site, const Work &work, bool deviceIsReady) {
-  lost = forAll = false;
+  lost = forAll = atOnce = false;
   if (estimate::isBrief(work))
     return weighUntimed();
   SiteTimes &times = timesOf(site, work);
   // The launch code has started again, with its inspector.
   if (asked.times == &times && asked.side != Side::Host)
     return asked.side;
-  if (!times.isWorthTiming())
+  // Few of its runs will ask, so each of those is timed.
+  atOnce = work.exits > (inTrial ? Exits::Rare : Exits::None) && times.endsAtOnce();
+  if (!times.isWorthTiming() && !atOnce)
     return weighUntimed();
   const double time = clock();
   endGap(time);
   review();
   asked = {.times = &times, .work = work, .began = time};
   if (inTrial)
-    asked.side = times.bestSide(work);
+    asked.side = atOnce ? Side::Host : times.bestSide(work);
   else if (!mustReturn && shouldTry(times, work, time, deviceIsReady))
     asked.side = Side::Device;
   if (inTrial)
@@ -122,7 +124,7 @@ Side TimedChoice::weighUntimed() {
 bool TimedChoice::shouldTry(const SiteTimes &times, const Work &work, double time,
                             bool deviceIsReady) {
   const double gain = times.gain(work);
-  if (gain <= 0 || (work.mayEndEarly && !times.isTimedOnHost()))
+  if (gain <= 0 || (work.exits >= Exits::Likely && !times.isTimedOnHost()))
     return false;
   // Large arrays show that a run is not short: this site or an earlier loop has to fault them in.
   const double fresh = estimate::firstTouch(std::max(work.bytes - mostBytes, 0.0));

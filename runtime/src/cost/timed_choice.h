@@ -61,6 +61,8 @@ public:
   [[nodiscard]] bool wantsDevice() const { return wanted; }
   /// Of the site just left to the host: whether the device has been tried, and was slower.
   [[nodiscard]] bool hasLost() const { return lost; }
+  /// The same: whether it is left so early that to ask takes a good part of its time.
+  [[nodiscard]] bool endsAtOnce() const { return atOnce; }
   /// The same: whether there is no point in weighing the sites within it.
   [[nodiscard]] bool standsForAll() const { return forAll; }
   /// For how long the sites need not ask, if such a rest has just begun; or zero, if it has just
@@ -146,6 +148,7 @@ private:
   bool wanted = false;
   bool lost = false;
   bool forAll = false;
+  bool atOnce = false;
 };
 
 inline constinit thread_local TimedChoice timedChoice;

@@ -89,9 +89,10 @@ Work enlarged(Work work) {
 Advice adviseByCost(const Site &site, const Work &work) {
   Advice advice{Side::Host, reason::tooSmall};
   if (needsCountedChoice(site, work)) {
-    advice.side = work.mayEndEarly ? Side::Host : countedChoice.weigh(site, work);
+    advice.side = work.exits >= Exits::Likely ? Side::Host : countedChoice.weigh(site, work);
   } else {
     advice.side = timedChoice.weigh(site, work, deviceHasStarted());
+    advice.isQuick = timedChoice.endsAtOnce();
     endLostTrial();
     if (const std::optional<double> seconds = timedChoice.takeRest())
       restUntil(now() + *seconds);

@@ -10,6 +10,8 @@ struct Advice {
   Side side = Side::Host;
   /// Why the host runs the site, if it does.
   const char *reason = nullptr;
+  /// It is left so early there that it should seldom ask.
+  bool isQuick = false;
 };
 
 /// Unless the advice is the host, the device has started.

@@ -110,11 +110,13 @@ bool Launch::weigh(const Work &counted) {
       (prefersInspector ? __atomic_load_n(&site.skipsInspector, __ATOMIC_RELAXED)
                         : !boxesTooCoarse()))
     work.inspected = 0;
-  work.mayEndEarly = exits >= Exits::Likely;
+  work.exits = exits;
   if (exits != Exits::None && isPausing(site))
     require(false, exits == Exits::Sought ? reason::tooSmall : unmet::bounds);
   const Advice advice =
       failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);
+  if (advice.isQuick)
+    skipQuickRuns(site);
   const bool coversText = site.kind != Site::Enclosing && exits == Exits::None;
   if (advice.side != Side::Host || (coversText && anythingResident())) {
     open().advise(advice, work);

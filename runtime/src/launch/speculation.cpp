@@ -7,11 +7,14 @@
 #include <atomic>
 #include <utility>
 
+__thread int looplift_skips[looplift_skips_count];
+
 namespace looplift {
 namespace {
 
 constexpr int penaltyOfFailure = 4;
 constexpr int longestPenalty = 4096;
+constexpr int quickRuns = 255;
 constexpr std::size_t mostPassed = 64;
 /// In counted operations: a kernel that is worth cutting short, and the same for a search.
 constexpr double longKernel = 0x1p32;
@@ -74,7 +77,18 @@ bool Lookout::canRead(Span bytes) {
   return true;
 }
 
-bool isPausing(Site &site) { return countDown(site.pause); }
+void skipQuickRuns(const Site &site) {
+  if (!settings.counts() && !settings.check)
+    looplift_skips[site.nests[0].line % looplift_skips_count] = quickRuns;
+}
+
+bool isPausing(Site &site) {
+  if (const int left = loadRelaxed(site.pause); left > quickRuns && !settings.counts()) {
+    skipQuickRuns(site);
+    storeRelaxed(site.pause, left - quickRuns);
+  }
+  return countDown(site.pause);
+}
 
 void noteVainLaunch(Site &site) {
   const int penalty = loadRelaxed(site.penalty);

@@ -42,6 +42,8 @@ private:
 bool isPausing(Site &site);
 void noteVainLaunch(Site &site);
 void noteUsefulLaunch(Site &site);
+/// Lets its text leave out the call in the next runs.
+void skipQuickRuns(const Site &site);
 
 } // namespace looplift
 

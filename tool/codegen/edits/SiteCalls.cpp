@@ -55,7 +55,9 @@ public:
         work(site.byTeam ? std::nullopt : writeInlineWork(site)) {}
 
   /// False if the site always calls its function.
-  [[nodiscard]] bool isChosen() const { return work || lazy; }
+  [[nodiscard]] bool isChosen() const {
+    return work || lazy || (isChecked(site.plan) && !site.byTeam);
+  }
   /// Whether it is worth writing the text twice, with guards and without.
   [[nodiscard]] bool wantsTwoCopies() const {
     return lazy || (work && site.coversText && site.depth >= HotDepth);
@@ -66,15 +68,25 @@ public:
   }
 
   [[nodiscard]] std::string round(const std::string &attempt, bool twoCopies) const {
-    const std::string_view kind = lazy ? "search" : site.kind == Kind::HostOnly ? "guard" : "nest";
-    return fmt::format("enum looplift_way looplift_way = looplift_way_of_{}({}, {:d});\n"
+    return fmt::format("enum looplift_way looplift_way = looplift_way_of_{};\n"
                        "if (looplift_way == looplift_ask) {{\n{}\n}}\n}}\n"
                        "if (looplift_way != looplift_done) {{",
-                       kind, work.value_or("looplift_brief_work"),
-                       twoCopies || site.kind == Kind::Enclosing || isChecked(site.plan), attempt);
+                       question(twoCopies), attempt);
   }
 
 private:
+  [[nodiscard]] std::string question(bool twoCopies) const {
+    const std::string count = work.value_or("looplift_brief_work");
+    const Speculation &speculation = site.plan.speculation;
+    // The clock has a say in those skips.
+    if (isChecked(site.plan) && givesHostBits(site.plan))
+      return fmt::format("checked({}, {}, {:d})", count, site.lines.where.line,
+                         speculation.horizon || speculation.isLikelyLeft);
+    const std::string_view kind = lazy ? "search" : site.kind == Kind::HostOnly ? "guard" : "nest";
+    return fmt::format("{}({}, {:d})", kind, count,
+                       twoCopies || site.kind == Kind::Enclosing || isChecked(site.plan));
+  }
+
   const sites::Site &site;
   bool lazy;
   std::optional<std::string> work;
@@ -105,7 +117,9 @@ public:
                                      literal(input.variable->name), input.spelling));
       }
     }
-    departureDeclarations = site.departure.declarations;
+    // Another instantiation may need no result.
+    if (site.departure.declarations.size() > departureDeclarations.size())
+      departureDeclarations = site.departure.declarations;
     if (site.kind != Kind::HostOnly)
       back += site.departure.statements;
     if (site.byTeam) {
@@ -136,7 +150,7 @@ public:
     mayBeHostOnly = site.yieldsBelow && !site.byTeam && site.function->instantiations == 1;
     text.span = site.span;
     text.coversText = site.coversText && !site.guardsLazily();
-    hasChecks = hasChecks || isChecked(site.plan);
+    text.hasChecks = text.hasChecks || isChecked(site.plan);
     launches = launches || site.kind != Kind::HostOnly;
     mustAsk = mustAsk || (site.kind != Kind::HostOnly && arithmetic != Arithmetic::Fast &&
                           !givesHostBits(site.plan));
@@ -150,8 +164,8 @@ public:
     };
     text.before = opening("", false);
     // Only kernels can tell whether the text would keep to its footprints.
-    text.coversText = text.coversText && !hasChecks;
-    if (way && way->wantsTwoCopies() && !hasChecks)
+    text.coversText = text.coversText && !text.hasChecks;
+    if (way && way->wantsTwoCopies() && !text.hasChecks)
       text.twoCopies = {opening("", true), "looplift_way != looplift_guarded"};
     else if (mayBeHostOnly)
       text.twoCopies = {opening("LOOPLIFT_ALLOW_HOST_ONLY();\n", false),
@@ -212,7 +226,6 @@ private:
   bool launches = false;
   bool mustAsk = false;
   bool mayBeHostOnly = false;
-  bool hasChecks = false;
   std::string departureDeclarations;
 };
 

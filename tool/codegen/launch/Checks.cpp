@@ -52,7 +52,7 @@ Code announceChecks(const SiteIR &site) {
 }
 
 Codes prepareChecks(const SiteIR &site, Host &host) {
-  if (!isChecked(site))
+  if (speculativeLaunchesOf(site).empty())
     return {};
   std::set<Array> written;
   for (const NestPtr &nest : nestsOf(speculativeLaunchesOf(site)))

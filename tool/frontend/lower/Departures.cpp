@@ -38,6 +38,14 @@ const char *zeroOfType(QualType type) {
   }
 }
 
+/// The instantiations of a template share their text.
+bool hasOneResultType(const FunctionDecl *function) {
+  const FunctionDecl *pattern = function->getTemplateInstantiationPattern();
+  return pattern == nullptr ||
+         (!pattern->getDeclaredReturnType()->isDependentType() &&
+          pattern->getDeclaredReturnType()->getContainedAutoType() == nullptr);
+}
+
 bool holdsLabel(const Stmt *root, const LabelDecl *label) {
   bool found = false;
   explore(root, [&](const Stmt *node) {
@@ -54,10 +62,9 @@ std::optional<Site> Lowering::withDepartures(const ir::Region &region) const {
   ir::forEachStmt(region.body, [&](const ir::Stmt &each) {
     onlyLooks = onlyLooks && (!ir::isStore(each) || ir::isFixed(each.target));
   });
-  // The instantiations of a template share their text, but not their types.
   if ((!assumesNoReturn && !assumesNoJump) || endOfRegion != 0 || !onlyLooks || hasTeam ||
       site.statements.size() != 1 || !isLoop(site.statements[0]) ||
-      site.function->getTemplatedKind() != FunctionDecl::TK_NonTemplate)
+      !hasOneResultType(site.function))
     return std::nullopt;
   Site search = site;
   search.followsReturns = assumesNoReturn;

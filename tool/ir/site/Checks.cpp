@@ -25,7 +25,9 @@ bool hasChecks(const Launch &launch) {
   return found;
 }
 
-bool isChecked(const SiteIR &site) { return llvm::any_of(site.launches, hasChecks); }
+bool isChecked(const SiteIR &site) {
+  return site.speculation.horizon || llvm::any_of(site.launches, hasChecks);
+}
 
 std::span<const Launch> speculativeLaunchesOf(const SiteIR &site) {
   return {site.launches.begin(), llvm::find_if(llvm::reverse(site.launches), hasChecks).base()};

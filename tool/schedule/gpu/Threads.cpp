@@ -51,12 +51,10 @@ public:
     for (const auto &[variable, entry] : nest.initial)
       if (!live.contains(variable))
         body.push_back(assign(variable, entry));
-    if (nest.firstMatch)
-      announceSearch();
+    const Expr isSought = announceSearch();
     append(body, expanded(nest.body, [&](const Stmt &original, Stmt stmt) {
-             if (nest.firstMatch && &original == loops[0])
-               stmt.body = {branch(binary(Op::Less, iterationOf(stmt), site.speculation.horizon),
-                                   std::move(stmt.body))};
+             if (isSought && &original == loops[0])
+               stmt.body = {branch(isSought, std::move(stmt.body))};
              return lower(std::move(stmt), results);
            }));
 
@@ -76,12 +74,19 @@ private:
     return box.axes[loop.schedule.axis].counter;
   }
 
-  void announceSearch() {
-    site.speculation.horizon = variable("horizon", Type::I64);
+  /// Gives the test whether an iteration of the outermost loop may still hold the first match.
+  Expr announceSearch() {
+    const auto match = nest.finals.find(nest.firstMatch);
+    if (match == nest.finals.end() || loops.empty())
+      return {};
+    const Expr iteration = iterationOf(*loops[0]);
+    for (const Stmt *result : resultsOf(nest))
+      if (result->target == nest.firstMatch && result->value != iteration)
+        return {};
     const Expr trips = binary(Op::Max, tripCount(*loops[0]), constant(1));
-    if (const auto match = nest.finals.find(nest.firstMatch); match != nest.finals.end())
-      site.speculation.searched =
-          binary(Op::Divide, convert(Type::F64, match->second), convert(Type::F64, trips));
+    site.speculation.searched =
+        binary(Op::Divide, convert(Type::F64, match->second), convert(Type::F64, trips));
+    return binary(Op::Less, iteration, site.speculation.horizon);
   }
 
   [[nodiscard]] Body lower(Stmt stmt, const ResultsBuilder &results) const {

@@ -135,6 +135,10 @@ enum { looplift_brief_work = 4096 };
 /* How often since its last launch this thread has asked whether a search needs its guards. */
 extern __thread int looplift_searches;
 
+/* For the sites whose loops may end early, by their lines: runs in which they need not ask. */
+enum { looplift_skips_count = 128 };
+extern __thread int looplift_skips[looplift_skips_count];
+
 /* If a loop round other sites is left to the host for now, so are they. The loop's text allows this
  * host-only period before it asks, and the runtime begins it only while nothing is resident. */
 enum looplift_period {

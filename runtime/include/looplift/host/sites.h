@@ -58,6 +58,17 @@ LOOPLIFT_QUICK enum looplift_way looplift_way_of_nest(long looplift_work, int lo
                                : looplift_ask;
 }
 
+/* For one with checks, whose text has guards. Its loop may be over at once, whatever its bounds. If
+ * it is not expected to be, it follows its data to the device. */
+LOOPLIFT_QUICK enum looplift_way looplift_way_of_checked(long looplift_work, int looplift_line,
+                                                         int looplift_is_expected) {
+  int *const looplift_left = &looplift_skips[looplift_line % looplift_skips_count];
+  if (*looplift_left == 0 || (looplift_resident && !looplift_is_expected))
+    return looplift_way_of_nest(looplift_work, 1);
+  --*looplift_left;
+  return looplift_guarded;
+}
+
 LOOPLIFT_QUICK enum looplift_way looplift_way_on_host(int looplift_is_brief) {
   if (LOOPLIFT_RARELY(looplift_observing))
     return looplift_ask;

@@ -250,8 +250,8 @@ struct Work {
   bool team = false;
   /// Its result depends on the side only by the free order of an OpenMP reduction.
   bool reorders = false;
-  /// The host may do only a small part of it.
-  bool mayEndEarly = false;
+  /// With any, the host may do only a small part of it. Launch::weigh() sets this.
+  Exits exits = Exits::None;
 };
 
 /// One attempt to run a site on the device. Holds the runtime's lock where one is needed.
