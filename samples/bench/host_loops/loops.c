@@ -33,10 +33,19 @@ static void recurrence(void) {
   checksum += series[CELLS - 1];
 }
 
+/* No launch can count its draws, so the loops that call it stay on the host. */
+static int below(int limit) {
+  int number;
+  do
+    number = rand();
+  while (number >= RAND_MAX / limit * limit);
+  return number % limit;
+}
+
 /* These keep a guard on each access. */
 static void random_walk(void) {
   for (int p = 0; p < CELLS; p++)
-    particles[p] += field[rand() % CELLS];
+    particles[p] += field[below(CELLS)];
   checksum += particles[0];
 }
 
@@ -64,7 +73,7 @@ static void search(void) {
 /* Each is over sooner than the runtime could say whether it needs its guards. */
 static void short_searches(void) {
   for (int p = 0; p < CELLS / 32; p++) {
-    int i = rand() % CELLS;
+    int i = below(CELLS);
     while (i < CELLS - 1 && field[i] < field[i + 1])
       i++;
     checksum += i;
@@ -82,7 +91,7 @@ static void block_routines(void) {
   static double blocks[2][3][3] = {{{-0.5}, {0, -0.5}, {0, 0, -0.5}},
                                    {{-0.75}, {0, -0.75}, {0, 0, -0.75}}};
   for (int i = 3; i < CELLS - 3; i += 48) {
-    double spare[3] = {1, 2, rand() % 5};
+    double spare[3] = {1, 2, below(5)};
     for (int turn = 0; turn < 20; turn++) {
       multiply(blocks[turn % 2], field + i - 3, spare);
       multiply(blocks[1 - turn % 2], spare, field + i);
