@@ -53,6 +53,7 @@ class NestWriter:
             (1, self.repeated),
             (1, self.walked),
             (0.4, self.search),
+            (usual * 0.15 * has(Feature.CHECKS), self.first_match),
         )
         return marked(kind())
 
@@ -93,7 +94,8 @@ class NestWriter:
             else:
                 body.append(Node(f"if ({scope.condition()}) {self.store(scope).head}\nelse {self.store(scope).head}"))
         if scope.has(Feature.CHECKS) and dice.chance(0.6):
-            body.insert(dice.choice([0, len(body)]), check(replace(scope, reals=["gain"], integers=["mode"])))
+            test = dice.choice([check, warning])
+            body.insert(dice.choice([0, len(body)]), test(replace(scope, reals=["gain"], integers=["mode"])))
         return body
 
     def elementwise(self) -> list[Node]:
@@ -328,6 +330,20 @@ class NestWriter:
             return [self.store(scope), *[Node(f"if ({scope.condition()}) break;")] * bool(scope.counters)]
 
         return self.loops(fill)
+
+    def first_match(self) -> list[Node]:
+        def fill(scope: Scope) -> list[Node]:
+            found = f"where = {scope.small()}; kept = {scope.term()};" + " break;" * bool(scope.counters)
+            return [Node(f"if ({scope.condition()}) {{ {found} }}")]
+
+        return self.loops(fill, self.box[:1])
+
+
+def warning(scope: Scope) -> Node:
+    """Prints a cell if another has a value that it never has, or has now and then."""
+    dice, cell = scope.dice, scope.load(True)
+    test = dice.weighted((2, f"{cell} > 1e30"), (2, f"late && {cell} > 0.2"), (1, f"fabs({cell} - 0.5) < 0.002"))
+    return Node(f'if ({test}) printf("%.17g\\n", (double){scope.load(True)});')
 
 
 def check(scope: Scope) -> Node:
