@@ -374,7 +374,13 @@ OrRefusal<Inspection> Footprints::planBesideGuesses() {
   const bool isAlone = std::ranges::all_of(others, &Probe::optional);
   OrRefusal<Inspection> planned = planInspector(nest, accesses, probes, site);
   auto *whole = std::get_if<Inspection>(&planned);
-  const bool isCheap = whole && !isCostly(*whole->inspector, nest);
+  bool isCheap = whole && !isCostly(*whole->inspector, nest);
+  if (auto ahead =
+          isAlone && !isCheap ? planInspectorAhead(nest, accesses, probes, site) : std::nullopt;
+      ahead && !isCostly(*ahead, nest)) {
+    whole = &planned.emplace<Inspection>(std::move(ahead), true);
+    isCheap = true;
+  }
   if (!isCheap && !(whole && isAlone))
     return planInspector(nest, accesses, others, site);
   whole->inspector->optional = isAlone;

@@ -51,8 +51,8 @@ public:
     }
   }
 
-  /// Nothing if it fails.
-  std::optional<Inspector> run() {
+  /// Nothing if it fails. It may make the `harmless` loads where the program may not.
+  std::optional<Inspector> run(const ExprSet &harmless = {}) {
     for (const Probe &probe : probes)
       if (probe.slot)
         inspector.slots.push_back(*probe.slot);
@@ -60,7 +60,7 @@ public:
       inspector.body.push_back(assign(variable, value));
     inspector.body.push_back(branch(nest.guard, slice(nest.body, true)));
     normalize::removeDeadCode(inspector.body, slotsOf(inspector));
-    findSteering(inspector.body, false);
+    findSteering(inspector.body, false, harmless);
     if (placed < probes.size() || unsafe)
       return std::nullopt;
     return std::move(inspector);
@@ -204,18 +204,20 @@ private:
     return body;
   }
 
-  void findSteering(const Body &body, bool open) {
+  void findSteering(const Body &body, bool open, const ExprSet &harmless) {
     for (const Stmt &stmt : body) {
       for (const Expr operand : operandsOf(stmt))
         explore(operand, [&](Expr part) {
           if (part->op == Op::Load) {
             inspector.steering.insert(arrayOf(part));
-            unsafe = unsafe || open;
+            unsafe = unsafe || (open && !harmless.contains(part));
           }
           return true;
         });
-      findSteering(stmt.body, open || openedBlocks.contains(stmt.label));
-      findSteering(stmt.otherwise, open);
+      // What such a load gives may be garbage, and so must not decide a loop's length.
+      const bool opened = openedBlocks.contains(stmt.label);
+      findSteering(stmt.body, open || opened, opened && hasLoop(stmt) ? ExprSet() : harmless);
+      findSteering(stmt.otherwise, open, harmless);
     }
   }
 
@@ -279,6 +281,17 @@ OrRefusal<Inspection> planInspector(const Nest &nest, const Accesses &accesses,
       *std::partition_point(required.data(), &required.back(), [&](const Probe &last) {
         return slice({std::as_const(required).data(), &last + 1}).has_value();
       }));
+}
+
+std::optional<Inspector> planInspectorAhead(const Nest &nest, const Accesses &accesses,
+                                            const std::vector<Probe> &probes, const SiteIR &site) {
+  ExprSet entries;
+  for (const Access &access : accesses.all)
+    if (isInteger(access.load->type) && access.rows().empty() && accesses.isPure(access.byte))
+      entries.insert(access.load);
+  std::optional<Inspector> inspector =
+      Slicer(nest, probes, findChangingLoads(accesses, site), false).run(entries);
+  return inspector ? std::optional(shortened(std::move(*inspector))) : std::nullopt;
 }
 
 std::optional<Body> planTrace(const Nest &nest, const Accesses &accesses,

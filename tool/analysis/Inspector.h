@@ -41,6 +41,12 @@ struct Inspection {
 ir::OrRefusal<Inspection> planInspector(const ir::Nest &nest, const Accesses &accesses,
                                         const std::vector<Probe> &probes, const ir::SiteIR &site);
 
+/// One that follows no test of floats, and loads the entries of lists whether the program does or
+/// not. Its loads must not fault, and what it finds may be far too much. None if there is none.
+std::optional<ir::Inspector> planInspectorAhead(const ir::Nest &nest, const Accesses &accesses,
+                                                const std::vector<Probe> &probes,
+                                                const ir::SiteIR &site);
+
 /// A slice of the nest that makes these visits, and that needs no memory and none of the `unknown`
 /// variables. None if it would.
 std::optional<ir::Body> planTrace(const ir::Nest &nest, const Accesses &accesses,

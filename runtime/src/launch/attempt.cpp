@@ -154,7 +154,7 @@ bool Attempt::retryWithOtherGuesses() {
 }
 
 bool Attempt::giveWay(const char *reason) {
-  if (guesses.narrow(arrays, values) && retryWithOtherGuesses())
+  if (retryWithoutInspector() || (guesses.narrow(arrays, values) && retryWithOtherGuesses()))
     return false;
   guesses.forget();
   // An inspector finds no less of a flat array than threads do.
@@ -168,6 +168,15 @@ bool Attempt::retryWithInspector() {
   if (retry)
     settle();
   return retry;
+}
+
+bool Attempt::retryWithoutInspector() {
+  Inspecting &inspecting = site->inspecting;
+  if (!launch->takesBothArms || !inspecting.preference.holds() || advice.side == Side::Host)
+    return false;
+  inspecting.preference.beginPause();
+  settle();
+  return retry = true;
 }
 
 bool Attempt::retryWithoutSnapshots() {
@@ -220,6 +229,8 @@ bool Attempt::needsGuards() {
 }
 
 bool Attempt::bind() {
+  if (!launch->footprintsHold && retryWithoutInspector())
+    return false;
   if (!isAlive())
     return decline(advice.reason);
   if (const Obstacle &found = resolve(); found.reason != nullptr)

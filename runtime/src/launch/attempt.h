@@ -63,6 +63,7 @@ private:
   /// For boxes that are in the way. False, as the launch is either tried again or declined.
   bool giveWay(const char *reason);
   bool retryWithInspector();
+  bool retryWithoutInspector();
   bool retryWithoutSnapshots();
   void makeHostCurrent();
   bool decline(const char *reason);

@@ -59,7 +59,6 @@ bool Inspection::isCurrent() const {
 
 void Preference::review(std::vector<std::shared_ptr<Inspection>> &inspections) {
   constexpr std::int64_t runsThatPay = 256;
-  constexpr std::int64_t firstPause = 1024;
   constexpr int enough = 2;
   isPreferred = true;
   if (pause > 0) {
@@ -77,8 +76,13 @@ void Preference::review(std::vector<std::shared_ptr<Inspection>> &inspections) {
   disappointments = ++runsSinceInspection < runsThatPay ? disappointments + weight : 0;
   if (disappointments < enough && newInARow <= maxInspections)
     return;
-  pause = lastPause = std::max(4 * lastPause, firstPause);
   inspections.clear();
+  beginPause();
+}
+
+void Preference::beginPause() {
+  constexpr std::int64_t firstPause = 1024;
+  pause = lastPause = std::max(4 * lastPause, firstPause);
   disappointments = 0;
   newInARow = 0;
 }

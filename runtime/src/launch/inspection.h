@@ -70,6 +70,7 @@ public:
   /// Before each run. Drops the inspections that are outdated.
   void review(std::vector<std::shared_ptr<Inspection>> &inspections);
   void noteUse(bool isNew);
+  void beginPause();
 
 private:
   bool isPreferred = false;

@@ -149,7 +149,7 @@ void Launch::requireForFootprints(bool holds, const char *reason) {
 bool Launch::beginInspection(std::initializer_list<std::int64_t> key) {
   const bool mayLaunch = open().isAlive();
   const bool runs = attempt->arrays.beginInspection(key, mayLaunch);
-  looksAhead = runs && exits != Exits::None;
+  looksAhead = runs && (exits != Exits::None || takesBothArms);
   if (looksAhead)
     attempt->lookout.forget();
   return runs;

@@ -66,6 +66,15 @@ void left(double *x, const double *field, int n, int width) {
   }
 }
 
+// The inspector of a list does not follow a test of a field.
+// CHECK-LABEL: {{^}}where_positive:
+// CHECK: {{^}}  inspector, steered by list{{$}}
+// CHECK: may read field
+void where_positive(double *x, const double *field, const int *list, int n) {
+  for (int i = 0; i < n; i++)
+    if (x[i] > 0) x[i] += field[list[i]];
+}
+
 // A list of integers has an inspector, and so keeps its tuned kernel.
 // CHECK-LABEL: {{^}}product:
 // CHECK: {{^}}  inspector, steered by

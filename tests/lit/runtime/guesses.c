@@ -61,6 +61,19 @@ static double sample(const double *x, const double *field) {
   return sum;
 }
 
+// Where the test fails, the list holds anything, or has ended.
+// CHECK: [[@LINE+2]]: 3 on the device, 0 on the host
+static void where_positive(double *x, const double *field, const int *list) {
+  for (int p = 0; p < N; p++)
+    if (x[p] > 0) x[p] += field[list[p]];
+}
+
+// CHECK: [[@LINE+2]]: 2 on the device, 0 on the host
+static void while_listed(double *x, const double *field, const int *list) {
+  for (int p = 0; p < N; p++)
+    if (x[p] > 0) x[p] += field[list[p]];
+}
+
 int main(void) {
   double *x = malloc(N * sizeof *x);
   // Pages with nothing before and after them, and no size in front.
@@ -112,6 +125,18 @@ int main(void) {
   look_up(out, table, x);
   look_up(out, table, x);
   printf("%.17g %.17g\n", out[7][0], out[N - 1][0]);
+
+  int *list = (int *)(pages + 2 * 4096) - N;
+  for (int p = 0; p < N; p++) x[p] = p < 60 ? 1 : -1, list[p] = p * 3;
+  where_positive(x, local, list);
+  list[70] = 2000000000;
+  where_positive(x, local, list);
+  list[5] = 400;
+  where_positive(x, local, list);
+  for (int p = 0; p < 60; p++) list[N - 60 + p] = p;
+  while_listed(x, local, list + N - 60);
+  while_listed(x, local, list + N - 60);
+  show("listed", x, N);
 
   // A block comes back at its old address, and longer.
   for (int cells = 60; cells <= 400; cells += 340) {

@@ -225,6 +225,10 @@ Codes PremiseCode::spellInspectors() {
     inspection.push_back(statement(method(host.arrays.at(array), site.arrays.at(array).written
                                                                      ? "steersBySparedMembers"
                                                                      : "steersInspector")));
+  if (llvm::any_of(site.premises.inspectors, [](const Inspector &inspector) {
+        return inspector.preferred && !std::ranges::all_of(inspector.touches, &Touch::certain);
+      }))
+    inspection.push_back(statement(method("launch", "inspectBothArms")));
   Codes arguments{keyOf(key, spell), lambda({}, {}, slices)};
   append(arguments, slots);
   inspection.push_back(statement(method("launch", "inspect", arguments)));

@@ -315,6 +315,8 @@ public:
   //     for (...) x.visit(Read, {}, 8 * launch.look<int>(col + e), 8);
   // Its result is kept until the key, a root, a table or an array that steers it changes.
 
+  /// It may load what the program does not. If that leads it astray, guesses take over.
+  void inspectBothArms() { takesBothArms = true; }
   /// True if the inspector must run now; false if the last result stands, and has been restored.
   bool beginInspection(std::initializer_list<std::int64_t> key);
   /// All of that for an inspector that widens these ranges, and is false if a nest's requirement
@@ -451,6 +453,7 @@ private:
   bool footprintsHold = true;
   bool inspections = false;
   bool mayGuess = false;
+  bool takesBothArms = false;
   bool prefersInspector = false;
   bool overlaps = true;
   bool wide = false;
