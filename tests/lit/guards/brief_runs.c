@@ -38,9 +38,12 @@ static void accumulate(int count, const double *x) {
 // CHECK-LABEL: {{^}}static int search
 // CHECK: looplift_way = looplift_guarded;
 static int search(const double *x, double limit) {
-  int i = 0;
-  while (i < N && x[i] < limit)
-    i++;
+  int i;
+  double level = 0;
+  for (i = 0; i < N; i++) {
+    level = 0.5 * level + x[i];
+    if (level >= limit) break;
+  }
   return i;
 }
 
