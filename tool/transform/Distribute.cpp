@@ -184,7 +184,8 @@ private:
 Cuts cut(const NestPtr &nest, Crossing crossing, const SiteIR &site, Context &context) {
   Cuts one{Nests{nest}, context.analyses.time({nest}, site)};
   const Loops band = bandOf(nest->body);
-  if (band.empty() || band.back()->body.size() < 2)
+  // A site has room for one search.
+  if (band.empty() || band.back()->body.size() < 2 || nest->firstMatch)
     return one;
   const auto *mapping = std::get_if<analysis::Mapping>(&context.analyses.mapping(nest, site));
   const bool poor = !mapping || mapping->sorts;

@@ -128,7 +128,7 @@ bool HeldBack::maySplit() const {
                       [&](const analysis::Access &access) {
                         return !access.writes || mentions(access.load, loop.target);
                       }) &&
-         hasFewPairs(accesses());
+         !nest->firstMatch && hasFewPairs(accesses());
 }
 
 bool HeldBack::isBeatenBy(const Nests &nests) const {

@@ -37,7 +37,8 @@ struct HeldBack {
     return context.analyses.accesses(nest);
   }
   /// Whether several nests may be worth their launches: it has few threads, it is not too long to
-  /// analyse, and it is no time loop, which would store to the same cells again and again.
+  /// analyse, and it is neither a search nor a time loop, which would store to the same cells again
+  /// and again.
   [[nodiscard]] bool maySplit() const;
   /// Whether these nests can launch, and would be much faster.
   [[nodiscard]] bool isBeatenBy(const ir::Nests &nests) const;

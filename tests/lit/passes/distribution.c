@@ -21,3 +21,18 @@ void back(float **a, float **b, int n) {
     for (int j = 0; j < n; j++) b[i][j] = a[i][j];
   }
 }
+
+// A search stays whole.
+// CHECK-LABEL: {{^}}search:
+// CHECK: reduce {{.*}} = last level
+// CHECK-NOT: launch
+// CHECK: reduce first
+double search(double (*u)[32], int n) {
+  double level = 0;
+  for (int j = 0; j < n; j++) {
+    level = u[j][0];
+    for (int i = 0; i < n; i++)
+      if (u[j][i] > 2) return -1;
+  }
+  return level;
+}
