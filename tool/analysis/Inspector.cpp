@@ -236,6 +236,29 @@ private:
   Inspector inspector;
 };
 
+bool isListEntry(const Access &access, const Accesses &accesses) {
+  return isInteger(access.load->type) &&
+         std::ranges::all_of(access.subscripts, [&](const Polynomial &subscript) {
+           return accesses.isPure(subscript);
+         });
+}
+
+/// Those that the program has surely loaded before, wherever it may load them again.
+ExprSet findSureEntries(const Accesses &accesses) {
+  std::map<Expr, const Access *> firsts;
+  ExprSet sure;
+  for (const Access &access : accesses.all) {
+    const auto [entry, isFirst] = firsts.try_emplace(access.load, &access);
+    const Context &first = entry->second->context;
+    if (isFirst && first.exact && first.conditions.empty() && isListEntry(access, accesses))
+      sure.insert(access.load);
+    if (!std::ranges::all_of(first.loops,
+                             [&](const Stmt *loop) { return access.context.isInside(*loop); }))
+      sure.erase(access.load);
+  }
+  return sure;
+}
+
 Refusal refusalFor(const Probe &probe) {
   const Location &where = probe.at->stmt->where;
   if (!probe.access && !probe.slot)
@@ -265,8 +288,9 @@ OrRefusal<Inspection> planInspector(const Nest &nest, const Accesses &accesses,
     return Inspection();
 
   const ExprSet changing = findChangingLoads(accesses, site);
+  const ExprSet sure = findSureEntries(accesses);
   const auto slice = [&](const std::vector<Probe> &some) {
-    std::optional<Inspector> inspector = Slicer(nest, some, changing, false).run();
+    std::optional<Inspector> inspector = Slicer(nest, some, changing, false).run(sure);
     return inspector ? inspector : Slicer(nest, some, changing, true).run();
   };
   if (std::optional<Inspector> inspector = slice(probes)) {
@@ -287,7 +311,7 @@ std::optional<Inspector> planInspectorAhead(const Nest &nest, const Accesses &ac
                                             const std::vector<Probe> &probes, const SiteIR &site) {
   ExprSet entries;
   for (const Access &access : accesses.all)
-    if (isInteger(access.load->type) && access.rows().empty() && accesses.isPure(access.byte))
+    if (isListEntry(access, accesses))
       entries.insert(access.load);
   std::optional<Inspector> inspector =
       Slicer(nest, probes, findChangingLoads(accesses, site), false).run(entries);

@@ -29,6 +29,16 @@ void moving(double (*b)[64], double *a, int n) {
     for (int i = 0; i < 64; i++) b[line][i] = a[i ^ line];
 }
 
+// An entry that the program loads in any case needs no test of a field in front of it.
+// CHECK-LABEL: {{^}}listed:
+// CHECK-NEXT: inspector, steered by list{{$}}
+void listed(double *b, double *a, double *c, int *list, int n) {
+  for (int i = 0; i < n; i++) {
+    b[list[i]] = a[list[i]];
+    if (a[list[i]] > 0) b[list[i]] = c[list[i]];
+  }
+}
+
 // The ends of a loop settle what is linear in its counter.
 // CHECK-LABEL: {{^}}pairs:
 // CHECK: for c
