@@ -320,6 +320,23 @@ void Footprints::claimCells(const std::vector<const Access *> &all, const Stmt &
   }
 }
 
+Footprints::RowTests Footprints::assumeDistinctCells(const Loops &loops) {
+  testers = loops;
+  checkDistinctCells(loops);
+  return std::move(rowTests);
+}
+
+Interval Footprints::assumeWithin(const Polynomial &length, const Polynomial &subscript,
+                                  const Access &access) {
+  Expr holds = binary(Op::And, binary(Op::GreaterEqual, subscript.toExpr(), constant(0)),
+                      binary(Op::Less, subscript.toExpr(), length.toExpr()));
+  for (const Expr guard : llvm::reverse(access.guards))
+    holds = binary(Op::Or, unary(Op::Not, guard), holds);
+  if (std::vector<Expr> &tests = rowTests[access.stmt]; !llvm::is_contained(tests, holds))
+    tests.push_back(holds);
+  return Interval::between(constant(0), (length - 1).toExpr());
+}
+
 void Footprints::checkStrides(const std::vector<const Access *> &all) {
   std::vector<Polynomial> strides = bufferOf(all[0]->load).strides;
   const bool membersFit = std::ranges::all_of(all, [&](const Access *access) {
@@ -350,6 +367,14 @@ void Footprints::checkStrides(const std::vector<const Access *> &all) {
     std::set<Interval> parts;
     for (const Access *access : all) {
       const Polynomial &subscript = access->subscripts[at];
+      if (const std::int64_t step = strides[box.size()].asConstant().value_or(0);
+          !testers.empty() && access->context.isInside(*testers.back()) &&
+          access->stmt->kind != Stmt::Kind::Reduce && isUnbounded(access) &&
+          at + 1 < access->subscripts.size() && step > 0 &&
+          strides[box.size() - 1].content() % step == 0) {
+        parts.insert(assumeWithin(strides[box.size() - 1].dividedBy(step), subscript, *access));
+        continue;
+      }
       const Interval values = together && !isUnbounded(access)
                                   ? *rangesIn(access->context).of(subscript)
                                   : valuesOf(subscript, *access, access->array().name() + "_span");

@@ -24,6 +24,10 @@ public:
   /// change to the order of these loops rests on that. Of the listed arrays: that no cell passes
   /// between iterations of the first loop.
   void checkDistinctCells(const ir::Loops &loops, const std::set<ir::Array> &listed = {});
+  /// The same without lists, but a subscript that no interval bounds is taken to stay within its
+  /// row. Gives what threads must test for that, in front of each statement.
+  using RowTests = std::map<const ir::Stmt *, std::vector<ir::Expr>>;
+  RowTests assumeDistinctCells(const ir::Loops &loops);
   /// All that the value is, wherever that occurs.
   ir::Interval valuesOf(const ir::Polynomial &value, const Occurrence &at, const std::string &name);
 
@@ -45,6 +49,8 @@ private:
   void touchCells(const std::vector<const Access *> &together, bool fresh);
   ir::OrRefusal<Inspection> planBesideGuesses();
   void claimCells(const std::vector<const Access *> &all, const ir::Stmt &loop);
+  ir::Interval assumeWithin(const ir::Polynomial &length, const ir::Polynomial &subscript,
+                            const Access &access);
   void checkStrides(const std::vector<const Access *> &all);
 
   const ir::Nest &nest;
@@ -53,6 +59,9 @@ private:
   VariableRanges variables;
   std::deque<std::pair<Context, Ranges>> zones;
   std::deque<Traced> claims;
+  /// Set while threads can make such tests: their loops.
+  ir::Loops testers;
+  RowTests rowTests;
   std::vector<Probe> probes;
   /// For the accesses that no interval bounds: what serves in place of an inspector.
   std::vector<ir::Touch> standIns;

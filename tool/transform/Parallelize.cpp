@@ -1,7 +1,9 @@
 // Marks the loops whose iterations get a thread each, and refuses a nest that has none.
 //   for (k...) for (j...) for (i...) a[i][j][k] = a[i-1][j][k];      parallel k, parallel j, for i
 // It trusts no earlier pass: the loops must prove independent in the nest as it now stands.
+#include "analysis/Footprints.h"
 #include "ir/Wording.h"
+#include "ir/site/Checks.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -12,6 +14,15 @@ namespace {
 
 using namespace ir;
 using analysis::Mapping;
+
+/// Whether the host would have to fetch a field for them, and most likely in each step.
+bool inspectsFields(const Premises &premises, const SiteIR &site) {
+  return llvm::any_of(premises.inspectors, [&](const Inspector &inspector) {
+    return llvm::any_of(inspector.steering, [&](const Array &array) {
+      return llvm::any_of(site.arrays.at(array).loaded, isFloat);
+    });
+  });
+}
 
 NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &context) {
   OrRefusal<Mapping> found = context.analyses.directMapping(nest, site);
@@ -26,12 +37,27 @@ NestOutcome parallelizeNest(const NestPtr &nest, const SiteIR &site, Context &co
       bothOf(nest->guard, mapping.condition) == nest->guard ? boolean(true) : mapping.condition;
   OrRefusal<Premises> premises =
       premisesOfReordering(nest, mapping.loops, condition, site, context, mapping.listed);
+  analysis::Footprints::RowTests tests;
+  if (const auto *inspected = std::get_if<Premises>(&premises);
+      mapping.listed.empty() && (!inspected || inspectsFields(*inspected, site))) {
+    analysis::Footprints footprints(*nest, context.analyses.accesses(nest), site);
+    tests = footprints.assumeDistinctCells(mapping.loops);
+    premises = std::move(footprints).finish();
+    if (auto *assumed = std::get_if<Premises>(&premises))
+      assumed->require(condition, Check::Risk::Dependent);
+  }
   if (auto *refusal = std::get_if<Refusal>(&premises))
     return std::move(*refusal);
-  Nest marked = rewritten(*nest, [&](const Stmt &original, Stmt &stmt) {
+  Nest marked = *nest;
+  marked.body = expanded(nest->body, [&](const Stmt &original, Stmt stmt) {
     const auto at = std::ranges::find(mapping.loops, &original);
     if (at != mapping.loops.end())
       stmt.schedule = {Schedule::Kind::Parallel, static_cast<int>(mapping.loops.end() - at) - 1};
+    Body body;
+    for (const Expr holds : tests[&original])
+      body.push_back(threadCheck(holds, 0, stmt.where));
+    body.push_back(std::move(stmt));
+    return body;
   });
   if (condition != boolean(true))
     marked.remarks.push_back("if " + describeCheck(condition) +
