@@ -55,6 +55,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/launch.cpp
   src/launch/libm.cpp
   src/launch/operand.cpp
+  src/launch/owners.cpp
   src/launch/dictionary.cpp
   src/launch/placement.cpp
   src/launch/sample.cpp
@@ -66,6 +67,7 @@ add_library(looplift_runtime_core OBJECT
   src/launch/sums.cpp
   src/launch/tiles.cpp
   src/launch/trace.cpp
+  src/launch/turns.cpp
   src/launch/undo.cpp
   src/launch/view.cpp
   src/launch/workspace.cpp
@@ -104,7 +106,7 @@ target_include_directories(looplift_runtime_core PRIVATE include src)
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set_target_properties(looplift_runtime_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   set_source_files_properties(src/launch/class_scan.cpp src/launch/scan.cpp
-    src/launch/scatter.cpp src/launch/sums.cpp
+    src/launch/scatter.cpp src/launch/sums.cpp src/launch/turns.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 

@@ -293,6 +293,8 @@ Interval Footprints::inspect(const Polynomial &value, const Occurrence &at,
 
 void Footprints::checkDistinctCells(const Loops &loops, const std::set<Array> &listed) {
   for (const Array &array : accesses.written) {
+    if (nest.owners.arrays.contains(array))
+      continue;
     const std::vector<const Access *> all = accesses.to(array);
     if (listed.contains(array)) {
       claimCells(all, *loops[0]);

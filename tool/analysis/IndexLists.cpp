@@ -21,7 +21,45 @@ bool isSpared(const Access &access, const SiteIR &site) {
   return spared;
 }
 
+/// The cells that it names as its innermost loop over a member's elements goes on.
+std::vector<Expr> elementsOf(const Access &access) {
+  constexpr std::int64_t LongestMember = 32;
+  for (const Stmt *loop : llvm::reverse(access.context.loops)) {
+    const std::int64_t trips = asInteger(tripCount(*loop)).value_or(0);
+    const std::optional<std::int64_t> first = asInteger(loop->value);
+    if (access.byte.coefficient({loop->target}) == 0 || !first || trips < 1 ||
+        trips > LongestMember)
+      continue;
+    std::vector<Expr> cells;
+    for (std::int64_t trip = 0; trip < trips; ++trip)
+      cells.push_back(
+          substitute(access.load,
+                     {{loop->target, integer(loop->target->type, *first + (trip * loop->step))}}));
+    return cells;
+  }
+  return {access.load};
+}
+
 } // namespace
+
+bool areOtherMembers(const Access &a, const Access &b) {
+  if (!a.rows().empty() || a.load == b.load)
+    return false;
+  const auto areAllApart = [](const std::vector<Expr> &some, const std::vector<Expr> &others) {
+    return llvm::all_of(some, [&](Expr one) {
+      return llvm::all_of(others, [&](Expr other) { return areOtherMembers(one, other); });
+    });
+  };
+  return areOtherMembers(a.load, b.load) || areAllApart(elementsOf(a), elementsOf(b));
+}
+
+bool isUntouched(const Access &access, const Accesses &accesses) {
+  return !accesses.written.contains(access.array()) ||
+         (!access.writes && llvm::all_of(accesses.all, [&](const Access &other) {
+           return !other.writes || other.array() != access.array() ||
+                  areOtherMembers(access, other);
+         }));
+}
 
 ExprSet findChangingLoads(const Accesses &accesses, const SiteIR &site) {
   const std::set<Array> written = site.writtenArrays();

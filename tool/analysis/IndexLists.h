@@ -8,6 +8,13 @@
 
 namespace looplift::analysis {
 
+/// Whether two accesses to a flat array are to different members of its structs, whichever these
+/// are. A member may be a short array.
+bool areOtherMembers(const Access &a, const Access &b);
+
+/// Whether no store of the nest can be to its cell.
+bool isUntouched(const Access &access, const Accesses &accesses);
+
 /// The nest's loads whose values the site may change, so that no inspector has them.
 ir::ExprSet findChangingLoads(const Accesses &accesses, const ir::SiteIR &site);
 

@@ -78,10 +78,10 @@ public:
       best = independentLoops({}, true);
     if (best.loops.empty() && mayRewrite)
       best = independentLoops({.privatised = workArrays.of(*candidates[0])}, true);
-    if (threadsOf(best) < target.fewestThreads)
+    if (threadsOf(best) < target.fewestThreads && nest.owners.counters.empty())
       if (Mapping waves = wavefront(rewriting); threadsOf(waves) > threadsOf(best))
         best = std::move(waves);
-    if (threadsOf(best) < target.fewestThreads)
+    if (threadsOf(best) < target.fewestThreads && nest.owners.counters.empty())
       if (Mapping lists = byLists(); threadsOf(lists) > threadsOf(best))
         best = std::move(lists);
     if (best.loops.empty())
@@ -118,7 +118,7 @@ private:
   [[nodiscard]] std::set<Array> findAdded(const Stmt &loop) const {
     std::set<Array> added;
     for (const Array &array : accesses.written) {
-      if (!isOnlyAddedTo(accesses, array))
+      if (!isOnlyAddedTo(accesses, array) || nest.owners.arrays.contains(array))
         continue;
       std::set<Array> others = accesses.written;
       others.erase(array);
@@ -221,11 +221,16 @@ private:
     ignored.insert(mapping.privatised.begin(), mapping.privatised.end());
     // A place in source order is a place among the outermost loops.
     const std::vector<const Access *> additions = orderedAdditions(mapping);
-    const bool ranked = !additions.empty() || ordersByThread(nest.body);
+    bool ranked = !additions.empty() || ordersByThread(nest.body);
+    for (const auto &[array, ownership] : nest.owners.arrays) {
+      ignored.insert(array);
+      ranked = ranked || ownership == Ownership::LastStore;
+    }
     for (const Stmt *loop : candidates) {
       if (wouldRepeatTooMuch(*loop, mapping.loops))
         break;
-      const Expr condition = scalars.obstacleIn(*loop) || !canCopy(mapping.privatised, *loop)
+      const Expr condition = !nest.owners.allow(*loop) || scalars.obstacleIn(*loop) ||
+                                     !canCopy(mapping.privatised, *loop)
                                  ? Expr()
                                  : dependences.across(*loop, withApart(ignored, *loop)).condition;
       if (condition == boolean(true) || (condition && conditional)) {
@@ -246,6 +251,16 @@ private:
     return mapping;
   }
 
+  /// How many of them the pass `collapse` can join to the first. The loops over the cells of a grid
+  /// would leave no axis for what is in each cell.
+  [[nodiscard]] std::size_t collapsible(const Loops &loops) const {
+    std::size_t band = 0;
+    while (!nest.owners.counters.empty() && band < loops.size() &&
+           loops[band] == candidates[band] && accesses.isRectangular(*loops[band]))
+      ++band;
+    return std::max<std::size_t>(band, 1) - 1;
+  }
+
   void dropShortLoops(Loops &loops, bool ranked) const {
     while (loops.size() > 1) {
       const auto shortest =
@@ -255,7 +270,7 @@ private:
       const double trips = guessTrips(**shortest);
       const double few =
           *shortest == loops.back() ? static_cast<double>(target.mostMembers) : ShortLoop;
-      if (loops.size() <= target.axes &&
+      if (loops.size() <= target.axes + collapsible(loops) &&
           (trips > few || guessIterations(loops) < target.enoughThreads * trips))
         break;
       loops.erase(shortest);
@@ -339,6 +354,12 @@ private:
 };
 
 } // namespace
+
+Loops candidatesIn(const Body &body) {
+  Loops candidates;
+  findCandidates(body, {}, candidates);
+  return candidates;
+}
 
 Loops Mapping::allLoops() const {
   Loops all = loops;

@@ -41,6 +41,9 @@ struct Mapping {
   [[nodiscard]] bool needsRewriting() const { return !privatised.empty() || !scattered.empty(); }
 };
 
+/// The loops that each hold all the body's stores and Reduces, outermost first.
+ir::Loops candidatesIn(const ir::Body &body);
+
 /// Whether a mapping may count on passes that are still to rewrite the nest.
 enum class Rewriting : std::uint8_t { Allowed, Done };
 

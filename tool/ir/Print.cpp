@@ -279,6 +279,8 @@ std::string Printer::heading(const Stmt &stmt) {
   case Stmt::Kind::Visit:
     if (stmt.limit && stmt.limit->op == Op::Load && stmt.limit->type == Type::U8)
       return "test " + print(stmt.target) + " to " + print(stmt.limit);
+    if (stmt.value->op == Op::Call)
+      return print(stmt.value);
     return (stmt.value == boolean(true) ? "visit to write " : "visit to read ") +
            print(stmt.target);
   }

@@ -1,6 +1,7 @@
 #include "sites/SiteMaker.h"
 
 #include "ir/Liveness.h"
+#include "ir/site/Checks.h"
 #include "normalize/Exits.h"
 #include "normalize/Normalize.h"
 #include "sites/Causes.h"
@@ -62,6 +63,15 @@ std::int64_t sharesOf(const Region &region) {
   return std::min(1 + (stores / StoresOfShare), MostShares);
 }
 
+/// The names of the arrays of which iterations have copies.
+std::set<std::string> copiedIn(const SiteIR &site) {
+  std::set<std::string> names;
+  for (const auto &[array, layout] : site.arrays)
+    if (layout.privatised)
+      names.insert(array.name());
+  return names;
+}
+
 /// The code is written and formatted later, but its length is known now.
 void spendOnText(const Body &body) {
   constexpr std::uint64_t StepsPerNode = 300;
@@ -75,11 +85,11 @@ void spendOnText(const Body &body) {
 } // namespace
 
 OrRefusal<SiteIR> SiteMaker::plan(const Region &region, transform::Purpose purpose,
-                                  const std::string &heading) const {
+                                  const std::string &heading, Owning owning) const {
   const Options &options = planner->options;
   transform::Context context{
-      options, planner->target, purpose, {options.arithmetic, planner->target}};
-  transform::Dump wanted{planner->dump};
+      options, planner->target, purpose, {options.arithmetic, planner->target}, owning};
+  transform::Dump wanted{owning == Owning::Inspected ? planner->dump : ""};
   OrRefusal<SiteIR> planned = runPasses(planner->passes, siteOf(region), context, wanted);
   *dump += wanted.text.empty() ? "" : heading + wanted.text;
   if (const auto *site = std::get_if<SiteIR>(&planned);
@@ -90,6 +100,26 @@ OrRefusal<SiteIR> SiteMaker::plan(const Region &region, transform::Purpose purpo
       spendOnText(inspector.body);
   }
   return planned;
+}
+
+// The site's text is written for its first plan, so the other must ask no more of that.
+void SiteMaker::addFallback(const Region &region, SiteIR &first) const {
+  if (!first.fallsBackTo)
+    return;
+  std::optional<SiteIR> other;
+  withAllowance(stepsPerStatement() * sharesOf(region), [&] {
+    OrRefusal<SiteIR> planned = plan(region, transform::Purpose::Launch, "", *first.fallsBackTo);
+    if (auto *site = std::get_if<SiteIR>(&planned))
+      other = std::move(*site);
+  });
+  if (!other || (mayLeaveEarly(*other) && !mayLeaveEarly(first)) ||
+      copiedIn(*other) != copiedIn(first) ||
+      !std::ranges::equal(first.inputs, other->inputs, {}, &Input::variable, &Input::variable))
+    return;
+  other->speculation.isLikelyLeft = first.speculation.isLikelyLeft;
+  if (other->fallsBackTo > first.fallsBackTo)
+    addFallback(region, *other);
+  first.fallback = std::make_shared<const SiteIR>(std::move(*other));
 }
 
 OrRefusal<SiteIR> SiteMaker::planWithoutExits(Region &region, Refusal refusal,
@@ -163,6 +193,8 @@ Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence
                                "it takes too much work to analyse"},
             .effort = result.effort,
             .shares = result.shares};
+  if (result.plan && count == 1)
+    addFallback(region, *result.plan);
   // It is then as any other loop whose call has effects.
   if (result.refusal && result.refusal->reason == Reason::CallWithEffects && drawsNumbers(region))
     result.region.reset();

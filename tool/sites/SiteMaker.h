@@ -57,7 +57,9 @@ private:
                                                            const std::string &heading) const;
   [[nodiscard]] std::int64_t stepsPerStatement() const;
   [[nodiscard]] ir::OrRefusal<ir::SiteIR> plan(const ir::Region &region, transform::Purpose purpose,
-                                               const std::string &heading) const;
+                                               const std::string &heading,
+                                               ir::Owning owning = ir::Owning::Inspected) const;
+  void addFallback(const ir::Region &region, ir::SiteIR &first) const;
 
   const ir::Function *function;
   const Planner *planner;

@@ -117,7 +117,7 @@ struct Choice {
   Site *soleSite(const Statement &statement) {
     const bool sole = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
                       sites[0].span == statement.span && isBoundedAhead(sites[0].plan) &&
-                      !sites[0].plan.speculation.horizon;
+                      !sites[0].plan.speculation.horizon && sites[0].plan.ownerTables.empty();
     return sole ? sites.data() : nullptr;
   }
 };
@@ -322,7 +322,8 @@ private:
       if (encloses) {
         whole.sites[0].yieldsBelow = fewestThreads;
         for (Site &site : inner.sites)
-          if (threaded && site.kind != Site::Kind::HostOnly)
+          if (threaded && site.kind != Site::Kind::HostOnly &&
+              whole.sites[0].plan.ownerTables.empty())
             site.makeRare();
         whole.add({.sites = std::move(inner.sites), .seconds = std::move(inner.seconds)});
       }

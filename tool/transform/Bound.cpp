@@ -151,7 +151,7 @@ Outcome boundExtents(SiteIR site, Context &context) {
         extents.add(access);
     extents.widen(site.arrays, footprints);
     Nest bounded = rewritten(*nest, [&](const Stmt &loop, Stmt &copy) {
-      if (!loop.isParallel() || accesses.isRectangular(loop))
+      if (!loop.isParallel() || accesses.isRectangular(loop) || loop.schedule.mostTrips)
         return;
       const Expr most = analysis::mostTrips(accesses, loop);
       const Expr trips = most ? binary(Op::Min, most, tripBound(loop)) : tripBound(loop);

@@ -190,7 +190,7 @@ private:
 
 Outcome allowCoincidence(SiteIR site, Context &context) {
   const Nests nests = site.nests();
-  if (nests.size() != 1 ||
+  if (nests.size() != 1 || !nests[0]->owners.arrays.empty() ||
       std::ranges::any_of(context.analyses.accesses(nests[0]).all, &Access::reduces))
     return site;
   for (int number = 0; const std::set<Array> &group : Grouper(site, nests[0], context).run()) {

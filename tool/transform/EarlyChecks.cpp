@@ -135,7 +135,7 @@ bool onlyLoadsIntegers(const Accesses &accesses) {
 
 bool maySlice(const Nest &nest) {
   return hasRequire(nest.body) && !wavesOf(nest) && !nest.firstMatch &&
-         !effectsOf(nest.body).stored.empty();
+         nest.owners.arrays.empty() && !effectsOf(nest.body).stored.empty();
 }
 
 /// Null unless it costs less than the copy that it spares.

@@ -121,8 +121,12 @@ public:
   std::vector<Launch> launches;
 
   void add(const NestPtr &nest) {
-    Candidate next{nest, axesOf(*nest), context.analyses.accesses(nest),
-                   {},   isBox(*nest),  !resultsOf(*nest).empty()};
+    Candidate next{nest,
+                   axesOf(*nest),
+                   context.analyses.accesses(nest),
+                   {},
+                   isBox(*nest) && nest->owners.arrays.empty(),
+                   !resultsOf(*nest).empty()};
     findPlaces(next);
     if (!last || !site.scansAfter(launches.back()).empty() || !join(next)) {
       launches.emplace_back().boxes.emplace_back();

@@ -199,7 +199,9 @@ bool holdsUncheckedLoop(const NestPtr &nest) {
 
 Outcome harden(SiteIR site, Context &context) {
   const bool isSearch = static_cast<bool>(site.speculation.horizon);
-  if (!isSearch && llvm::none_of(site.nests(), mayLeave))
+  site.speculation.onlyOfPlan = !isSearch && llvm::none_of(site.nests(), mayLeave);
+  if (site.speculation.onlyOfPlan &&
+      llvm::none_of(site.nests(), [](const NestPtr &nest) { return nest->owners.steer; }))
     return site;
   site.speculation.hasFailed = variable("failed", Type::Bool);
   site.isDoubtful = site.isDoubtful || llvm::any_of(site.asWritten, holdsUncheckedLoop);
@@ -213,7 +215,7 @@ Outcome harden(SiteIR site, Context &context) {
       return unchanged(nest);
     Nest hardened = *nest;
     hardened.body = Hardener(context.analyses.accesses(nest), site).harden(nest->body);
-    if (hasRequire(nest->body))
+    if (hasRequire(nest->body) && !site.speculation.onlyOfPlan)
       hardened.remarks.emplace_back("checked by its threads");
     return unchanged(share(std::move(hardened)));
   });

@@ -18,6 +18,7 @@ struct Context {
   const ir::Target &target;
   Purpose purpose;
   analysis::Analyses analyses;
+  ir::Owning owning = ir::Owning::Inspected;
 };
 
 using Outcome = ir::OrRefusal<ir::Proved<ir::SiteIR>>;

@@ -1,10 +1,12 @@
 // Gives each term of a sum in source order its rank in that order, whichever thread computes it.
 //   for (i...) { s += a[i]; for (j = 0; j < i; j++) if (near(i, j)) s += b[j]; }
 //   a[i] has rank i * (1 + j_trips), and b[j] that + 1 + j, where no loop over j exceeds j_trips
-// A term that the program does not reach leaves a gap. A `while` gets a counter, whose
-// greatest value an inspector finds.
+// A term that the program does not reach leaves a gap. Where an inspector would have to follow a
+// thread's own loops, the thread counts its terms instead, and has a capacity for them. A `while`
+// round the threads gets a counter, whose greatest value an inspector finds.
 #include "analysis/Footprints.h"
 #include "analysis/Work.h"
+#include "transform/Capacities.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
@@ -41,11 +43,41 @@ Expr inFloatingPoint(const Polynomial &count) {
   return total ? total : zero(Type::F64);
 }
 
-/// Makes the first statement of each Loop with a term count its iterations, from zero.
-NestPtr withCounters(const NestPtr &nest) {
+/// Whether a term lies in a `while`, or in a loop with data for bounds within another loop.
+bool hasRaggedTerms(const Body &body, const analysis::Variance &variance, bool isRepeated) {
+  return llvm::any_of(body, [&](const Stmt &stmt) {
+    const bool isRagged = stmt.kind == Kind::Loop || (stmt.kind == Kind::For && isRepeated &&
+                                                      !variance.isPure(tripBound(stmt)) &&
+                                                      !analysis::mostTrips(variance, stmt));
+    return hasTerm(stmt) &&
+           (isRagged || hasRaggedTerms(stmt.body, variance, isRepeated || isLoop(stmt)) ||
+            hasRaggedTerms(stmt.otherwise, variance, isRepeated));
+  });
+}
+
+/// The innermost parallel loop, if its iterations are to count their terms.
+const Stmt *findTallied(const Nest &nest, const analysis::Variance &variance) {
+  const Loops threads = parallelLoopsOf(nest);
+  const bool isRepeated = !nest.owners.counters.empty() || threads.size() > 1;
+  return !threads.empty() && hasRaggedTerms(threads.back()->body, variance, isRepeated)
+             ? threads.back()
+             : nullptr;
+}
+
+std::set<const Stmt *> statementsIn(const Stmt *loop) {
+  std::set<const Stmt *> inside;
+  if (loop)
+    forEachStmt(loop->body, [&](const Stmt &stmt) { inside.insert(&stmt); });
+  return inside;
+}
+
+/// Makes the first statement of each Loop round threads with a term count its iterations, from
+/// zero.
+NestPtr withCounters(const NestPtr &nest, const analysis::Variance &variance) {
+  const std::set<const Stmt *> tallied = statementsIn(findTallied(*nest, variance));
   Nest counted = *nest;
-  counted.body = expanded(nest->body, [](const Stmt &, Stmt stmt) {
-    if (stmt.kind != Kind::Loop || !hasTerm(stmt))
+  counted.body = expanded(nest->body, [&](const Stmt &original, Stmt stmt) {
+    if (stmt.kind != Kind::Loop || !hasTerm(stmt) || tallied.contains(&original))
       return Body{std::move(stmt)};
     const Expr trip = variable("trip", Type::I64);
     stmt.body.insert(stmt.body.begin(),
@@ -58,10 +90,13 @@ NestPtr withCounters(const NestPtr &nest) {
 class Ranker {
 public:
   Ranker(const Nest &nest, const analysis::Accesses &accesses, SiteIR &site)
-      : nest(nest), accesses(accesses), site(site), footprints(nest, accesses, site) {}
+      : nest(nest), accesses(accesses), site(site), footprints(nest, accesses, site),
+        tallied(findTallied(nest, accesses)), inTallied(statementsIn(tallied)) {}
 
   NestOutcome run() && {
     forEachStmt(nest.body, [&](const Stmt &stmt) {
+      if (inTallied.contains(&stmt))
+        return;
       if (stmt.kind == Kind::For && hasTerm(stmt))
         measure(stmt);
       if (stmt.kind == Kind::Loop && hasTerm(stmt))
@@ -76,7 +111,12 @@ public:
         stmt.value = convert(std::ranges::find(ranked.sums, stmt.target, &OrderedSum::target)->term,
                              stmt.value);
         stmt.limit = ranks.at(&original).toExpr();
+        if (tallied)
+          return tally(std::move(stmt));
       }
+      if (&original == tallied)
+        for (const Tally &one : llvm::make_second_range(tallies))
+          stmt.body.insert(stmt.body.begin(), assign(one.count, constant(0), stmt.where));
       const auto loop = loops.find(&original);
       if (loop == loops.end() || !loop->second.first)
         return Body{std::move(stmt)};
@@ -96,6 +136,19 @@ private:
     /// If set: a variable that keeps where it starts, which its body may make hard to tell.
     Expr first;
   };
+
+  /// How many terms of one sum an iteration of `tallied` has had, and may have.
+  struct Tally {
+    Expr count;
+    Capacity capacity;
+  };
+
+  [[nodiscard]] Body tally(Stmt term) const {
+    const Tally &own = tallies.at(term.target);
+    const Expr more = binary(Op::Add, own.count, constant(1));
+    const Location where = term.where;
+    return {own.capacity.require(more, where), std::move(term), assign(own.count, more, where)};
+  }
 
   void measure(const Stmt &loop) {
     Measure &made = loops[&loop];
@@ -136,6 +189,9 @@ private:
 
   OrderedSum describe(Expr target) {
     OrderedSum sum{target, target->type};
+    if (tallied)
+      tallies[target] = {variable(target->name + "_terms", Type::I64),
+                         addCapacity(site, target->name)};
     const Polynomial count = place(nest.body, 0, sum);
     forEachStmt(nest.body,
                 [&](const Stmt &stmt) { sum.hasGaps = sum.hasGaps || stmt.kind == Kind::Leave; });
@@ -150,9 +206,15 @@ private:
     });
     if (!threads.empty() && around[0] == threads[0] && accesses.isRectangular(*threads[0]))
       sum.outerAxis = threads[0]->schedule.axis;
-    sum.isOneEach = !threads.empty() && around == threads && isBox(nest) &&
+    sum.isOneEach = !threads.empty() && !tallied && around == threads && isBox(nest) &&
                     place(threads.back()->body, {}, sum) == 1;
     return sum;
+  }
+
+  void rank(const Stmt &term, const std::optional<Polynomial> &value, OrderedSum &sum) {
+    if (value)
+      ranks[&term] = *value;
+    sum.term = term.value->type == Type::F64 ? Type::F64 : sum.term;
   }
 
   /// Gives how many ranks the statements take. With the first of those, it also ranks their terms.
@@ -166,10 +228,20 @@ private:
 
   Polynomial place(const Stmt &stmt, const std::optional<Polynomial> &first, OrderedSum &sum) {
     if (isOrderedSum(stmt)) {
-      if (first)
-        ranks[&stmt] = *first;
-      sum.term = stmt.value->type == Type::F64 ? Type::F64 : sum.term;
+      rank(stmt, first, sum);
       return 1;
+    }
+    if (&stmt == tallied) {
+      const Measure &loop = loops.at(&stmt);
+      const Tally &own = tallies.at(sum.target);
+      const Polynomial each = Polynomial::atom(own.capacity.size);
+      const Polynomial within = (loop.iteration * each) + Polynomial::atom(own.count);
+      forEachStmt(stmt, [&](const Stmt &term) {
+        if (isOrderedSum(term) && term.target == sum.target)
+          rank(term, first ? std::optional(*first + within) : first, sum);
+      });
+      sum.hasGaps = true;
+      return loop.trips * each;
     }
     if (isLoop(stmt)) {
       const Measure &loop = loops.at(&stmt);
@@ -193,6 +265,9 @@ private:
   const analysis::Accesses &accesses;
   SiteIR &site;
   analysis::Footprints footprints;
+  const Stmt *tallied;
+  std::set<const Stmt *> inTallied;
+  std::map<Expr, Tally> tallies;
   std::map<const Stmt *, Measure> loops;
   std::deque<analysis::Occurrence> starts;
   std::map<const Stmt *, Polynomial> ranks;
@@ -204,7 +279,7 @@ Outcome rankTerms(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) {
     if (llvm::none_of(nest->body, [](const Stmt &stmt) { return hasTerm(stmt); }))
       return unchanged(nest);
-    const NestPtr counted = withCounters(nest);
+    const NestPtr counted = withCounters(nest, context.analyses.accesses(nest));
     return Ranker(*counted, context.analyses.accesses(counted), site).run();
   });
 }

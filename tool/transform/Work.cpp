@@ -149,14 +149,16 @@ public:
     addRepeated();
     addDraws();
     // A copy to undo it by, or a slice that reads as much.
-    if (hasRequire(nest.body) || usuallyGuesses(site))
+    if (hasRequire(nest.body) || usuallyGuesses(site) || !nest.owners.arrays.empty())
       for (const Array &array : accesses.written) {
         const Access &store = *llvm::find_if(accesses.all, [&](const Access &access) {
           return access.writes && access.array() == array;
         });
         counter.add(work.scratch, loopsThatMove(store, accesses), 2 * store.width());
       }
-    bool sorts = false;
+    bool sorts = llvm::is_contained(llvm::make_second_range(nest.owners.arrays), Ownership::Turns);
+    if (sorts)
+      counter.add(work.repeated, threads, SortOperations);
     for (const Access &access : accesses.all)
       if (access.writes && isOrderedAddition(*access.stmt)) {
         counter.add(work.repeated, access.context.loops, SortOperations);

@@ -18,6 +18,7 @@
 #include "looplift/launch/trace.h"
 #include "looplift/templates/boxes.h"
 #include "looplift/templates/dictionary.h"
+#include "looplift/templates/owners.h"
 #include "looplift/templates/products.h"
 #include "looplift/templates/replay.h"
 #include "looplift/templates/rows.h"

@@ -27,7 +27,7 @@ struct Targets {
 };
 
 std::size_t roomForGrouping(int slots);
-/// Every key is less than 2 to the power of `bits`.
+/// Keys that differ do so in their lowest `bits` bits.
 void group(const unsigned *keys, int bits, const Groups &groups, char *room);
 /// Sets a flag in the host's memory if any key differs.
 void compareKeys(const unsigned *some, const unsigned *others, int slots, unsigned *differ);

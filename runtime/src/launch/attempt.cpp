@@ -69,6 +69,11 @@ void Attempt::begin(Launch &owner) {
     site->inspecting.preference.review(site->inspections);
     __atomic_store_n(&owner.site.skipsInspector, !site->inspecting.isOn(), __ATOMIC_RELAXED);
   }
+  // No inspector runs then, and bind() yields.
+  if (owner.yields == Yields::IfListsChange) {
+    site->inspecting.preference.review(site->inspections);
+    owner.requireForFootprints(site->inspecting.preference.holds(), reason::repeatedCells);
+  }
   checked.clear();
   scatters = 0;
   cause.emplace(site->figures.name.c_str(), Cause::Seen);
@@ -144,6 +149,28 @@ bool Attempt::hostWouldCopy() const {
     const Footprint &footprint = operand->footprint();
     return coherence.anyDirty(footprint.all) || coherence.anyValid(footprint.written);
   });
+}
+
+bool Attempt::yield() {
+  retry = launch->yields != Yields::Never;
+  if (retry) {
+    __atomic_store_n(&launch->site.yielded, true, __ATOMIC_RELAXED);
+    settle();
+  }
+  return retry;
+}
+
+bool Attempt::grow(unsigned marks) {
+  constexpr int mostGrowths = 52;
+  retry = marks % (2U << Checks::clash) == 0;
+  for (int mark = Checks::clash + 1; retry && mark < Checks::marks; ++mark)
+    if ((marks >> mark & 1U) != 0) {
+      retry = site->growths.at(mark) < mostGrowths;
+      site->growths.at(mark) += retry ? 1 : 0;
+    }
+  if (retry)
+    settle();
+  return retry;
 }
 
 bool Attempt::retryWithOtherGuesses() {
@@ -229,10 +256,14 @@ bool Attempt::needsGuards() {
 }
 
 bool Attempt::bind() {
+  if (launch->yields == Yields::IfListsChange && !site->inspecting.preference.holds() && yield())
+    return false;
   if (!launch->footprintsHold && retryWithoutInspector())
     return false;
   if (!isAlive())
     return decline(advice.reason);
+  if (const Obstacle &found = resolve(); found.reason == reason::repeatedCells && yield())
+    return false;
   if (const Obstacle &found = resolve(); found.reason != nullptr)
     return found.isOnlyPossible ? giveWay(found.reason) : decline(found.reason);
   if (advice.side == Side::WithData && !hostWouldCopy())
@@ -305,18 +336,23 @@ bool Attempt::confirm() {
   if (!mayBeUndone() || stage != Stage::Running)
     return true;
   workspace.awaitKernels();
-  const unsigned marks = speculates() ? flags.take() : 0;
+  const unsigned marks = hasChecks() ? flags.take() : 0;
   const bool missed = guesses.haveMissed();
   if (marks == 0 && !missed)
     return true;
   undo.restore();
-  if (missed && guesses.widen() && marks == 0 && retryWithOtherGuesses()) {
+  // A thread that has missed its window may have left wrong values to the others.
+  const bool clashed = !missed && (marks >> Checks::clash & 1U) != 0;
+  const bool widens = missed && guesses.widen() && marks % 2 == 0;
+  if (clashed ? yield() : (missed ? widens && retryWithOtherGuesses() : grow(marks))) {
     backend::endRange();
     return false;
   }
   if (missed)
     guesses.forget();
   noteVainLaunch(launch->site);
+  if (clashed)
+    return decline(reason::repeatedCells);
   return decline(marks != 0 ? unmet::bounds : reason::unknownExtent);
 }
 
@@ -329,7 +365,7 @@ bool Attempt::finish() {
     site->figures.addDeviceRun(now() - startTime, bytesTouched);
   }
   binding.conclude();
-  if (speculates())
+  if (hasChecks())
     noteUsefulLaunch(launch->site);
   if (timedChoice.timesAttempt())
     backend::wait();

@@ -56,8 +56,12 @@ private:
   enum class Stage : std::uint8_t { Gathering, Bound, Running, Settled };
 
   [[nodiscard]] bool speculates() const { return launch->exits != Exits::None; }
-  [[nodiscard]] bool mayBeUndone() const { return speculates() || guesses.any(); }
+  [[nodiscard]] bool hasChecks() const { return speculates() || launch->planIsChecked; }
+  [[nodiscard]] bool mayBeUndone() const { return hasChecks() || guesses.any(); }
   const Obstacle &resolve();
+  /// Each is false unless the launch code is to start again.
+  bool yield();
+  bool grow(unsigned marks);
   [[nodiscard]] bool hostWouldCopy() const;
   bool retryWithOtherGuesses();
   /// For boxes that are in the way. False, as the launch is either tried again or declined.

@@ -113,6 +113,8 @@ bool Launch::weigh(const Work &counted) {
   work.exits = exits;
   if (exits != Exits::None && isPausing(site))
     require(false, exits == Exits::Sought ? reason::tooSmall : unmet::bounds);
+  if (planIsChecked && isPausing(site))
+    require(false, reason::repeatedCells);
   const Advice advice =
       failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);
   if (advice.isQuick)

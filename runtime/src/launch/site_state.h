@@ -73,6 +73,8 @@ struct SiteState {
   Inspecting inspecting = {};
   /// In the run in hand.
   int guessesTried = 0;
+  /// By mark: how often a capacity has been too small.
+  std::array<std::uint8_t, Checks::marks> growths = {};
   /// The inputs of checks that have passed, the most recently used last.
   std::vector<std::vector<std::int64_t>> passed = {};
 };

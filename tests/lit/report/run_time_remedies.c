@@ -39,7 +39,7 @@ void shift(int n, int by, double *u) {
 
 // CHECK-DAG: :[[@LINE+2]]:{{.*}}ran on the host: {{.*}} [repeated-cells]
 void place(int n, const int *cell, double *u) {
-  for (int i = 0; i < n; i++) u[cell[i]] = 0.5 * i;
+  for (int i = 0; i < n; i++) u[cell[i]] = 0.5 * u[n + cell[i]];
 }
 
 // CHECK-DAG: :[[@LINE+2]]:{{.*}}ran on the host: {{.*}} [rounding-mode]

@@ -1,9 +1,10 @@
 // Stores through a list launch while no written cell is listed for another iteration. The answer
 // is kept while the nest writes other members of the list, and ends whoever changes an index.
-// RUN: %looplift report %s | FileCheck %s --check-prefix=REPORT
+// Without the pass `owners` the device never takes the check over.
+// RUN: %looplift report %s --disable=owners | FileCheck %s --check-prefix=REPORT
 // RUN: %same_output %t gcc -O1 %s
-// RUN: %looplift build --emulate --audit gcc -O1 %s -o %t.audited
-// RUN: env LOOPLIFT_OFFLOAD=always %t.audited | diff - %t.expected
+// RUN: %looplift build --emulate --audit --disable=owners gcc -O1 %s -o %t.audited
+// RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_STATS=%t.json %t.audited | diff - %t.expected
 // RUN: python3 %S/Inputs/runs.py %t.json | FileCheck %s
 #include <stdio.h>
 #include <stdlib.h>

@@ -109,7 +109,7 @@ static void lists(int cells) {
           energy += x[j] / y[c];
     energy -= y[c];
   }
-  // CHECK: line [[#@LINE+1]]: threads over c; sum into 'energy'
+  // CHECK: line [[#@LINE+1]]: threads over i, c; sum into 'energy'
   for (int c = 0; c < cells; c++)
     for (int i = head[c]; i >= 0; i = next[i])
       for (int j = next[i]; j >= 0; j = next[j])

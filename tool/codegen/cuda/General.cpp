@@ -73,7 +73,8 @@ public:
   /// A Require or a Visit.
   Code operator()(Spelling &spell, const Stmt &stmt) const {
     if (stmt.kind == Stmt::Kind::Visit)
-      return statement(method(checks, "match", {spell.widened(stmt.limit)}));
+      return statement(stmt.limit ? method(checks, "match", {spell.widened(stmt.limit)})
+                                  : spell(stmt.value));
     const Codes failing{
         statement(method(checks, "fail", markOf(stmt) ? Codes{number(markOf(stmt))} : Codes())),
         {Form::Goto, End, {}}};

@@ -56,7 +56,7 @@ public:
 
   /// False if the site always calls its function.
   [[nodiscard]] bool isChosen() const {
-    return work || lazy || (isChecked(site.plan) && !site.byTeam);
+    return work || lazy || (mayLeaveEarly(site.plan) && !site.byTeam);
   }
   /// Whether it is worth writing the text twice, with guards and without.
   [[nodiscard]] bool wantsTwoCopies() const {
@@ -79,12 +79,12 @@ private:
     const std::string count = work.value_or("looplift_brief_work");
     const Speculation &speculation = site.plan.speculation;
     // The clock has a say in those skips.
-    if (isChecked(site.plan) && givesHostBits(site.plan))
+    if (mayLeaveEarly(site.plan) && givesHostBits(site.plan))
       return fmt::format("checked({}, {}, {:d})", count, site.lines.where.line,
                          speculation.horizon || speculation.isLikelyLeft);
     const std::string_view kind = lazy ? "search" : site.kind == Kind::HostOnly ? "guard" : "nest";
     return fmt::format("{}({}, {:d})", kind, count,
-                       twoCopies || site.kind == Kind::Enclosing || isChecked(site.plan));
+                       twoCopies || site.kind == Kind::Enclosing || mayLeaveEarly(site.plan));
   }
 
   const sites::Site &site;
@@ -150,7 +150,7 @@ public:
     mayBeHostOnly = site.yieldsBelow && !site.byTeam && site.function->instantiations == 1;
     text.span = site.span;
     text.coversText = site.coversText && !site.guardsLazily();
-    text.hasChecks = text.hasChecks || isChecked(site.plan);
+    text.hasChecks = text.hasChecks || mayLeaveEarly(site.plan);
     launches = launches || site.kind != Kind::HostOnly;
     mustAsk = mustAsk || (site.kind != Kind::HostOnly && arithmetic != Arithmetic::Fast &&
                           !givesHostBits(site.plan));

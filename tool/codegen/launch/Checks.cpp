@@ -20,7 +20,8 @@ Nests nestsOf(std::span<const Launch> launches) {
 bool onlyChecks(const Launch &launch) {
   return hasChecks(launch) && llvm::none_of(nestsOf({&launch, 1}), [](const NestPtr &nest) {
            const Effects effects = effectsOf(nest->body);
-           return !effects.stored.empty() || !effects.reduced.empty() || usesScratch(nest->body);
+           return !effects.stored.empty() || !effects.reduced.empty() || usesScratch(nest->body) ||
+                  !nest->owners.arrays.empty();
          });
 }
 
@@ -45,6 +46,8 @@ Code hasPassed(std::span<const Launch> launches, const SiteIR &site, Host &host)
 } // namespace
 
 Code announceChecks(const SiteIR &site) {
+  if (!mayLeaveEarly(site))
+    return statement(method("launch", "checksPlan"));
   const char *exits = site.speculation.horizon        ? "Exits::Sought"
                       : site.speculation.isLikelyLeft ? "Exits::Likely"
                                                       : "Exits::Rare";

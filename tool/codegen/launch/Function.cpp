@@ -3,6 +3,7 @@
 #include "codegen/cuda/Views.h"
 #include "codegen/launch/Checks.h"
 #include "codegen/launch/Loads.h"
+#include "codegen/launch/Owners.h"
 #include "codegen/launch/Premises.h"
 #include "codegen/launch/Scalars.h"
 #include "codegen/launch/Variants.h"
@@ -23,6 +24,8 @@ using SiteKind = sites::Site::Kind;
 
 /// How far LOOPLIFT_CHECK lets a float differ after the device's libm.
 constexpr double RoundingTolerance = 1e-4;
+
+std::string nameOfFallback(const sites::Site &site) { return site.name + "_else"; }
 
 /// Arrays keep the user's names, and the pointers to them give way.
 Host hostFor(const SiteIR &plan, Definitions &definitions) {
@@ -65,6 +68,8 @@ public:
                ifThen(method("launch", "declinesForTraps"), {returning("0")})};
     if (isChecked(plan))
       body.push_back(announceChecks(plan));
+    if (mayYield())
+      offerFallback(body);
     for (const Input &input : plan.inputs)
       if (!inlined.contains(input.variable))
         body.push_back(declaration(constant(typeOf(input.variable->type)), spell(input.variable),
@@ -74,7 +79,7 @@ public:
 
     Codes all = describeSite(arithmetic);
     append(all, spell.defineTables());
-    append(all, mayRetry(plan) ? Codes{forLoop({}, {}, {}, body)} : body);
+    append(all, mayStartAgain() ? Codes{forLoop({}, {}, {}, body)} : body);
     const Code type = site.rare ? "extern \"C\" LOOPLIFT_LOCAL LOOPLIFT_RARE int"
                                 : "extern \"C\" LOOPLIFT_LOCAL int";
     result.code = {definitions.commentOn({site.lines.where}),
@@ -83,6 +88,26 @@ public:
   }
 
 private:
+  /// A run of statements yields to their own sites.
+  [[nodiscard]] bool mayYield() const {
+    return plan.fallback ||
+           (plan.fallsBackTo && site.kind == SiteKind::Enclosing && !site.yieldsBelow);
+  }
+
+  [[nodiscard]] bool mayStartAgain() const {
+    return mayRetry(plan) || mayYield() || !plan.capacities.empty();
+  }
+
+  /// The other plan's function has the same parameters.
+  void offerFallback(Codes &body) const {
+    const Code other = plan.fallback ? call(nameOfFallback(site), scalars.arguments) : "0";
+    body.insert(body.begin(), ifThen(method("site", "hasYielded"), {returning(other)}));
+    body.push_back(statement(
+        method("launch", "mayYield",
+               {runtime(plan.fallsBackTo == Owning::Claimed ? "Yields::IfListsChange"
+                                                            : "Yields::IfCellsRepeat")})));
+  }
+
   Code rootOf(const Array &array) {
     const auto input = std::ranges::find(plan.inputs, array.root, &Input::variable);
     const bool isOnlyUse = input != plan.inputs.end() && !spell.spelled.contains(array.root) &&
@@ -142,7 +167,7 @@ private:
   }
 
   Codes allocate() {
-    Codes code;
+    Codes code = defineCapacities(plan, host);
     for (const Expr extent : extents())
       shared.define(extent, spell, code);
     append(code, scalars.define(plan.extents));
@@ -171,7 +196,8 @@ private:
   Codes launch() {
     Codes code = allocate();
     append(code, prepareChecks(plan, host));
-    const std::vector<LaunchCode> launches =
+    const OwnerCode owners(plan, host);
+    std::vector<LaunchCode> launches =
         buildLaunches(plan, host, definitions,
                       site.name.substr(site.name.find('_') + 1) + std::string(KernelMark));
     for (const LaunchCode &one : launches)
@@ -179,7 +205,7 @@ private:
     if (!plan.overlapsKernels)
       code.push_back(statement(method("launch", "takeTurns")));
     Codes declined{returning("0")};
-    if (mayRetry(plan))
+    if (mayStartAgain())
       declined.insert(declined.begin(),
                       ifThen(method("launch", "shouldRetry"), {statement("continue")}));
     code.push_back(ifThen(prefix(Op::Not, method("launch", "bind")), declined));
@@ -189,6 +215,8 @@ private:
           {host.arrays.at(*plan.draws), spell(plan.arrays.at(*plan.draws).extents[0].size())})));
     for (const LaunchCode &one : launches)
       append(code, one.checks);
+    append(code, owners.declarations);
+    owners.addSorts(launches);
     append(code, startLaunches(plan, launches, host, declined));
     for (const LaunchCode &one : launches)
       result.kernels.push_back(one.kernels);
@@ -280,7 +308,16 @@ private:
 LaunchFunction buildLaunchFunction(const sites::Site &site, Arithmetic arithmetic,
                                    Definitions &definitions) {
   const Arena::Scope scope(*site.arena);
-  return FunctionBuilder(site, definitions).build(arithmetic);
+  LaunchFunction made = FunctionBuilder(site, definitions).build(arithmetic);
+  if (site.plan.fallback) {
+    sites::Site other = site;
+    other.plan = *site.plan.fallback;
+    other.name = nameOfFallback(site);
+    Codes code = buildLaunchFunction(other, arithmetic, definitions).code;
+    code.push_back(line(""));
+    made.code.insert(made.code.begin(), code.begin(), code.end());
+  }
+  return made;
 }
 
 } // namespace looplift::codegen

@@ -30,8 +30,10 @@ ScalarCode::ScalarCode(const SiteIR &site, Spelling &spell) : site(site), spell(
     Code &place = places[input.variable];
     place =
         input.exported ? input.exported->symbol : spell.names.fresh(input.variable->name + "_at");
-    if (!input.exported)
-      parameters.push_back(typed("void", {Form::Prefix, "*", {place}}));
+    if (input.exported)
+      continue;
+    parameters.push_back(typed("void", {Form::Prefix, "*", {place}}));
+    arguments.push_back(place);
   }
 }
 

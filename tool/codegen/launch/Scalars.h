@@ -19,6 +19,8 @@ public:
   [[nodiscard]] Code finish() const;
 
   Codes parameters;
+  /// Their names.
+  Codes arguments;
 
 private:
   [[nodiscard]] bool isOutput(ir::Expr target) const;

@@ -20,7 +20,7 @@ bool hasChecks(const Launch &launch) {
     for (const Section &section : box.code)
       forEachStmt(section.body, [&](const Stmt &stmt) {
         found = found || stmt.kind == Stmt::Kind::Require ||
-                (stmt.kind == Stmt::Kind::Visit && !isWindowTest(stmt));
+                (stmt.kind == Stmt::Kind::Visit && stmt.limit && !isWindowTest(stmt));
       });
   return found;
 }
@@ -28,6 +28,8 @@ bool hasChecks(const Launch &launch) {
 bool isChecked(const SiteIR &site) {
   return site.speculation.horizon || llvm::any_of(site.launches, hasChecks);
 }
+
+bool mayLeaveEarly(const SiteIR &site) { return isChecked(site) && !site.speculation.onlyOfPlan; }
 
 std::span<const Launch> speculativeLaunchesOf(const SiteIR &site) {
   return {site.launches.begin(), llvm::find_if(llvm::reverse(site.launches), hasChecks).base()};

@@ -24,7 +24,7 @@ bool isBoundedAhead(const SiteIR &site);
 /// In the code of threads: a Visit of the lowest cell of a box, whose `limit` is the highest. The
 /// thread ends its iteration unless the box lies in the window that the launch has guessed.
 inline bool isWindowTest(const Stmt &stmt) {
-  return stmt.kind == Stmt::Kind::Visit && stmt.target->op == Op::Load;
+  return stmt.kind == Stmt::Kind::Visit && stmt.limit && stmt.target->op == Op::Load;
 }
 /// The arrays of those tests.
 std::set<Array> windowsOf(const Body &code);

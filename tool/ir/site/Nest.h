@@ -25,6 +25,31 @@ struct OrderedSum {
   std::optional<int> outerAxis;
 };
 
+/// How a thread comes to have a cell that data choose.
+enum class Ownership : std::uint8_t {
+  /// It claims the cell, and the site fails if another has.
+  Claim,
+  /// The nest only stores to it, and all stores but the last are left out.
+  LastStore,
+  /// The same as Claim, but one thread runs all the iterations that start with the same cell.
+  Turns,
+};
+
+/// From the pass `owners` on.
+struct Owners {
+  /// Unless there are none, only these loops may have threads.
+  ExprSet counters;
+  /// Their subscripts need not show that those threads keep apart.
+  std::map<Array, Ownership> arrays;
+  /// What a thread loads from a claimed cell may direct it. Should another fail to claim that cell,
+  /// the value is not the program's.
+  bool steer = false;
+
+  [[nodiscard]] bool allow(const Stmt &loop) const {
+    return counters.empty() || (loop.target && counters.contains(loop.target));
+  }
+};
+
 struct Nest {
   /// Whether it runs.
   Expr guard;
@@ -39,6 +64,7 @@ struct Nest {
   /// For an array: the counters of loops whose iterations never meet in it, though its subscripts
   /// do not show that. The pass `scans` has proved it.
   std::map<Array, ExprSet> apart;
+  Owners owners;
   /// For the report, what passes did that the body no longer shows: "private 'flux'".
   std::vector<std::string> remarks;
   /// From the pass `sum-ranks` on.

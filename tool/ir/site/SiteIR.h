@@ -108,6 +108,27 @@ struct Scan {
   std::optional<Classes> classes;
 };
 
+/// Device memory by which threads settle who has each cell of an array:
+/// looplift/templates/owners.h.
+struct OwnerTable {
+  /// A variable of the host.
+  Expr address;
+  Array array;
+  /// No two cells start within so many bytes.
+  int cellBytes = 0;
+  /// On the host: how many threads use it.
+  Expr threads;
+  /// It has an entry for each of those instead, and is sorted after the launch that fills it.
+  bool isOfTurns = false;
+};
+
+/// The plans for a nest whose cells data choose. A site may give way to a later one.
+enum class Owning : std::uint8_t {
+  Inspected, ///< An inspector finds that they are distinct, where it can.
+  Claimed,   ///< The device settles who has each.
+  Scattered, ///< The same, but additions are recorded and sorted.
+};
+
 /// Counted work of one run, from which the runtime decides where it runs. The members are those of
 /// the runtime's Work.
 struct Work {
@@ -138,6 +159,8 @@ struct Work {
 struct Speculation {
   /// A loop is taken to run to its end, though its text reads as if it often did not.
   bool isLikelyLeft = false;
+  /// The program never leaves, and threads check only what the passes have guessed.
+  bool onlyOfPlan = false;
   /// Variables that threads get from the runtime's Checks: failed() and horizon().
   Expr hasFailed;
   Expr horizon;
@@ -173,6 +196,13 @@ struct SiteIR {
   std::vector<Launch> launches;
   std::vector<Scan> scans;
   Speculation speculation;
+  std::vector<OwnerTable> ownerTables;
+  /// Variables of the host: see transform/Capacities.h.
+  std::vector<Expr> capacities;
+  /// The plan to take for good once cells repeat, or lists keep changing.
+  std::optional<Owning> fallsBackTo;
+  /// That plan, unless it was refused.
+  std::shared_ptr<const SiteIR> fallback;
   /// For each final value that later nests use: the device address of its sum.
   ExprMap keptSums;
   /// What depends on the nests' final values.

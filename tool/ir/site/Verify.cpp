@@ -161,7 +161,10 @@ void Verifier::check(const SiteIR &site) {
     known.insert(input.variable);
   define(site.before, known);
   const std::set<Array> bounded = checkPremises(site.premises, known);
+  known.insert(site.capacities.begin(), site.capacities.end());
   define(site.extents, known);
+  for (const OwnerTable &table : site.ownerTables)
+    known.insert(table.address);
   known.merge(site.lateValues());
   if (site.speculation.hasFailed)
     known.insert(site.speculation.hasFailed);

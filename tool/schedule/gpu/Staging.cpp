@@ -120,7 +120,7 @@ private:
     std::set<Array> changing;
     for (const NestPtr &nest : nests) {
       const Accesses &accesses = context.analyses.accesses(nest);
-      if (ordersByThread(nest->body) || hasRequire(nest->body) ||
+      if (ordersByThread(nest->body) || hasRequire(nest->body) || !nest->owners.arrays.empty() ||
           std::ranges::any_of(accesses.all, &analysis::Access::reduces))
         return std::nullopt;
       changing.insert(accesses.written.begin(), accesses.written.end());

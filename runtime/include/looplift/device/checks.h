@@ -41,6 +41,8 @@ inline void raise(std::int64_t *cell, std::int64_t value, int *flag) {
 
 struct Checks {
   static constexpr int marks = 32;
+  /// The mark of a claim: see owners.h. Those after it are of capacities.
+  static constexpr int clash = 1;
 
   /// In host memory: one for each mark, and then one for a match.
   int *flags;

@@ -45,6 +45,13 @@ template <class T> __device__ __forceinline__ void atomicAdd(T &cell, detail::Gi
     static_assert(sizeof(T) == 0, "atomicAdd takes 32 or 64 bits");
 }
 
+__device__ __forceinline__ unsigned compareAndSwap(unsigned &word, unsigned expected,
+                                                   unsigned value) {
+  return atomicCAS(&word, expected, value);
+}
+__device__ __forceinline__ void raiseTo(unsigned &word, unsigned value) { atomicMax(&word, value); }
+__device__ __forceinline__ unsigned glanceAt(const unsigned &word) { return word; }
+
 __device__ __forceinline__ void awaitEarlierKernels() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;\n\tgriddepcontrol.wait;" ::: "memory");

@@ -11,6 +11,9 @@
 //                               parameter may name the same cells. Cells<T> converts to each.
 //   at<U>(cells, byteOffset)    A member of an array of structs, whose T is char.
 //   atomicAdd(cell, value)      For 32- and 64-bit integers, float and double.
+//   compareAndSwap(word, expected, value), raiseTo(word, value)
+//                               Atomic, on an unsigned. The first gives what was there.
+//   glanceAt(word)              A value that such a word has had in this kernel.
 //   awaitEarlierKernels()       Every thread calls it before it touches memory. Given an index, it
 //                               returns it, so that no load through that index is moved above it.
 //   sharedMemory<T>()           The block's Grid::sharedBytes, aligned to 16, as Cells<T>.

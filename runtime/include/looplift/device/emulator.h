@@ -96,6 +96,19 @@ template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
   emulator::setOrdering(emulator::Ordering::Plain);
 }
 
+inline unsigned compareAndSwap(unsigned &word, unsigned expected, unsigned value) {
+  emulator::setOrdering(emulator::Ordering::Atomic);
+  const unsigned before = word;
+  word = before == expected ? value : before;
+  emulator::setOrdering(emulator::Ordering::Plain);
+  return before;
+}
+inline unsigned glanceAt(unsigned &word) { return compareAndSwap(word, 0, 0); }
+inline void raiseTo(unsigned &word, unsigned value) {
+  if (const unsigned before = glanceAt(word); before < value)
+    compareAndSwap(word, before, value);
+}
+
 inline void awaitEarlierKernels() {}
 template <class T> T awaitEarlierKernels(T index) { return index; }
 

@@ -80,8 +80,12 @@ struct Site {
   int penalty = 0;
   /// It does without its preferred inspector for now.
   bool skipsInspector = false;
+  bool yielded = false;
   SiteState *state = nullptr;
   Nest only{};
+
+  /// Whether it has left its text to another plan for good: see Launch::mayYield().
+  [[nodiscard]] bool hasYielded() const { return __atomic_load_n(&yielded, __ATOMIC_RELAXED); }
 };
 
 /// Why a check of the launch code may send a site to the host. docs/reasons.md explains each.
@@ -135,6 +139,14 @@ enum class Exits : std::uint8_t {
   Likely,
   /// The kernels look for the first, and their result stands.
   Sought,
+};
+
+/// When a site gives way to another plan for its text.
+enum class Yields : std::uint8_t {
+  Never,
+  IfCellsRepeat,
+  /// Also if its inspector's findings do not last.
+  IfListsChange,
 };
 
 /// Whether the host will ask for a kernel's results, or only later kernels use them.
@@ -271,6 +283,10 @@ public:
   /// Comes next, if the kernels have checks. The footprints then hold only if those pass, so the
   /// site's text must have guards, and declining moves nothing.
   void speculate(Exits kind) { exits = kind; }
+  /// In its place, if they check only claims and capacities. The footprints hold in any case.
+  void checksPlan() { planIsChecked = true; }
+  /// Where it yields, shouldRetry() and Site::hasYielded() become true.
+  void mayYield(Yields when) { yields = when; }
 
   /// A value that the site reads once, on the host. It is made current first, and the launch is
   /// declined if the site may write it.
@@ -341,6 +357,8 @@ public:
   template <class T> Cells<T> scratch(std::int64_t count);
   /// Some index into that does not fit in 32 bits.
   void needsWideIndices() { wide = true; }
+  /// A bound that grows whenever a check with that mark fails. Then shouldRetry() is true.
+  std::int64_t capacity(int mark);
   /// Where kernels report to confirm().
   Checks checks();
 
@@ -449,6 +467,8 @@ private:
   Attempt *attempt = nullptr;
   const char *failedCondition = nullptr;
   Exits exits = Exits::None;
+  Yields yields = Yields::Never;
+  bool planIsChecked = false;
   bool looksAhead = false;
   bool footprintsHold = true;
   bool inspections = false;
