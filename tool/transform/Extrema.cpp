@@ -177,6 +177,8 @@ private:
         known.forget(effects);
       Stmt copy = stmt;
       rewriteOperands(copy, [&](Expr operand) { return substitute(operand, known.forwarded); });
+      if (stmt.kind == Kind::If)
+        nameCandidates(copy, known);
       copy.body = walk(stmt.body, known);
       copy.otherwise = walk(stmt.otherwise, known);
       const bool sets = copy.kind == Kind::Assign && copy.target->op == Op::Variable &&
@@ -192,6 +194,19 @@ private:
         known.forwarded[copy.target] = copy.value;
     }
     return result;
+  }
+
+  /// Normalising makes `v = a[i]; if (a[i] > m) { m = v; ... }` of a test of integers.
+  void nameCandidates(Stmt &choice, const Temporaries &known) {
+    for (const Stmt &inner : choice.body) {
+      const auto meaning = known.meanings.find(inner.value);
+      if (meaning == known.meanings.end() || !carried.contains(inner.target) ||
+          !isComparison(choice.value->op) || !llvm::is_contained(choice.value->operands, inner.target) ||
+          !llvm::is_contained(choice.value->operands, meaning->second))
+        continue;
+      choice.value = substitute(choice.value, {{meaning->second, inner.value}});
+      hasRespelled = true;
+    }
   }
 
   std::optional<Body> respelled(const Stmt &stmt, const Temporaries &known, bool runsOnce) {

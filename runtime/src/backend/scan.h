@@ -2,8 +2,8 @@
 #ifndef LOOPLIFT_BACKEND_SCAN_H
 #define LOOPLIFT_BACKEND_SCAN_H
 
+#include "backend/rearranging.h"
 #include "backend/scatter.h"
-#include "looplift/device/device.h"
 #include "looplift/launch/join.h"
 
 #include <cstring>
@@ -16,7 +16,7 @@ template <class Word> struct Joiner {
   Join join;
   Numbers numbers;
 
-  __host__ __device__ Word operator()(Word earlier, Word later) const {
+  LOOPLIFT_ON_DEVICE Word operator()(Word earlier, Word later) const {
     switch (join) {
     case Join::Add:
       return earlier + later;
@@ -36,7 +36,7 @@ template <class Word> struct Joiner {
     }
   }
 
-  template <class T> [[nodiscard]] __host__ __device__ Word winner(Word earlier, Word later) const {
+  template <class T> [[nodiscard]] LOOPLIFT_ON_DEVICE Word winner(Word earlier, Word later) const {
     T old;
     T next;
     memcpy(&old, &earlier, sizeof old);
@@ -65,7 +65,7 @@ struct ClassSums {
   char *sums;
   int size;
 
-  __host__ __device__ void take(Step step, unsigned slot) const {
+  LOOPLIFT_ON_DEVICE void take(Step step, unsigned slot) const {
     if (step == Step::Number) {
       const std::uint64_t index =
           (static_cast<std::uint64_t>(keys[slot]) - firstByte) / counterSize;
@@ -77,7 +77,7 @@ struct ClassSums {
     }
   }
 
-  template <class Word> __host__ __device__ void move(Step step, unsigned place) const {
+  template <class Word> LOOPLIFT_ON_DEVICE void move(Step step, unsigned place) const {
     const unsigned slot = groups.order[place];
     Word &value = reinterpret_cast<Word *>(values)[slot];
     auto *sorted = reinterpret_cast<Word *>(sums);

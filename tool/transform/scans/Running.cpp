@@ -38,6 +38,39 @@ Body withExtremumApart(Stmt choice, Expr held) {
           assign(held, select(rest.value, candidate, held), choice.where)};
 }
 
+/// `if (keep && n < room) out[n++] = x;` as `if (keep) { require (n < room); out[n++] = x; }`
+Body withRoomAssumed(Stmt choice, Expr counter, const analysis::Variance &variance) {
+  if (choice.kind != Kind::If || !isInteger(counter->type) || !mentions(choice.value, counter))
+    return {std::move(choice)};
+  if (effectsOf(choice.otherwise).assigned.contains(counter)) {
+    if (effectsOf(choice.body).assigned.contains(counter))
+      return {std::move(choice)};
+    choice.value = unary(Op::Not, choice.value);
+    std::swap(choice.body, choice.otherwise);
+  }
+  const auto isFixed = [&](Expr side) { return !variance.varies(side); };
+  const auto isRoom = [&](Expr test) {
+    if (!isComparison(test->op) || test->op == Op::Equal || isFixed(test[0]) == isFixed(test[1]))
+      return false;
+    const bool isMirrored = isFixed(test[0]);
+    const Polynomial used = polynomialOf(test[isMirrored ? 1 : 0]) - Polynomial::atom(counter);
+    return used.asConstant() && (isMirrored ? mirrored(test->op) : test->op) <= Op::LessEqual;
+  };
+  const auto counts = [&](const Stmt &stmt) {
+    return stmt.target == counter && stmt.kind == Kind::Assign && stmt.value->op == Op::Add;
+  };
+  const std::vector<Expr> tests = conjunctsOf(choice.value);
+  const auto room = llvm::find_if(tests, isRoom);
+  if (room == tests.end() || llvm::none_of(choice.body, counts))
+    return {std::move(choice)};
+  Expr all = boolean(true);
+  for (const Expr test : tests)
+    all = test == *room ? all : binary(Op::And, all, test);
+  choice.body.insert(choice.body.begin(), require(*room, choice.where));
+  choice.value = all;
+  return all == boolean(true) ? choice.body : Body{std::move(choice)};
+}
+
 /// A carrier's value, with terms joined to it.
 struct Update {
   Expr from;
@@ -284,9 +317,14 @@ private:
 
 } // namespace
 
-std::optional<Running> findRunning(Body &iteration, const Carried &carried) {
+std::optional<Running> findRunning(Body &nest, const Carried &carried, const Band &band) {
+  const analysis::Variance variance(nest);
+  Body &iteration = band.iterationIn(nest);
   iteration = expanded(iteration, [&](const Stmt &, Stmt stmt) {
     return withExtremumApart(std::move(stmt), carried.variable);
+  });
+  iteration = expanded(iteration, [&](const Stmt &, Stmt stmt) {
+    return withRoomAssumed(std::move(stmt), carried.variable, variance);
   });
   Running running{carried, carriersOf(iteration, carried.variable)};
   bool follows = true;

@@ -23,8 +23,8 @@ struct Running {
   }
 };
 
-/// It may respell the iteration's extrema.
-std::optional<Running> findRunning(ir::Body &iteration, const Carried &carried);
+/// It may respell the nest's extrema, and require that a list has room for what it is given.
+std::optional<Running> findRunning(ir::Body &nest, const Carried &carried, const Band &band);
 
 struct Scanned {
   std::vector<ir::Scan> scans;

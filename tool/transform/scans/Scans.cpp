@@ -73,7 +73,7 @@ public:
     if (!carried && !isScalar)
       carried = carryWithinClasses(changed, source, band);
     const std::optional<Running> running =
-        carried ? findRunning(band.iterationIn(changed.body), *carried) : std::nullopt;
+        carried ? findRunning(changed.body, *carried, band) : std::nullopt;
     // A scan compares as if no denormals were flushed.
     if (!running || (site.mayFlush && running->join && isFloat(carried->variable->type)))
       return false;
