@@ -211,7 +211,8 @@ Outcome harden(SiteIR site, Context &context) {
                                      : Body{std::move(stmt)};
     });
   return forEachNest(site, [&](const NestPtr &nest) {
-    if (!hasRequire(nest->body) && !isSearch)
+    // What comes before a scan runs past the iteration in which a later nest leaves.
+    if (!hasRequire(nest->body) && !isSearch && site.scans.empty())
       return unchanged(nest);
     Nest hardened = *nest;
     hardened.body = Hardener(context.analyses.accesses(nest), site).harden(nest->body);

@@ -1,5 +1,4 @@
-// Lists that a loop appends to, or takes from, under a condition. Each output is as short as it can be.
-#include <algorithm>
+// Lists that a loop appends to, or takes from, under a condition. Some are shorter than the loop.
 #include <cstdio>
 #include <vector>
 
@@ -90,9 +89,19 @@ static void neighbours(int n, const std::vector<double> &x)
     show("near", near, sizeof near, 0);
 }
 
+// Where the room does not suffice, the first ones stay.
+static int first_few(int n, const std::vector<double> &x, int room, int *to)
+{
+    int found = 0;
+    for (int i = 0; i < n; i++)
+        if (x[i] > 20 && found < room) to[found++] = i;
+    return found;
+}
+
 int main(int argc, char **)
 {
     const int n = N + 1 - argc;
+    double *few = new double[89];
     std::vector<Particle> all(N);
     std::vector<double> x(N);
     std::vector<int> count(N);
@@ -106,13 +115,18 @@ int main(int argc, char **)
         alive = move_and_drop(all, alive);
         show("alive", all, alive);
     }
-    std::vector<double> few(std::count_if(x.begin(), x.end(), [](double v) { return v > 0; }));
-    show("positive", few, positive(x.data(), x.data() + n, few.data()) - few.data());
+    const long kept = positive(x.data(), x.data() + n, few) - few;
+    show("positive", few, kept * sizeof *few, kept);
+    delete[] few;
     static List list = {2, {}};
     odd_ones(n, count.data(), &list);
     show("odd", &list, sizeof list, 0);
     two_lists(n, x);
     several_each(n, count);
     neighbours(n, x);
+    for (const int room : {n, 5}) {
+        std::vector<int> some(room);
+        show("first", some, first_few(n, x, room, some.data()));
+    }
     return 0;
 }

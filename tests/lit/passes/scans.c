@@ -3,14 +3,14 @@
 // RUN: %looplift report %s --dump=scans | FileCheck %s
 #include <math.h>
 
-// The test is made once, and the output has a bound.
+// The test is made once.
 // CHECK-LABEL: {{^}}append:
 // CHECK: if {{.*}}xp(x(i)) > 2.0
 // CHECK: n_shares(i) = n_own
 // CHECK: scan of n_shares
 // CHECK-NOT: xp(
 // CHECK: if taken_copies(i_1)
-// CHECK: out(least(greatest(
+// CHECK: out(
 int append(int count, const double *x, double *out) {
   int n = 0;
   for (int i = 0; i < count; i++)
@@ -22,10 +22,22 @@ int append(int count, const double *x, double *out) {
 // CHECK-LABEL: {{^}}in_place:
 // CHECK: check independent:
 // CHECK: scan of n_shares
+// CHECK: x(least(greatest(
 int in_place(int count, int n, double *x) {
   for (int i = 0; i < count; i++)
     if (x[i] > 2)
       x[n++] = x[i];
+  return n;
+}
+
+// CHECK-LABEL: {{^}}with_room:
+// CHECK: scan of n_shares
+// CHECK: require {{.*}} < room
+int with_room(int count, const double *x, int room, int *out) {
+  int n = 0;
+  for (int i = 0; i < count; i++)
+    if (x[i] > 2 && n < room)
+      out[n++] = i;
   return n;
 }
 

@@ -219,7 +219,7 @@ public:
       entry = polynomialOf(carried.entry);
   }
 
-  Body run(Stretches &found) const {
+  Body run(const SiteIR &site, Stretches &found) const {
     // Only an unsigned counter of 32 bits comes round again.
     const bool mayWrap = cursor->type == Type::U32;
     if (walker.isLost || (mayWrap && !entry))
@@ -230,6 +230,11 @@ public:
       for (std::size_t at = 0; at < bufferOf(accesses.to(array)[0]->load).rank(); ++at)
         if (!found.apart.contains(array))
           findStretches(array, at, found);
+    // A list may have far less room than the loop has iterations.
+    const auto hasEnd = [&](const Array &array) {
+      return (array.tables.empty() && site.objects.contains(array.root)) ||
+             found.ahead.contains(array);
+    };
     return expanded(nest.body, [&](const Stmt &original, Stmt stmt) {
       Body body;
       if (const auto step = walker.doubtful.find(&original);
@@ -239,7 +244,7 @@ public:
       if (isStore(stmt))
         loadCellsAhead(stmt, found, body);
       if (const auto place = walker.places.find(&original); entry && place != walker.places.end())
-        clampSubscripts(stmt, place->second);
+        clampSubscripts(stmt, place->second, hasEnd);
       body.push_back(std::move(stmt));
       return body;
     });
@@ -351,7 +356,8 @@ private:
     });
   }
 
-  void clampSubscripts(Stmt &stmt, const Walker::Place &place) const {
+  void clampSubscripts(Stmt &stmt, const Walker::Place &place,
+ llvm::function_ref<bool(const Array &)> hasEnd) const {
     const std::int64_t direction = walker.direction;
     const auto clamped = [&](Expr atom) {
       const auto offset = place.offsets.find(atom);
@@ -368,7 +374,7 @@ private:
       std::vector<Polynomial> subscripts = subscriptsOf(old);
       for (Polynomial &subscript : subscripts)
         subscript = subscript.withAtoms(clamped);
-      return subscripts == subscriptsOf(old)
+      return subscripts == subscriptsOf(old) || !hasEnd(arrayOf(old))
                  ? Expr()
                  : load(old->type, cell(bufferOf(old), subscripts, provenanceOf(old)));
     });
@@ -386,10 +392,10 @@ private:
 
 } // namespace
 
-Stretches followCursor(Nest &nest, const Carried &cursor, const Band &band) {
+Stretches followCursor(Nest &nest, const Carried &cursor, const Band &band, const SiteIR &site) {
   Stretches found;
   if (sizeOf(cursor.variable->type) >= 4 && !cursor.classes)
-    nest.body = Follower(nest, cursor, band).run(found);
+    nest.body = Follower(nest, cursor, band).run(site, found);
   return found;
 }
 

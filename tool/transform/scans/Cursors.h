@@ -4,7 +4,7 @@
 // iterations.
 #pragma once
 
-#include "ir/site/Premises.h"
+#include "ir/site/SiteIR.h"
 #include "transform/scans/Carried.h"
 
 namespace looplift::transform::scans {
@@ -18,8 +18,9 @@ struct Stretches {
   ir::Premises premises;
 };
 
-/// Clamps the cursor in the nest's subscripts, so that they have bounds. Cells ahead of it are
-/// loaded by statements of their own.
-Stretches followCursor(ir::Nest &nest, const Carried &cursor, const Band &band);
+/// Clamps the cursor in subscripts, so that they have bounds, where that cannot take in another
+/// object. Cells ahead of it are loaded by statements of their own.
+Stretches followCursor(ir::Nest &nest, const Carried &cursor, const Band &band,
+                       const ir::SiteIR &site);
 
 } // namespace looplift::transform::scans

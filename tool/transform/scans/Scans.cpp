@@ -79,7 +79,7 @@ public:
       return false;
     nest = std::move(changed);
     if (running->isSum() && !running->isReplaced) {
-      Stretches stretches = followCursor(nest, *carried, band);
+      Stretches stretches = followCursor(nest, *carried, band, site);
       apart.merge(stretches.apart);
       ahead.merge(stretches.ahead);
       plan.premises.add(std::move(stretches.premises));
@@ -291,7 +291,7 @@ Outcome divideByScans(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
     const Planner planner(site, context);
     const Loops loops = loopsToScan(*nest, context.analyses.accesses(nest), context.target);
-    if (loops.empty() || analysis::guessIterations(loops) < context.target.fewestThreads ||
+    if (loops.empty() || nest->firstMatch || analysis::guessIterations(loops) < context.target.fewestThreads ||
         (planner.hasThreads(nest) && !planner.runsOnThroughRows(nest, loops)))
       return unchanged(nest);
     std::optional<Plan> plan = planner.plan(nest, loops, 1);
