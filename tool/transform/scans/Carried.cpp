@@ -74,6 +74,12 @@ Expr byItsByte(Expr original) {
               cell({buffer.array, buffer.rows, {1}}, subscripts, provenanceOf(original)));
 }
 
+/// For an array whose cells are known to differ in their bytes, so that no launch need check that
+/// its subscripts stay within their rows.
+void flatten(Body &body, const Array &array) {
+  replaceLoads(body, [&](Expr load) { return arrayOf(load) == array ? byItsByte(load) : Expr(); });
+}
+
 } // namespace
 
 bool readsNeighbour(const Access &read, const Access &write, const analysis::Variance &variance,
@@ -145,11 +151,9 @@ std::optional<Carried> carryNeighbour(Nest &nest, const Array &array, const Band
     iteration.insert(iteration.begin(), assign(next, own, nest.where()));
   }
   Carried carried{handed, inFirstIteration(previous.load, band), array};
-  // Its rows run on into each other, so they are no guess worth checking.
   if (band.loops.size() > 1) {
     carried.entry = byItsByte(carried.entry);
-    replaceLoads(iteration,
-                 [&](Expr load) { return arrayOf(load) == array ? byItsByte(load) : Expr(); });
+    flatten(iteration, array);
   }
   band.iterationIn(nest.body) = std::move(iteration);
   return carried;
@@ -201,6 +205,8 @@ std::optional<Carried> carryWithinClasses(Nest &nest, const Array &array, const 
       branch(carried.classes->isLast, {assign(own, carried.variable, where)}, {}, where));
   scope->insert(scope->erase(begin, end), part.begin(), part.end());
   iteration.insert(iteration.begin(), assign(carried.classes->key, constant(INT64_MAX), where));
+  if (bufferOf(own).rank() > 2)
+    flatten(iteration, array);
   return carried;
 }
 
