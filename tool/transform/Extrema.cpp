@@ -201,7 +201,8 @@ private:
     for (const Stmt &inner : choice.body) {
       const auto meaning = known.meanings.find(inner.value);
       if (meaning == known.meanings.end() || !carried.contains(inner.target) ||
-          !isComparison(choice.value->op) || !llvm::is_contained(choice.value->operands, inner.target) ||
+          !isComparison(choice.value->op) ||
+          !llvm::is_contained(choice.value->operands, inner.target) ||
           !llvm::is_contained(choice.value->operands, meaning->second))
         continue;
       choice.value = substitute(choice.value, {{meaning->second, inner.value}});

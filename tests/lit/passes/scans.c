@@ -48,6 +48,20 @@ void ranks(int count, const int *kind, int *taken, int *rank) {
     rank[i] = taken[kind[i]]++;
 }
 
+// The counters would be loaded while the last of each class stores its own.
+// CHECK-LABEL: {{^}}ranks_in_a_block:
+// CHECK-NOT: scan of
+void ranks_in_a_block(int count, const int *kind, int *taken, int *rank) {
+  for (int i = 0; i < count; i++) {
+    if (i % 3) {
+      rank[i] = -1;
+      if (kind[i] < 0)
+        continue;
+    }
+    rank[i] = taken[kind[i]]++;
+  }
+}
+
 // CHECK-LABEL: {{^}}rounds:
 // CHECK-NOT: scan of
 void rounds(int count, double *x) {

@@ -357,7 +357,7 @@ private:
   }
 
   void clampSubscripts(Stmt &stmt, const Walker::Place &place,
- llvm::function_ref<bool(const Array &)> hasEnd) const {
+                       llvm::function_ref<bool(const Array &)> hasEnd) const {
     const std::int64_t direction = walker.direction;
     const auto clamped = [&](Expr atom) {
       const auto offset = place.offsets.find(atom);

@@ -86,6 +86,8 @@ public:
     }
     if (carried->array)
       apart.insert(*carried->array);
+    if (carried->classes)
+      firstCounts.insert(carried->entry);
     Scanned scanned = useScans(band.iterationIn(nest.body), *running, band);
     llvm::append_range(plan.scans, scanned.scans);
     append(start, std::move(scanned.start));
@@ -126,13 +128,24 @@ public:
   }
 
 private:
+  /// Whether it uses a cell that the late half of another iteration may have stored to.
+  [[nodiscard]] bool comesTooLate(const Body &late) const {
+    bool found = false;
+    forEachCell(late, [&](Expr cell) {
+      const auto cells = ahead.find(arrayOf(cell));
+      found = found || (cells != ahead.end() && cells->second.contains(cell));
+    });
+    forEachStmt(late, [&](const Stmt &stmt) {
+      found = found || (firstCounts.contains(stmt.target) && stmt.value &&
+                        arrayOf(stmt.value).space == Space::Mirror);
+    });
+    return found;
+  }
+
   /// Whether all early halves may run before any late one.
   bool canPart(const NestPtr &whole, const Halves &halves) {
-    bool lateIsAhead = false;
-    forEachCell(halves.late, [&](Expr cell) {
-      const auto cells = ahead.find(arrayOf(cell));
-      lateIsAhead = lateIsAhead || (cells != ahead.end() && cells->second.contains(cell));
-    });
+    if (comesTooLate(halves.late))
+      return false;
     const std::set<Array> early = arraysOf(halves.early);
     const std::set<Array> late = arraysOf(halves.late);
     std::set<Array> ignored = context.analyses.accesses(whole).written;
@@ -140,8 +153,8 @@ private:
       return early.contains(array) && late.contains(array) && !apart.contains(array) &&
              !nest.apart.contains(array) && !sourceOf.contains(array);
     });
-    if (lateIsAhead || (shared == 0 && ahead.empty()))
-      return !lateIsAhead;
+    if (shared == 0 && ahead.empty())
+      return true;
     Loops loops = bandOf(whole->body);
     loops.resize(band.loops.size());
     for (const Stmt *loop : loops)
@@ -179,6 +192,8 @@ private:
   /// As in Stretches, and the arrays that variables stand for.
   std::set<Array> apart;
   std::map<Array, ExprSet> ahead;
+  /// The variables that take what a class's counter holds before the nest.
+  ExprSet firstCounts;
 };
 
 class Planner {
@@ -291,7 +306,8 @@ Outcome divideByScans(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
     const Planner planner(site, context);
     const Loops loops = loopsToScan(*nest, context.analyses.accesses(nest), context.target);
-    if (loops.empty() || nest->firstMatch || analysis::guessIterations(loops) < context.target.fewestThreads ||
+    if (loops.empty() || nest->firstMatch ||
+        analysis::guessIterations(loops) < context.target.fewestThreads ||
         (planner.hasThreads(nest) && !planner.runsOnThroughRows(nest, loops)))
       return unchanged(nest);
     std::optional<Plan> plan = planner.plan(nest, loops, 1);
