@@ -10,6 +10,7 @@
 #include "ir/Intrinsic.h"
 #include "ir/site/Checks.h"
 #include "transform/HeldCells.h"
+#include "transform/Invariants.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 #include "transform/Slices.h"
@@ -62,6 +63,7 @@ public:
         claimed.insert(array);
     held = holdCells(nest.body, innermost(), claimed);
     addClaims(nest.body);
+    hoistInvariants(nest.body);
     if (turns)
       takeTurns(innermost());
     nests.push_back(share(std::move(nest)));

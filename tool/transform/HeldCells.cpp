@@ -2,6 +2,7 @@
 
 #include "analysis/IndexLists.h"
 #include "analysis/Overlap.h"
+#include "transform/Invariants.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -33,23 +34,28 @@ public:
     ExprMap values;
     const Location &where = original.where;
     for (const Held &one : all) {
-      bool isUsed = false;
-      for (const Access *use : one.uses)
-        if (use->stmt == &original) {
-          values[use->load] = one.value;
-          isUsed = true;
-        }
       const Expr cell = one.uses[0]->load;
+      if (one.loop == &original) {
+        append(before, {assign(one.value, zero(one.value->type), where),
+                        assign(one.isHeld, boolean(false), where)});
+        if (llvm::any_of(one.uses, [](const Access *use) { return use->writes; }))
+          after.push_back(branch(one.isHeld, {assign(cell, one.value, where)}, {}, where));
+      }
+      // Whether the statement is sure to use the cell, if it does so at all.
+      Expr isUsed;
+      for (const Access *use : one.uses) {
+        if (use->stmt == &original)
+          values[use->load] = one.value;
+        const Stmt *opened = loopOpenedBy(*use);
+        if (opened == &original && !isUsed)
+          isUsed = withinLimit(original, original.value);
+        else if (!opened && use->stmt == &original)
+          isUsed = boolean(true);
+      }
       if (isUsed)
         before.push_back(branch(
-            unary(Op::Not, one.isHeld),
+            binary(Op::And, unary(Op::Not, one.isHeld), isUsed),
             {assign(one.value, cell, where), assign(one.isHeld, boolean(true), where)}, {}, where));
-      if (one.loop != &original)
-        continue;
-      append(before, {assign(one.value, zero(one.value->type), where),
-                      assign(one.isHeld, boolean(false), where)});
-      if (llvm::any_of(one.uses, [](const Access *use) { return use->writes; }))
-        after.push_back(branch(one.isHeld, {assign(cell, one.value, where)}, {}, where));
     }
     for (Expr *part : {&stmt.target, &stmt.value, &stmt.limit})
       *part = *part ? substitute(*part, values) : Expr();
@@ -73,6 +79,18 @@ private:
     Expr isHeld;
     std::vector<const Access *> uses;
   };
+
+  /// The loop in front of which the cell can be loaded, as it is among the first things that it
+  /// uses.
+  [[nodiscard]] const Stmt *loopOpenedBy(const Access &use) const {
+    const Stmt *loop = use.context.loops.back();
+    const auto isTouched = [&](Expr part) {
+      return part->op == Op::Load && !analysis::isUntouched(accesses.of(part), accesses);
+    };
+    const bool opens =
+        llvm::any_of(openingOf(*loop), [&](const Stmt &stmt) { return &stmt == use.stmt; });
+    return opens && !anyOf(withinLimit(*loop, loop->value), isTouched) ? loop : nullptr;
+  }
 
   /// False unless all that the loop may write of the array are a few cells that stay in place.
   bool hold(const Stmt &loop, const Array &array) {

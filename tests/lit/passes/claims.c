@@ -2,16 +2,17 @@
 // RUN: %looplift report %s --dump=claims | FileCheck %s
 
 // CHECK-LABEL: {{^}}sums:
-// CHECK: for j in
-// CHECK-NEXT: if !f_held
+// CHECK: if !f_held && {{.*}}n
 // CHECK-NEXT: require claimToStore(f_owners, 8, f(first(c) + i), rank)
-// CHECK-NOT: claim{{To}}
-// CHECK: if f_held
-// CHECK-NEXT: f(first(c) + i) =
+// CHECK: [[OWN:x[_0-9]*]] = x(first(c) + i)
+// CHECK-NEXT: for j in
+// CHECK-NEXT: [[SUM:f[_0-9]*]] = [[SUM]] + ([[OWN]] - x(j))
+// CHECK-NEXT: if f_held
+// CHECK-NEXT: f(first(c) + i) = [[SUM]]
 void sums(int cells, int n, const int *first, const double *x, double *f) {
   for (int c = 0; c < cells; c++)
     for (int i = 0; i < n; i++)
-      for (int j = 0; j < n; j++) f[first[c] + i] += x[j];
+      for (int j = 0; j < n; j++) f[first[c] + i] += x[first[c] + i] - x[j];
 }
 
 // CHECK-LABEL: {{^}}stores:
