@@ -2,6 +2,7 @@
 
 #include "ir/Extremes.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <array>
