@@ -311,7 +311,9 @@ std::optional<Inspector> planInspectorAhead(const Nest &nest, const Accesses &ac
                                             const std::vector<Probe> &probes, const SiteIR &site) {
   ExprSet entries;
   for (const Access &access : accesses.all)
-    if (isListEntry(access, accesses))
+    if (isInteger(access.load->type) &&
+        std::ranges::none_of(access.subscripts,
+                             [](const Polynomial &subscript) { return subscript.hasAtom(hasLoad); }))
       entries.insert(access.load);
   std::optional<Inspector> inspector =
       Slicer(nest, probes, findChangingLoads(accesses, site), false).run(entries);
