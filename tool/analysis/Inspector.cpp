@@ -312,8 +312,9 @@ std::optional<Inspector> planInspectorAhead(const Nest &nest, const Accesses &ac
   ExprSet entries;
   for (const Access &access : accesses.all)
     if (isInteger(access.load->type) &&
-        std::ranges::none_of(access.subscripts,
-                             [](const Polynomial &subscript) { return subscript.hasAtom(hasLoad); }))
+        std::ranges::none_of(access.subscripts, [](const Polynomial &subscript) {
+          return subscript.hasAtom(hasLoad);
+        }))
       entries.insert(access.load);
   std::optional<Inspector> inspector =
       Slicer(nest, probes, findChangingLoads(accesses, site), false).run(entries);

@@ -52,6 +52,13 @@ static void project(void) {
     for (int row = 0; row < 40; row++) line[(column * row) % 7] += sheet[row][column];
 }
 
+// Integers are added at once, also beside a sum that has one term for each thread.
+static double tally(void) {
+  double total = 0;
+  for (int e = 0; e < EDGES; e++) nodes[ends[e][1]].visits++, total += 1.0 / (1 + e);
+  return total;
+}
+
 int main(int count, char **words) {
   for (int e = 0; e < EDGES; e++) ends[e][0] = e * e % NODES, ends[e][1] = (e * 31 + 5) % NODES;
   for (int n = 0; n < NODES; n++) {
@@ -65,6 +72,7 @@ int main(int count, char **words) {
     exchange();
     spread();
     project();
+    work += tally();
     if (step % 2) ends[step][0] = 17;
   }
   for (int n = 0; n < NODES; n++)

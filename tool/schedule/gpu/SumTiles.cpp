@@ -32,8 +32,12 @@ constexpr int MostUnrolled = 200;
 bool hasOneTermEach(const Launch &launch) {
   const Box &box = launch.boxes[0];
   const Loops loops = parallelLoopsOf(*box.nests.back());
-  return !launch.sums().empty() && launch.scatters.empty() && launch.variants.empty() &&
-         !hasChecks(launch) &&
+  bool addsToArrays = false;
+  for (const Section &section : box.code)
+    forEachStmt(section.body, [&](const Stmt &stmt) {
+      addsToArrays = addsToArrays || (stmt.kind == Stmt::Kind::Reduce && isStore(stmt));
+    });
+  return !launch.sums().empty() && !addsToArrays && launch.variants.empty() && !hasChecks(launch) &&
          llvm::all_of(launch.sums(), [](const OrderedSum &sum) { return sum.isOneEach; }) &&
          llvm::equal(llvm::reverse(loops), axesOf(*box.nests.back())) &&
          llvm::none_of(box.code, [](const Section &section) { return hasLoop(section.body); }) &&
