@@ -195,24 +195,40 @@ bool holdsUncheckedLoop(const NestPtr &nest) {
   return found && hasRequire(nest->body);
 }
 
+/// Past an exit, data may give a loop any length. It ends once a load has found nothing.
+Body hardenInspector(const Body &body, Expr hasFailed) {
+  const ExprSet assigned = effectsOf(body).assigned;
+  return expanded(body, [&](const Stmt &, Stmt stmt) {
+    if (stmt.kind == Kind::Loop)
+      return withCountedTrips(std::move(stmt), boolean(false));
+    if (stmt.kind == Kind::For &&
+        (hasLoad(tripBound(stmt)) || mentionsAny(tripBound(stmt), assigned)))
+      stmt.body.insert(stmt.body.begin(), require(unary(Op::Not, hasFailed), stmt.where));
+    return Body{std::move(stmt)};
+  });
+}
+
 } // namespace
 
 Outcome harden(SiteIR site, Context &context) {
   const bool isSearch = static_cast<bool>(site.speculation.horizon);
   site.speculation.onlyOfPlan = !isSearch && llvm::none_of(site.nests(), mayLeave);
-  if (site.speculation.onlyOfPlan &&
-      llvm::none_of(site.nests(), [](const NestPtr &nest) { return nest->owners.steer; }))
+  const bool threadsStray =
+      !site.speculation.onlyOfPlan ||
+      llvm::any_of(site.nests(), [](const NestPtr &nest) { return nest->owners.steer; });
+  if (!threadsStray && !inspectsPastExits(site))
     return site;
   site.speculation.hasFailed = variable("failed", Type::Bool);
-  site.isDoubtful = site.isDoubtful || llvm::any_of(site.asWritten, holdsUncheckedLoop);
   for (Inspector &inspector : site.premises.inspectors)
-    inspector.body = expanded(inspector.body, [](const Stmt &, Stmt stmt) {
-      return stmt.kind == Kind::Loop ? withCountedTrips(std::move(stmt), boolean(false))
-                                     : Body{std::move(stmt)};
-    });
+    inspector.body = hardenInspector(inspector.body, site.speculation.hasFailed);
+  if (!threadsStray)
+    return site;
+  site.isDoubtful = site.isDoubtful || llvm::any_of(site.asWritten, holdsUncheckedLoop);
+  // The first part of a loop that was cut runs past the iteration in which a later part leaves.
+  const Nests nests = site.nests();
+  const std::span early(nests.begin(), llvm::find_if(llvm::reverse(nests), mayLeave).base());
   return forEachNest(site, [&](const NestPtr &nest) {
-    // What comes before a scan runs past the iteration in which a later nest leaves.
-    if (!hasRequire(nest->body) && !isSearch && site.scans.empty())
+    if (!hasRequire(nest->body) && !isSearch && !llvm::is_contained(early, nest))
       return unchanged(nest);
     Nest hardened = *nest;
     hardened.body = Hardener(context.analyses.accesses(nest), site).harden(nest->body);

@@ -151,7 +151,7 @@ void Launch::requireForFootprints(bool holds, const char *reason) {
 bool Launch::beginInspection(std::initializer_list<std::int64_t> key) {
   const bool mayLaunch = open().isAlive();
   const bool runs = attempt->arrays.beginInspection(key, mayLaunch);
-  looksAhead = runs && (exits != Exits::None || takesBothArms);
+  looksAhead = runs && (exits != Exits::None || takesBothArms || passesExits);
   if (looksAhead)
     attempt->lookout.forget();
   return runs;

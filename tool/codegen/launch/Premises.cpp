@@ -2,6 +2,7 @@
 
 #include "codegen/launch/Loads.h"
 #include "codegen/launch/Traces.h"
+#include "ir/site/Checks.h"
 #include "ir/site/Guesses.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -204,6 +205,10 @@ Codes PremiseCode::spellInspectors() {
   std::set<Array> steering;
   ExprSet key;
   std::vector<const Touch *> found;
+  const Code trusts = method("launch", "trustsFootprints");
+  const Expr hasFailed = site.speculation.hasFailed;
+  if (hasFailed)
+    spell.bound[hasFailed] = prefix(Op::Not, trusts);
   for (const Inspector &inspector : site.premises.inspectors) {
     ExprSet outer;
     for (const Interval &slot : inspector.slots) {
@@ -219,6 +224,7 @@ Codes PremiseCode::spellInspectors() {
     loadBy(Loader::Read, spell);
   }
   slices.push_back(returning(truth(true)));
+  key.erase(hasFailed);
 
   Codes inspection;
   for (const Array &array : steering)
@@ -229,11 +235,12 @@ Codes PremiseCode::spellInspectors() {
         return inspector.preferred && !std::ranges::all_of(inspector.touches, &Touch::certain);
       }))
     inspection.push_back(statement(method("launch", "inspectBothArms")));
+  if (!mayLeaveEarly(site) && inspectsPastExits(site))
+    inspection.push_back(statement(method("launch", "inspectPastExits")));
   Codes arguments{keyOf(key, spell), lambda({}, {}, slices)};
   append(arguments, slots);
   inspection.push_back(statement(method("launch", "inspect", arguments)));
   append(inspection, spellTouches(found, {}));
-  const Code trusts = method("launch", "trustsFootprints");
   code.push_back(ifThen(inspecting ? allOf({inspecting, trusts}) : trusts, inspection));
   return code;
 }

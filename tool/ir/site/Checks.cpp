@@ -31,6 +31,13 @@ bool isChecked(const SiteIR &site) {
 
 bool mayLeaveEarly(const SiteIR &site) { return isChecked(site) && !site.speculation.onlyOfPlan; }
 
+bool inspectsPastExits(const SiteIR &site) {
+  const auto &inspectors = site.premises.inspectors;
+  return !inspectors.empty() &&
+         llvm::any_of(llvm::drop_begin(inspectors),
+                      [](const Inspector &one) { return hasRequire(one.body); });
+}
+
 std::span<const Launch> speculativeLaunchesOf(const SiteIR &site) {
   return {site.launches.begin(), llvm::find_if(llvm::reverse(site.launches), hasChecks).base()};
 }

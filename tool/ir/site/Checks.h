@@ -26,6 +26,8 @@ bool isChecked(const SiteIR &site);
 /// Whether a check may find that the program leaves, so that its footprints say too much or too
 /// little.
 bool mayLeaveEarly(const SiteIR &site);
+/// Whether an inspector runs before another that may find an exit, as for a loop that was cut.
+bool inspectsPastExits(const SiteIR &site);
 /// The launches up to the last that has checks.
 std::span<const Launch> speculativeLaunchesOf(const SiteIR &site);
 

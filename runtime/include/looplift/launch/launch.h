@@ -333,6 +333,8 @@ public:
 
   /// It may load what the program does not. If that leads it astray, guesses take over.
   void inspectBothArms() { takesBothArms = true; }
+  /// Its first part may go past an exit that only a later part finds.
+  void inspectPastExits() { passesExits = true; }
   /// True if the inspector must run now; false if the last result stands, and has been restored.
   bool beginInspection(std::initializer_list<std::int64_t> key);
   /// All of that for an inspector that widens these ranges, and is false if a nest's requirement
@@ -474,6 +476,7 @@ private:
   bool inspections = false;
   bool mayGuess = false;
   bool takesBothArms = false;
+  bool passesExits = false;
   bool prefersInspector = false;
   bool overlaps = true;
   bool wide = false;
