@@ -6,6 +6,7 @@
 #include "transform/HeldBack.h"
 #include "transform/Rewriting.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>

@@ -145,7 +145,7 @@ NestPtr sliceOf(const NestPtr &nest, SiteIR &site, Context &context) {
   std::optional<Nest> made = slicer.run();
   if (!made)
     return nullptr;
-  const NestPtr slice = share(std::move(*made));
+  NestPtr slice = share(std::move(*made));
   const Accesses &loads = context.analyses.accesses(slice);
   const double copied = 2 * bytesOf(accesses, true);
   const bool isCheap =

@@ -8,6 +8,7 @@
 #include "transform/Rewriting.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 
 namespace looplift::transform {
 namespace {

@@ -192,7 +192,7 @@ public:
   NestPtr run(Premises &into) {
     if (!findLoops() || !findArrays() || !areLanesApart() || !join() || !proveIndependent())
       return nullptr;
-    const NestPtr result = withShares();
+    NestPtr result = withShares();
     if (!result || !isBetter(result))
       return nullptr;
     into.add(std::move(premises));

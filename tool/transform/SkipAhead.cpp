@@ -10,6 +10,7 @@
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>

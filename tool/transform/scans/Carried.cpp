@@ -194,10 +194,10 @@ std::optional<Carried> carryWithinClasses(Nest &nest, const Array &array, const 
     return std::nullopt;
 
   const Location where = first.stmt->where;
-  const Carried carried{variable(array.name() + "_count", own->type),
-                        variable(array.name() + "_first", own->type), array,
-                        Carried::Classes{variable(array.name() + "_key", Type::I64),
-                                         variable("is_last", Type::Bool)}};
+  Carried carried{variable(array.name() + "_count", own->type),
+                  variable(array.name() + "_first", own->type), array,
+                  Carried::Classes{variable(array.name() + "_key", Type::I64),
+                                   variable("is_last", Type::Bool)}};
   replaceLoads(part, [&](Expr load) { return areOneCell(load, own) ? carried.variable : Expr(); });
   part.insert(part.begin(), {assign(carried.classes->key, first.byte.toExpr(), where),
                              assign(carried.entry, first.load, where)});

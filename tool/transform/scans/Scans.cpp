@@ -11,6 +11,7 @@
 #include "transform/scans/Running.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <utility>
