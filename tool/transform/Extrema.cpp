@@ -227,6 +227,9 @@ private:
           return mentionsAny(inner.value, choice->variables);
         }))
       return std::nullopt;
+    // A test after the comparison is made for what beats the first value, so none may be worse.
+    if (choice->after != boolean(true) && isPlain && assignments[choice->held] > 1)
+      return std::nullopt;
     const Expr key = isPlain ? choice->held : newKey(*choice, runsOnce);
     if (!key || !nest.initial.contains(key))
       return std::nullopt;

@@ -306,8 +306,11 @@ private:
     const Polynomial subscript = access.subscripts[at] * signOf(reach.factor);
     const std::int64_t factor = subscript.coefficient({loop.target});
     const std::int64_t scale = std::abs(reach.factor);
-    if (!entry || band.loops.size() > 1 || accesses.soleCounter(subscript) != loop.target ||
-        factor * loop.step < scale * *walker.most)
+    // The cell must still be known by its spelling once scans have replaced what is carried.
+    const bool isPure = llvm::all_of(access.subscripts,
+                                     [&](const Polynomial &one) { return accesses.isPure(one); });
+    if (!entry || !isPure || band.loops.size() > 1 ||
+        accesses.soleCounter(subscript) != loop.target || factor * loop.step < scale * *walker.most)
       return {};
     const Polynomial first =
         subscript + ((polynomialOf(loop.value) - Polynomial::atom(loop.target)) * factor);

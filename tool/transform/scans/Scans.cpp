@@ -301,6 +301,14 @@ private:
   Context &context;
 };
 
+/// A result that only a full list would change keeps its value, since the nests require room.
+void keepUntouchedResults(const Nest &original, const Nests &nests, SiteIR &site) {
+  for (const auto &[result, final] : original.finals)
+    if (llvm::none_of(nests, [&](const NestPtr &nest) { return nest->finals.contains(result); }))
+      site.before.push_back({final, original.initial.contains(result) ? original.initial.at(result)
+                                                                      : zero(result->type)});
+}
+
 } // namespace
 
 Outcome divideByScans(SiteIR site, Context &context) {
@@ -315,6 +323,7 @@ Outcome divideByScans(SiteIR site, Context &context) {
     if (!plan)
       return unchanged(nest);
     llvm::append_range(site.scans, plan->scans);
+    keepUntouchedResults(*nest, plan->nests, site);
     // The iterations may turn out to be few, and the loops within them long.
     site.isDoubtful = site.isDoubtful || llvm::any_of(loops.back()->body, analysis::isLine);
     return Proved(std::move(plan->nests), std::move(plan->premises));
