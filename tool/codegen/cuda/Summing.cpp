@@ -2,6 +2,8 @@
 
 #include "codegen/cuda/General.h"
 #include "codegen/cuda/Views.h"
+#include "codegen/cuda/Windows.h"
+#include "ir/site/Guesses.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -26,6 +28,18 @@ Codes shapeOf(const SumTiles &tiles, const Launch &launch) {
   return tiles.shape == SumTiles::Shape::Segments
              ? Codes{axes}
              : Codes{axes, number(tiles.leaf), number(tiles.unrolled)};
+}
+
+/// A launch that guesses takes the kernel with 64-bit indices, and so never the tiled one.
+ThreadCode withoutWindowTests(ThreadCode code) {
+  for (Section &section : code)
+    forEachBody(section.body, [](Body &list) {
+      std::erase_if(list, [](const Stmt &stmt) {
+        return isWindowTest(stmt) ||
+               (stmt.kind == Stmt::Kind::If && stmt.body.empty() && stmt.otherwise.empty());
+      });
+    });
+  return code;
 }
 
 } // namespace
@@ -62,6 +76,8 @@ Kernel defineSummingKernel(const Setting &setting, const SumTiles &tiles) {
   addArrays(frame, code, bySegments ? Aliasing::None : Aliasing::AsPlanned);
   frame.addValues(code, countersOf(box));
   std::map<Expr, Code> sums = addSums(frame, bySegments ? "SegmentTerms" : "Terms");
+  // It takes the general kernel's arguments.
+  addWindows(frame, code, "");
   frame.start.push_back(declaration(
       constant(instance(runtime(bySegments ? "SegmentTile" : "SumTile"), shapeOf(tiles, launch))),
       call("tile", {"space"})));
@@ -74,11 +90,12 @@ Kernel defineSummingKernel(const Setting &setting, const SumTiles &tiles) {
   }
   const ExprSet reduced = frame.addResults();
 
+  const ThreadCode untested = withoutWindowTests(box.code);
   SharedBodies shared(setting.definitions);
   const Codes counters = declareCounters(box, frame.spell);
   shared.add(
-      counters, box.code,
-      spellSections(box.code, frame.spell, reduced, [&](Spelling &spell, const Stmt &reduce) {
+      counters, untested,
+      spellSections(untested, frame.spell, reduced, [&](Spelling &spell, const Stmt &reduce) {
         return statement(method(sums.at(reduce.target), "put", {spell(reduce.value)}));
       }));
   Codes iteration = counters;
