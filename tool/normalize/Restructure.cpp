@@ -68,7 +68,8 @@ void addBranch(Stmt stmt, Body &to) {
   } else if (then && otherwise && then->target == otherwise->target) {
     to.push_back(
         assign(then->target, select(stmt.value, then->value, otherwise->value), stmt.where));
-  } else if (!stmt.body.empty()) {
+  } else if (!stmt.body.empty() || hasLoad(stmt.value)) {
+    // Dead loads are left to removeDeadCode(), whose omissions are noted.
     to.push_back(std::move(stmt));
   }
 }
