@@ -1,6 +1,7 @@
 #include "codegen/KernelFiles.h"
 
 #include "codegen/launch/Function.h"
+#include "codegen/launch/Scalars.h"
 #include "codegen/syntax/Print.h"
 #include "ir/Parallel.h"
 
@@ -51,7 +52,10 @@ Codes headOf(const File &file) {
   if (!exports.empty())
     head.push_back(line(""));
   for (const std::string &symbol : exports)
-    head.push_back(declaration("extern \"C\" void *const", symbol));
+    head.push_back(declaration(mayBeAbsent(symbol)
+                                   ? "extern \"C\" __attribute__((weak)) void *const"
+                                   : "extern \"C\" void *const",
+                               symbol));
   return head;
 }
 

@@ -18,7 +18,15 @@ const char *agreementOf(const SiteIR &site) {
   return site.hasResults() ? "Agreement::Exactly" : "Agreement::Unchecked";
 }
 
+Code placeOf(const Export &exported) {
+  return mayBeAbsent(exported.symbol)
+             ? call(runtime("placeOfStatic"), {Code(Form::Prefix, "&", {exported.symbol})})
+             : Code(exported.symbol);
+}
+
 } // namespace
+
+bool mayBeAbsent(const std::string &symbol) { return symbol.starts_with("__start_"); }
 
 ScalarCode::ScalarCode(const SiteIR &site, Spelling &spell) : site(site), spell(spell) {
   for (const Output &output : site.outputs)
@@ -29,7 +37,7 @@ ScalarCode::ScalarCode(const SiteIR &site, Spelling &spell) : site(site), spell(
       continue;
     Code &place = places[input.variable];
     place =
-        input.exported ? input.exported->symbol : spell.names.fresh(input.variable->name + "_at");
+        input.exported ? placeOf(*input.exported) : spell.names.fresh(input.variable->name + "_at");
     if (input.exported)
       continue;
     parameters.push_back(typed("void", {Form::Prefix, "*", {place}}));

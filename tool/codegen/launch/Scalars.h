@@ -7,6 +7,9 @@
 
 namespace looplift::codegen {
 
+/// Whether the symbol is that of a static local, which a compiler drops with an unused function.
+bool mayBeAbsent(const std::string &symbol);
+
 class ScalarCode {
 public:
   /// Names the inputs and the function's parameters.

@@ -39,6 +39,13 @@ void expect(const Site &site, const char *name, const void *place, T value, Agre
   expect(site, scalar);
 }
 
+/// From the start of a static local's section, which is null if the compiler has dropped its
+/// function. The program then never reaches the variable, so any place will do.
+inline void *placeOfStatic(void *const *start) {
+  static thread_local std::uint64_t spare = 0;
+  return start != nullptr ? *start : &spare;
+}
+
 /// A scalar that the site assigns.
 template <class T> struct Output {
   const char *name;
