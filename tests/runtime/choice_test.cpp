@@ -68,6 +68,33 @@ TEST_F(Choice, ALargeTeamTriesTheDeviceAndKeepsItOnlyIfItWins) {
   looplift::estimate::setTeam(0);
 }
 
+TEST_F(Choice, ATeamsOnlyRunGoesAtOnceIfItIsNoShortOneAtItsBest) {
+  looplift::estimate::setTeam(16);
+  for (const double atBest : {0.2, 0.4}) {
+    Machine fresh;
+    Field field{8e6};
+    Nest nest{&field, {16 * atBest / 0.06e-9, 1e6, field.bytes}, 2 * atBest};
+    nest.work.team = true;
+    fresh.run(nest);
+    EXPECT_EQ(nest.deviceRuns, atBest > 0.25 ? 1 : 0) << atBest;
+    EXPECT_LT(fresh.seconds(), (1.05 * fresh.plain) + 0.5) << atBest;
+  }
+  looplift::estimate::setTeam(0);
+}
+
+TEST_F(Choice, ThreadsThatRunOneSiteWouldTakeTurnsOnTheDevice) {
+  // The device is five times as quick as one core.
+  Nest nest{&u, {1e7, 256, 1e4}, 2e-3};
+  std::deque<Machine> others(15);
+  for (Machine &other : others)
+    other.run(nest);
+  machine.loop(2000, [&] { machine.run(nest); });
+  EXPECT_EQ(nest.deviceRuns, 0);
+  others.clear();
+  machine.loop(2000, [&] { machine.run(nest); });
+  EXPECT_GT(nest.deviceRuns, 1000);
+}
+
 TEST_F(Choice, HugeWorkGoesAtOnce) {
   Nest nest = stencil(u, 10);
   machine.run(nest);

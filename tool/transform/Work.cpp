@@ -58,6 +58,24 @@ Loops loopsThatMove(const Access &access, const Accesses &accesses) {
   return loops;
 }
 
+/// The same, for a count of distinct cells. The neighbours that a list gives each particle or row
+/// are those of others too.
+Loops loopsToNewCells(const Access &access, const Accesses &accesses) {
+  Loops loops = loopsThatMove(access, accesses);
+  const auto isOfNeighbours = [&,
+                               outermost = loops.empty() ? nullptr : loops[0]](const Stmt *loop) {
+    const auto isDirect = [&](const Polynomial &subscript) {
+      return subscript.hasAtom(
+          [&](Expr atom) { return !hasLoad(atom) && mentions(atom, loop->target); });
+    };
+    return loop != outermost && !accesses.isPure(tripBound(*loop)) &&
+           mentions(access.load, loop->target) && llvm::none_of(access.subscripts, isDirect);
+  };
+  if (!access.writes)
+    std::erase_if(loops, isOfNeighbours);
+  return loops;
+}
+
 /// Tells the members of a struct apart, but not a cell from its neighbours.
 std::int64_t placeInCell(const Access &access, const Loops &moving) {
   std::int64_t stride = 0;
@@ -136,7 +154,7 @@ public:
       counter.add(work.operations, loops, operations);
     addLookUps();
     for (const Access &access : accesses.all) {
-      const Loops moving = loopsThatMove(access, accesses);
+      const Loops moving = loopsToNewCells(access, accesses);
       const bool isScratch = access.array().space == Space::Scratch;
       if ((access.writes || !isScratch) &&
           counted.emplace(access.array(), counter.count(moving), placeInCell(access, moving))

@@ -50,7 +50,8 @@ double SiteTimes::gain(const Work &work) const {
   double seconds = onHost(work);
   if (host.samples() == 1 && seconds < longestFirstRun)
     seconds = std::min(seconds, estimate::onHost(work));
-  const double onDevice = device > 0 ? device * work.operations : estimate::onDevice(work, seconds);
+  const double alone = device > 0 ? device * work.operations : estimate::onDevice(work, seconds);
+  const double onDevice = alone * users->load(std::memory_order_relaxed);
   // Wide vectors beat the guess, and a first run has fresh pages and weighs the sites within.
   const double least = host.samples() > 1 ? seconds : seconds / firstTimesErrBy;
   const double gained = (least > onDevice ? seconds : least) - onDevice;

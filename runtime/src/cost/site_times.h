@@ -5,6 +5,8 @@
 
 #include "cost/estimates.h"
 
+#include <atomic>
+
 namespace looplift {
 
 /// Of the latest samples. The first is dropped when the second comes, since its pages were fresh.
@@ -52,6 +54,8 @@ public:
   /// `supplying`: its inspector, walks, allocations and uploads.
   void noteTimedLaunch(const Work &work, double supplying, double kernels);
 
+  /// The threads that run the site. They have a core each, but take turns on the device.
+  std::atomic<int> *users = nullptr;
   /// From the site's end to the next timed site, with nothing resident.
   RunningMean gap;
   /// Whether the sites in its text promised a gain when they were last weighed.

@@ -48,6 +48,11 @@ double randomTime() {
   return time += 1e-6 * (1U << random() % doublings);
 }
 
+/// A site, and its size.
+using SiteKey = std::pair<const Site *, std::uint64_t>;
+/// How many of the living threads have run each.
+struct Users : std::map<SiteKey, std::atomic<int>> {};
+
 struct ResetAtThreadsEnd {
   ResetAtThreadsEnd() = default;
   ResetAtThreadsEnd(const ResetAtThreadsEnd &) = delete;
@@ -57,7 +62,7 @@ struct ResetAtThreadsEnd {
 
 } // namespace
 
-struct TimedChoice::Sites : std::map<std::pair<const Site *, std::uint64_t>, SiteTimes> {};
+struct TimedChoice::Sites : std::map<SiteKey, SiteTimes> {};
 
 double workingTime() {
   return settings.randomClock != 0 ? randomTime() : now() - backend::secondsLoading();
@@ -65,6 +70,9 @@ double workingTime() {
 
 void TimedChoice::reset() {
   const Entry entry;
+  if (sites != nullptr)
+    for (const auto &[key, times] : *sites)
+      --*times.users;
   delete sites;
   *this = TimedChoice(clock);
 }
@@ -80,7 +88,10 @@ SiteTimes &TimedChoice::timesOf(const Site &site, const Work &work) {
     sites = new Sites;
     firstSeen = watchBegins = clock();
   }
-  return (*sites)[key];
+  SiteTimes &times = (*sites)[key];
+  times.users = &instance<Users>()[key];
+  ++*times.users;
+  return times;
 }
 
 Side TimedChoice::weigh(const Site &site, const Work &work, bool deviceIsReady) {
@@ -135,7 +146,10 @@ bool TimedChoice::shouldTry(const SiteTimes &times, const Work &work, double tim
   const double stake = own + ahead + (foresight.gainSoFar() - gainedThen);
   wanted = wanted || stake + estimate::roundTrip(work.bytes) + fresh >= estimate::shortRun();
 
-  if (own >= estimate::startUp() && (trials == 0 || times.trial != trials))
+  // The guess for a team has all its threads at their best, which they never are.
+  const bool isLowGuess = work.team && !times.isTimedOnHost();
+  if (own >= (isLowGuess ? estimate::shortRun() : estimate::startUp()) &&
+      (trials == 0 || times.trial != trials))
     return true;
   // Once this site comes round again, a whole step has been timed since the last trial.
   if (stake < leastStake || time < nextTrial || times.gapAfterTrial != trials)

@@ -88,3 +88,16 @@ void later(double *a, int *steps, int n) {
   for (int i = 0; i < n; i++)
     while (a[i] < steps[i]) a[i] *= 2;
 }
+
+// The neighbours of a particle are those of others too, so they count once for each particle.
+// CHECK-LABEL: {{^}}partners:
+// CHECK-NOT: bytes: 12 *{{.*}}_trips
+// CHECK: bytes: 4 *{{.*}}_trips
+// CHECK-NOT: bytes: 12 *{{.*}}_trips
+void partners(int n, const int *count, int (*near)[64], const double *x, double *f) {
+  for (int i = 0; i < n; i++) {
+    double sum = 0;
+    for (int k = 0; k < count[i]; k++) sum += x[near[i][k]];
+    f[i] = sum;
+  }
+}
