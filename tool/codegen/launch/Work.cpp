@@ -68,7 +68,13 @@ WorkCode::WorkCode(const sites::Site &site, SharedValues &shared) : site(site), 
   add("reorders", boolean(work.reorders), boolean(false));
   for (const Sampler &sampler : work.samplers)
     shared.count(sampler.threads);
-  threads = site.yieldsBelow ? total(work.threads) : Expr();
+  // A few long lists are better off with a launch each than with threads for the longest.
+  ExprMap lengths;
+  for (const Sampler &sampler : work.samplers)
+    for (const Sampler::Loop &loop : sampler.loops)
+      if (!plan.capacities.empty() && loop.trips)
+        lengths[loop.trips] = weight(1);
+  threads = site.yieldsBelow ? substitute(total(work.threads), lengths) : Expr();
   for (const auto &[name, value] : members)
     shared.count(value);
   for (const Expr value : {iterations, threads})
