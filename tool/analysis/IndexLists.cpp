@@ -72,7 +72,14 @@ ExprSet findChangingLoads(const Accesses &accesses, const SiteIR &site) {
 }
 
 std::set<Array> findListedArrays(const Stmt &loop, const Accesses &accesses, const SiteIR &site) {
-  const ExprSet changing = findChangingLoads(accesses, site);
+  ExprSet changing = findChangingLoads(accesses, site);
+  for (std::size_t known = 0; known != changing.size();) {
+    known = changing.size();
+    forEachStmt(loop.body, [&](const Stmt &stmt) {
+      if (stmt.kind == Stmt::Kind::Assign && !isStore(stmt) && mentionsAny(stmt.value, changing))
+        changing.insert(storageSetBy(stmt));
+    });
+  }
   const auto isEntry = [&](Expr part) {
     return part->op == Op::Load && mentions(part, loop.target);
   };

@@ -28,7 +28,7 @@ int main(int argc, char **argv)
     }
     for (int p = 0; p < n; p++) start[cell[p] + 1]++;
     for (int c = 0; c < cells; c++) start[c + 1] += start[c]; // @gpu
-    for (int p = 0; p < n; p++) sorted[start[cell[p]] + fill[cell[p]]++] = p;
+    for (int p = 0; p < n; p++) sorted[start[cell[p]] + fill[cell[p]]++] = p; // @gpu
     show("sorted", sorted, sizeof sorted, fill[7]);
 
     for (int p = 0; p < n; p++) {

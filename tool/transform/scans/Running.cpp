@@ -186,10 +186,12 @@ public:
   Sharer(const Running &running, const Band &band)
       : running(running), band(band), where(band.loops[0]->where),
         name(running.carried.variable->name), joiner(running) {
-    for (const Expr carrier : running.carriers)
-      shares[carrier] = {variable(carrier->name + "_own", joiner.type),
-                         running.isReplaced ? variable(carrier->name + "_is_fresh", Type::Bool)
+    for (const Expr carrier : running.carriers) {
+      const std::string stem = carrier->name.empty() ? name : carrier->name;
+      shares[carrier] = {variable(stem + "_own", joiner.type),
+                         running.isReplaced ? variable(stem + "_is_fresh", Type::Bool)
                                             : boolean(false)};
+    }
   }
 
   Scanned run(Body &iteration) && {
