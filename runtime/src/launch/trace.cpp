@@ -14,7 +14,7 @@ constexpr std::int64_t mostVisits = 1 << 22;
 constexpr std::int64_t noTurn = -1;
 
 /// The turns in which a cell was last visited.
-struct Turns {
+struct LastVisits {
   std::int64_t written = noTurn;
   std::int64_t read = noTurn;
   /// Of the reads in other turns than that.
@@ -27,18 +27,18 @@ bool areConcurrent(std::int64_t a, std::int64_t b) { return a != b && a >> 32 ==
 
 struct Trace::State {
   /// Null if there have been too many visits.
-  Turns *visit(std::size_t array, std::int64_t cell) {
+  LastVisits *visit(std::size_t array, std::int64_t cell) {
     arrays.resize(std::max(arrays.size(), array + 1));
     return ++visits > mostVisits ? nullptr : &arrays[array][cell];
   }
 
   std::vector<std::pair<std::vector<std::int64_t>, bool>> answers;
-  std::vector<std::unordered_map<std::int64_t, Turns>> arrays;
+  std::vector<std::unordered_map<std::int64_t, LastVisits>> arrays;
   std::int64_t visits = 0;
 };
 
 bool Trace::read(int array, std::int64_t cell, std::int64_t turn) {
-  Turns *turns = state->visit(array, cell);
+  LastVisits *turns = state->visit(array, cell);
   if (turns == nullptr)
     return false;
   if (turns->read != turn)
@@ -47,7 +47,7 @@ bool Trace::read(int array, std::int64_t cell, std::int64_t turn) {
 }
 
 bool Trace::write(int array, std::int64_t cell, std::int64_t turn) {
-  Turns *turns = state->visit(array, cell);
+  LastVisits *turns = state->visit(array, cell);
   return turns != nullptr && !areConcurrent(std::exchange(turns->written, turn), turn) &&
          !areConcurrent(turns->read, turn) && !areConcurrent(turns->readEarlier, turn);
 }
