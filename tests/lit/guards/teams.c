@@ -8,7 +8,7 @@
 
 enum { N = 60000, FEW = 8 };
 static double u[N], picked[FEW], sums[2];
-static unsigned seeds[N];
+static unsigned short seeds[N][3];
 
 static void step(void) {
   for (int i = 0; i < N; i++)
@@ -17,7 +17,7 @@ static void step(void) {
     sums[i] = u[i];
 }
 
-static double pick(int i) { return u[rand_r(&seeds[i]) % N]; }
+static double pick(int i) { return u[nrand48(seeds[i]) % N]; }
 
 int main(void) {
   for (int t = 0; t < 2; t++) {
@@ -41,32 +41,32 @@ int main(void) {
     // STATISTICS: "cause": "{{.*}}teams.c:[[#@LINE+1]]: OpenMP"
 #pragma omp parallel for
     for (int i = 0; i < N; i++)
-      u[i] += rand_r(&seeds[i]) % 4;
+      u[i] += nrand48(seeds[i]) % 4;
 
     // These touch memory that their text does not show, or order other threads.
     step();
     // CHECK: teams.c:[[#@LINE+1]]: UNSEEN_BLOCK
 #pragma omp parallel for reduction(+ : sums[ : 2])
     for (int i = 0; i < FEW; i++)
-      sums[i % 2] += rand_r(&seeds[i]) % 4;
+      sums[i % 2] += nrand48(seeds[i]) % 4;
     printf("%g\n", sums[1]);
     step();
     // CHECK: teams.c:[[#@LINE+1]]: UNSEEN_BLOCK
 #pragma omp parallel for if (u[5] > 1)
     for (int i = 0; i < FEW; i++)
-      picked[i] = rand_r(&seeds[i]) % 4;
+      picked[i] = nrand48(seeds[i]) % 4;
     step();
     // CHECK: teams.c:[[#@LINE+1]]: UNSEEN_BLOCK
 #pragma omp parallel for
     for (int i = 0; i < FEW; i++) {
 #pragma omp atomic
-      u[3] += rand_r(&seeds[i]) % 4;
+      u[3] += nrand48(seeds[i]) % 4;
     }
     step();
     // CHECK: teams.c:[[#@LINE+1]]: UNSEEN_BLOCK
 #pragma omp parallel for
     for (int i = 0; i < (int)u[2]; i++)
-      picked[i % FEW] = rand_r(&seeds[i]) % 1;
+      picked[i % FEW] = nrand48(seeds[i]) % 1;
     printf("%g %g %g\n", u[3], u[t], u[N - 1]);
   }
   return 0;

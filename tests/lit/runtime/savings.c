@@ -8,7 +8,7 @@
 // Small arrays get none of it.
 // RUN: env LOOPLIFT_OFFLOAD=always LOOPLIFT_STATS=%t.json %t.lifted | diff - %t.expected
 // RUN: FileCheck %s --check-prefix=SMALL < %t.json
-// SMALL: "passes": 0, "swaps": 0, "palettes": 0, "transpositions": 0
+// SMALL: "passes": 0, "swaps": 0, "palettes": 0, "sorts": 0, "transpositions": 0
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
