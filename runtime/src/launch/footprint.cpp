@@ -194,7 +194,19 @@ private:
       coherence.hostReads(entries);
   }
 
+  /// Whether it is all a part of some array that has not been freed.
+  [[nodiscard]] bool isMirrored(Span span) const {
+    bool found = false;
+    if (!besideOthers && request.rank == 0)
+      instance<Coherence>().mirrors.forEachOverlapping(span, [&](const auto &mirror) {
+        found = found || mirror->certain.lacking(span, 0).empty();
+      });
+    return found;
+  }
+
   ByteSet readablePart(Span span) {
+    if (isMirrored(span))
+      return span;
     auto readable = probe.readablePart(span);
     if (!readable)
       footprint.failure = reason::unknownExtent;

@@ -1,7 +1,9 @@
 #include "support/probe.h"
 
 #include <array>
+#include <atomic>
 #include <cerrno>
+#include <pthread.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -11,6 +13,18 @@ namespace {
 constexpr std::size_t pagesAtOnce = 256;
 constexpr int maxUnreadablePages = 1024;
 
+/// Asking costs a system call, as much as a small probe.
+pid_t ownProcess() {
+  static constinit std::atomic<pid_t> known = 0;
+  static constinit std::atomic_flag isForgottenByChildren;
+  if (known == 0) {
+    if (!isForgottenByChildren.test_and_set())
+      pthread_atfork(nullptr, nullptr, [] { known = 0; });
+    known = getpid();
+  }
+  return known;
+}
+
 /// How many of `count` pages can be read before one cannot. Negative if the system will not say.
 long leadingReadablePages(Address first, std::size_t count) {
   std::array<char, pagesAtOnce> bytes;
@@ -18,7 +32,7 @@ long leadingReadablePages(Address first, std::size_t count) {
   for (std::size_t page = 0; page < count; ++page)
     pages[page] = {reinterpret_cast<void *>(first + page * pageSize), 1};
   const iovec into{bytes.data(), count};
-  const long read = process_vm_readv(getpid(), &into, 1, pages.data(), count, 0);
+  const long read = process_vm_readv(ownProcess(), &into, 1, pages.data(), count, 0);
   return read < 0 && errno == EFAULT ? 0 : read;
 }
 
@@ -27,7 +41,7 @@ long leadingReadablePages(Address first, std::size_t count) {
 bool copyIfReadable(Span span, void *into) {
   const iovec from{reinterpret_cast<void *>(span.begin), span.size()};
   const iovec to{into, span.size()};
-  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == static_cast<long>(span.size());
+  return process_vm_readv(ownProcess(), &to, 1, &from, 1, 0) == static_cast<long>(span.size());
 }
 
 std::optional<ByteSet> Probe::readablePart(Span span) {
