@@ -55,10 +55,12 @@ public:
   LaunchFunction build(Arithmetic arithmetic) {
     for (const Expr extent : extents())
       shared.count(extent);
-    Codes weighing = scalars.define(plan.before);
+    const auto [early, late] = splitAtWeighing();
+    Codes weighing = scalars.define(early);
     if (mayInspect(plan))
       weighing.push_back(announceInspectors(plan));
     append(weighing, work.build(spell));
+    append(weighing, scalars.define(late));
     Codes rest = premises.build();
     append(rest, site.kind == SiteKind::HostOnly ? guard() : launch());
 
@@ -88,6 +90,32 @@ public:
   }
 
 private:
+  /// A load that may fault costs a system call. A run that is left to the host at once need not
+  /// make it, so it comes after the weighing unless that needs it.
+  [[nodiscard]] std::pair<std::vector<Definition>, std::vector<Definition>>
+  splitAtWeighing() const {
+    ExprSet needed = work.parameters();
+    for (const Definition &definition : llvm::reverse(plan.before))
+      if (needed.contains(definition.variable) ||
+          llvm::is_contained(llvm::map_range(plan.outputs, std::mem_fn(&Output::entry)),
+                             definition.variable)) {
+        needed.insert(definition.variable);
+        addStorage(definition.value, needed);
+      }
+    std::vector<Definition> early;
+    std::vector<Definition> late;
+    ExprSet postponed;
+    for (const Definition &definition : plan.before) {
+      const bool waits = !needed.contains(definition.variable) &&
+                         ((!definition.certain && hasLoad(definition.value)) ||
+                          mentionsAny(definition.value, postponed));
+      if (waits)
+        postponed.insert(definition.variable);
+      (waits ? late : early).push_back(definition);
+    }
+    return {early, late};
+  }
+
   /// A run of statements yields to their own sites.
   [[nodiscard]] bool mayYield() const {
     return plan.fallback ||

@@ -82,6 +82,24 @@ WorkCode::WorkCode(const sites::Site &site, SharedValues &shared) : site(site), 
       shared.count(value);
 }
 
+ExprSet WorkCode::parameters() const {
+  ExprSet used;
+  for (const auto &[name, value] : members)
+    addStorage(value, used);
+  for (const Expr value : {iterations, threads})
+    if (value)
+      addStorage(value, used);
+  for (const Sampler &sampler : site.plan.work.samplers) {
+    used.merge(sampler.parameters());
+    forEachCell(sampler.body, [&](Expr cell) { used.insert(arrayOf(cell).root); });
+    addStorage(sampler.threads, used);
+    for (const Sampler::Loop &loop : sampler.loops)
+      if (loop.guess)
+        addStorage(loop.guess, used);
+  }
+  return used;
+}
+
 Codes WorkCode::build(Spelling &spell) const {
   Codes code;
   const auto spellShared = [&](Expr value) {

@@ -13,6 +13,8 @@ public:
   WorkCode(const sites::Site &site, SharedValues &shared);
 
   Codes build(Spelling &spell) const;
+  /// The variables of the host that it needs.
+  [[nodiscard]] ir::ExprSet parameters() const;
 
 private:
   const sites::Site &site;
