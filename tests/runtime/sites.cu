@@ -110,7 +110,7 @@ bool launchSweep(Site &site, const Sweep &loops, bool &retry) {
     in.touch(loops.fringe);
   } else if (launch.beginInspection({loops.i.first, loops.i.last, loops.j.first, loops.j.last,
                                      loops.k.first, loops.k.last, loops.dj, loops.dk,
-                                     loops.out.tables, loops.in.tables})) {
+                                     loops.out.tables, loops.in.tables, in.used})) {
     out.visit();
     in.visit();
   }

@@ -40,7 +40,7 @@ public:
     accesses.emplace(converted);
   }
 
-  Ranges enter(const analysis::Context &context) { return {*accesses, context}; }
+  Ranges enter(const analysis::Context &context) { return {*accesses, context, variables}; }
 
   /// Whether a launch would find that nothing wraps which the analysis took not to.
   bool launches() {
@@ -79,6 +79,7 @@ public:
   Body body;
   Body converted;
   std::optional<analysis::Accesses> accesses;
+  analysis::VariableRanges variables;
 };
 
 /// Launch code that overflows or divides by zero is skipped: its answer is never used.
