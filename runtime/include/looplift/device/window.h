@@ -61,6 +61,7 @@ template <int Rank> struct Window {
 template <class Index, int Rank> struct WideWindow : Window<Rank> {
   WideWindow(const Window<Rank> &window) : Window<Rank>(window) {}
 
+  // NOLINTNEXTLINE(readability-redundant-typename): kernels are C++17.
   __device__ __forceinline__ bool holds(const typename Window<Rank>::Stretch (&box)[Rank]) const {
     return sizeof(Index) < sizeof(std::int64_t) || Window<Rank>::holds(box);
   }
