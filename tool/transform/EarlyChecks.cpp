@@ -25,14 +25,6 @@ bool mayBeOne(const Array &a, const Array &b, const SiteIR &site) {
   return a == b || (group != 0 && group == site.arrays.at(b).coincides);
 }
 
-bool storesInUncountedLoop(const Body &body) {
-  bool found = false;
-  forEachStmt(body, [&](const Stmt &stmt) {
-    found = found || (stmt.kind == Kind::Loop && !effectsOf(stmt).stored.empty());
-  });
-  return found;
-}
-
 class Slicer {
 public:
   Slicer(const Nest &nest, const Accesses &accesses, const SiteIR &site)

@@ -166,14 +166,6 @@ private:
   std::size_t count = 0;
 };
 
-bool storesInUncountedLoop(const Nest &nest) {
-  bool found = false;
-  forEachStmt(nest.body, [&](const Stmt &stmt) {
-    found = found || (stmt.kind == Kind::Loop && !effectsOf(stmt).stored.empty());
-  });
-  return found;
-}
-
 /// A statement that uses what it stored in an earlier iteration is serial in any order.
 bool hasRecurrence(const HeldBack &held, analysis::Answers &answers) {
   const analysis::Accesses &accesses = held.accesses();
@@ -220,7 +212,7 @@ Replacement distributed(const NestPtr &nest, const HeldBack &held, analysis::Ans
 Replacement reordered(const HeldBack &held) {
   analysis::Answers answers;
   const NestPtr nest =
-      held.maySplit() && !storesInUncountedLoop(*held.nest) && !hasRecurrence(held, answers)
+      held.maySplit() && !storesInUncountedLoop(held.nest->body) && !hasRecurrence(held, answers)
           ? withScalarsInCells(held)
           : nullptr;
   if (!nest)

@@ -44,6 +44,14 @@ Loops bandOf(const Body &body) {
   return band;
 }
 
+bool storesInUncountedLoop(const Body &body) {
+  bool found = false;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    found = found || (stmt.kind == Stmt::Kind::Loop && !effectsOf(stmt).stored.empty());
+  });
+  return found;
+}
+
 OrRefusal<Premises> premisesOfReordering(const NestPtr &nest, const Loops &loops, Expr condition,
                                          const SiteIR &site, Context &context,
                                          const std::set<Array> &listed) {

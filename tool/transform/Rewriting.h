@@ -17,6 +17,8 @@ void renewCounters(ir::Body &body);
 /// The loops from the outermost on that each hold nothing but the next.
 ir::Loops bandOf(const ir::Body &body);
 
+bool storesInUncountedLoop(const ir::Body &body);
+
 /// What the analysis of dependences took for granted, where it found that these loops may run in
 /// another order if `condition` holds. Fails if a launch could not check that.
 ir::OrRefusal<ir::Premises> premisesOfReordering(const ir::NestPtr &nest, const ir::Loops &loops,
