@@ -6,6 +6,7 @@
 #include "analysis/Variance.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
+#include "transform/Scanned.h"
 
 #include <algorithm>
 #include <numeric>
@@ -109,7 +110,8 @@ Outcome layOutScratch(SiteIR site, Context &context) {
     if (array == site.draws)
       continue;
     Array held = array;
-    if (const std::optional<Rearranged> found = rearrange(array, walk, context.target))
+    if (const std::optional<Rearranged> found =
+            isScanned(array, site) ? std::nullopt : rearrange(array, walk, context.target))
       held = rearranged.emplace(array, *found).first->second.array;
     (site.arrays[held] = layoutOf(held, walk.type)).written = true;
   }

@@ -5,6 +5,7 @@
 #include "analysis/Work.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
+#include "transform/Scanned.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -67,6 +68,7 @@ Outcome splitScratch(SiteIR site, Context &context) {
       for (const Access &access : context.analyses.accesses(nest).all)
         if (goesAlongLine(access))
           planes.insert(bufferOf(access.load));
+  std::erase_if(planes, [&](const Buffer &plane) { return isScanned(plane.array, site); });
 
   Premises premises;
   std::map<Array, Buffer> split;

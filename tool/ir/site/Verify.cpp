@@ -171,6 +171,11 @@ void Verifier::check(const SiteIR &site) {
   for (const auto &[sum, place] : site.keptSums)
     known.insert(place);
 
+  std::size_t scans = 0;
+  for (const Launch &launch : site.launches)
+    scans += site.scansAfter(launch).size();
+  expect(scans == site.scans.size(), "a scan does not follow one launch");
+
   for (const Launch &launch : site.launches)
     for (const Box &box : launch.boxes)
       for (const NestPtr &nest : box.nests) {
