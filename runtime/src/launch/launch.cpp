@@ -106,8 +106,12 @@ bool Launch::weigh(const Work &counted) {
   if (looplift_host_only == looplift_plain_period && attempt == nullptr && !anythingResident())
     return false;
   Work work = counted;
+  const double inspection =
+      work.inspected > 0 ? estimate::inspection(counted, estimate::onHost(counted)) : 0;
+  // An inspector spares a guess its wait, which is nothing beside so long a nest.
+  const bool guessesFirst = prefersInspector && inspection > estimate::shortRun();
   if (inspections && work.inspected > 0 &&
-      (prefersInspector ? __atomic_load_n(&site.skipsInspector, __ATOMIC_RELAXED)
+      (prefersInspector ? guessesFirst || __atomic_load_n(&site.skipsInspector, __ATOMIC_RELAXED)
                         : !boxesTooCoarse()))
     work.inspected = 0;
   work.exits = exits;
@@ -122,7 +126,10 @@ bool Launch::weigh(const Work &counted) {
   const bool coversText = site.kind != Site::Enclosing && exits == Exits::None;
   if (advice.side != Side::Host || (coversText && anythingResident())) {
     open().advise(advice, work);
-    attempt->inspectionSeconds = estimate::inspection(counted, estimate::onHost(counted));
+    attempt->inspectionSeconds = inspection;
+    if (Preference &preference = attempt->site->inspecting.preference;
+        guessesFirst && preference.holds())
+      preference.beginPause();
     return true;
   }
   if (attempt != nullptr)
