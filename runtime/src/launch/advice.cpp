@@ -98,7 +98,9 @@ Advice adviseByCost(const Site &site, const Work &work) {
       restUntil(now() + *seconds);
     if (timedChoice.hasLost())
       advice.reason = reason::slowerOnDevice;
-    if (advice.side == Side::Host && timedChoice.standsForAll() && mayBeginHostOnly())
+    // The nests within a long parallel loop would ask on every thread, in every iteration.
+    if (advice.side == Side::Host && (timedChoice.standsForAll() || work.team) &&
+        mayBeginHostOnly())
       beginHostOnly();
   }
   if (advice.side == Side::Device)
