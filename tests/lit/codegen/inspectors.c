@@ -3,7 +3,7 @@
 
 // CHECK-LABEL: int looplift_sparse_
 // CHECK: launch.weigh({.operations = 6.0 * (count * e_trips),
-// CHECK: .bytes = 12.0 * count + 20.0 * (count * e_trips),
+// CHECK: .bytes = 20.0 * count + 12.0 * (count * e_trips),
 // CHECK: launch.inspect(
 // CHECK-NOT: for (int e
 // CHECK: if (e_first != e_until) {
