@@ -98,11 +98,12 @@ Advice adviseByCost(const Site &site, const Work &work) {
       restUntil(now() + *seconds);
     if (timedChoice.hasLost())
       advice.reason = reason::slowerOnDevice;
-    // The nests within a long parallel loop would ask on every thread, in every iteration.
-    if (advice.side == Side::Host && (timedChoice.standsForAll() || work.team) &&
-        mayBeginHostOnly())
+    if (advice.side == Side::Host && timedChoice.standsForAll() && mayBeginHostOnly())
       beginHostOnly();
   }
+  // The nests within a long parallel loop would ask on every thread, in every iteration.
+  if (advice.side == Side::Host && work.team && mayBeginHostOnly())
+    beginHostOnly();
   if (advice.side == Side::Device)
     looplift_least_work = briefRuns = 0;
   else if (countedChoice.wantsDevice() || timedChoice.wantsDevice())
