@@ -1,10 +1,14 @@
 #include "sites/Runs.h"
 
+#include "analysis/Variance.h"
 #include "ir/Address.h"
 #include "ir/site/Checks.h"
 #include "ir/site/Guesses.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
+#include <span>
 
 namespace looplift::sites {
 namespace {
@@ -53,23 +57,74 @@ std::size_t lastOfRun(const SiteMaker &maker, const Sequence &sequence,
 
 std::size_t keptIn(const Attempt &run) { return run.plan ? run.plan->keptSums.size() : 0; }
 
+bool isAllBoxes(const NestPtr &nest) {
+  const analysis::Variance variance(nest->body);
+  bool boxes = true;
+  forEachStmt(nest->body, [&](const Stmt &stmt) {
+    boxes =
+        boxes && (!isLoop(stmt) || (stmt.kind == Stmt::Kind::For && variance.isRectangular(stmt)));
+  });
+  return boxes;
+}
+
+/// Fields change in every step, and would outdate its findings.
+bool readsFields(const Inspector &inspector) {
+  bool reads = false;
+  forEachStmt(inspector.body, [&](const Stmt &stmt) {
+    for (const Expr operand : operandsOf(stmt))
+      reads = reads ||
+              anyOf(operand, [](Expr part) { return part->op == Op::Load && isFloat(part->type); });
+  });
+  return reads;
+}
+
+bool looksUp(const Site *single) { return single != nullptr && prefersInspector(single->plan); }
+
+/// Without a plan unless intervals give the footprints, or inspectors whose findings can last.
+Attempt attemptRun(const SiteMaker &maker, const Sequence &sequence,
+                   const std::vector<Site *> &singles, std::size_t first, std::size_t last) {
+  const std::size_t count = last - first + 1;
+  if (llvm::none_of(llvm::ArrayRef(singles).slice(first, count), looksUp)) {
+    Attempt planned = maker.attempt(sequence, first, count);
+    return planned.plan && isBoundedAhead(*planned.plan) ? std::move(planned) : Attempt();
+  }
+  Attempt planned = maker.yielding().attempt(sequence, first, count);
+  return planned.plan && guessedArrays(*planned.plan).empty() && !isChecked(*planned.plan) &&
+                 llvm::none_of(planned.plan->premises.inspectors, readsFields)
+             ? std::move(planned)
+             : Attempt();
+}
+
 } // namespace
 
+bool onlyLooksUp(const SiteIR &plan) {
+  return seldomGuesses(plan) && !plan.fallsBackTo && llvm::all_of(plan.nests(), isAllBoxes) &&
+         llvm::none_of(plan.premises.touches,
+                       [](const Touch &touch) { return touch.coarse && touch.writes; });
+}
+
 std::vector<Site> sitesForRuns(const SiteMaker &maker, const Sequence &sequence,
-                               const std::vector<Site *> &singles, unsigned depth) {
+                               std::vector<Site *> singles, unsigned depth) {
   std::vector<Site> runs;
-  for (std::size_t first = 0; first < singles.size(); ++first) {
-    if (!singles[first])
+  for (std::size_t first = 0; first < singles.size();) {
+    if (!singles[first]) {
+      ++first;
       continue;
+    }
     const auto endsInResults = [&](std::size_t at) {
       return singles[at] && singles[at]->plan.hasResults();
     };
     const auto attempt = [&](std::size_t last) {
-      Attempt planned = maker.attempt(sequence, first, last - first + 1);
-      return planned.plan && isBoundedAhead(*planned.plan) ? std::move(planned) : Attempt();
+      return attemptRun(maker, sequence, singles, first, last);
     };
     std::size_t last = endsInResults(first) ? first : lastOfRun(maker, sequence, singles, first);
     Attempt planned = last == first ? Attempt() : attempt(last);
+    // If the run itself writes an index, the nests between its lookups may still be fused.
+    if (const auto own = std::span(singles).subspan(first, last - first + 1);
+        last > first && !planned.plan && llvm::any_of(own, looksUp)) {
+      std::ranges::replace_if(own, looksUp, nullptr);
+      continue;
+    }
     // The host waits for results at the end of a site, so only nests that use them follow them.
     while (endsInResults(last) && keptIn(planned) < MostKeptSums) {
       const std::size_t further = lastOfRun(maker, sequence, singles, last);
@@ -85,7 +140,7 @@ std::vector<Site> sitesForRuns(const SiteMaker &maker, const Sequence &sequence,
     for (std::size_t at = first; at <= last && last - first >= LongRun; ++at)
       if (singles[at])
         singles[at]->makeRare();
-    first = last;
+    first = last + 1;
   }
   return runs;
 }

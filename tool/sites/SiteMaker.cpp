@@ -90,7 +90,9 @@ OrRefusal<SiteIR> SiteMaker::plan(const Region &region, transform::Purpose purpo
   transform::Context context{
       options, planner->target, purpose, {options.arithmetic, planner->target}, owning};
   transform::Dump wanted{owning == Owning::Inspected ? planner->dump : ""};
-  OrRefusal<SiteIR> planned = runPasses(planner->passes, siteOf(region), context, wanted);
+  SiteIR whole = siteOf(region);
+  whole.fallsBackTo = fallsBackTo;
+  OrRefusal<SiteIR> planned = runPasses(planner->passes, std::move(whole), context, wanted);
   *dump += wanted.text.empty() ? "" : heading + wanted.text;
   if (const auto *site = std::get_if<SiteIR>(&planned);
       site && purpose == transform::Purpose::Launch) {
@@ -205,6 +207,12 @@ SiteMaker SiteMaker::within(const Attempt &outer) const {
   SiteMaker inner = *this;
   inner.spent += outer.effort.steps / outer.shares;
   return inner;
+}
+
+SiteMaker SiteMaker::yielding() const {
+  SiteMaker other = *this;
+  other.fallsBackTo = Owning::Claimed;
+  return other;
 }
 
 std::optional<SiteIR> SiteMaker::hostGuardFor(const Region &region) const {

@@ -42,6 +42,9 @@ public:
                                 llvm::function_ref<void(ir::Region &)> change = {}) const;
   /// For the statements within one that has been tried. They get fewer steps if it took very many.
   [[nodiscard]] SiteMaker within(const Attempt &outer) const;
+  /// For a run that yields to its nests' own sites if its lists keep changing, and so need not
+  /// guess.
+  [[nodiscard]] SiteMaker yielding() const;
   /// For a region that stays on the host: its footprints, if they are boxes.
   [[nodiscard]] std::optional<ir::SiteIR> hostGuardFor(const ir::Region &region) const;
   /// The attempt must have a plan.
@@ -67,6 +70,7 @@ private:
   std::string *dump;
   /// On the statements round the present ones.
   std::int64_t spent = 0;
+  std::optional<ir::Owning> fallsBackTo;
 };
 
 } // namespace looplift::sites

@@ -116,7 +116,8 @@ struct Choice {
   /// Null unless one site, which can be fused with others, is the whole statement.
   Site *soleSite(const Statement &statement) {
     const bool sole = sites.size() == 1 && sites[0].kind == Site::Kind::Single &&
-                      sites[0].span == statement.span && isBoundedAhead(sites[0].plan) &&
+                      sites[0].span == statement.span &&
+                      (isBoundedAhead(sites[0].plan) || onlyLooksUp(sites[0].plan)) &&
                       !sites[0].plan.speculation.horizon && sites[0].plan.ownerTables.empty();
     return sole ? sites.data() : nullptr;
   }

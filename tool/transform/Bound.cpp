@@ -132,6 +132,10 @@ Outcome boundFootprints(SiteIR site, Context &context) {
   Premises premises;
   site = std::move(*proved).apply(premises);
   premises.add({.inspectors = std::move(others)});
+  // A site that yields once its lists change has no use for guesses.
+  for (Inspector &inspector : premises.inspectors)
+    if (inspector.preferred && site.fallsBackTo == Owning::Claimed)
+      inspector.optional = false;
   return Proved(std::move(site), std::move(premises));
 }
 

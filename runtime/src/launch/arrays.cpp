@@ -332,9 +332,11 @@ Obstacle Arrays::resolve(std::span<const HostValue> values) {
       if (inspection->visits[index])
         all()[index]->share(inspection->visits[index]);
   joinCoinciding();
-  const bool calm =
-      calmAt == disturbances && inspections.empty() && std::ranges::equal(values, kept->values);
+  const bool calm = calmAt == disturbances && inspections == kept->inspections &&
+                    std::ranges::none_of(owners, &Operand::spares) &&
+                    std::ranges::equal(values, kept->values);
   kept->values.assign(values.begin(), values.end());
+  kept->inspections = inspections;
   auto exact = widenMovingBoxes();
   const Obstacle found = examine(values, calm);
   if (found.reason == nullptr || exact.empty())

@@ -63,6 +63,7 @@ private:
   struct Kept {
     std::vector<std::unique_ptr<Operand>> operands;
     std::vector<HostValue> values;
+    std::vector<std::shared_ptr<Inspection>> inspections;
     /// As of the last attempt, if that launched.
     std::uint64_t disturbances = 0;
     std::uint64_t sharingEpoch = 0;

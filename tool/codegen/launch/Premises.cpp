@@ -76,8 +76,7 @@ PremiseCode::PremiseCode(const SiteIR &site, Host &host, SharedValues &shared)
   for (const Touch &touch : site.premises.touches)
     if ((!touch.coarse || mayInspect(site)) && seen.insert(touch).second)
       touches.push_back(&touch);
-  if (site.premises.inspectors.empty())
-    findRecalled();
+  findRecalled();
   countIn(touches, shared);
 }
 
@@ -87,9 +86,20 @@ void PremiseCode::findRecalled() {
     const auto *cells = std::get_if<Touch::Cells>(&touch->shape);
     counts[touch->array] += cells ? cells->offsets.size() : 1;
   }
-  const std::set<Array> guessed = guessedArrays(site);
+  std::set<Array> unsettled = guessedArrays(site);
+  for (const Inspector &inspector : site.premises.inspectors) {
+    for (const Touch &touch : inspector.touches)
+      unsettled.insert(touch.array);
+    forEachStmt(inspector.body, [&](const Stmt &stmt) {
+      if (stmt.kind == Stmt::Kind::Visit)
+        unsettled.insert(arrayOf(stmt.target));
+    });
+  }
+  for (const Touch *touch : touches)
+    if (touch->coarse)
+      unsettled.insert(touch->array);
   const auto isRecalled = [&](const Touch *touch) {
-    return counts.at(touch->array) > FewTouches && !guessed.contains(touch->array);
+    return counts.at(touch->array) > FewTouches && !unsettled.contains(touch->array);
   };
   std::ranges::copy_if(touches, std::back_inserter(recalled), isRecalled);
   std::erase_if(touches, isRecalled);

@@ -222,8 +222,9 @@ Outcome testWindows(SiteIR site, Context & /*context*/) {
     return site;
   const bool isSeldom = seldomGuesses(site);
   for (Launch &launch : site.launches) {
-    // What the runtime does with a hint cannot be undone.
-    launch.hints = {};
+    // What the runtime does with a hint cannot be undone. It takes hints only with 32-bit indices.
+    if (!isSeldom)
+      launch.hints = {};
     for (Box &box : launch.boxes)
       for (Section &section : box.code)
         section.body = launch.waves ? section.body : Tester(guessed).run(section.body, {});
