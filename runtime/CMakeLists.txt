@@ -110,6 +110,11 @@ if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
+# Only a program whose guards call these links them.
+set(shapes src/host/hdf5_shapes.cpp src/host/netcdf_shapes.cpp src/host/shapes.cpp)
+target_sources(looplift_runtime_core PRIVATE ${shapes})
+set_source_files_properties(${shapes} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # A sanitizer that checks the runtime itself must see its allocations.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   function(looplift_isolate name)

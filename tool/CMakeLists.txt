@@ -41,6 +41,18 @@ foreach(file ../docs/reasons.md report/page/page.html report/page/page.css repor
 endforeach()
 target_include_directories(looplift_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 
+# The tables of effects, each with its name, in effects.inc.
+file(GLOB tables CONFIGURE_DEPENDS guards/effects/*.effects)
+foreach(table ${tables})
+  cmake_path(GET table FILENAME name)
+  file(READ ${table} text)
+  string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+file(CONFIGURE OUTPUT embedded/effects.inc CONTENT "@entries@" @ONLY)
+set_source_files_properties(guards/Effects.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+
 # Clang's headers take far longer to compile than any file that includes them.
 target_precompile_headers(looplift_frontend PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclCXX.h> <clang/AST/DeclTemplate.h>

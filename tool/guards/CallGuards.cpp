@@ -1,5 +1,7 @@
 #include "guards/CallGuards.h"
 
+#include "guards/Formulas.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -97,6 +99,9 @@ private:
     const auto isCursor = [&](std::size_t index) {
       return isPlainCursor(index) && !(isCxx && arguments[index].reach.beyond);
     };
+    if (range.extent == Range::Extent::Formula)
+      return isCursor(range.start) ||
+             (range.formula.isIndirect && is(range.start, Passing::Cursor));
     return isCursor(range.start) && (range.extent != Range::Extent::Until || isCursor(range.end)) &&
            llvm::all_of(range.factors, [&](const Factor &factor) {
              if (factor.kind == Factor::Kind::Distance)
@@ -109,10 +114,12 @@ private:
   /// False if the call does not have the arguments that the description speaks of.
   bool follow(const Description &description) {
     bool fits = true;
+    std::vector<const Range *> formulas;
     for (const Range &range : description.ranges) {
       if (!applies(range)) {
         // A null constant in C, or an overload with fewer arguments, leaves nothing to guard.
-        if (range.start >= arguments.size() || is(range.start, Passing::Integer))
+        if (range.start >= arguments.size() ||
+            (is(range.start, Passing::Integer) && !range.formula.isIndirect))
           continue;
         fits = false;
         if (range.mode >= Mode::KeepReading)
@@ -122,8 +129,12 @@ private:
       described[range.start] = true;
       if (range.extent == Range::Extent::Until)
         described[range.end] = true;
-      guard(range);
+      if (range.extent == Range::Extent::Formula)
+        formulas.push_back(&range);
+      else
+        guard(range);
     }
+    guardFormulas(formulas);
     if (description.prints)
       print(*description.prints);
     for (std::size_t index = description.scans.value_or(arguments.size()); index < arguments.size();
@@ -193,6 +204,58 @@ private:
       addObject(start.variable ? std::optional(ir::Handle{*start.variable}) : std::nullopt, *mode);
   }
 
+  /// One function guards them all, once it has the values of the arguments that any of them uses.
+  void guardFormulas(const std::vector<const Range *> &ranges) {
+    std::optional<Mode> need;
+    Formula all;
+    for (const Range *range : ranges) {
+      const HostArgument &start = arguments[range->start];
+      const TypeSet types = TypeSet::all();
+      // A shape may follow pointers in its elements, as to HDF5's strings of variable length.
+      const bool mayLeadOn =
+          range->formula.isIndirect || (start.reach.own & TypeSet(ir::Type::Pointer));
+      if (!start.isNull && (mayLeadOn || context.isMirrorable(start.origin)))
+        need = std::max(need, context.need({types, range->mode == Mode::Read ? TypeSet() : types}));
+      all.arguments.insert(range->formula.arguments.begin(), range->formula.arguments.end());
+      all.sized.insert(range->formula.sized.begin(), range->formula.sized.end());
+    }
+    // What a formula loads, the library loads too.
+    for (const unsigned index : all.arguments)
+      if (is(index, Passing::Cursor) && context.isMirrorable(arguments[index].origin))
+        need = std::max(need, context.need({arguments[index].reach.own}));
+    if (!need || !setting.warm)
+      return;
+    std::vector<Guard> parts;
+    for (const unsigned index : all.arguments) {
+      const bool isPointer = is(index, Passing::Cursor);
+      const bool isSized = all.sized.contains(index);
+      if (isPointer && arguments[index].isNull)
+        continue;
+      if (!(isPointer || (is(index, Passing::Integer) && !isSized)) || !hasOwnText(index) ||
+          (isSized && arguments[index].bytewise && !arguments[index].isString)) {
+        cover(need);
+        return;
+      }
+      parts.push_back({arguments[index].handle->span,
+                       Kind::Argument,
+                       {std::to_string(index), isSized     ? "ELEMENTS"
+                                               : isPointer ? "ADDRESS"
+                                                           : "NUMBER"}});
+    }
+    const std::string &name = context.program.functions[call.callee].name;
+    parts.push_back({parts.front().span, Kind::Formulas, {identifierFor(name)}});
+    result.formulas = defineFormulas(name, ranges);
+    addParts(std::move(parts));
+  }
+
+  /// The arguments of a pack share their text.
+  [[nodiscard]] bool hasOwnText(std::size_t index) const {
+    const std::optional<ir::Handle> &handle = arguments[index].handle;
+    return handle && llvm::count_if(arguments, [&](const HostArgument &other) {
+                       return other.handle && other.handle->span == handle->span;
+                     }) == 1;
+  }
+
   void addHeld(Guard guard) {
     result.guards.push_back(std::move(guard));
     ++result.held;
@@ -230,19 +293,21 @@ private:
       return false;
     std::vector<Guard> parts;
     for (const auto &[index, kind] : partsOf(range)) {
-      const std::optional<ir::Handle> &handle = arguments[index].handle;
-      // The arguments of a pack share their text.
-      if (!handle || llvm::count_if(arguments, [&](const HostArgument &other) {
-                       return other.handle && other.handle->span == handle->span;
-                     }) > 1)
+      const bool isSizeless = arguments[index].bytewise && !arguments[index].takenAsBytes;
+      if (!hasOwnText(index) || (kind == Kind::Element && isSizeless))
         return false;
-      parts.push_back({handle->span, kind});
+      parts.push_back({arguments[index].handle->span, kind});
     }
     // A launch in between, or another range that overlaps it, would use bytes never fetched.
     const bool alone = !setting.launches && cursors() == 1;
     const Mode mode = range.mode == Mode::Overwrite && !alone ? Mode::Write : range.mode;
     if (mode != Mode::Wait)
       parts.front().arguments = {spell(mode), std::to_string(range.constant)};
+    addParts(std::move(parts));
+    return true;
+  }
+
+  void addParts(std::vector<Guard> parts) {
     const std::size_t number = numbers.try_emplace(parts, numbers.size() + 1).first->second;
     for (Guard &part : parts)
       part.arguments.insert(part.arguments.begin(),
@@ -250,7 +315,6 @@ private:
     llvm::append_range(result.guards, parts);
     result.held += parts.size();
     result.hasRanges = true;
-    return true;
   }
 
   void infer(std::size_t index, const Touch &shallow, const Touch &deep) {

@@ -19,6 +19,8 @@ struct CallGuards {
   /// How many of them last until the call has returned.
   unsigned held = 0;
   bool hasRanges = false;
+  /// The definition of the function that its guard of the kind Formulas names.
+  std::string formulas;
   Blanket blanket = Blanket::None;
   Traits traits = Traits::None;
   std::string culprit;

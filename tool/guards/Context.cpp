@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/GlobPattern.h>
 
 #include <algorithm>
 
@@ -97,6 +98,19 @@ std::set<std::size_t> findCalledInLoops(const ir::HostProgram &program) {
   return found;
 }
 
+/// False for a namesake.
+bool describes(const Description &description, const ir::HostFunction &function,
+               const GuardOptions &options) {
+  if (description.headers.empty())
+    return !description.builtIn || function.library != ir::Library::Other;
+  return !function.header.empty() && llvm::any_of(description.headers, [&](llvm::StringRef glob) {
+    const auto pattern = llvm::expectedToOptional(llvm::GlobPattern::create(glob));
+    // With no header to go by, a function in the user's own Fortran may do anything.
+    return pattern && pattern->match(function.header) &&
+           (glob != "*" || !options.unseenSymbols.contains(function.name));
+  });
+}
+
 } // namespace
 
 Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const Effects &effects,
@@ -106,8 +120,7 @@ Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const E
       used(stale | withAliases(setOf(sites.read), program)), text(ir::Type::I8) {
   for (const ir::HostFunction &function : program.functions) {
     const Description *found = function.isUsers ? nullptr : effects.find(function.name);
-    const bool namesake = found && found->builtIn && function.library == ir::Library::Other;
-    descriptions.push_back(namesake ? nullptr : found);
+    descriptions.push_back(found && describes(*found, function, options) ? found : nullptr);
     if (!function.isCxx && function.body)
       bodiesInC.insert(*function.body);
   }

@@ -1,5 +1,8 @@
 #include "guards/Effects.h"
 
+#include "guards/Abbreviations.h"
+#include "guards/Formulas.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -11,6 +14,15 @@ namespace looplift::guards {
 namespace {
 
 using llvm::StringRef;
+
+struct Table {
+  std::string_view file;
+  std::string_view text;
+};
+
+constexpr Table shippedTables[] = {
+#include "effects.inc"
+};
 
 std::optional<Traits> traitNamed(StringRef word) {
   return llvm::StringSwitch<std::optional<Traits>>(word)
@@ -43,10 +55,10 @@ std::optional<Mode> modeNamed(StringRef word) {
       .Default(std::nullopt);
 }
 
-/// Reads what follows an entry's `=`. After the first mistake it reads nothing more.
-class Reader {
+/// Reads what follows an entry's `=`.
+class Reader : public Scanner {
 public:
-  explicit Reader(StringRef text) : rest(text) {}
+  explicit Reader(StringRef text) : Scanner{text} {}
 
   Description description() {
     Description result;
@@ -56,40 +68,7 @@ public:
     return result;
   }
 
-  /// Empty, or what was expected and where.
-  std::string mistake;
-
 private:
-  void fail(StringRef expected) {
-    const StringRef found = rest.ltrim().take_until(llvm::isSpace);
-    if (mistake.empty())
-      mistake = fmt::format("expected {} {}", expected.str(),
-                            found.empty() ? "at the end" : "at '" + found.str() + "'");
-    rest = {};
-  }
-
-  bool accept(StringRef text) {
-    rest = rest.ltrim();
-    return rest.consume_front(text);
-  }
-
-  void expect(StringRef text) {
-    if (!accept(text))
-      fail("'" + text.str() + "'");
-  }
-
-  unsigned argument() {
-    unsigned number = 0;
-    if (accept("this"))
-      return 0;
-    StringRef digits = rest;
-    if (!digits.consume_front("$") || digits.consumeInteger(10, number) || number == 0)
-      fail("an argument such as $1");
-    else
-      rest = digits;
-    return number;
-  }
-
   unsigned enclosedArgument() {
     expect("(");
     const unsigned number = argument();
@@ -122,8 +101,21 @@ private:
       (word == "prints" ? result.prints : result.scans) = enclosedArgument();
   }
 
+  /// Of two mistakes, the later one is reported.
   Range range(Mode mode) {
     expect("(");
+    Scanner formula = *this;
+    Range plain = plainRange(mode);
+    if (mistake.empty())
+      return plain;
+    Range computed = readFormula(formula, mode);
+    formula.expect(")");
+    if (formula.mistake.empty() || formula.unread < unread)
+      Scanner::operator=(formula);
+    return computed;
+  }
+
+  Range plainRange(Mode mode) {
     Range result{.mode = mode, .start = argument()};
     if (accept("..")) {
       result.extent = Range::Extent::Until;
@@ -173,8 +165,6 @@ private:
                                            : Factor{Kind::Argument, first});
     }
   }
-
-  StringRef rest;
 };
 
 struct Entry {
@@ -201,11 +191,22 @@ std::vector<Entry> entriesOf(StringRef text) {
   return entries;
 }
 
+std::vector<std::string> wordsOf(StringRef text) {
+  std::vector<std::string> words;
+  for (const StringRef word : llvm::split(text, ' '))
+    if (!word.empty())
+      llvm::append_range(words, expandBraces(word));
+  return words;
+}
+
 } // namespace
 
 llvm::Expected<Effects> Effects::load(const std::vector<std::string> &paths) {
   Effects effects;
   llvm::cantFail(effects.add(libraryEffects(), "built-in effects", true));
+  for (const Table &table : shippedTables)
+    if (llvm::Error failure = effects.add(table.text, table.file, true))
+      return failure;
   for (const std::string &path : paths) {
     const auto file = llvm::MemoryBuffer::getFile(path);
     if (!file)
@@ -217,22 +218,36 @@ llvm::Expected<Effects> Effects::load(const std::vector<std::string> &paths) {
 }
 
 llvm::Error Effects::add(std::string_view text, std::string_view file, bool builtIn) {
-  for (const Entry &entry : entriesOf(text)) {
-    const auto [listed, effects] = StringRef(entry.text).split(" = ");
+  Macros macros;
+  std::vector<std::string> headers;
+  const auto addEntry = [&](StringRef entry) -> std::string {
+    Scanner whole{entry};
+    if (whole.accept("[")) {
+      headers = wordsOf(whole.rest.split(']').first);
+      return whole.rest.rtrim().ends_with("]") ? "" : "expected ']' at the end";
+    }
+    if (entry.contains(" := ")) {
+      macros.define(whole);
+      return whole.mistake;
+    }
+    const auto [listed, written] = entry.split(" = ");
+    if (listed.size() == entry.size() || listed.trim().empty())
+      return "expected 'NAME = EFFECTS', with spaces round the '='";
+    whole.rest = written;
+    const std::string effects = macros.expand(whole);
     Reader reader(effects);
     Description description = reader.description();
     description.builtIn = builtIn;
-    if (listed.size() == entry.text.size() || listed.trim().empty())
-      reader.mistake = "expected 'NAME = EFFECTS', with spaces round the '='";
-    if (!reader.mistake.empty())
-      return llvm::createStringError(fmt::format("{}:{}: {}", file, entry.line, reader.mistake));
-    llvm::SmallVector<StringRef> functions;
-    listed.split(functions, ' ', -1, false);
-    for (StringRef name : functions) {
+    description.headers = headers;
+    for (StringRef name : wordsOf(listed)) {
       const bool isPrefix = !name.ends_with("operator*") && name.consume_back("*");
       (isPrefix ? prefixes : names)[name.str()] = description;
     }
-  }
+    return whole.mistake.empty() ? reader.mistake : whole.mistake;
+  };
+  for (const Entry &entry : entriesOf(text))
+    if (const std::string mistake = addEntry(entry.text); !mistake.empty())
+      return llvm::createStringError(fmt::format("{}:{}: {}", file, entry.line, mistake));
   return llvm::Error::success();
 }
 

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,8 +66,17 @@ struct Factor {
   unsigned last = 0; ///< For a Distance.
 };
 
+/// See Formulas.h.
+struct Formula {
+  std::string call;
+  std::set<unsigned> arguments;
+  std::set<unsigned> sized; ///< Pointers whose element's size it uses.
+  /// Its start is no argument, so it may lie anywhere and hold anything.
+  bool isIndirect = false;
+};
+
 struct Range {
-  enum class Extent : std::uint8_t { Object, Product, Until, String, Unknown };
+  enum class Extent : std::uint8_t { Object, Product, Until, String, Unknown, Formula };
 
   Mode mode = Mode::Read;
   unsigned start = 0;
@@ -75,6 +85,7 @@ struct Range {
   /// A Product's size in bytes is that of these.
   std::uint64_t constant = 1;
   std::vector<Factor> factors;
+  Formula formula;
 
   [[nodiscard]] bool has(Factor::Kind kind) const {
     return std::ranges::count(factors, kind, &Factor::kind) > 0;
@@ -94,6 +105,8 @@ struct Description {
   /// The same, but what they lead to is only read, as by a constructor.
   bool copies = false;
   bool builtIn = false;
+  /// If there are such patterns, it speaks only of C functions from a header that fits one.
+  std::vector<std::string> headers;
 
   [[nodiscard]] bool has(Mode mode) const {
     return std::ranges::count(ranges, mode, &Range::mode) > 0;
@@ -102,7 +115,7 @@ struct Description {
 
 class Effects {
 public:
-  /// The standard libraries, POSIX, OpenMP and MPI, and then these files, whose entries prevail.
+  /// The built-in table, those in effects/, and then these files, whose entries prevail.
   static llvm::Expected<Effects> load(const std::vector<std::string> &paths);
 
   /// By the whole name, or else by the longest entry that ends in `*`.

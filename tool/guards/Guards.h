@@ -63,10 +63,13 @@ struct Guard {
     // Round an expression.
     ShareAll,
     Unseen,
+    Exposed,
     ReadAll,
     Wait,
     Jump,
     StartRequest,
+    Formulas,
+    Argument,
     From,
     Until,
     Times,
@@ -89,6 +92,7 @@ struct Guard {
     Overwrite,
     Write,
     Read,
+    Expose,
     Hold, ///< Last: the other guards on a call's text serve the call that it is an argument of.
   };
 
@@ -119,6 +123,8 @@ struct Rename {
 struct Guards {
   /// Each with the statement that it serves.
   std::map<Guard, ir::Location> guards;
+  /// The functions that guards of the kind Formulas name, by the file that has the guard.
+  std::map<unsigned, std::set<std::string>> formulas;
   /// The sites whose text is written twice, by their index.
   std::set<std::size_t> twice;
   std::vector<Clone> clones;

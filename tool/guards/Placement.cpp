@@ -210,8 +210,11 @@ private:
                 causeOf(call, needs, meetsThreads(call, needs.traits), context.program));
     if (needs.held > 0 && !needs.guards.empty() && !context.isOnlyCxx(function) && call.span)
       add({*call.span, Kind::Hold}, call.statement);
-    for (Guard &guard : needs.guards)
+    for (Guard &guard : needs.guards) {
+      if (guard.kind == Kind::Formulas)
+        out.formulas[guard.span.begin.file].insert(needs.formulas);
       add(std::move(guard), call.statement);
+    }
     markCall(call, needs.traits, setting.warm);
   }
 

@@ -31,6 +31,8 @@ std::set<std::size_t> keptCallbacks(const Context &context) {
         if (argument.function) {
           kept.insert(*argument.function);
           isNamed = true;
+        } else if (argument.isNull && argument.kind == ir::HostArgument::Kind::Value) {
+          isNamed = true;
         }
       hasUnnamed = hasUnnamed || !isNamed;
     }

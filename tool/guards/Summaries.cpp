@@ -62,6 +62,8 @@ void addRanges(const HostCall &call, const Description &description, Summary &su
     // A datatype may name any memory.
     if (range.has(Factor::Kind::MpiType))
       summary.wild |= touching(TypeSet::numbers(), range.mode != Mode::Read);
+    if (range.formula.isIndirect)
+      summary.wild |= touching(TypeSet::all(), range.mode != Mode::Read);
     if (range.start < count)
       (range.extent == Range::Extent::Object ? summary.shallow : summary.deep)[range.start] |=
           touching(call.arguments[range.start].reach.own, range.mode != Mode::Read);

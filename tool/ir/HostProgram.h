@@ -121,6 +121,21 @@ struct Reach {
   bool viewsBytes = false;
 };
 
+/// What a function without a body can reach through an argument, in this call or any later one.
+struct Escape {
+  enum class Kind : std::uint8_t {
+    Nothing,
+    Variable,  ///< The one that the text names.
+    Block,     ///< The text points to the start of one from `malloc` or `new[]`.
+    Vector,    ///< The elements of the text.
+    Unbounded, ///< Any number of objects of the argument's type.
+    Anything,
+  };
+
+  Kind kind = Kind::Nothing;
+  Span text;
+};
+
 struct HostArgument {
   enum class Kind : std::uint8_t {
     Integer,
@@ -155,6 +170,7 @@ struct HostArgument {
   std::optional<std::size_t> function;
   bool takenAsBytes = false; ///< A Cursor that the callee takes as one to any kind of byte.
   bool isNumber = false;     ///< A Reference to one number, which may be the first of many.
+  Escape escape;
 };
 
 struct HostDirective {
@@ -245,6 +261,8 @@ struct HostFunction {
   std::string name;   ///< "std::vector::push_back": no template arguments, no inline namespaces.
   std::string symbol; ///< Of a user's function that other units can name.
   std::string signature;
+  /// For a library's C function: the name of the file that declares it, without the folder.
+  std::string header;
   std::size_t parameters = 0;
   /// For a user's function: the copy that calls name, if several units define it.
   std::size_t chosen = 0;
@@ -315,6 +333,10 @@ struct HostProgram {
   TypeSet erased;
   /// The user's code turns an address into an integer, or uses a variable of some library's.
   bool sharesAddresses = false;
+  /// A library may come by pointers in ways that no argument's `escape` shows.
+  bool hidesEscapes = true;
+  /// The types that the program may use in memory which a library has handed out.
+  TypeSet handedOut;
   /// Some signal handler is installed through a pointer.
   bool hasUnnamedHandlers = false;
   bool replacesDelete = false;

@@ -74,7 +74,7 @@ Wrap wrapOf(const guards::Guard &guard, std::size_t number) {
 std::multiset<ir::Anchor> holdersOf(const guards::Guards &guards) {
   std::multiset<ir::Anchor> places;
   for (const guards::Guard &guard : llvm::make_first_range(guards.guards))
-    if (Kind::From <= guard.kind && guard.kind <= Kind::NewString)
+    if (Kind::Formulas <= guard.kind && guard.kind <= Kind::NewString)
       places.insert(guard.span.begin);
   return places;
 }
@@ -97,7 +97,7 @@ class Writer {
 public:
   Writer(const ir::HostProgram &program, const guards::SiteTexts &sites,
          const guards::Guards &guards)
-      : program(program), sites(sites), edits(program.files.size()),
+      : program(program), sites(sites), formulas(guards.formulas), edits(program.files.size()),
         measuresMessages(llvm::any_of(llvm::make_first_range(guards.guards), [](const auto &guard) {
           return guard.kind == Kind::MpiType || guard.kind == Kind::MpiRanks;
         })) {
@@ -269,6 +269,12 @@ private:
     if (!declarations.empty())
       text += "\n/* In kernels/. Each returns 0 if the text that follows its call is to run. */\n" +
               withCLinkage(llvm::join(declarations, "\n"), unit);
+    std::set<std::string> described;
+    for (const auto &[file, definitions] : formulas)
+      if (files.contains(file))
+        described.insert(definitions.begin(), definitions.end());
+    for (const std::string &definition : described)
+      text += '\n' + definition;
     for (const std::string &macro : unit.givenMacros)
       text += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
     return text + '\n';
@@ -296,6 +302,7 @@ private:
 
   const ir::HostProgram &program;
   const guards::SiteTexts &sites;
+  const std::map<unsigned, std::set<std::string>> &formulas;
   std::vector<FileEdits> edits; ///< By file.
   bool measuresMessages;
   fs::path root;

@@ -150,6 +150,9 @@ ir::HostArgument Operands::argument(const Expr *operand) {
   else
     argument.reach = registry.types.reach(type);
   narrow(operand, argument.reach);
+  argument.isNull =
+      type->isFunctionPointerType() &&
+      isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(operand->IgnoreParenCasts());
   if (argument.kind == Kind::Integer || argument.reach.contents)
     argument.handle = handleOf(operand, false);
   return argument;
@@ -220,6 +223,8 @@ ir::HostArgument Operands::cursor(const Expr *operand) {
                                           operand->IgnoreParenImpCasts()),
                             .variable = variableOf(operand)};
   argument.takenAsBytes = isBytewise(taken);
+  // C converts from `void *` unasked, so the text does not tell an element's size.
+  argument.bytewise |= !argument.takenAsBytes && asWritten(operand)->getType()->isVoidPointerType();
   if (const auto *text = dyn_cast<StringLiteral>(operand->IgnoreParenImpCasts()))
     argument.literal = text->getBytes().str();
   return argument;

@@ -9,6 +9,7 @@
 #include <clang/AST/StmtCXX.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/Support/Path.h>
 
 using namespace clang;
 
@@ -67,6 +68,11 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.isUsers = facts.hasBody && program.isUserCode(function) && !function->isImplicit() &&
                   !function->isDefaulted() && !onlyComputesValues(function);
   facts.fromSystem = !program.isUserCode(first) || function->getBuiltinID() != 0;
+  if (function->isExternC() && !(facts.hasBody && program.isUserCode(function))) {
+    const SourceManager &sources = function->getASTContext().getSourceManager();
+    facts.header = llvm::sys::path::filename(
+        sources.getFilename(sources.getExpansionLoc(first->getLocation())));
+  }
   facts.isPure = isPureBuiltin(function);
   facts.isCxx = function->getASTContext().getLangOpts().CPlusPlus;
   facts.isConstexpr = function->isConstexpr() && !(method && method->getParent()->isLambda());

@@ -260,5 +260,7 @@ LOOPLIFT_QUICK void looplift_report(int test, int tests, enum looplift_side side
 
 #endif
 
+#include "formulas.h"
+
 #pragma GCC visibility pop
 #endif

@@ -26,6 +26,7 @@ enum looplift_role {
   looplift_role_ranks,    /* an MPI_Comm */
   looplift_role_root,     /* a rank: elsewhere the range is empty */
   looplift_role_member,   /* a root's rank: if it is not in the other group, the range is empty */
+  looplift_role_argument, /* any argument; its place and its element's size: see formulas.h */
   looplift_role_contents, /* a container, for `guard` */
   looplift_role_string,  /* where the call leaves a string, whose length is known only afterwards */
   looplift_role_requests /* their address; bytes a request. `offset` is the null request. */
