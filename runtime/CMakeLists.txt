@@ -21,7 +21,9 @@ target_include_directories(looplift_libm PUBLIC include PRIVATE src)
 target_compile_options(looplift_libm PRIVATE -fno-fast-math -ffp-contract=off)
 
 add_library(looplift_runtime_core OBJECT
+  src/backend/batches.cpp
   src/backend/common.cpp
+  src/backend/saved_call.cpp
   src/cost/counted_choice.cpp
   src/cost/estimates.cpp
   src/cost/foresight.cpp
@@ -172,6 +174,7 @@ endif()
 list(TRANSFORM gpus PREPEND -gencode=arch=compute_)
 looplift_add_runtime(looplift_cuda
   src/backend/cuda/device.cpp
+  src/backend/cuda/graphs.cpp
   src/backend/cuda/moves.cu
   src/backend/cuda/rearranging.cu
   src/backend/cuda/scan.cu

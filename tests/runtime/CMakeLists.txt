@@ -16,6 +16,7 @@ set_source_files_properties(sites.cu sum_sites.cu
 set_source_files_properties(glibc_test.cpp PROPERTIES
   COMPILE_OPTIONS -ffp-contract=off SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(runtime_tests
+  batch_test.cpp
   choice_test.cpp
   failure_test.cpp
   glibc_test.cpp

@@ -16,6 +16,7 @@ const char *latestSite = nullptr;
 std::atomic<bool> severalSites = false;
 std::atomic<bool> idle = true;
 constinit thread_local double loading = 0;
+long replayCount = 0;
 
 std::uint64_t wordAt(const char *bytes) {
   std::uint64_t word = 0;
@@ -49,6 +50,10 @@ void catchUp() {
 void noteLoading(double seconds) { loading += seconds; }
 
 double secondsLoading() { return loading; }
+
+void noteReplay() { ++replayCount; }
+
+long replays() { return replayCount; }
 
 void noteLaunching(const char *site) {
   constexpr auto relaxed = std::memory_order_relaxed;

@@ -21,6 +21,10 @@ void catchUp();
 void noteLoading(double seconds);
 double secondsLoading();
 
+/// How often a graph has stood in for launches: see batches.h.
+void noteReplay();
+long replays();
+
 /// Names the site that launches next, and says that the device has finished all that went before.
 void noteLaunching(const char *site);
 void noteIdle();

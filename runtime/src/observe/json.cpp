@@ -1,4 +1,5 @@
 // The statistics as JSON. It is valid whatever bytes a file's name holds, and in every locale.
+#include "backend/common.h"
 #include "observe/reports.h"
 #include "observe/statistics.h"
 #include "support/entry.h"
@@ -117,6 +118,7 @@ std::string statisticsAsJson() {
   all.number("palettes", statistics.dictionaries);
   all.number("sorts", statistics.sorts);
   all.number("transpositions", statistics.transpositions);
+  all.number("graphs", backend::replays());
   all.number("bytes_to_device", statistics.bytesToDevice);
   all.number("bytes_to_host", statistics.bytesToHost);
   all.number("peak_device_bytes", statistics.peakDeviceBytes);

@@ -105,6 +105,7 @@ Settings readSettings() {
   read.memoryLimit = readSize("LOOPLIFT_MEMORY");
   read.mostThreads = readCount("LOOPLIFT_THREADS", INT64_MAX);
   read.eager = readSwitch("LOOPLIFT_EAGER");
+  read.graphs = variable("LOOPLIFT_GRAPHS").empty() || readSwitch("LOOPLIFT_GRAPHS");
   read.check = readSwitch("LOOPLIFT_CHECK");
   read.profile = readSwitch("LOOPLIFT_PROFILE");
   read.randomClock = readCount("LOOPLIFT_RANDOM_CLOCK", 0);

@@ -33,6 +33,8 @@ struct Settings {
   bool testsExceptions = false;
   /// Every tuned kernel runs, however small its arrays are.
   bool eager = false;
+  /// Short kernels may be handed to the device in graphs.
+  bool graphs = true;
   bool check = false;
   bool profile = false;
   const char *statisticsPath = nullptr;

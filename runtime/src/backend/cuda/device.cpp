@@ -1,11 +1,13 @@
 // Starts the GPU, and allocates and launches on it.
 #include "backend/backend.h"
 #include "backend/common.h"
+#include "backend/cuda/graphs.h"
 #include "backend/cuda/shadowing.h"
 #include "backend/cuda/stream.h"
 #include "support/clock.h"
 #include "support/entry.h"
 #include "support/message.h"
+#include "support/settings.h"
 
 #include <cstdlib>
 #include <cuda.h>
@@ -66,6 +68,53 @@ char *orNull(cudaError_t status, void *const &memory) {
   return static_cast<char *>(memory);
 }
 
+void chooseDevice() {
+  static thread_local bool chosen = false;
+  if (!chosen)
+    expect(cudaSetDevice(chosenDevice));
+  chosen = true;
+}
+
+class MainQueue final : public GraphQueue {
+public:
+  MainQueue() : GraphQueue(backend::stream) {}
+
+  void launch(const KernelCall &call) override;
+
+  Batches batches{*this};
+
+protected:
+  [[nodiscard]] bool overlaps(const KernelCall &call) const override {
+    return call.overlaps && instance<Kernels>().at(call.kernel).waits;
+  }
+};
+
+void MainQueue::launch(const KernelCall &call) {
+  const auto [function, waits] = instance<Kernels>().at(call.kernel);
+  const Extent &blocks = call.grid.blocks;
+  const Extent &threads = call.grid.threads;
+  CUlaunchAttribute manner{};
+  if (call.grid.cooperates) {
+    manner.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+    manner.value.cooperative = 1;
+  } else {
+    manner.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    manner.value.programmaticStreamSerializationAllowed = 1;
+  }
+  const CUlaunchConfig configuration{blocks.x,
+                                     blocks.y,
+                                     blocks.z,
+                                     threads.x,
+                                     threads.y,
+                                     threads.z,
+                                     call.grid.sharedBytes,
+                                     backend::stream,
+                                     &manner,
+                                     call.grid.cooperates || (call.overlaps && waits) ? 1U : 0U};
+  // The two have the same codes for errors.
+  expect(static_cast<cudaError_t>(launchKernel(&configuration, function, call.arguments, nullptr)));
+}
+
 } // namespace
 
 const bool isEmulator = false;
@@ -76,11 +125,9 @@ void expect(cudaError_t status) {
 }
 
 cudaStream_t mainStream() {
-  static thread_local bool chosen = false;
-  if (!chosen)
-    expect(cudaSetDevice(chosenDevice));
-  chosen = true;
+  chooseDevice();
   catchUp();
+  instance<MainQueue>().batches.interrupt();
   return stream;
 }
 
@@ -182,29 +229,13 @@ bool holdsAtOnce(const void *kernel, const Grid &grid) {
 }
 
 void launch(const KernelCall &call) {
-  const auto [function, waits] = instance<Kernels>().at(call.kernel);
-  const Extent &blocks = call.grid.blocks;
-  const Extent &threads = call.grid.threads;
-  CUlaunchAttribute manner{};
-  if (call.grid.cooperates) {
-    manner.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
-    manner.value.cooperative = 1;
-  } else {
-    manner.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-    manner.value.programmaticStreamSerializationAllowed = 1;
-  }
-  const CUlaunchConfig configuration{blocks.x,
-                                     blocks.y,
-                                     blocks.z,
-                                     threads.x,
-                                     threads.y,
-                                     threads.z,
-                                     call.grid.sharedBytes,
-                                     mainStream(),
-                                     &manner,
-                                     call.grid.cooperates || (call.overlaps && waits) ? 1U : 0U};
-  // The two have the same codes for errors.
-  expect(static_cast<cudaError_t>(launchKernel(&configuration, function, call.arguments, nullptr)));
+  chooseDevice();
+  catchUp();
+  auto &queue = instance<MainQueue>();
+  if (settings.graphs)
+    queue.batches.launch(call);
+  else
+    queue.launch(call);
 }
 
 void wait() {

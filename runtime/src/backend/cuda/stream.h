@@ -9,7 +9,8 @@
 
 namespace looplift::backend {
 
-/// The stream of all kernels. Makes the chosen device this thread's, and catches up, too.
+/// The stream of all kernels. Makes the chosen device this thread's, and queues all that has been
+/// held back, too. So call it in front of each use of the stream.
 cudaStream_t mainStream();
 
 /// Ends the program unless the call succeeded.
