@@ -28,7 +28,7 @@ constinit thread_local ClearSpan clearSpans[2][clearSpanCount];
 
 std::vector<backend::Piece> piecesOf(Mirror &mirror, const ByteSet &set) {
   std::vector<backend::Piece> pieces;
-  mirror.appendPieces(set, pieces);
+  mirror.appendPieces(set, pieces, mirror.snapshots != nullptr);
   return pieces;
 }
 
@@ -42,9 +42,8 @@ bool anyStale(Mirror &mirror, const ByteSet &dirty) {
   const auto differsFromHost = [](const backend::Piece &piece) {
     return std::memcmp(piece.device, piece.host, piece.size) != 0;
   };
-  const auto differsFromSnapshot = [&](const backend::Piece &piece) {
-    const char *snapshot = mirror.snapshots.get() + (piece.device - mirror.cells.get());
-    return std::memcmp(piece.device, snapshot, piece.size) != 0;
+  const auto differsFromSnapshot = [](const backend::Piece &piece) {
+    return std::memcmp(piece.device, piece.snapshot, piece.size) != 0;
   };
   const auto isStored = [](const backend::Piece &piece) {
     return instance<DeviceBytes>().anyStored(Span::of(piece.device, piece.size));

@@ -44,14 +44,17 @@ struct Piece {
   char *host;
   char *device;
   std::size_t size;
+  /// If set: host memory of the runtime's own, for an earlier value of the device's bytes.
+  char *snapshot = nullptr;
 };
 
-/// Has read the host's bytes when it returns.
+/// Has read the host's bytes when it returns, and left them in the snapshots too.
 void upload(std::span<const Piece> pieces);
-/// Waits. A piece that has not changed is not stored, because its memory may be read-only.
+/// Waits. A piece that has not changed is not stored, because its memory may be read-only. Of one
+/// with a snapshot, only the bytes that differ from that are.
 void download(std::span<const Piece> pieces);
-/// Waits, and stores only the bytes that differ from those `twinDistance` away on the device.
-void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDistance);
+/// Waits, and fills only the snapshots.
+void takeSnapshots(std::span<const Piece> pieces);
 /// Waits, and shows `visit` device memory from first to last, in stretches of whole megabytes.
 void readThrough(const char *memory, std::size_t size,
                  const std::function<void(std::span<const char>)> &visit);

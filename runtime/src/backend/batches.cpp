@@ -93,7 +93,8 @@ void Batches::chooseNodes() {
   calls.erase(calls.begin(), calls.end() - static_cast<std::ptrdiff_t>(length));
   // After an interruption, the rarest call shows best where the graph begins.
   const auto likeIt = [&](const SavedCall &one) {
-    return std::ranges::count_if(calls, [&](const SavedCall &other) { return one.isLike(other.call); });
+    return std::ranges::count_if(calls,
+                                 [&](const SavedCall &other) { return one.isLike(other.call); });
   };
   std::ranges::rotate(calls, std::ranges::min_element(calls, {}, likeIt));
   if (length == 0 || !queue.build(calls)) {

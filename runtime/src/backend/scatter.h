@@ -27,10 +27,13 @@ struct Targets {
 };
 
 std::size_t roomForGrouping(int slots);
-/// Keys that differ do so in their lowest `bits` bits.
+/// Keys that differ do so in their lowest `bits` bits. They may be the first words of the room, and
+/// are then lost. Each array of the groups must have a word for every slot.
 void group(const unsigned *keys, int bits, const Groups &groups, char *room);
-/// Sets a flag in the host's memory if any key differs.
-void compareKeys(const unsigned *some, const unsigned *others, int slots, unsigned *differ);
+/// The same for groups that have their order already, with a word for each slot in `sorted`. Sets a
+/// flag in the host's memory if that is not the order of these keys, which then stay as they are.
+void regroup(const unsigned *keys, const Groups &groups, unsigned *sorted, char *room,
+             unsigned *fails);
 /// Adds each group's values to its cell, in order.
 void addGroups(const Groups &groups, const char *values, const Targets &targets, int cellSize,
                int valueSize);

@@ -6,6 +6,7 @@
 #include "support/probe.h"
 #include "support/settings.h"
 
+#include <new>
 #include <utility>
 
 namespace looplift {
@@ -42,6 +43,11 @@ ByteSet stillReadable(const ByteSet &missing, const View &view) {
 
 bool hasDoubtfulWrites(View &view) {
   return !view.mirror->certain.holds(view.doubtfulWrites, view.tickets.doubtful);
+}
+
+bool mostlyNeedSnapshots(const ByteSet &bytes, const View &view) {
+  return view.mirror->snapshots &&
+         2 * view.mirror->snapshotted(bytes & view.footprint.written).bytes() >= bytes.bytes();
 }
 
 void upload(std::vector<backend::Piece> &pieces, std::vector<const char *> &arrays) {
@@ -91,14 +97,15 @@ bool Binding::provideSnapshots(View &view) {
   const Footprint &footprint = view.footprint;
   if (footprint.written.empty())
     return true;
-  if (!mirror.careful && (footprint.written.overlaps(bytesBeingReceived()) ||
+  if (!mirror.careful && ((mirror.thread != 0 && !footprint.storesAll) ||
+                          footprint.written.overlaps(bytesBeingReceived()) ||
                           footprint.written.overlaps(view.shared))) {
     mirror.writeBack(allMemory);
     mirror.careful = true;
   }
   if (mirror.snapshots || (!mirror.careful && !hasDoubtfulWrites(view)))
     return true;
-  mirror.snapshots = coherence.allocate(mirror.layout.size());
+  mirror.snapshots.reset(new (std::nothrow) char[view.mirrorSize]);
   return mirror.snapshots != nullptr;
 }
 
@@ -109,7 +116,8 @@ bool Binding::provideSnapshots() {
 bool Binding::wantsLargeSnapshots() const {
   double bytes = 0;
   for (View *view : views)
-    if (!view->mirror->snapshots && !view->mirror->careful && hasDoubtfulWrites(*view))
+    if (!view->mirror->snapshots && !view->mirror->careful && view->mirror->thread == 0 &&
+        hasDoubtfulWrites(*view))
       bytes += view->mirror->layout.size();
   if (bytes == 0)
     return false;
@@ -170,6 +178,7 @@ bool Binding::supply(bool mayBeUndone) {
   }
   std::vector<backend::Piece> pieces;
   std::vector<const char *> arrays;
+  std::vector<std::pair<const Mirror *, ByteSet>> saved;
   bool fetchedInVain = false;
   for (View *view : views) {
     view->mirror->readAhead = {};
@@ -181,15 +190,26 @@ bool Binding::supply(bool mayBeUndone) {
     coherence.hostReads(missing);
     view->mirror->noteChange();
     arrays.push_back(view->name);
-    view->mirror->appendPieces(stillReadable(missing, *view), pieces);
+    const ByteSet sent = stillReadable(missing, *view);
+    const bool saves = mostlyNeedSnapshots(sent, *view);
+    view->mirror->appendPieces(sent, pieces, saves);
+    if (saves)
+      saved.emplace_back(view->mirror.get(), sent);
     // A later view may change a transposed mirror's form.
     if (pieces.size() >= piecesAtOnce || view->mirror->form.isTransposed())
       upload(pieces, arrays);
   }
   upload(pieces, arrays);
-  for (const View *view : views)
-    if (Mirror &mirror = *view->mirror; mirror.snapshots)
-      mirror.saveSnapshots(mirror.dirty.lacking(view->footprint.written, view->tickets.written));
+  for (const View *view : views) {
+    Mirror &mirror = *view->mirror;
+    if (!mirror.snapshots)
+      continue;
+    ByteSet clean = mirror.dirty.lacking(view->footprint.written, view->tickets.written);
+    for (const auto &[other, bytes] : saved)
+      if (other == &mirror)
+        clean = clean - bytes;
+    mirror.saveSnapshots(clean);
+  }
   return fetchedInVain;
 }
 

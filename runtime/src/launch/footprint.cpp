@@ -34,13 +34,17 @@ struct RowExtents {
   Range written;
   Range certain;
   Range overwritten;
+  /// Whether `written` takes in bytes that the program may leave alone.
+  bool writesMore = false;
 
   /// Touches must come in the order of their first bytes.
   void add(const Touch &touch) {
     const Range bytes = touch.bytes();
     all = hull(all, bytes);
-    if (touch.writes())
+    if (touch.writes()) {
+      writesMore |= !touch.storesAll() || (!written.empty() && bytes.first - 1 > written.last);
       written = hull(written, bytes);
+    }
     if (touch.certain())
       certain = hull(certain, bytes);
     if (!touch.overwrites())
@@ -94,8 +98,24 @@ private:
       whole.all = touch.bytes();
       whole.written = touch.writes() ? whole.all : Range{};
       whole.overwritten = touch.overwrites() ? whole.all : Range{};
+      whole.writesMore = touch.writes() && !touch.storesAll();
       addRow(request.root, whole);
     }
+    addLattices(request.touches);
+    for (const auto &list : request.shared)
+      addLattices(*list);
+  }
+
+  void addLattices(const TouchList &list) {
+    if (stopped())
+      return;
+    for (const auto &[first, size, counts, strides] : list.lattices)
+      for (std::int64_t i = 0; i < counts[0]; ++i)
+        for (std::int64_t j = 0; j < counts[1]; ++j)
+          for (std::int64_t k = 0; k < counts[2]; ++k) {
+            const std::int64_t row = first + (i * strides[0]) + (j * strides[1]) + (k * strides[2]);
+            written.add(spanAt(request.root, {row, row + size - 1}));
+          }
   }
 
   void walkTables(std::vector<Touch> &touches) {
@@ -219,6 +239,7 @@ private:
     if (!row.certain.empty() &&
         sure.size() != static_cast<Address>(row.certain.last) - row.certain.first + 1)
       footprint.failure = reason::nullPointer;
+    footprint.storesAll = footprint.storesAll && !row.writesMore && !speculates();
     if (!isAllCertain())
       certain.add(sure);
     overwritten.add(spanAt(pointer, row.overwritten));

@@ -21,6 +21,8 @@ struct Footprint {
   /// The pointers that were followed.
   ByteSet tables;
   bool hasPossible = false;
+  /// The program stores to every written byte, so no other thread may.
+  bool storesAll = true;
   /// Set if the rest is not to be trusted.
   const char *failure = nullptr;
 };

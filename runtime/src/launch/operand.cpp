@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -17,6 +19,23 @@ bool leaveNoGap(std::span<const Range> box, const std::int64_t *steps) {
     span = detail::product(span, box[at].size());
   }
   return true;
+}
+
+/// For a box whose last subscript has the stride 1. None if it has too many rows to list.
+std::optional<Lattice> latticeOf(std::span<const Range> box, const std::int64_t *steps, Range hull,
+                                 int unit) {
+  constexpr std::int64_t mostRows = 1 << 22;
+  if (box.size() > Lattice::mostAxes + 1 || steps[box.size() - 1] != 1 || hull.empty() ||
+      !detail::isBounded(hull))
+    return std::nullopt;
+  Lattice lattice{hull.first, box.back().size() * unit};
+  std::int64_t rows = 1;
+  for (std::size_t at = 0; at + 1 < box.size(); ++at) {
+    lattice.counts[at] = box[at].size();
+    lattice.strides[at] = box[at].size() > 1 ? std::abs(steps[at]) * unit : 0;
+    rows = detail::product(rows, box[at].size());
+  }
+  return rows <= mostRows ? std::optional(lattice) : std::nullopt;
 }
 
 } // namespace
@@ -43,8 +62,13 @@ void Array::touchCells(Use use, const Range *box, int rank, const std::int64_t *
                        const int *offsets, std::size_t count) {
   auto &operand = *static_cast<Operand *>(this);
   const int tables = operand.request.rank;
-  if (use == Overwrite && !leaveNoGap({box + tables, box + rank}, steps))
+  const std::span<const Range> inRow(box + tables, box + rank);
+  const bool adjoin = use != Read && leaveNoGap(inRow, steps);
+  if (use == Overwrite && !adjoin)
     use = Write;
+  // Other threads may store to the bytes between the cells, so those must not count as written.
+  const bool listsRows =
+      use == Write && !adjoin && count <= 1 && tables == 0 && operand.request.thread != 0;
   const auto offset = [&](std::size_t list, int at) {
     return count == 0 ? 0 : offsets[(list * rank) + at];
   };
@@ -63,8 +87,13 @@ void Array::touchCells(Use use, const Range *box, int rank, const std::int64_t *
       else
         cells = cells + (indices * steps[at - tables]);
     }
-    operand.request.touches.add(use, Certain, std::span(rows, tables),
-                                bytes(cells * operand.unit, operand.unit));
+    const Range hull = bytes(cells * operand.unit, operand.unit);
+    const auto lattice = listsRows ? latticeOf(inRow, steps, hull, operand.unit) : std::nullopt;
+    TouchList &touches = operand.request.touches;
+    touches.add(lattice ? Read : use, Certain, std::span(rows, tables), hull,
+                adjoin && first == last);
+    if (lattice)
+      touches.lattices.push_back(*lattice);
   }
 }
 

@@ -164,7 +164,6 @@ private:
       mirror->noteChange();
       mirror->growths = parts.empty() ? 0 : parts[0]->growths + 1;
       mirror->thread = view.request.thread;
-      mirror->careful = mirror->thread != 0;
       mirror->name = parts.empty() ? name : parts[0]->name;
     }
     mirror->layout = std::move(plan);

@@ -7,10 +7,25 @@
 
 namespace looplift {
 
+/// Rows of a flat array that a nest stores to, without the walls between them.
+struct Lattice {
+  static constexpr int mostAxes = 3;
+
+  /// In bytes, of the first row.
+  std::int64_t first = 0;
+  std::int64_t size = 0;
+  std::array<std::int64_t, mostAxes> counts{1, 1, 1};
+  std::array<std::int64_t, mostAxes> strides{};
+
+  bool operator==(const Lattice &) const = default;
+};
+
 /// One box, as a view of words: its kind, its bytes, and then its indices.
 class Touch {
 public:
   static constexpr std::int64_t possibleBit = 8;
+  /// The program stores to every byte, as it does for an Overwrite.
+  static constexpr std::int64_t storesAllBit = 16;
   static constexpr std::size_t wordsFor(int rank) { return 3 + 2 * static_cast<std::size_t>(rank); }
 
   explicit Touch(const std::int64_t *words) : words(words) {}
@@ -18,6 +33,7 @@ public:
   [[nodiscard]] bool certain() const { return (words[0] & possibleBit) == 0; }
   [[nodiscard]] bool writes() const { return (words[0] & Write) != 0; }
   [[nodiscard]] bool overwrites() const { return certain() && (words[0] & Overwrite) == Overwrite; }
+  [[nodiscard]] bool storesAll() const { return overwrites() || (words[0] & storesAllBit) != 0; }
   [[nodiscard]] Range bytes() const { return {words[1], words[2]}; }
   [[nodiscard]] Range indices(int level) const {
     return {words[3 + 2 * level], words[4 + 2 * level]};
@@ -30,15 +46,20 @@ private:
 /// Touches, one after another. Clearing keeps the storage, so a launch allocates nothing.
 class TouchList {
 public:
-  void clear() { used = 0; }
+  void clear() {
+    used = 0;
+    lattices.clear();
+  }
   [[nodiscard]] bool empty() const { return used == 0; }
   /// `indices` holds ranges or single values. A box with an empty range adds nothing.
-  template <class List> void add(Use use, Certainty certainty, const List &indices, Range bytes) {
+  template <class List>
+  void add(Use use, Certainty certainty, const List &indices, Range bytes, bool storesAll = false) {
     const std::size_t size = Touch::wordsFor(static_cast<int>(indices.size()));
     if (words.size() < used + size) [[unlikely]]
       words.resize(2 * used + size);
     std::int64_t *word = words.data() + used;
-    *word++ = use | (certainty == Possible ? Touch::possibleBit : 0);
+    *word++ = use | (certainty == Possible ? Touch::possibleBit : 0) |
+              (storesAll ? Touch::storesAllBit : 0);
     *word++ = bytes.first;
     *word++ = bytes.last;
     bool empty = bytes.empty();
@@ -53,6 +74,7 @@ public:
     words.resize(used);
     words.insert(words.end(), other.words.data(), other.words.data() + other.used);
     used = words.size();
+    lattices.insert(lattices.end(), other.lattices.begin(), other.lattices.end());
   }
   /// Moves the ends of each touch's bytes outwards, to multiples of a power of two.
   void widenTo(std::int64_t granule, int rank) {
@@ -67,9 +89,12 @@ public:
   }
   bool operator==(const TouchList &other) const {
     // Lists are short, and a call of memcmp would take longer.
-    return used == other.used &&
+    return used == other.used && lattices == other.lattices &&
            std::equal(words.data(), words.data() + used, other.words.data(), std::equal_to());
   }
+
+  /// Each lies within one of the touches.
+  std::vector<Lattice> lattices;
 
 private:
   std::vector<std::int64_t> words;

@@ -16,10 +16,9 @@
 namespace looplift {
 
 struct ScatterHistory {
-  /// The keys of one slice, and after them their groups.
+  /// The order of one slice's slots.
   struct Plan {
     std::int64_t slots = 0;
-    std::int64_t mostGroups = 0;
     std::weak_ptr<DeviceBlock> memory;
   };
 
@@ -32,9 +31,11 @@ struct ScatterHistory {
     penalty = std::min((2 * penalty) + 2, longestPause);
   }
 
-  /// By their first slots, for a launch with so many in all.
+  /// By their first slots, for a launch with so many in all, and so many iterations a slice.
   std::map<std::int64_t, Plan> plans;
-  double slots = 0;
+  std::pair<double, std::int64_t> sizes;
+  /// The bytes that the plans of all scatters may take beside its slices.
+  std::size_t room = 0;
   /// Launches without a plan that an outdated one costs, and how many of them are left.
   int penalty = 0;
   int pause = 0;
@@ -45,41 +46,34 @@ namespace {
 static_assert(mostScatteredArrays == backend::Targets::capacity);
 
 /// Enough to keep the device busy: a slice has so many slots or so many threads.
-constexpr double slotsOfSlice = 0x1p23;
+constexpr double slotsOfSlice = 0x1p21;
 constexpr double threadsOfSlice = 0x1p15;
 constexpr double mostSlotsOfSlice = 0x1p27;
+/// Beside large arrays, it has a slot for so many of their bytes, while that still gains.
+constexpr double arrayBytesOfSlot = 400;
+constexpr double slotsOfLargeSlice = 0x1p23;
 /// At most, with its share of the sort.
-constexpr double bytesOfSlot = 40;
+constexpr double bytesOfSlot = 25;
+/// For a slice and the plans: so many bytes, or that share of the arrays'.
+constexpr double leastAllowance = 0x1p26;
+constexpr double shareOfArrays = 0.28;
 
 /// By a site, and a scatter's place in it.
 struct Histories : std::map<std::pair<const SiteState *, int>, ScatterHistory> {};
 
 struct Flag {
-  unsigned *differ = reinterpret_cast<unsigned *>(backend::allocateShared(sizeof(unsigned)));
+  unsigned *fails = reinterpret_cast<unsigned *>(backend::allocateShared(sizeof(unsigned)));
 };
 
-std::size_t wordsOfGroups(std::int64_t slots, std::int64_t mostGroups) {
-  return slots + (2 * mostGroups) + 1;
-}
-
-backend::Groups groupsAt(unsigned *words, std::int64_t slots, std::int64_t mostGroups) {
-  return {.slots = static_cast<int>(slots),
-          .order = words,
-          .count = words + slots + (2 * mostGroups),
-          .keys = words + slots,
-          .starts = words + slots + mostGroups};
+double bytesOfArrays() {
+  double bytes = 0;
+  instance<Coherence>().mirrors.forEachOverlapping(
+      allMemory, [&](const auto &mirror) { bytes += mirror->layout.size(); });
+  return bytes;
 }
 
 const Mirror *mirrorOf(const Array *array) {
   return static_cast<const Operand *>(array)->placed().mirror.get();
-}
-
-bool differ(const unsigned *some, const unsigned *others, std::int64_t slots) {
-  unsigned *flag = instance<Flag>().differ;
-  *flag = 0;
-  backend::compareKeys(some, others, static_cast<int>(slots), flag);
-  backend::wait();
-  return *flag != 0;
 }
 
 } // namespace
@@ -137,6 +131,10 @@ public:
 private:
   static bool isAlive() { return instance<Attempt>().isAlive(); }
 
+  static unsigned *wordsOf(const AnyScatter &scatter) {
+    return reinterpret_cast<unsigned *>(scatter.groups);
+  }
+
   static void clear(AnyScatter &scatter, const Axis &part) {
     scatter.firstSlot = (part.first - scatter.outer.first) / part.step * scatter.each;
     scatter.slots = part.count * scatter.each;
@@ -144,41 +142,43 @@ private:
       backend::zero(reinterpret_cast<char *>(scatter.keys), scatter.slots * sizeof(unsigned));
   }
 
+  /// False if the slots' cells have another order now.
+  static bool regroup(const AnyScatter &scatter, const backend::Groups &groups) {
+    unsigned *fails = instance<Flag>().fails;
+    *fails = 0;
+    backend::regroup(scatter.keys, groups, wordsOf(scatter), scatter.sortRoom, fails);
+    backend::wait();
+    return *fails == 0;
+  }
+
   static void add(const AnyScatter &scatter) {
     const Numbering numbering(scatter);
     const std::int64_t slots = scatter.slots;
-    const std::int64_t mostGroups = std::min(slots, numbering.end);
     ScatterHistory &history = *scatter.history;
     ScatterHistory::Plan &plan = history.plans[scatter.firstSlot];
     std::shared_ptr<DeviceBlock> memory = plan.memory.lock();
-    const auto keptKeys = [&] { return reinterpret_cast<unsigned *>(memory->get()); };
-    const bool isCurrent =
-        memory && plan.slots == slots && !differ(scatter.keys, keptKeys(), slots);
-    if (isCurrent) {
+    const auto groups = [&] {
+      return backend::Groups{.slots = static_cast<int>(slots),
+                             .order = memory ? reinterpret_cast<unsigned *>(memory->get())
+                                             : wordsOf(scatter),
+                             .count = wordsOf(scatter) + (3 * slots),
+                             .keys = wordsOf(scatter) + slots,
+                             .starts = wordsOf(scatter) + (2 * slots)};
+    };
+    if (memory && plan.slots == slots && regroup(scatter, groups())) {
       history.penalty /= 2;
     } else {
       if (memory)
         history.outdate();
-      const bool keeps = history.pause == 0 && instance<Flag>().differ != nullptr;
-      plan = {slots, mostGroups, {}};
-      memory =
-          keeps
-              ? instance<Heap>().lend((slots + wordsOfGroups(slots, mostGroups)) * sizeof(unsigned))
-              : nullptr;
-      plan.memory = memory;
-    }
-    const backend::Groups groups =
-        groupsAt(memory ? keptKeys() + slots : reinterpret_cast<unsigned *>(scatter.groups), slots,
-                 plan.mostGroups);
-    if (!isCurrent) {
-      if (memory)
-        backend::copy({{{reinterpret_cast<const char *>(scatter.keys), memory->get(),
-                         slots * sizeof(unsigned)}}});
+      memory.reset();
+      if (history.pause == 0 && instance<Flag>().fails != nullptr)
+        memory = instance<Heap>().lend(slots * sizeof(unsigned), history.room);
+      plan = {slots, memory};
       backend::group(scatter.keys, std::bit_width(static_cast<std::uint64_t>(numbering.end)),
-                     groups, scatter.sortRoom);
+                     groups(), scatter.sortRoom);
       ++instance<Statistics>().sorts;
     }
-    backend::addGroups(groups, scatter.values, numbering.targets, scatter.cellSize,
+    backend::addGroups(groups(), scatter.values, numbering.targets, scatter.cellSize,
                        scatter.valueSize);
   }
 };
@@ -202,28 +202,37 @@ AnyScatter::AnyScatter(Launch &launch, const BoxList &boxes, double allSlots,
     return;
   history = &instance<Histories>()[{attempt.site, number}];
   history->pause -= history->pause > 0 ? 1 : 0;
-  if (std::exchange(history->slots, allSlots) != allSlots && !history->plans.empty()) {
-    history->outdate();
-    history->plans.clear();
-  }
   each = static_cast<std::int64_t>(ofIteration);
 
   const double ofThread = allSlots / static_cast<double>(boxes[0].cells());
+  const double resident = bytesOfArrays();
+  const double usual =
+      std::clamp(std::exp2(std::floor(std::log2((resident / arrayBytesOfSlot) + 1))), slotsOfSlice,
+                 slotsOfLargeSlice);
   const double wanted =
-      settings.eager
-          ? allSlots / 3
-          : std::min(std::clamp(ofThread * threadsOfSlice, slotsOfSlice, mostSlotsOfSlice),
-                     static_cast<double>(settings.memoryLimit) / 4 / bytesOfSlot);
+      settings.eager ? allSlots / 3
+                     : std::min(std::clamp(ofThread * threadsOfSlice, usual, mostSlotsOfSlice),
+                                static_cast<double>(settings.memoryLimit) / 8 / bytesOfSlot);
   const double slices = std::min(std::ceil(allSlots / std::max(wanted, 1.0)), iterations);
   slice = static_cast<std::int64_t>(std::ceil(iterations / slices));
   const std::int64_t most = slice * each;
   launch.require(most <= INT32_MAX / 2, unmet::size);
   if (!attempt.isAlive())
     return;
-  keys = reinterpret_cast<unsigned *>(attempt.allocate(most, sizeof(unsigned)));
+  if (const std::pair sizes(allSlots, slice);
+      std::exchange(history->sizes, sizes) != sizes && !history->plans.empty()) {
+    history->outdate();
+    history->plans.clear();
+  }
+  // A slice of long threads is past the allowance in any case, and its plans may take as much
+  // again.
+  const double bytes = static_cast<double>(most) * bytesOfSlot;
+  const double allowance = std::max(leastAllowance, shareOfArrays * resident);
+  history->room = static_cast<std::size_t>(bytes <= allowance ? allowance - bytes : bytes);
   values = attempt.allocate(most, valueSize);
-  groups = attempt.allocate(wordsOfGroups(most, most), sizeof(unsigned));
+  groups = attempt.allocate((3 * most) + 1, sizeof(unsigned));
   sortRoom = attempt.allocate(1, backend::roomForGrouping(static_cast<int>(most)));
+  keys = reinterpret_cast<unsigned *>(sortRoom);
 }
 
 void AnyScatter::check(Launch &launch) const {

@@ -48,11 +48,11 @@ DeviceBlock Heap::reuse(std::size_t least, std::size_t most) {
   return {memory, ReturnToHeap{size}};
 }
 
-std::shared_ptr<DeviceBlock> Heap::lend(std::size_t size) {
+std::shared_ptr<DeviceBlock> Heap::lend(std::size_t size, std::size_t most) {
   std::size_t spare = size;
   for (const auto &block : lent)
     spare += block->get_deleter().size;
-  if (2 * spare > inUse() + size + poolAllowance)
+  if (spare > most)
     return nullptr;
   // One such block does not push out another.
   auto others = std::exchange(lent, {});

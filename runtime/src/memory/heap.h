@@ -26,8 +26,8 @@ public:
   /// Null unless the pool has a block of such a size.
   DeviceBlock reuse(std::size_t least, std::size_t most);
   /// For what can be made again. The heap keeps a share in the block, which it gives up when memory
-  /// is short. Null if there is no room, or if such blocks would outweigh the others.
-  std::shared_ptr<DeviceBlock> lend(std::size_t size);
+  /// is short. Null if there is no room, or if such blocks would come to more than `most`.
+  std::shared_ptr<DeviceBlock> lend(std::size_t size, std::size_t most);
   void takeBack(const std::weak_ptr<DeviceBlock> &block);
   /// Gives the pooled blocks back to the device.
   void trim();

@@ -10,9 +10,10 @@ namespace {
 /// So many bytes can go to or from a transposed mirror word by word.
 constexpr std::size_t fewBytes = 65536;
 
-std::vector<backend::Piece> piecesOf(Mirror &mirror, const ByteSet &set) {
+std::vector<backend::Piece> piecesOf(Mirror &mirror, const ByteSet &set,
+                                     bool withSnapshots = false) {
   std::vector<backend::Piece> pieces;
-  mirror.appendPieces(set, pieces);
+  mirror.appendPieces(set, pieces, withSnapshots);
   return pieces;
 }
 
@@ -45,16 +46,17 @@ void Mirror::uploadStarts() {
   backend::upload({&piece, 1});
 }
 
-void Mirror::appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces) {
+void Mirror::appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces,
+                          bool withSnapshots) {
   if (form.isTransposed() && set.bytes() > fewBytes)
     restoreOrder();
   pieces.reserve(std::bit_ceil(pieces.size() + set.spans().size()));
   layout.forEachPlace(set, [&](Span span, std::int64_t offset) {
-    form.forEachRun(offset, span.size(),
-                    [&](std::size_t done, std::int64_t place, std::size_t size) {
-                      pieces.push_back(
-                          {reinterpret_cast<char *>(span.begin + done), cells.get() + place, size});
-                    });
+    form.forEachRun(
+        offset, span.size(), [&](std::size_t done, std::int64_t place, std::size_t size) {
+          pieces.push_back({reinterpret_cast<char *>(span.begin + done), cells.get() + place, size,
+                            withSnapshots ? &snapshots[offset + done] : nullptr});
+        });
   });
 }
 
@@ -64,13 +66,12 @@ void Mirror::noteChange() {
 }
 
 void Mirror::preferStructOfArrays(StructShape shape, std::int64_t origin) {
-  form.prefer(shape, origin, static_cast<std::int64_t>(layout.size()),
-              {cells.get(), snapshots.get()});
+  form.prefer(shape, origin, static_cast<std::int64_t>(layout.size()), cells.get());
 }
 
 void Mirror::restoreOrder() {
   if (form.isTransposed())
-    form.restore({cells.get(), snapshots.get()});
+    form.restore(cells.get());
 }
 
 ByteSet Mirror::snapshotted(const ByteSet &set) const {
@@ -84,13 +85,11 @@ void Mirror::writeBack(const ByteSet &set) {
   if (newer.empty())
     return;
   const ByteSet doubtful = snapshotted(newer);
-  const Transfer transfer(Transfer::ToHost, name, newer.bytes() + doubtful.bytes());
+  const Transfer transfer(Transfer::ToHost, name, newer.bytes());
   if (const ByteSet plain = newer - doubtful; !plain.empty())
     backend::download(piecesOf(*this, plain));
   if (!doubtful.empty())
-    backend::downloadChanges(piecesOf(*this, doubtful),
-                             reinterpret_cast<std::intptr_t>(snapshots.get()) -
-                                 reinterpret_cast<std::intptr_t>(cells.get()));
+    backend::download(piecesOf(*this, doubtful, true));
   dirty.remove(set);
 }
 
@@ -103,10 +102,8 @@ void Mirror::saveSnapshots(const ByteSet &set) {
   const ByteSet doubtful = snapshotted(set);
   if (doubtful.empty())
     return;
-  std::vector<backend::Move> moves;
-  for (const backend::Piece &piece : piecesOf(*this, doubtful))
-    moves.push_back({piece.device, snapshots.get() + (piece.device - cells.get()), piece.size});
-  backend::copy(moves);
+  const Transfer transfer(Transfer::ToHost, name, doubtful.bytes());
+  backend::takeSnapshots(piecesOf(*this, doubtful, true));
 }
 
 void Mirror::absorb(Mirror &other) {

@@ -4,8 +4,8 @@
 //   not valid  <--the host writes--  valid  <--writeBack--  valid and dirty
 //
 // A dirty byte is valid in no other mirror. One that is not `certain` may be a malloc header or
-// another object's, which the host changes unannounced. It has a snapshot, its value when it became
-// dirty, and is written back only if it differs from that.
+// another object's, which the host changes unannounced. It has a snapshot on the host, its value
+// when it became dirty, and is written back only if it differs from that.
 #ifndef LOOPLIFT_MEMORY_MIRROR_H
 #define LOOPLIFT_MEMORY_MIRROR_H
 
@@ -22,14 +22,15 @@ struct Mirror {
   /// Fills `starts`.
   void uploadStarts();
   /// For many bytes, this restores the host's order first.
-  void appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces);
+  void appendPieces(const ByteSet &set, std::vector<backend::Piece> &pieces,
+                    bool withSnapshots = false);
   /// Makes the host current for the dirty bytes of the set.
   void writeBack(const ByteSet &set);
   /// Forgets the bytes of the set, dirty or not.
   void invalidate(const ByteSet &set);
   /// The part of the set that needs a snapshot to be dirty.
   [[nodiscard]] ByteSet snapshotted(const ByteSet &set) const;
-  /// Before a kernel writes bytes that were clean.
+  /// Before a kernel writes bytes that were clean, unless their upload has filled the snapshots.
   void saveSnapshots(const ByteSet &set);
   /// Takes over the contents of a mirror whose bytes all lie in this one, on the device.
   void absorb(Mirror &other);
@@ -40,10 +41,10 @@ struct Mirror {
 
   Layout layout;
   DeviceBlock cells;
-  DeviceBlock snapshots;
+  /// As large as the cells, and never transposed. Only pages that are used take memory.
+  std::unique_ptr<char[]> snapshots;
   /// Of a packed layout: its rows' starts.
   DeviceBlock starts;
-  /// Of the cells and the snapshots.
   Form form;
   /// Changes with the cells' values. No two mirrors ever have the same.
   std::uint64_t version = 0;
@@ -51,7 +52,8 @@ struct Mirror {
   Ledger dirty;
   /// Bytes that a launch has shown to be part of an array.
   Ledger certain;
-  /// Every dirty byte has a snapshot, since another thread or a library may store beside the cells.
+  /// Every dirty byte has a snapshot, since another thread or a library may store to one that
+  /// the kernels leave alone.
   bool careful = false;
   /// Once there are threads, each has mirrors of its own.
   int thread = 0;

@@ -22,10 +22,9 @@ Range Form::transposedFrom(std::int64_t origin) const {
              : Range();
 }
 
-void Form::prefer(StructShape wanted, std::int64_t origin, std::int64_t size,
-                  const Memories &memories) {
+void Form::prefer(StructShape wanted, std::int64_t origin, std::int64_t size, char *memory) {
   if (isTransposed() && (wanted != shape || (begin - origin) % blockBytes() != 0))
-    restore(memories);
+    restore(memory);
   ++launches;
   if (isTransposed() || origin % wanted.wordSize != 0 || !mayPay(static_cast<double>(size)) ||
       (!settings.eager && launches < patience))
@@ -34,23 +33,21 @@ void Form::prefer(StructShape wanted, std::int64_t origin, std::int64_t size,
   begin = ((origin % blockBytes()) + blockBytes()) % blockBytes();
   end = begin + (std::max<std::int64_t>(size - begin, 0) / blockBytes() * blockBytes());
   launches = 1;
-  transpose(structsOfBlock, shape.words, memories);
+  transpose(structsOfBlock, shape.words, memory);
 }
 
-void Form::restore(const Memories &memories) {
-  transpose(shape.words, structsOfBlock, memories);
+void Form::restore(char *memory) {
+  transpose(shape.words, structsOfBlock, memory);
   patience = launches < launchesThatPay ? 2 * patience : 1;
   begin = end = launches = 0;
 }
 
-void Form::transpose(int rows, int columns, const Memories &memories) const {
-  for (char *memory : memories)
-    if (memory != nullptr && isTransposed()) {
-      backend::transpose(
-          {memory + begin, (end - begin) / blockBytes(), rows, columns, shape.wordSize});
-      ++instance<Statistics>().transpositions;
-      ++disturbances;
-    }
+void Form::transpose(int rows, int columns, char *memory) const {
+  if (!isTransposed())
+    return;
+  backend::transpose({memory + begin, (end - begin) / blockBytes(), rows, columns, shape.wordSize});
+  ++instance<Statistics>().transpositions;
+  ++disturbances;
 }
 
 std::int64_t Form::placeOf(std::int64_t offset) const {

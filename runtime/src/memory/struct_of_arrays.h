@@ -8,7 +8,6 @@
 #include "looplift/launch/launch.h"
 
 #include <algorithm>
-#include <array>
 
 namespace looplift {
 
@@ -23,9 +22,6 @@ struct StructShape {
 /// Offsets are in bytes from the start of the mirror's memory.
 class Form {
 public:
-  /// The allocations that share the form. Some may be null.
-  using Memories = std::array<char *, 2>;
-
   static constexpr std::int64_t mostBlockBytes = 384 * structsOfBlock;
   /// Whether an array is too large to be read from the cache, in any order.
   static bool mayPay(double bytes);
@@ -34,8 +30,8 @@ public:
   /// The numbers of the transposed structs, if struct 0 is at `origin`.
   [[nodiscard]] Range transposedFrom(std::int64_t origin) const;
 
-  void prefer(StructShape wanted, std::int64_t origin, std::int64_t size, const Memories &memories);
-  void restore(const Memories &memories);
+  void prefer(StructShape wanted, std::int64_t origin, std::int64_t size, char *memory);
+  void restore(char *memory);
 
   /// Calls `visit(bytes done, place, size)` for each stretch of these bytes that is in one piece.
   template <class Visit> void forEachRun(std::int64_t offset, std::size_t size, Visit visit) const {
@@ -54,7 +50,7 @@ public:
 private:
   [[nodiscard]] std::int64_t blockBytes() const { return structsOfBlock * shape.bytes(); }
   [[nodiscard]] std::int64_t placeOf(std::int64_t offset) const;
-  void transpose(int rows, int columns, const Memories &memories) const;
+  void transpose(int rows, int columns, char *memory) const;
 
   StructShape shape;
   std::int64_t begin = 0;

@@ -26,6 +26,9 @@ void *operator new(std::size_t size) {
 }
 
 void *operator new[](std::size_t size) { return operator new(size); }
+void *operator new[](std::size_t size, const std::nothrow_t &tag) noexcept {
+  return operator new(size, tag);
+}
 void operator delete(void *block, std::size_t /*size*/) noexcept { operator delete(block); }
 void operator delete[](void *block) noexcept { operator delete(block); }
 void operator delete[](void *block, std::size_t /*size*/) noexcept { operator delete(block); }

@@ -4,6 +4,7 @@
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_select.cuh>
+#include <thrust/iterator/counting_iterator.h>
 
 #include <algorithm>
 
@@ -22,20 +23,27 @@ constexpr unsigned batch = 8;
 
 unsigned blocksFor(unsigned threads) { return (threads + blockSize - 1) / blockSize; }
 
-__global__ void number(unsigned *numbers, unsigned slots) {
-  if (const unsigned slot = (blockIdx.x * blockSize) + threadIdx.x; slot < slots)
+__global__ void number(const unsigned *keys, unsigned *copies, unsigned *numbers, unsigned slots) {
+  if (const unsigned slot = (blockIdx.x * blockSize) + threadIdx.x; slot < slots) {
     numbers[slot] = slot;
+    if (copies != keys)
+      copies[slot] = keys[slot];
+  }
 }
 
-__global__ void compare(const unsigned *__restrict__ some, const unsigned *__restrict__ others,
-                        unsigned slots, unsigned *differ) {
-  unsigned bits = 0;
-#pragma unroll 4
-  for (unsigned slot = (blockIdx.x * blockSize) + threadIdx.x; slot < slots;
-       slot += gridDim.x * blockSize)
-    bits |= some[slot] ^ others[slot];
-  if (__syncthreads_or(bits != 0) != 0 && threadIdx.x == 0)
-    *differ = 1;
+__global__ void putInOrder(const unsigned *__restrict__ keys, const unsigned *__restrict__ order,
+                           unsigned *__restrict__ sorted, unsigned slots, unsigned *fails) {
+  bool descends = false;
+#pragma unroll 2
+  for (unsigned at = (blockIdx.x * blockSize) + threadIdx.x; at < slots;
+       at += gridDim.x * blockSize) {
+    const unsigned slot = order[at];
+    const unsigned before = order[at > 0 ? at - 1 : 0];
+    sorted[at] = keys[slot];
+    descends |= keys[before] > keys[slot] || (keys[before] == keys[slot] && before > slot);
+  }
+  if (__syncthreads_or(descends) != 0 && threadIdx.x == 0)
+    *fails = 1;
 }
 
 template <class Cell, class Value>
@@ -123,50 +131,58 @@ void startAdding(const Groups &groups, const char *values, const Targets &target
   expect(cudaGetLastError());
 }
 
-/// With no room, each only finds its size.
-struct Grouping {
-  const unsigned *keys;
-  unsigned *sorted;
-  const unsigned *numbers;
-  Groups groups;
+using Words = cub::DoubleBuffer<unsigned>;
 
-  std::size_t sort(int bits, char *room, std::size_t size) const {
-    expect(cub::DeviceRadixSort::SortPairs(room, size, keys, sorted, numbers, groups.order,
-                                           groups.slots, 0, bits, mainStream()));
-    return size;
-  }
-  std::size_t findStarts(char *room, std::size_t size) const {
-    expect(cub::DeviceSelect::UniqueByKey(room, size, sorted, numbers, groups.keys, groups.starts,
-                                          groups.count, groups.slots, mainStream()));
-    return size;
-  }
-};
+// With no room, each only finds its size.
+
+std::size_t sort(Words &keys, Words &order, int slots, int bits, char *room, std::size_t size) {
+  expect(cub::DeviceRadixSort::SortPairs(room, size, keys, order, slots, 0, bits, mainStream()));
+  return size;
+}
+
+std::size_t findStarts(const unsigned *sorted, const Groups &groups, char *room, std::size_t size) {
+  expect(cub::DeviceSelect::UniqueByKey(room, size, sorted, thrust::counting_iterator<unsigned>(0),
+                                        groups.keys, groups.starts, groups.count, groups.slots,
+                                        mainStream()));
+  return size;
+}
 
 std::size_t roomForCub(int slots) {
-  const Grouping grouping{nullptr, nullptr, nullptr, {slots}};
-  return std::max(grouping.sort(32, nullptr, 0), grouping.findStarts(nullptr, 0));
+  Words none;
+  return std::max(sort(none, none, slots, 32, nullptr, 0),
+                  findStarts(nullptr, {slots}, nullptr, 0));
 }
 
 } // namespace
 
-std::size_t roomForGrouping(int slots) {
-  return (2 * sizeof(unsigned) * slots) + roomForCub(slots);
-}
+std::size_t roomForGrouping(int slots) { return (sizeof(unsigned) * slots) + roomForCub(slots); }
 
 void group(const unsigned *keys, int bits, const Groups &groups, char *room) {
-  auto *numbers = reinterpret_cast<unsigned *>(room);
-  const Grouping grouping{keys, numbers + groups.slots, numbers, groups};
-  number<<<blocksFor(groups.slots), blockSize, 0, mainStream()>>>(numbers, groups.slots);
-  room += 2 * sizeof(unsigned) * groups.slots;
-  const std::size_t size = roomForCub(groups.slots);
-  grouping.sort(bits, room, size);
-  grouping.findStarts(room, size);
+  constexpr int bitsOfPass = 8;
+  const int slots = groups.slots;
+  const std::size_t bytes = sizeof(unsigned) * slots;
+  auto *const sorted = reinterpret_cast<unsigned *>(room);
+  Words keyWords(sorted, groups.keys);
+  Words order(groups.order, groups.starts);
+  // Each pass changes sides, and the last had best end on the first.
+  keyWords.selector = order.selector = (bits + bitsOfPass - 1) / bitsOfPass % 2;
+  number<<<blocksFor(slots), blockSize, 0, mainStream()>>>(keys, keyWords.Current(),
+                                                           order.Current(), slots);
+  const std::size_t size = roomForCub(slots);
+  sort(keyWords, order, slots, bits, room + bytes, size);
+  for (Words words : {keyWords, order})
+    if (words.selector != 0)
+      expect(cudaMemcpyAsync(words.Alternate(), words.Current(), bytes, cudaMemcpyDeviceToDevice,
+                             mainStream()));
+  findStarts(sorted, groups, room + bytes, size);
 }
 
-void compareKeys(const unsigned *some, const unsigned *others, int slots, unsigned *differ) {
-  compare<<<std::min(blocksFor(slots), mostBlocks), blockSize, 0, mainStream()>>>(some, others,
-                                                                                  slots, differ);
-  expect(cudaGetLastError());
+void regroup(const unsigned *keys, const Groups &groups, unsigned *sorted, char *room,
+             unsigned *fails) {
+  const int slots = groups.slots;
+  putInOrder<<<std::min(blocksFor(slots), mostBlocks), blockSize, 0, mainStream()>>>(
+      keys, groups.order, sorted, slots, fails);
+  findStarts(sorted, groups, room + (sizeof(unsigned) * slots), roomForCub(slots));
 }
 
 void addGroups(const Groups &groups, const char *values, const Targets &targets, int cellSize,

@@ -50,7 +50,8 @@ Cursor pack(std::span<const Piece> pieces, Cursor from, std::size_t room, Visit 
   while (from.piece < pieces.size()) {
     const Piece &whole = pieces[from.piece];
     const Piece part{whole.host + from.offset, whole.device + from.offset,
-                     std::min(whole.size - from.offset, maxMoveSize)};
+                     std::min(whole.size - from.offset, maxMoveSize),
+                     whole.snapshot != nullptr ? whole.snapshot + from.offset : nullptr};
     place += (reinterpret_cast<std::size_t>(part.device) - place) % 16;
     if (place + part.size + sizeof(Move) > room)
       break;
@@ -129,6 +130,8 @@ public:
     char *bytes = buffer.claim();
     pack(pieces, load.begin, bufferSize, [&](const Parcel &parcel) {
       std::memcpy(bytes + parcel.place, parcel.piece.host, parcel.piece.size);
+      if (parcel.piece.snapshot != nullptr)
+        std::memcpy(parcel.piece.snapshot, bytes + parcel.place, parcel.piece.size);
       buffer.add({bytes + parcel.place, parcel.piece.device, parcel.piece.size});
     });
     send(buffer, load);
@@ -137,7 +140,7 @@ public:
   /// Asks for a load, and meanwhile stores the one that was asked for before.
   void download(std::span<const Piece> pieces, const Load &load) {
     Buffer &buffer = next();
-    request(buffer, pieces, load, 0);
+    request(buffer, pieces, load);
     finishDownload(pieces);
     awaited = &buffer;
     awaitedFrom = load.begin;
@@ -148,18 +151,11 @@ public:
       return;
     const char *bytes = std::exchange(awaited, nullptr)->claim();
     pack(pieces, awaitedFrom, bufferSize, [&](const Parcel &parcel) {
-      storeIfDifferent(parcel.piece.host, bytes + parcel.place, parcel.piece.size);
-    });
-  }
-
-  void downloadChanges(std::span<const Piece> pieces, const Load &load,
-                       std::ptrdiff_t snapshotDistance) {
-    request(buffers[0], pieces, load, 0);
-    request(buffers[1], pieces, load, snapshotDistance);
-    const char *now = buffers[0].claim();
-    const char *before = buffers[1].claim();
-    pack(pieces, load.begin, bufferSize, [&](const Parcel &parcel) {
-      storeChanges(parcel.piece.host, now + parcel.place, before + parcel.place, parcel.piece.size);
+      const Piece &piece = parcel.piece;
+      if (piece.snapshot != nullptr)
+        storeChanges(piece.host, bytes + parcel.place, piece.snapshot, piece.size);
+      else
+        storeIfDifferent(piece.host, bytes + parcel.place, piece.size);
     });
   }
 
@@ -198,11 +194,10 @@ private:
       buffer.send(stream);
   }
 
-  void request(Buffer &buffer, std::span<const Piece> pieces, const Load &load,
-               std::ptrdiff_t distance) {
+  void request(Buffer &buffer, std::span<const Piece> pieces, const Load &load) {
     char *bytes = buffer.claim();
     pack(pieces, load.begin, bufferSize, [&](const Parcel &parcel) {
-      buffer.add({parcel.piece.device + distance, bytes + parcel.place, parcel.piece.size});
+      buffer.add({parcel.piece.device, bytes + parcel.place, parcel.piece.size});
     });
     send(buffer, load);
   }
@@ -263,8 +258,9 @@ bool prepareTransfers(bool large) {
 
 void upload(std::span<const Piece> pieces) {
   if (pieces.size() == 1 && pieces[0].size <= inlineSize) {
-    expect(cudaMemcpyAsync(pieces[0].device, pieces[0].host, pieces[0].size, cudaMemcpyHostToDevice,
-                           mainStream()));
+    const auto &[host, device, size, snapshot] = pieces[0];
+    const void *from = snapshot != nullptr ? std::memcpy(snapshot, host, size) : host;
+    expect(cudaMemcpyAsync(device, from, size, cudaMemcpyHostToDevice, mainStream()));
     return;
   }
   instance<Lanes>().spread(
@@ -278,12 +274,11 @@ void download(std::span<const Piece> pieces) {
   noteIdle();
 }
 
-void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDistance) {
-  instance<Lanes>().spread(
-      pieces,
-      [&](Lane &lane, const Load &load) { lane.downloadChanges(pieces, load, snapshotDistance); },
-      [](Lane &) {});
-  noteIdle();
+void takeSnapshots(std::span<const Piece> pieces) {
+  std::vector<Piece> aside;
+  for (const Piece &piece : pieces)
+    aside.push_back({piece.snapshot, piece.device, piece.size});
+  download(aside);
 }
 
 void readThrough(const char *memory, std::size_t size,

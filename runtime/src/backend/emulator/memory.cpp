@@ -65,6 +65,8 @@ void upload(std::span<const Piece> pieces) {
   catchUp();
   for (const Piece &piece : pieces) {
     std::memcpy(piece.device, piece.host, piece.size);
+    if (piece.snapshot != nullptr)
+      std::memcpy(piece.snapshot, piece.device, piece.size);
     tell(&Observer::replaced, piece.device, piece.size);
   }
 }
@@ -72,17 +74,19 @@ void upload(std::span<const Piece> pieces) {
 void download(std::span<const Piece> pieces) {
   catchUp();
   for (const Piece &piece : pieces) {
+    if (piece.snapshot != nullptr) {
+      storeChanges(piece.host, piece.device, piece.snapshot, piece.size);
+      continue;
+    }
     storeIfDifferent(piece.host, piece.device, piece.size);
     tell(&Observer::fetched, piece.device, piece.size);
   }
 }
 
-void downloadChanges(std::span<const Piece> pieces, std::ptrdiff_t snapshotDistance) {
+void takeSnapshots(std::span<const Piece> pieces) {
   catchUp();
-  for (const Piece &piece : pieces) {
-    const auto snapshot = reinterpret_cast<std::intptr_t>(piece.device) + snapshotDistance;
-    storeChanges(piece.host, piece.device, reinterpret_cast<const char *>(snapshot), piece.size);
-  }
+  for (const Piece &piece : pieces)
+    std::memcpy(piece.snapshot, piece.device, piece.size);
 }
 
 void readThrough(const char *memory, std::size_t size,

@@ -2,6 +2,7 @@
 #include "backend/scatter.h"
 
 #include "backend/common.h"
+#include "backend/emulator/emulator.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -26,17 +27,8 @@ void add(const Groups &groups, const char *values, const Targets &targets) {
   }
 }
 
-} // namespace
-
-std::size_t roomForGrouping(int /*slots*/) { return 0; }
-
-void group(const unsigned *keys, int bits, const Groups &groups, char * /*room*/) {
-  catchUp();
+void findStarts(const unsigned *keys, const Groups &groups) {
   const std::span order(groups.order, groups.slots);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](unsigned slot) {
-    return std::pair(keys[slot] % (std::uint64_t{1} << bits), slot);
-  });
   unsigned count = 0;
   for (unsigned at = 0; at < order.size(); ++at)
     if (at == 0 || keys[order[at]] != keys[order[at - 1]]) {
@@ -46,10 +38,29 @@ void group(const unsigned *keys, int bits, const Groups &groups, char * /*room*/
   *groups.count = count;
 }
 
-void compareKeys(const unsigned *some, const unsigned *others, int slots, unsigned *differ) {
+} // namespace
+
+std::size_t roomForGrouping(int slots) { return sizeof(unsigned) * slots; }
+
+void group(const unsigned *keys, int bits, const Groups &groups, char *room) {
   catchUp();
-  if (!std::equal(some, some + slots, others))
-    *differ = 1;
+  const std::span order(groups.order, groups.slots);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](unsigned slot) {
+    return std::pair(keys[slot] % (std::uint64_t{1} << bits), slot);
+  });
+  findStarts(keys, groups);
+  emulator::poison(room, roomForGrouping(groups.slots));
+}
+
+void regroup(const unsigned *keys, const Groups &groups, unsigned * /*sorted*/, char * /*room*/,
+             unsigned *fails) {
+  catchUp();
+  if (std::ranges::is_sorted(std::span(groups.order, groups.slots), {},
+                             [&](unsigned slot) { return std::pair(keys[slot], slot); }))
+    findStarts(keys, groups);
+  else
+    *fails = 1;
 }
 
 void addGroups(const Groups &groups, const char *values, const Targets &targets, int cellSize,
