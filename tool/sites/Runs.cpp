@@ -98,9 +98,12 @@ Attempt attemptRun(const SiteMaker &maker, const Sequence &sequence,
 } // namespace
 
 bool onlyLooksUp(const SiteIR &plan) {
+  // What stands in for an inspector is a guess, or all of a vector.
+  const auto storesByList = [](const Touch &touch) {
+    return touch.writes && touch.coarse && (touch.guessed || touch.certain);
+  };
   return seldomGuesses(plan) && !plan.fallsBackTo && llvm::all_of(plan.nests(), isAllBoxes) &&
-         llvm::none_of(plan.premises.touches,
-                       [](const Touch &touch) { return touch.coarse && touch.writes; });
+         llvm::none_of(plan.premises.touches, storesByList);
 }
 
 std::vector<Site> sitesForRuns(const SiteMaker &maker, const Sequence &sequence,

@@ -25,7 +25,8 @@ static void rows(float **a, float **b, float **c, short **kind, const struct med
 // CHECK: [[@LINE+2]]: 16 on the device
 static void flat(float *u, float *v, const long *kind, const float *keep) {
   for (int c = 0; c < CELLS; c++) u[c] = keep[kind[c]] * u[c] + v[c];
-  for (int c = 0; c < CELLS; c++) v[c] -= kind[c] < 0 ? 0 : keep[kind[c]] * u[c];
+  for (int c = 0; c < CELLS; c++)
+    if (kind[c] != 3) v[c] -= keep[kind[c]] * u[c];
 }
 
 // Near miss: the run writes the numbers itself. The nests in front of the lookup are still fused.
