@@ -105,6 +105,8 @@ Expr foldRightConstant(Op op, Expr left, Expr right) {
     [[fallthrough]];
   case Op::Divide:
     return constant == 1 ? left : Expr();
+  case Op::Remainder:
+    return constant == 1 ? zero(left->type) : Expr();
   case Op::And:
     return constant ? left : right;
   case Op::Or:

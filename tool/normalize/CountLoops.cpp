@@ -272,7 +272,8 @@ private:
       if (!step || distance.content() % *step != 0)
         require(binary(Op::Equal, binary(Op::Remainder, distance.toExpr(), stride), constant(0)));
     }
-    if (step && start->type != Type::Pointer) {
+    countsTested = step && start->type != Type::Pointer;
+    if (countsTested) {
       counted.target = variable(induction.variable->name, type);
       counted.value = first;
       counted.limit = limit;
@@ -316,8 +317,15 @@ private:
     Body values;
     for (const Induction &induction : inductions) {
       Expr value = induction.after(iterations, hasRun);
-      if (&induction == test.induction && !counted.target->name.empty())
+      const std::int64_t stride = std::abs(counted.step);
+      if (&induction == test.induction && countsTested) {
         value = untested(test.moving, convert(test.moving->type, counter));
+      } else if (stride > 1 &&
+                 induction.step.content() % (stride * induction.elementBytes->integer) == 0) {
+        Induction finer = induction;
+        finer.step = induction.step.dividedBy(stride);
+        value = finer.after(travelled, hasRun);
+      }
       values.push_back(assign(induction.variable, value, loop.where));
     }
     for (const Flip &flip : flips)
@@ -375,6 +383,8 @@ private:
   Iteration iteration;
   const Stmt *exit = nullptr;
   bool testsLast = false;
+  /// Whether the For's counter is the value that the exit tests.
+  bool countsTested = false;
   /// Whether there is a first iteration.
   Expr entered;
   std::vector<Induction> inductions;

@@ -32,6 +32,8 @@ void settle(ir::Region &region, const ir::ExprSet &live) {
     unrollShortLoops(body);
     accumulateInPlace(body);
     simplify(region, live);
+    joinEqualArms(body);
+    rerollLoops(body);
     noteOmittedLoads(region, [&] { sinkFinalValues(body); });
     if (body == before)
       break;
@@ -58,6 +60,8 @@ void normalize(ir::Region &region) {
   if (offsetPointers(region.body, live))
     settle(region, live);
   straightenBands(region.body);
+  shareEqualSizes(region.body);
+  dropAddressTests(region.body);
 }
 
 } // namespace looplift::normalize

@@ -41,8 +41,8 @@ void noteOmittedLoads(ir::Region &region, llvm::function_ref<void()> step);
 void accumulateInPlace(ir::Body &body);
 /// Removes the additions to a local object that has no other use, in the region or after it.
 void dropUnreadTotals(ir::Region &region);
-/// Makes variables of the cells of a local array that is set outside all loops, if only constants
-/// index it.
+/// Makes variables of the cells of a local array that has no name or is set outside all loops, if
+/// only constants index it.
 void splitArrays(ir::Body &body);
 /// Shows which array a moving pointer stores to, in loops that could not be counted. False if
 /// there is none.
@@ -53,5 +53,13 @@ void dropAnchors(ir::Body &body);
 void straightenBands(ir::Body &body);
 /// Unrolls short inner loops where that turns table look-ups into constants, or fixes sums' cells.
 void unrollShortLoops(ir::Body &body);
+/// Makes one plain loop of a loop over SIMD lanes or unrolled cells, and its head and remainder.
+void rerollLoops(ir::Body &body);
+/// Removes the branches whose arms hold the same loops.
+void joinEqualArms(ir::Body &body);
+/// Spells the sizes that Requires make equal alike, within loops.
+void shareEqualSizes(ir::Body &body);
+/// Makes the Requires in loops hold whether or not an address is null or aligned.
+void dropAddressTests(ir::Body &body);
 
 } // namespace looplift::normalize

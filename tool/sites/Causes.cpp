@@ -98,6 +98,17 @@ Expr withMembersNamed(Expr expr, const Region &region) {
   });
 }
 
+bool isInBulkCall(std::span<const Statement> statements, const Location &place) {
+  return std::ranges::any_of(statements, [&](const Statement &statement) {
+    if (statement.kind == Statement::Kind::BulkCall)
+      return statement.where <= place && place.file == statement.where.file &&
+             place.line <= statement.endLine;
+    return std::ranges::any_of(statement.children, [&](const Sequence &child) {
+      return isInBulkCall(child.statements, place);
+    });
+  });
+}
+
 } // namespace
 
 Refusal whyFewThreads(const Statement &nest, const Region &region, const SiteIR &plan) {
@@ -146,8 +157,10 @@ std::string describeTrips(const Statement &nest, const std::optional<Region> &re
   return quoteForUser(trips) ? describe(trips) + " times" : "in each iteration";
 }
 
-std::string describeConditions(const Region &region, const SiteIR &plan) {
-  // What a loop's own header needs, such as a limit that is not negative, hardly ever fails.
+std::string describeConditions(std::span<const Statement> statements, const Region &region,
+                               const SiteIR &plan) {
+  // What a loop's own header needs, such as a limit that is not negative, hardly ever fails. Nor
+  // does what a library asserts of its operands.
   std::set<Location> headers;
   forEachStmt(region.body, [&](const Stmt &stmt) {
     if (isLoop(stmt))
@@ -156,7 +169,7 @@ std::string describeConditions(const Region &region, const SiteIR &plan) {
   std::set<std::string> flags;
   for (const Stmt *flag : assumedFlagsOf(region.body))
     if (const auto text = quoteForUser(withMembersNamed(flag->value, region));
-        text && !headers.contains(flag->where))
+        text && !headers.contains(flag->where) && !isInBulkCall(statements, flag->where))
       flags.insert(*text);
   std::string text = flags.empty() ? "" : fmt::format("; only while {}", fmt::join(flags, " and "));
   Expr filled = boolean(true);

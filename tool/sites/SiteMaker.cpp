@@ -4,6 +4,7 @@
 #include "ir/site/Checks.h"
 #include "normalize/Exits.h"
 #include "normalize/Normalize.h"
+#include "normalize/UsualCase.h"
 #include "sites/Causes.h"
 #include "sites/WorkSpaces.h"
 
@@ -140,6 +141,19 @@ OrRefusal<SiteIR> SiteMaker::planWithoutExits(Region &region, Refusal refusal,
   return planned;
 }
 
+OrRefusal<SiteIR> SiteMaker::planUsualCase(Region &region, Refusal refusal,
+                                           const std::string &heading) const {
+  Region usual = region;
+  if (!normalize::assumeUsualCase(usual))
+    return refusal;
+  normalize::normalize(usual);
+  OrRefusal<SiteIR> planned = plan(usual, transform::Purpose::Launch, heading);
+  if (std::holds_alternative<Refusal>(planned))
+    return refusal;
+  region = std::move(usual);
+  return planned;
+}
+
 Attempt SiteMaker::attempt(const Sequence &sequence, std::size_t first, std::size_t count,
                            llvm::function_ref<void(Region &)> change) const {
   bool hasRoom = false;
@@ -182,6 +196,8 @@ Attempt SiteMaker::attemptWith(LargeArrays largeArrays, const Sequence &sequence
     if (auto *refusal = std::get_if<Refusal>(&planned);
         refusal && count == 1 && !isTimeLoop(last, region))
       planned = planWithoutExits(region, std::move(*refusal), heading);
+    if (auto *refusal = std::get_if<Refusal>(&planned))
+      planned = planUsualCase(region, std::move(*refusal), heading);
     if (auto *refusal = std::get_if<Refusal>(&planned))
       result.refusal = *refusal;
     else
@@ -239,7 +255,7 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
   std::set<std::size_t> callees;
   for (const Statement &statement : std::span(&first, &last + 1))
     addCallees(statement, callees);
-  std::string conditions = describeConditions(*planned.region, *planned.plan);
+  std::string conditions = describeConditions({&first, &last + 1}, *planned.region, *planned.plan);
   return {kind,
           function,
           {first.span->begin, last.span->end},

@@ -58,6 +58,9 @@ private:
   /// For a region that has been refused. It takes the form that succeeds, if one does.
   [[nodiscard]] ir::OrRefusal<ir::SiteIR> planWithoutExits(ir::Region &region, ir::Refusal refusal,
                                                            const std::string &heading) const;
+  /// Likewise.
+  [[nodiscard]] ir::OrRefusal<ir::SiteIR> planUsualCase(ir::Region &region, ir::Refusal refusal,
+                                                        const std::string &heading) const;
   [[nodiscard]] std::int64_t stepsPerStatement() const;
   [[nodiscard]] ir::OrRefusal<ir::SiteIR> plan(const ir::Region &region, transform::Purpose purpose,
                                                const std::string &heading,

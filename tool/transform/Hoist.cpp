@@ -197,7 +197,9 @@ private:
   void runOnHost(const Stmt &stmt, Expr guard, const Liveness &liveness) {
     if (stmt.kind == Kind::Declare)
       return;
-    const Expr value = withValues(stmt.value);
+    Expr value = withValues(stmt.value);
+    if (mentionsAny(value, late) && !mentionsAny(guard, late))
+      value = withEarlyLoads(value, guard);
     if ((mentionsAny(value, late) || mentionsAny(guard, late)) &&
         (hasLoad(value) || stmt.kind == Kind::Require))
       refuseLateUse(stmt);
@@ -215,6 +217,15 @@ private:
       const Expr kept = old == values.end() ? value : select(guard, value, old->second);
       values[stmt.target] = parameter(kept, certain, stmt.target->name);
     }
+  }
+
+  /// For `sum + a[n - 1]` after a nest that leaves `sum`: the launch code loads before the kernels.
+  Expr withEarlyLoads(Expr value, Expr guard) {
+    return rewrite(value, [&](Expr part) {
+      return part->op == Op::Load && !mentionsAny(part, late)
+                 ? parameter(select(guard, part, zero(part->type)), false)
+                 : Expr();
+    });
   }
 
   void refuseLateUse(const Stmt &stmt) { refusal = lateUseAt(stmt.where); }

@@ -1,6 +1,7 @@
 // Everything conditional: `if`, `?:`, `&&`, cases and calls through pointers. Arms with no effect
 // become one Select. An arm that the device cannot take becomes a Require.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/facts/LibraryLoops.h"
 #include "ir/Intrinsic.h"
 #include "ir/site/Checks.h"
 
@@ -73,6 +74,28 @@ bool changesVariable(const Stmt *statement, const std::string &name) {
     return !found;
   });
   return found;
+}
+
+/// `rows = r; cols = c;`, which is what remains of a resize once its allocation is assumed away.
+bool onlyReshapes(const ir::Body &body) {
+  const std::set<ir::Type> stored = ir::effectsOf(body).stored;
+  return (stored.contains(ir::Type::I64) || stored.contains(ir::Type::U64)) &&
+         llvm::all_of(stored, ir::isInteger) && ir::hasRequire(body) && !ir::hasLoop(body);
+}
+
+/// `size < 20`, `size == 0`, `rows == 1 && columns == 1`, or `this == &other`.
+bool isShortCut(ir::Expr condition) {
+  const auto is = [](ir::Op op, std::optional<std::int64_t> limit = {}) {
+    return [=](ir::Expr test) {
+      return test->op == op && ir::isInteger(test[0]->type) && ir::sizeOf(test[0]->type) == 8 &&
+             ir::asInteger(test[1]) && (!limit || test[1]->integer == limit);
+    };
+  };
+  if (condition->op == ir::Op::Equal && condition[0]->type == ir::Type::Pointer)
+    return !ir::asInteger(condition[1]);
+  const std::vector<ir::Expr> tests = ir::conjunctsOf(condition);
+  return llvm::any_of(tests, is(ir::Op::Less)) || llvm::any_of(tests, is(ir::Op::LessEqual)) ||
+         llvm::any_of(tests, is(ir::Op::Equal, 0)) || llvm::all_of(tests, is(ir::Op::Equal, 1));
 }
 
 /// The value as an expression of its own, if the body only sets variables that it declares.
@@ -156,6 +179,11 @@ bool Lowering::mayBeAssumedAway(ir::Expr condition, const Alternative &alternati
           [&](const Stmt *each) { return neverCompletes(each) || writesToStandardError(each); }) ||
       isWarning(condition, alternative.syntax, why))
     return true;
+  // An array library's path for a new shape, or for operands that overlap.
+  if ((why.reason == CallWithEffects || why.reason == UnsupportedConstruct) &&
+      isOfOtherLibrary(knowledge.program, frame().function) &&
+      !ir::anyOf(condition, [](ir::Expr part) { return ir::isFloat(part->type); }))
+    return true;
   if (why.reason != CallWithEffects && why.reason != UnseenCall)
     return false;
   // A container's path for a new size, or `if (verbose) printf(...)`.
@@ -175,6 +203,8 @@ Lowering::Arm Lowering::arm(ir::Expr condition, Alternative alternative) {
   const llvm::scope_exit close([this] { openConditions.pop_back(); });
   try {
     result.body = code.scope([&] { result.value = alternative.lower(); });
+    if (isOfOtherLibrary(knowledge.program, frame().function) && onlyReshapes(result.body))
+      refuse(nullptr, ir::Reason::CallWithEffects, "changes the shape of an array");
   } catch (const ir::Refusal &why) {
     if (!mayBeAssumedAway(condition, alternative, why))
       throw;
@@ -214,7 +244,13 @@ Value Lowering::conditional(ir::Expr condition, Alternative then, Alternative ot
   if (first.refusal || second.refusal) {
     Arm &taken = first.refusal ? second : first;
     const ir::Expr holds = first.refusal ? ir::unary(ir::Op::Not, condition) : condition;
-    const ir::Location &where = (first.refusal ? *first.refusal : *second.refusal).where;
+    const ir::Refusal &why = first.refusal ? *first.refusal : *second.refusal;
+    const ir::Location &where = why.where;
+    // A library's path for little work or none is of no use to a device.
+    if (why.reason != ir::Reason::EarlyExit && isShortCut(holds) &&
+        code.startOfIteration() == Code::beforeRegion &&
+        isOfOtherLibrary(knowledge.program, frame().function))
+      throw ir::Refusal(why);
     // The launch would find that it does not hold, though no iteration may come here.
     code.emit(isCountedWarning(condition, (first.refusal ? then : otherwise).syntax)
                   ? ir::threadCheck(holds, 0, where)

@@ -1,27 +1,12 @@
 // SIMD vectors are arrays with operators, computed lane by lane. Eigen's small vectors need them:
 //   Vector3d d = p[i] - p[j];     one _mm_sub_pd, which is `-` on two lanes, and one plain `-`
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/values/Instructions.h"
 #include "frontend/lower/values/Numbers.h"
 
 namespace looplift::frontend::lower {
 
 using namespace clang;
-
-namespace {
-
-/// Which lane of its two operands, laid end to end, an x86 shuffle with this mask puts in a lane.
-std::optional<std::int64_t> shuffledLane(llvm::StringRef name, std::int64_t mask,
-                                         std::int64_t lane) {
-  if (name == "__builtin_ia32_shufpd")
-    return 2 * lane + (mask >> lane & 1);
-  if (name == "__builtin_ia32_shufps")
-    return 4 * (lane / 2) + (mask >> 2 * lane & 3);
-  if (name == "__builtin_ia32_pshufd")
-    return mask >> 2 * lane & 3;
-  return std::nullopt;
-}
-
-} // namespace
 
 ir::Expr Lowering::laneOf(const Values &operands, const VectorType *type, std::int64_t lane) {
   const Place &vector = operands[lane / type->getNumElements()].place;
@@ -54,19 +39,77 @@ void Lowering::combineLanes(const Place &result, const BinaryOperator *expr,
 }
 
 void Lowering::callOnLanes(const Place &result, const CallExpr *expr) {
-  const llvm::StringRef name = expr->getDirectCallee()->getName();
-  const auto *type = expr->getType()->castAs<VectorType>();
+  Instruction instruction{.name = expr->getDirectCallee()->getName(),
+                          .mayFlush = knowledge.mayFlush()};
   const Values operands = operandsOf(expr, {expr->getArgs(), expr->getNumArgs()});
-  const auto mask = !operands.empty() && operands.back().number
-                        ? ir::asInteger(operands.back().number)
-                        : std::nullopt;
-  setLanes(result, type, [&](std::int64_t lane) {
-    if (name == "__builtin_elementwise_sqrt")
-      return realCall(ir::Intrinsic::Sqrt, {laneOf(operands, type, lane)});
-    const auto source = mask ? shuffledLane(name, *mask, lane) : std::nullopt;
-    if (!source)
+  for (const auto [argument, operand] : llvm::zip(expr->arguments(), operands)) {
+    std::vector<ir::Expr> &lanes = instruction.operands.emplace_back();
+    if (const auto *type = argument->getType()->getAs<VectorType>())
+      for (std::int64_t lane = 0; lane < type->getNumElements(); ++lane)
+        lanes.push_back(laneOf({operand}, type, lane));
+    else if (operand.number)
+      lanes.push_back(operand.number);
+    else
       refuseSyntax(expr);
-    return laneOf(operands, type, *source);
+  }
+  // A builtin's type need not show its lanes: cvtpd2dq gives four integers as two long ones.
+  const std::int64_t bytes = bytesOf(expr->getType())->integer;
+  for (std::int64_t lane = 0, offset = 0; offset < bytes; ++lane) {
+    const ir::Expr value = instruction.result(lane);
+    if (!value)
+      refuseSyntax(expr);
+    storage.store(member(result, offset, ""), value);
+    offset += ir::sizeOf(value->type);
+  }
+}
+
+void Lowering::assembly(const GCCAsmStmt *node) {
+  llvm::SmallVector<GCCAsmStmt::AsmStringPiece> pieces;
+  unsigned faultAt = 0;
+  if (node->isVolatile() || node->getNumOutputs() != 1 || node->getNumClobbers() != 0 ||
+      node->isAsmGoto() || node->AnalyzeAsmString(pieces, context(), faultAt) != 0)
+    refuseSyntax(node);
+  const Expr *output = node->getOutputExpr(0);
+  std::string text;
+  llvm::SmallVector<const Expr *> named;
+  for (const GCCAsmStmt::AsmStringPiece &piece : pieces)
+    if (piece.isString())
+      text += piece.getString();
+    else if (piece.getOperandNo() > node->getNumInputs() || piece.getModifier() != '\0')
+      refuseSyntax(node);
+    else
+      named.push_back(piece.getOperandNo() == 0 ? output
+                                                : node->getInputExpr(piece.getOperandNo() - 1));
+  const bool updates = node->isOutputPlusConstraint(0);
+  // It only keeps the compiler from reordering the arithmetic round it, which no kernel does.
+  if (text.empty() && named.empty() && updates && node->getNumInputs() == 0) {
+    discard(output);
+    return;
+  }
+  llvm::StringRef mnemonic = llvm::StringRef(text).rtrim(", ");
+  const bool hasOwnResult = mnemonic.consume_front("v");
+  const auto *type = output->getType()->getAs<VectorType>();
+  const auto isAlike = [&](const Expr *each) {
+    return ASTContext::hasSameUnqualifiedType(each->getType(), output->getType()) &&
+           !each->HasSideEffects(context());
+  };
+  if (type == nullptr || named.size() != (hasOwnResult ? 3 : 2) || named.back() != output ||
+      !(hasOwnResult || updates) || named.size() != node->getNumInputs() + 1 ||
+      !llvm::all_of(named, isAlike))
+    refuseSyntax(node);
+  const std::string builtin = "__builtin_ia32_" + mnemonic.str();
+  Instruction instruction{.name = builtin, .mayFlush = knowledge.mayFlush()};
+  for (const Expr *operand : {named[1], named[0]}) {
+    const Values vector{place(operand)};
+    std::vector<ir::Expr> &lanes = instruction.operands.emplace_back();
+    for (std::int64_t lane = 0; lane < type->getNumElements(); ++lane)
+      lanes.push_back(code.snapshot(laneOf(vector, type, lane)));
+  }
+  setLanes(place(output), type, [&](std::int64_t lane) {
+    const ir::Expr value = instruction.extremum(lane);
+    if (!value)
+      refuseSyntax(node);
+    return value;
   });
 }
 
@@ -87,10 +130,16 @@ bool Lowering::constructLanes(const Place &result, const Expr *expr) {
   } else if (infix != nullptr && !infix->isAssignmentOp() && !infix->isCommaOp() &&
              infix->getLHS()->getType()->isVectorType()) {
     combineLanes(result, infix, operandsOf(infix, {infix->getLHS(), infix->getRHS()}));
-  } else if (prefix != nullptr && prefix->getOpcode() == UO_Minus) {
+  } else if (prefix != nullptr && llvm::is_contained({UO_Minus, UO_Not}, prefix->getOpcode())) {
     const Values operand = operandsOf(expr, prefix->getSubExpr());
     setLanes(result, type, [&](std::int64_t lane) {
-      return ir::unary(ir::Op::Negate, promoted(laneOf(operand, type, lane)));
+      return ir::unary(prefix->getOpcode() == UO_Not ? ir::Op::Complement : ir::Op::Negate,
+                       promoted(laneOf(operand, type, lane)));
+    });
+  } else if (const auto *converted = dyn_cast<ConvertVectorExpr>(expr)) {
+    const Values operand = operandsOf(expr, converted->getSrcExpr());
+    setLanes(result, type, [&](std::int64_t lane) {
+      return laneOf(operand, converted->getSrcExpr()->getType()->castAs<VectorType>(), lane);
     });
   } else if (const auto *shuffle = dyn_cast<ShuffleVectorExpr>(expr);
              shuffle != nullptr && shuffle->getNumSubExprs() > 2) {

@@ -15,8 +15,11 @@ using namespace clang;
 namespace {
 
 /// Whether a copy does all that a move is seen to do: in `u[i] = flux(v[i])` the source dies.
-bool isCopyEnough(const Place &to, const Place &from) {
-  return to.kind == Place::Kind::Memory && from.object != nullptr && from.object->isTemporary;
+/// A local target takes over the source's memory, unless that ends with its iteration.
+bool isCopyEnough(const Code &code, const Place &to, const Place &from) {
+  return from.object != nullptr && from.object->isTemporary &&
+         (to.kind == Place::Kind::Memory ||
+          (to.object != nullptr && code.loopsBackTo(from.object->born, to.object->born)));
 }
 
 template <class Node> bool contains(const Expr *expr) {
@@ -128,7 +131,7 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
       method != nullptr && isStandard(method->getParent(), "vector") &&
       (method->isCopyAssignmentOperator() ||
        (method->isMoveAssignmentOperator() &&
-        isCopyEnough(call.self, call.arguments.front().place)))) {
+        isCopyEnough(code, call.self, call.arguments.front().place)))) {
     assignVector(call.self, call.arguments.front().place, method->getFunctionObjectParameterType());
     return call.self;
   }

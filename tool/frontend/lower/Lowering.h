@@ -251,6 +251,8 @@ private:
   bool constructLanes(const Place &result, const clang::Expr *expr);
   void combineLanes(const Place &result, const clang::BinaryOperator *expr, const Values &operands);
   void callOnLanes(const Place &result, const clang::CallExpr *expr);
+  /// For one SIMD instruction that has a builtin, or none. Refuses any other.
+  void assembly(const clang::GCCAsmStmt *node);
   /// Counts on from one operand into the next.
   ir::Expr laneOf(const Values &operands, const clang::VectorType *type, std::int64_t lane);
   void setLanes(const Place &vector, const clang::VectorType *type,

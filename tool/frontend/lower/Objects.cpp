@@ -126,7 +126,9 @@ void Lowering::forEachScalar(
       };
       forEachScalar(part.type, within(to), within(from), visit);
     }
-  } else {
+  } else if (!type->isMemberFunctionPointerType() || !isAll(to, Place::Kind::Local) ||
+             (from && !isAll(from, Place::Kind::Local))) {
+    // A local pointer to a method is passed round, as by std::bind, but nothing may look at it.
     visit(typeOf(type), to, from);
   }
 }
@@ -196,6 +198,9 @@ void Lowering::construct(const Place &object, const Expr *expr) {
     });
   } else if (infix != nullptr && (infix->isAssignmentOp() || infix->isCommaOp())) {
     copy(object, binary(infix, true).place, expr->getType());
+  } else if (const auto *prefix = dyn_cast<UnaryOperator>(expr);
+             prefix != nullptr && prefix->getOpcode() == UO_AddrOf) {
+    clear(object, expr->getType());
   } else {
     refuseSyntax(expr);
   }

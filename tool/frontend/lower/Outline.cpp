@@ -223,7 +223,7 @@ private:
 
   Kind kindOf(const Stmt *node) const {
     if (const auto *expr = dyn_cast<Expr>(node))
-      return isBulkCall(context, expr) ? Kind::BulkCall : Kind::Simple;
+      return isBulkCall(context, expr) || callees.libraryLoops.isArrayStatement(expr) || callees.updatesByFormula(expr) ? Kind::BulkCall : Kind::Simple;
     return (isLoop(node) && !runsOnce(context, node)) || isa<OMPLoopDirective>(node) ||
                    isSelfContainedParallelLoop(node)
                ? Kind::Loop
@@ -247,7 +247,7 @@ private:
                          .children = childrenOf(node, setting)};
     if (mayHoldSites(function))
       result.span = program.spanOfStatement(context, whole);
-    if (result.kind == Kind::Simple)
+    if (isa<Expr>(node))
       result.callees = callees.of(node);
     if (isLoop(node))
       result.computes = computes(program, node) || !callees.of(node).empty();

@@ -55,6 +55,8 @@ void Lowering::statement(const Stmt *node) {
     statement(attempt->getTryBlock()); // What launches throws nothing.
   } else if (const auto *construct = dyn_cast<OMPExecutableDirective>(node)) {
     directive(construct);
+  } else if (const auto *instruction = dyn_cast<GCCAsmStmt>(node)) {
+    assembly(instruction);
   } else {
     refuseSyntax(node);
   }

@@ -5,6 +5,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/format.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <array>
@@ -14,10 +15,11 @@ using namespace clang;
 namespace looplift::frontend {
 namespace {
 
-/// Installed libraries are often named with -I, as MPI's wrappers do.
-bool isInstalled(StringRef path) {
+/// Installed libraries are often named with -I, as MPI's wrappers do. One that is kept elsewhere
+/// may still show by a header without a suffix, such as <Eigen/Core>.
+bool isOfLibrary(StringRef path) {
   return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
-         path.starts_with("/usr/local/include/");
+         path.starts_with("/usr/local/include/") || !llvm::sys::path::has_extension(path);
 }
 
 /// Macros whose value depends on the compiler, or on when and how often they were expanded.
@@ -205,7 +207,7 @@ private:
 
   [[nodiscard]] bool isUsers(FileEntryRef entry, SrcMgr::CharacteristicKind kind,
                              SourceLocation includedAt) const {
-    return !SrcMgr::isSystem(kind) && tokens.fileOf(includedAt) && !isInstalled(pathOf(entry));
+    return !SrcMgr::isSystem(kind) && tokens.fileOf(includedAt) && !isOfLibrary(pathOf(entry));
   }
 
   unsigned indexOf(FileEntryRef entry) {

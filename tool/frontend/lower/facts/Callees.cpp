@@ -5,6 +5,7 @@
 #include "frontend/parse/Declarations.h"
 #include "frontend/parse/Syntax.h"
 
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 #include <llvm/ADT/SetVector.h>
@@ -21,11 +22,11 @@ constexpr std::int64_t minBulkBytes = 1024;
 /// Deeper calls are left out, which bounds the work in a large program.
 constexpr std::size_t maxFunctionsVisited = 400;
 
-bool holdsLoop(const ASTContext &context, const Stmt *body) {
+bool holdsLoop(const ASTContext &context, LibraryLoops &libraryLoops, const Stmt *body) {
   bool found = false;
   explore(body, [&](const Stmt *node) {
     const auto *expr = dyn_cast<Expr>(node);
-    found = found || isLoop(node) || (expr != nullptr && isBulkCall(context, expr));
+    found = found || isLoop(node) || (expr != nullptr && (isBulkCall(context, expr) || libraryLoops.isArrayStatement(expr)));
     return !found && expr == nullptr;
   });
   return found;
@@ -69,10 +70,39 @@ bool isBulkCall(const ASTContext &context, const Expr *statement) {
                             callee->getName());
 }
 
-Callees::Callees(const Program &program) : program(program) {
+Callees::Callees(const Program &program) : libraryLoops(program), program(program) {
   for (const auto [index, function] : llvm::enumerate(program.userFunctions()))
-    if (holdsLoop(function->getASTContext(), function->getBody()))
+    if (holdsLoop(function->getASTContext(), libraryLoops, function->getBody()))
       withLoops[function] = index;
+}
+
+bool Callees::updatesByFormula(const Expr *statement) {
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(statement->IgnoreImplicit());
+  if (call == nullptr || !call->isAssignmentOp())
+    return false;
+  const Expr *formula = call->getArg(1)->IgnoreImplicit();
+  const auto declarationOf = [](const Stmt *node) -> const Decl * {
+    if (const auto *member = dyn_cast<MemberExpr>(node))
+      return dyn_cast<FieldDecl>(member->getMemberDecl());
+    return isa<DeclRefExpr>(node) ? dyn_cast<VarDecl>(cast<DeclRefExpr>(node)->getDecl()) : nullptr;
+  };
+  const Decl *target = declarationOf(call->getArg(0)->IgnoreParenImpCasts());
+  if (target == nullptr || !formula->isPRValue() ||
+      !isa_and_nonnull<ClassTemplateSpecializationDecl>(formula->getType()->getAsCXXRecordDecl()))
+    return false;
+  // An operand that is the array itself shares its cells with the target, which a launch allows.
+  bool takesView = false;
+  explore(formula, [&](const Stmt *node) {
+    const auto *method = dyn_cast<CXXMemberCallExpr>(node);
+    const auto *view = dyn_cast<CXXOperatorCallExpr>(node);
+    const Expr *object = method != nullptr ? method->getImplicitObjectArgument()
+                         : view != nullptr && view->getOperator() == OO_Call ? view->getArg(0)
+                                                                             : nullptr;
+    takesView = takesView || (object != nullptr && cast<Expr>(node)->getType()->isRecordType() &&
+                              declarationOf(object->IgnoreParenImpCasts()) == target);
+    return !takesView;
+  });
+  return takesView && !of(statement).empty();
 }
 
 Callees::Functions Callees::calledIn(llvm::ArrayRef<const Stmt *> roots) const {

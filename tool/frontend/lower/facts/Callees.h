@@ -2,6 +2,7 @@
 //   a = b + c;     reaches the loop in Vec::operator=<Plus<Vec, Vec>>, also through library code
 #pragma once
 
+#include "frontend/lower/facts/LibraryLoops.h"
 #include "frontend/parse/Program.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -17,6 +18,12 @@ public:
 
   /// Indices into the program's user functions, in order.
   std::vector<std::size_t> of(const clang::Stmt *statement);
+
+  /// Whether it hands one of the user's loops an expression template that holds a view of its own
+  /// target: `p += dt * p(1, 0)`. Only a site of the statement sees that the two are one array.
+  bool updatesByFormula(const clang::Expr *statement);
+
+  LibraryLoops libraryLoops;
 
 private:
   using Functions = std::vector<const clang::FunctionDecl *>;

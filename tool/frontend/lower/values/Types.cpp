@@ -3,6 +3,7 @@
 #include "frontend/parse/Declarations.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>
 #include <clang/AST/Stmt.h>
 
@@ -92,6 +93,22 @@ std::optional<std::vector<Slot>> slotsOfRecord(const RecordDecl *record) {
   return slots;
 }
 
+/// Also `true ? (void)0 : trace()`, which a macro for debugging leaves.
+bool doesNothing(const ASTContext &context, const Stmt *node) {
+  if (isa<CompoundStmt, NullStmt>(node))
+    return llvm::all_of(node->children(),
+                        [&](const Stmt *each) { return doesNothing(context, each); });
+  const auto *expr = dyn_cast<Expr>(node);
+  if (expr == nullptr)
+    return false;
+  const auto *ternary = dyn_cast<ConditionalOperator>(expr->IgnoreParens());
+  bool isFirst = false;
+  if (ternary != nullptr && doesNothing(context, ternary->getCond()) &&
+      ternary->getCond()->EvaluateAsBooleanCondition(isFirst, context))
+    return doesNothing(context, isFirst ? ternary->getTrueExpr() : ternary->getFalseExpr());
+  return !expr->HasSideEffects(context);
+}
+
 } // namespace
 
 std::optional<ir::Type> scalarType(const ASTContext &context, QualType type) {
@@ -119,7 +136,8 @@ std::optional<ir::Type> complexPartType(const ASTContext &context, QualType type
 }
 
 bool isAggregate(QualType type) {
-  return type->isRecordType() || type->isArrayType() || type->isVectorType();
+  return type->isRecordType() || type->isArrayType() || type->isVectorType() ||
+         type->isMemberFunctionPointerType();
 }
 
 const ConstantArrayType *asFixedArray(const ASTContext &context, QualType type) {
@@ -208,6 +226,8 @@ std::optional<std::vector<Slot>> slotsOf(const ASTContext &context, QualType typ
   if (const auto part = complexPartType(context, type))
     return std::vector<Slot>{{.type = *part, .path = "_re"},
                              {.offset = ir::sizeOf(*part), .type = *part, .path = "_im"}};
+  if (type->isMemberFunctionPointerType())
+    return std::vector<Slot>();
   if (const ConstantArrayType *array = asFixedArray(context, type))
     type = QualType(array, 0);
   if (type->isArrayType())
@@ -220,6 +240,9 @@ bool isQuietlyDestroyed(QualType type) {
   const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor())
     return true;
+  // A local one stays empty, since sharing would take an atomic operation.
+  if (isStandard(record, "shared_ptr"))
+    return true;
   // All that a local vector owns is scratch memory: taking over another's would store a pointer.
   if (isStandard(record, "vector")) {
     const TemplateArgumentList &arguments =
@@ -230,7 +253,7 @@ bool isQuietlyDestroyed(QualType type) {
   const CXXDestructorDecl *destructor = record->getDestructor();
   if (destructor != nullptr && !destructor->isDefaulted()) {
     const auto *body = dyn_cast_or_null<CompoundStmt>(destructor->getBody());
-    if (body == nullptr || !body->body_empty())
+    if (body == nullptr || !doesNothing(destructor->getASTContext(), body))
       return false;
   }
   const auto isQuiet = [](const auto &part) { return isQuietlyDestroyed(part.getType()); };
