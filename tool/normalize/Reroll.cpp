@@ -3,7 +3,8 @@
 //   for i in [0, head) a[i] = f(i);
 //   for i in [head, end) by 2 { x = f(i); y = f(i + 1); a[i] = x; a[i + 1] = y; }
 //   for i in [end, n) a[i] = f(i);                        for i in [0, n) a[i] = f(i);
-// All must compute the same for a cell. Where the lanes have an `exp` of their own, nothing changes.
+// All must compute the same for a cell. Where the lanes have an `exp` of their own, nothing
+// changes.
 #include "normalize/Canonical.h"
 #include "normalize/Passes.h"
 #include "normalize/Signs.h"
@@ -41,9 +42,8 @@ std::optional<Plain> plainOf(const Body &body, ExprMap known, const ExprSet &cha
     if (stmt.kind != Kind::Assign || !(isStore(stmt) || own.contains(stmt.target)))
       return std::nullopt;
     const Stores earlier(plain.stores, changing);
-    plain.isInterleaved |= llvm::any_of(operandsOf(stmt), [&](Expr operand) {
-      return earlier.disturb(operand);
-    });
+    plain.isInterleaved |=
+        llvm::any_of(operandsOf(stmt), [&](Expr operand) { return earlier.disturb(operand); });
     const Expr value = substitute(stmt.value, known);
     if (treeSize(value, LargestValue) >= LargestValue)
       return std::nullopt;
@@ -85,9 +85,8 @@ public:
       return;
     const Polynomial length = sumOf(wide.limit) - sumOf(wide.value);
     cuts.push_back(sumOf(wide.value));
-    cuts.push_back(cuts[0] + (isMultiple(length, wide.step)
-                                  ? length
-                                  : sumOf(tripCount(wide)) * wide.step));
+    cuts.push_back(cuts[0] +
+                   (isMultiple(length, wide.step) ? length : sumOf(tripCount(wide)) * wide.step));
     const std::size_t first = at > 0 && takeLoop(list[at - 1], true) ? at - 1 : at;
     const Stores stores(wide, changing);
     const Effects effects = effectsOf(Body(list.begin() + first, list.begin() + at + 1));
@@ -188,8 +187,8 @@ private:
     if (!plain || plain->stores.size() != lane.size() || plain->isInterleaved)
       return std::nullopt;
     const std::int64_t stride = *strideOf(sumOf(lane[0].target[0]), counter);
-    const Polynomial bytes =
-        sumOf(plain->stores[0].target[0]) - sumOf(lane[0].target[0]) + Polynomial({counter}, stride);
+    const Polynomial bytes = sumOf(plain->stores[0].target[0]) - sumOf(lane[0].target[0]) +
+                             Polynomial({counter}, stride);
     if (bytes.content() % stride != 0 ||
         bytes.hasAtom([](Expr atom) { return atom->type == Type::Pointer; }))
       return std::nullopt;

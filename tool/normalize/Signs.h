@@ -24,7 +24,8 @@ private:
   bool proves(const ir::Polynomial &sum, int depth);
   /// For `factor * atom + rest`, by the atom's bounds.
   bool provesBy(ir::Expr atom, std::int64_t factor, const ir::Polynomial &rest, int depth);
-  bool provesByValues(ir::Expr variable, std::int64_t factor, const ir::Polynomial &rest, int depth);
+  bool provesByValues(ir::Expr variable, std::int64_t factor, const ir::Polynomial &rest,
+                      int depth);
 
   ir::ExprSet changing;
   ir::Stores stores;

@@ -40,9 +40,8 @@ std::optional<Body> unrolledFold(const Stmt &start, const Stmt &loop) {
   const Expr counter = start.target;
   const Stmt &test = loop.body.front();
   const Stmt &step = loop.body.back();
-  const Stmt trip{.kind = Kind::For,
-                  .target = counter,
-                  .body = {loop.body.begin() + 1, loop.body.end() - 1}};
+  const Stmt trip{
+      .kind = Kind::For, .target = counter, .body = {loop.body.begin() + 1, loop.body.end() - 1}};
   const Effects effects = effectsOf(trip.body);
   if (test.kind != Kind::If || test.body.size() != 1 || test.body[0].kind != Kind::Leave ||
       test.body[0].label != loop.label || !test.otherwise.empty() || step.kind != Kind::Assign ||

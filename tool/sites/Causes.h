@@ -27,7 +27,8 @@ std::string describeTrips(const ir::Statement &nest, const std::optional<ir::Reg
 
 /// What the launch checks and a usual run may well fail: "; only while '!verbose'". Most often
 /// empty.
-std::string describeConditions(std::span<const ir::Statement> statements, const ir::Region &region, const ir::SiteIR &plan);
+std::string describeConditions(std::span<const ir::Statement> statements, const ir::Region &region,
+                               const ir::SiteIR &plan);
 
 /// The Requires that hold for all iterations alike, as for `if (verbose) printf(...)`.
 std::vector<const ir::Stmt *> assumedFlagsOf(const ir::Body &body);

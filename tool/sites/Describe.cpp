@@ -74,9 +74,12 @@ std::string describe(const Nest &nest) {
   std::vector<std::string> counters;
   for (const Stmt *axis : axesOf(nest))
     counters.push_back(isUsersName(axis->target->name) ? axis->target->name : "its elements");
-  counters.erase(std::ranges::unique(counters, [](const std::string &a, const std::string &b) {
-    return a == b && a == "its elements";
-  }).begin(), counters.end());
+  counters.erase(std::ranges::unique(counters,
+                                     [](const std::string &a, const std::string &b) {
+                                       return a == b && a == "its elements";
+                                     })
+                     .begin(),
+                 counters.end());
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> clauses;
   clauses.insert(counters.empty()
                      ? "one thread"

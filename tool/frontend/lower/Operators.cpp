@@ -107,7 +107,8 @@ Value Lowering::pointerArithmetic(const BinaryOperator *expr, Op op, const Value
 
 Value Lowering::arithmetic(const BinaryOperator *expr, Value left, Value right) {
   const auto op = operationOf(expr);
-  if (!op || expr->getLHS()->getType()->isMemberPointerType() || (!left.number && !left.place) || (!right.number && !right.place))
+  if (!op || expr->getLHS()->getType()->isMemberPointerType() || (!left.number && !left.place) ||
+      (!right.number && !right.place))
     refuseSyntax(expr);
   if (left.place || right.place)
     return pointerArithmetic(expr, *op, left, right);

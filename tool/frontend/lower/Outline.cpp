@@ -223,7 +223,10 @@ private:
 
   Kind kindOf(const Stmt *node) const {
     if (const auto *expr = dyn_cast<Expr>(node))
-      return isBulkCall(context, expr) || callees.libraryLoops.isArrayStatement(expr) || callees.updatesByFormula(expr) ? Kind::BulkCall : Kind::Simple;
+      return isBulkCall(context, expr) || callees.libraryLoops.isArrayStatement(expr) ||
+                     callees.updatesByFormula(expr)
+                 ? Kind::BulkCall
+                 : Kind::Simple;
     return (isLoop(node) && !runsOnce(context, node)) || isa<OMPLoopDirective>(node) ||
                    isSelfContainedParallelLoop(node)
                ? Kind::Loop

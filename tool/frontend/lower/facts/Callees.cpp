@@ -26,7 +26,8 @@ bool holdsLoop(const ASTContext &context, LibraryLoops &libraryLoops, const Stmt
   bool found = false;
   explore(body, [&](const Stmt *node) {
     const auto *expr = dyn_cast<Expr>(node);
-    found = found || isLoop(node) || (expr != nullptr && (isBulkCall(context, expr) || libraryLoops.isArrayStatement(expr)));
+    found = found || isLoop(node) ||
+            (expr != nullptr && (isBulkCall(context, expr) || libraryLoops.isArrayStatement(expr)));
     return !found && expr == nullptr;
   });
   return found;

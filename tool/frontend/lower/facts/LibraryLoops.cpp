@@ -16,7 +16,8 @@ namespace {
 
 constexpr unsigned maxCallDepth = 64;
 
-/// `Matrix<double, ...>`, a view of one or a stepper for them, but no string, stream or plain number.
+/// `Matrix<double, ...>`, a view of one or a stepper for them, but no string, stream or plain
+/// number.
 bool isOfNumbers(QualType type, unsigned levels = 6) {
   const auto *instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       type.getNonReferenceType()->getAsCXXRecordDecl());

@@ -38,7 +38,8 @@ Expr shuffled(StringRef mnemonic, const Operands &operands, std::int64_t mask, s
 
 Expr shifted(StringRef mnemonic, Expr value, std::int64_t places) {
   if (!llvm::is_contained({"pslldi", "psllqi", "psrldi", "psrlqi", "psradi"}, mnemonic) ||
-      ir::sizeOf(value->type) != (mnemonic.ends_with("qi") ? 8 : 4) || places < 0 || places >= 8 * ir::sizeOf(value->type))
+      ir::sizeOf(value->type) != (mnemonic.ends_with("qi") ? 8 : 4) || places < 0 ||
+      places >= 8 * ir::sizeOf(value->type))
     return {};
   const Type plain = ir::sizeOf(value->type) == 4 ? Type::U32 : Type::U64;
   return ir::binary(mnemonic.starts_with("psll") ? Op::ShiftLeft : Op::ShiftRight,
@@ -49,14 +50,13 @@ Expr shifted(StringRef mnemonic, Expr value, std::int64_t places) {
 /// All bits are set where the relation holds: "lt", "nle", "unord".
 Expr compared(StringRef relation, Expr a, Expr b) {
   const bool isNegated = relation.consume_front("n") || relation.consume_front("un");
-  const Expr holds =
-      llvm::StringSwitch<Expr>(relation)
-          .Case("eq", ir::binary(Op::Equal, a, b))
-          .Case("lt", ir::binary(Op::Less, a, b))
-          .Case("le", ir::binary(Op::LessEqual, a, b))
-          .Case("ord",
-                ir::binary(Op::And, ir::binary(Op::Equal, a, a), ir::binary(Op::Equal, b, b)))
-          .Default({});
+  const Expr holds = llvm::StringSwitch<Expr>(relation)
+                         .Case("eq", ir::binary(Op::Equal, a, b))
+                         .Case("lt", ir::binary(Op::Less, a, b))
+                         .Case("le", ir::binary(Op::LessEqual, a, b))
+                         .Case("ord", ir::binary(Op::And, ir::binary(Op::Equal, a, a),
+                                                 ir::binary(Op::Equal, b, b)))
+                         .Default({});
   if (!holds)
     return {};
   const Type bits = a->type == Type::F32 ? Type::I32 : Type::I64;
