@@ -34,6 +34,10 @@ add_library(looplift_runtime_core OBJECT
   src/host/guards.cpp
   src/host/mapping_hooks.cpp
   src/host/meetings.cpp
+  src/host/mpi/buffers.cpp
+  src/host/mpi/datatype.cpp
+  src/host/mpi/message.cpp
+  src/host/mpi/transits.cpp
   src/host/ownership.cpp
   src/host/process.cpp
   src/host/rest.cpp
@@ -81,6 +85,7 @@ add_library(looplift_runtime_core OBJECT
   src/memory/mirror_index.cpp
   src/memory/packing.cpp
   src/memory/read_ahead.cpp
+  src/memory/route.cpp
   src/memory/struct_of_arrays.cpp
   src/memory/sharing.cpp
   src/memory/watches.cpp

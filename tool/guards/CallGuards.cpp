@@ -174,7 +174,7 @@ private:
   void guard(const Range &range, bool asBytes = true) {
     const HostArgument &start = arguments[range.start];
     // A datatype may name memory of any type, however far from the address that goes with it.
-    const bool hasDatatype = range.has(Factor::Kind::MpiType);
+    const bool hasDatatype = range.hasDatatype();
     if (start.isNull || (start.origin.kind == ir::Origin::Kind::Private && !hasDatatype))
       return;
     if (range.mode >= Mode::KeepReading) {
@@ -278,8 +278,10 @@ private:
       parts.emplace_back(range.end, Kind::Until);
     if (range.extent == Range::Extent::Object && range.mode != Mode::Wait)
       parts.emplace_back(range.start, Kind::Element);
-    constexpr std::array roles{Kind::Times,    Kind::Element, Kind::First,    Kind::MpiType,
-                               Kind::MpiRanks, Kind::MpiRoot, Kind::MpiMember};
+    constexpr std::array roles{Kind::Times,      Kind::Element,    Kind::First,     Kind::MpiType,
+                               Kind::MpiRanks,   Kind::MpiRoot,    Kind::MpiMember, Kind::MpiPeer,
+                               Kind::MpiSources, Kind::MpiTargets, Kind::MpiCounts, Kind::MpiPlaces,
+                               Kind::MpiOffsets, Kind::MpiTypes};
     for (const Factor &factor : range.factors) {
       parts.emplace_back(factor.argument, roles[static_cast<std::size_t>(factor.kind)]);
       if (factor.kind == Factor::Kind::Distance)

@@ -1,5 +1,7 @@
 #include "guards/Context.h"
 
+#include "guards/Messages.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/GlobPattern.h>
@@ -124,6 +126,9 @@ Context::Context(const ir::HostProgram &program, const SiteTexts &sites, const E
     if (!function.isCxx && function.body)
       bodiesInC.insert(*function.body);
   }
+  intercepted = interceptMessages(*this);
+  for (const auto &[index, description] : intercepted)
+    descriptions[index] = &description;
   if (options.everywhere || (!options.strictAliasing && stale))
     stale = used = TypeSet::all();
   for (const ir::Pun &pun : program.puns)

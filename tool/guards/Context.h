@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <map>
 #include <set>
 #include <vector>
 
@@ -46,6 +47,10 @@ public:
   [[nodiscard]] const Description *descriptionOf(const ir::HostCall &call) const {
     return call.kind == ir::HostCall::Kind::Direct ? descriptionOf(call.callee) : nullptr;
   }
+  /// Its description leaves out the buffers, which the runtime sees to: see Messages.h.
+  [[nodiscard]] bool isIntercepted(std::size_t function) const {
+    return intercepted.contains(function);
+  }
   /// Code that looplift has not seen may call the program's external functions.
   [[nodiscard]] bool hasOutsiders() const { return options.open || options.unseenObjects; }
 
@@ -74,6 +79,7 @@ private:
   [[nodiscard]] bool isExported(const ir::HostVariable &variable) const;
 
   std::vector<const Description *> descriptions;
+  std::map<std::size_t, Description> intercepted;
   std::set<std::size_t> calledInLoops;
   std::set<ir::Span> bodiesInC;
   ir::TypeSet stale; ///< The host may find old values of these.

@@ -55,6 +55,23 @@ std::optional<Mode> modeNamed(StringRef word) {
       .Default(std::nullopt);
 }
 
+std::optional<Factor::Kind> mpiFactorNamed(StringRef word) {
+  using enum Factor::Kind;
+  return llvm::StringSwitch<std::optional<Factor::Kind>>(word)
+      .Case("mpi-type", MpiType)
+      .Case("mpi-ranks", MpiRanks)
+      .Case("mpi-root", MpiRoot)
+      .Case("mpi-member", MpiMember)
+      .Case("mpi-peer", MpiPeer)
+      .Case("mpi-sources", MpiSources)
+      .Case("mpi-targets", MpiTargets)
+      .Case("mpi-counts", MpiCounts)
+      .Case("mpi-places", MpiPlaces)
+      .Case("mpi-offsets", MpiOffsets)
+      .Case("mpi-types", MpiTypes)
+      .Default(std::nullopt);
+}
+
 /// Reads what follows an entry's `=`.
 class Reader : public Scanner {
 public:
@@ -139,6 +156,11 @@ private:
       while (accept("*"));
       if (range.has(Factor::Kind::MpiRoot) && !range.has(Factor::Kind::MpiRanks))
         fail("'* mpi-ranks($N)' with 'mpi-root'");
+      const auto needsDatatype = [](const Factor &factor) {
+        return factor.kind >= Factor::Kind::MpiPeer;
+      };
+      if (!range.hasDatatype() && std::ranges::any_of(range.factors, needsDatatype))
+        fail("'* mpi-type($N)'");
     }
   }
 
@@ -147,14 +169,9 @@ private:
     std::uint64_t number = 0;
     if (accept("element")) {
       range.factors.push_back({Kind::Element, range.start});
-    } else if (accept("mpi-type")) {
-      range.factors.push_back({Kind::MpiType, enclosedArgument()});
-    } else if (accept("mpi-ranks")) {
-      range.factors.push_back({Kind::MpiRanks, enclosedArgument()});
-    } else if (accept("mpi-root")) {
-      range.factors.push_back({Kind::MpiRoot, enclosedArgument()});
-    } else if (accept("mpi-member")) {
-      range.factors.push_back({Kind::MpiMember, enclosedArgument()});
+    } else if (const std::optional<Kind> kind = mpiFactorNamed(peekName())) {
+      accept(peekName());
+      range.factors.push_back({*kind, enclosedArgument()});
     } else if (!rest.consumeInteger(10, number)) {
       range.constant *= number;
     } else if (!rest.starts_with("$")) {

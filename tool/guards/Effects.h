@@ -58,7 +58,14 @@ struct Factor {
     MpiType,
     MpiRanks,
     MpiRoot,
-    MpiMember
+    MpiMember,
+    MpiPeer,
+    MpiSources,
+    MpiTargets,
+    MpiCounts,
+    MpiPlaces,
+    MpiOffsets,
+    MpiTypes,
   };
 
   Kind kind = Kind::Argument;
@@ -89,6 +96,9 @@ struct Range {
 
   [[nodiscard]] bool has(Factor::Kind kind) const {
     return std::ranges::count(factors, kind, &Factor::kind) > 0;
+  }
+  [[nodiscard]] bool hasDatatype() const {
+    return has(Factor::Kind::MpiType) || has(Factor::Kind::MpiTypes);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "guards/Guards.h"
 
 #include "guards/Causes.h"
+#include "guards/Messages.h"
 #include "guards/Placement.h"
 #include "guards/PlainCopies.h"
 #include "guards/Scopes.h"
@@ -52,6 +53,7 @@ public:
     guards.twice = twice;
     if (failed.empty())
       addPlainCopies(context, summaries, reachability, guards);
+    addMessageGuards(context, guards);
     return failed;
   }
 
@@ -167,32 +169,27 @@ Guards planGuards(const ir::HostProgram &program, const SiteTexts &sites, const 
 }
 
 std::string_view macroOf(Guard::Kind kind) {
-  constexpr std::array names{"LOOPLIFT_MAY_REST",       "LOOPLIFT_SCOPE",
-                             "LOOPLIFT_MAIN_SCOPE",     "LOOPLIFT_CALLBACK_SCOPE",
-                             "LOOPLIFT_HANDLER",        "LOOPLIFT_SHARED_SCOPE",
-                             "LOOPLIFT_JOIN",           "LOOPLIFT_SITE_SCOPE",
-                             "LOOPLIFT_LEND",           "LOOPLIFT_TEAM",
-                             "LOOPLIFT_PLAIN_COPY",     "LOOPLIFT_UNSEEN_BLOCK",
-                             "LOOPLIFT_READ_ALL_BLOCK", "LOOPLIFT_ELEMENTS",
-                             "LOOPLIFT_SETTLE",         "LOOPLIFT_READ_ALL_FIRST",
-                             "LOOPLIFT_SETTLE_AT_END",  "LOOPLIFT_ANNOUNCE",
-                             "LOOPLIFT_RESULT",         "LOOPLIFT_SHARE_ALL",
-                             "LOOPLIFT_UNSEEN",         "LOOPLIFT_EXPOSED",
-                             "LOOPLIFT_READ_ALL",       "LOOPLIFT_WAIT",
-                             "LOOPLIFT_JUMP",           "LOOPLIFT_START_REQUEST",
-                             "LOOPLIFT_FORMULAS",       "LOOPLIFT_ARGUMENT",
-                             "LOOPLIFT_FROM",           "LOOPLIFT_UNTIL",
-                             "LOOPLIFT_TIMES",          "LOOPLIFT_ELEMENT",
-                             "LOOPLIFT_FIRST",          "LOOPLIFT_LAST",
-                             "LOOPLIFT_MPI_TYPE",       "LOOPLIFT_MPI_RANKS",
-                             "LOOPLIFT_MPI_ROOT",       "LOOPLIFT_MPI_MEMBER",
-                             "LOOPLIFT_MPI_REQUESTS",   "LOOPLIFT_CONTENTS",
-                             "LOOPLIFT_CONTENTS_AT",    "LOOPLIFT_HELD",
-                             "LOOPLIFT_HELD_AT",        "LOOPLIFT_NEW_STRING",
-                             "LOOPLIFT_STRING",         "LOOPLIFT_WRITE_AT",
-                             "LOOPLIFT_READ_AT",        "LOOPLIFT_OVERWRITE",
-                             "LOOPLIFT_WRITE",          "LOOPLIFT_READ",
-                             "LOOPLIFT_EXPOSE",         "LOOPLIFT_HOLD"};
+  constexpr std::array names{
+      "LOOPLIFT_MAY_REST",       "LOOPLIFT_SCOPE",         "LOOPLIFT_MAIN_SCOPE",
+      "LOOPLIFT_CALLBACK_SCOPE", "LOOPLIFT_HANDLER",       "LOOPLIFT_SHARED_SCOPE",
+      "LOOPLIFT_JOIN",           "LOOPLIFT_SITE_SCOPE",    "LOOPLIFT_LEND",
+      "LOOPLIFT_TEAM",           "LOOPLIFT_PLAIN_COPY",    "LOOPLIFT_UNSEEN_BLOCK",
+      "LOOPLIFT_READ_ALL_BLOCK", "LOOPLIFT_ELEMENTS",      "LOOPLIFT_SETTLE",
+      "LOOPLIFT_READ_ALL_FIRST", "LOOPLIFT_SETTLE_AT_END", "LOOPLIFT_ANNOUNCE",
+      "LOOPLIFT_RESULT",         "LOOPLIFT_SHARE_ALL",     "LOOPLIFT_UNSEEN",
+      "LOOPLIFT_EXPOSED",        "LOOPLIFT_READ_ALL",      "LOOPLIFT_WAIT",
+      "LOOPLIFT_JUMP",           "LOOPLIFT_START_REQUEST", "LOOPLIFT_MESSAGE",
+      "LOOPLIFT_FORMULAS",       "LOOPLIFT_ARGUMENT",      "LOOPLIFT_FROM",
+      "LOOPLIFT_UNTIL",          "LOOPLIFT_TIMES",         "LOOPLIFT_ELEMENT",
+      "LOOPLIFT_FIRST",          "LOOPLIFT_LAST",          "LOOPLIFT_MPI_TYPE",
+      "LOOPLIFT_MPI_RANKS",      "LOOPLIFT_MPI_ROOT",      "LOOPLIFT_MPI_MEMBER",
+      "LOOPLIFT_MPI_PEER",       "LOOPLIFT_MPI_SOURCES",   "LOOPLIFT_MPI_TARGETS",
+      "LOOPLIFT_MPI_COUNTS",     "LOOPLIFT_MPI_PLACES",    "LOOPLIFT_MPI_OFFSETS",
+      "LOOPLIFT_MPI_TYPES",      "LOOPLIFT_MPI_REQUESTS",  "LOOPLIFT_CONTENTS",
+      "LOOPLIFT_CONTENTS_AT",    "LOOPLIFT_HELD",          "LOOPLIFT_HELD_AT",
+      "LOOPLIFT_NEW_STRING",     "LOOPLIFT_STRING",        "LOOPLIFT_WRITE_AT",
+      "LOOPLIFT_READ_AT",        "LOOPLIFT_OVERWRITE",     "LOOPLIFT_WRITE",
+      "LOOPLIFT_READ",           "LOOPLIFT_EXPOSE",        "LOOPLIFT_HOLD"};
   static_assert(names.size() == static_cast<std::size_t>(Kind::Hold) + 1);
   return names[static_cast<std::size_t>(kind)];
 }

@@ -68,6 +68,7 @@ struct Guard {
     Wait,
     Jump,
     StartRequest,
+    Message,
     Formulas,
     Argument,
     From,
@@ -80,6 +81,13 @@ struct Guard {
     MpiRanks,
     MpiRoot,
     MpiMember,
+    MpiPeer,
+    MpiSources,
+    MpiTargets,
+    MpiCounts,
+    MpiPlaces,
+    MpiOffsets,
+    MpiTypes,
     MpiRequests,
     Contents,
     ContentsAt,
@@ -120,11 +128,19 @@ struct Rename {
   bool inPlace = false; ///< And in the text itself.
 };
 
+/// The functions of MPI's whose calls go to the runtime (see Messages.h), and the files that have
+/// any.
+struct Interception {
+  std::set<std::string> functions;
+  std::set<unsigned> files;
+};
+
 struct Guards {
   /// Each with the statement that it serves.
   std::map<Guard, ir::Location> guards;
   /// The functions that guards of the kind Formulas name, by the file that has the guard.
   std::map<unsigned, std::set<std::string>> formulas;
+  Interception intercepted;
   /// The sites whose text is written twice, by their index.
   std::set<std::size_t> twice;
   std::vector<Clone> clones;

@@ -169,58 +169,6 @@ std::map::operator[] std::map::at std::map::find std::map::count std::map::inser
     = shallow(this) copies
 std::basic_istream::seekg std::basic_ostream::seekp = none
 std::_Rb_tree_increment std::_Rb_tree_decrement = none
-
-# MPI
-MPI_Send MPI_Ssend MPI_Bsend MPI_Rsend = reads($1, $2 * mpi-type($3))
-MPI_Recv = writes($1, $2 * mpi-type($3)) writes($7)
-MPI_Sendrecv = reads($1, $2 * mpi-type($3)) writes($6, $7 * mpi-type($8)) writes($12)
-MPI_Sendrecv_replace = writes($1, $2 * mpi-type($3)) writes($9)
-MPI_Isend MPI_Issend MPI_Ibsend MPI_Irsend MPI_Send_init MPI_Ssend_init
-    = keeps-reading($1, $2 * mpi-type($3)) starts-request
-MPI_Irecv MPI_Recv_init MPI_Ibcast = keeps-writing($1, $2 * mpi-type($3)) starts-request
-MPI_Iallreduce MPI_Ireduce
-    = keeps-reading($1, $3 * mpi-type($4)) keeps-writing($2, $3 * mpi-type($4)) starts-request
-MPI_Ibarrier = starts-request
-MPI_Start MPI_Startall MPI_Request_free MPI_Cancel = unseen
-MPI_Win_create = shares($1, $2) writes($6)
-MPI_Win_attach = shares($2, $3)
-MPI_Buffer_attach = shares($1, $2)
-MPI_Win_allocate MPI_Win_allocate_shared = shares-all
-MPI_Op_create = writes($3) keeps-callback
-MPI_Op_free = writes($1)
-MPI_Get_address = writes($2)
-MPI_Comm_create_errhandler MPI_Comm_create_keyval MPI_Type_create_keyval MPI_Grequest_start
-    MPI_File_create_errhandler MPI_Register_datarep = unseen keeps-callback
-MPI_Wait = waits($1) writes($2)
-MPI_Test = waits($1) writes($2) writes($3)
-MPI_Waitall = waits($2, $1) writes($3, $1 * element)
-MPI_Testall = waits($2, $1) writes($3) writes($4, $1 * element)
-MPI_Waitany = waits($2, $1) writes($3) writes($4)
-MPI_Testany = waits($2, $1) writes($3) writes($4) writes($5)
-MPI_Waitsome MPI_Testsome = waits($2, $1) writes($3) writes($4, $1 * element) writes($5, $1 * element)
-MPI_Bcast = writes($1, $2 * mpi-type($3))
-MPI_Reduce MPI_Allreduce MPI_Scan MPI_Exscan
-    = reads($1, $3 * mpi-type($4)) writes($2, $3 * mpi-type($4))
-MPI_Gather = reads($1, $2 * mpi-type($3) * mpi-member($7))
-    writes($4, $5 * mpi-type($6) * mpi-root($7) * mpi-ranks($8))
-MPI_Scatter = reads($1, $2 * mpi-type($3) * mpi-root($7) * mpi-ranks($8))
-    writes($4, $5 * mpi-type($6) * mpi-member($7))
-MPI_Allgather = reads($1, $2 * mpi-type($3)) writes($4, $5 * mpi-type($6) * mpi-ranks($7))
-MPI_Alltoall = reads($1, $2 * mpi-type($3) * mpi-ranks($7))
-    writes($4, $5 * mpi-type($6) * mpi-ranks($7))
-MPI_File_write MPI_File_write_all = reads($2, $3 * mpi-type($4)) writes($5)
-MPI_File_write_at MPI_File_write_at_all = reads($3, $4 * mpi-type($5)) writes($6)
-MPI_File_read MPI_File_read_all = writes($2, $3 * mpi-type($4)) writes($5)
-MPI_File_read_at MPI_File_read_at_all = writes($3, $4 * mpi-type($5)) writes($6)
-MPI_Init MPI_Finalize MPI_Abort MPI_Barrier MPI_Wtick MPI_File_seek = none
-MPI_Initialized MPI_Finalized MPI_Comm_free MPI_File_close MPI_Type_commit MPI_Type_free = writes($1)
-MPI_Comm_rank MPI_Comm_size MPI_Comm_dup MPI_Type_size = writes($2)
-MPI_Get_count = reads($1) writes($3)
-MPI_Probe MPI_Comm_split MPI_Init_thread = writes($4)
-MPI_Iprobe MPI_Cart_shift = writes($4) writes($5)
-MPI_Get_processor_name MPI_Comm_split_type
-    MPI_Cart_* MPI_Dims_create MPI_Type_* MPI_Info_* MPI_File_open MPI_File_set_view
-    = infer
 )effects";
 
 std::string_view libraryEffects() { return table; }

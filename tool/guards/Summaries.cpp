@@ -60,7 +60,7 @@ void addRanges(const HostCall &call, const Description &description, Summary &su
     if (range.mode >= Mode::KeepReading)
       summary.traits |= Traits::Unseen;
     // A datatype may name any memory.
-    if (range.has(Factor::Kind::MpiType))
+    if (range.hasDatatype())
       summary.wild |= touching(TypeSet::numbers(), range.mode != Mode::Read);
     if (range.formula.isIndirect)
       summary.wild |= touching(TypeSet::all(), range.mode != Mode::Read);
@@ -121,7 +121,8 @@ void Summaries::findUnseenCalls() {
             hasUnseenRequests || llvm::any_of(targetsOf(call), [&](std::size_t target) {
               const Description *description = context.descriptionOf(target);
               return description &&
-                     (description->has(Mode::KeepReading) || description->has(Mode::KeepWriting));
+                     (description->has(Mode::KeepReading) || description->has(Mode::KeepWriting) ||
+                      has(description->traits, Traits::StartsRequest));
             });
     }
 }

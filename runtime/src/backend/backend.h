@@ -5,6 +5,7 @@
 
 #include "backend/kernels.h"
 #include "backend/rearranging.h"
+#include "backend/strips.h"
 #include "looplift/device/grid.h"
 
 #include <cstddef>
@@ -55,6 +56,8 @@ void upload(std::span<const Piece> pieces);
 void download(std::span<const Piece> pieces);
 /// Waits, and fills only the snapshots.
 void takeSnapshots(std::span<const Piece> pieces);
+/// Between the device's strips and a buffer of the host's, with which it is done when it returns.
+void copyStrips(std::span<const Strip> strips, char *buffer, Direction direction);
 /// Waits, and shows `visit` device memory from first to last, in stretches of whole megabytes.
 void readThrough(const char *memory, std::size_t size,
                  const std::function<void(std::span<const char>)> &visit);

@@ -50,9 +50,14 @@ constinit thread_local ClearSpans clearToRead;
 constinit thread_local ClearSpans clearToWrite;
 constinit thread_local ClearSpans clearToRelease;
 
+/// The buffers of a strided halo have many spans, so they are united only if a launch asks.
 struct KeptBytes {
-  ByteSet read;
-  ByteSet written;
+  std::vector<ByteSet> read;
+  std::vector<ByteSet> written;
+  /// Until endReceiving().
+  std::vector<ByteSet> awaited;
+  /// The union of the last two.
+  std::optional<ByteSet> received;
 };
 
 [[gnu::noinline]] Span guardSlowly(ClearSpans &known, Span span, HostAccess access,
@@ -103,12 +108,12 @@ void guardVia(looplift_window &window, ClearSpans &known, Span span, HostAccess 
     openWindow(window, *clear);
 }
 
-void guardKept(const KeptBytes &kept) {
+void guardKept(const ByteSet &set, bool isWritten) {
   if (!anythingResident())
     return;
-  instance<Coherence>().hostReads(kept.read);
-  instance<Coherence>().hostReads(kept.written);
-  instance<Coherence>().hostOverwrites(kept.written);
+  instance<Coherence>().hostReads(set);
+  if (isWritten)
+    instance<Coherence>().hostOverwrites(set);
 }
 
 } // namespace
@@ -128,7 +133,40 @@ void looplift::releaseBytes(Span span) {
   clearToRelease.add(instance<Coherence>().release(span));
 }
 
-const ByteSet &looplift::bytesBeingReceived() { return instance<KeptBytes>().written; }
+void looplift::keepBytes(const ByteSet &set, bool isWritten) {
+  // A program may always have some request under way.
+  constexpr std::size_t mostSets = 64;
+  const Entry entry;
+  auto &kept = instance<KeptBytes>();
+  std::vector<ByteSet> &sets = isWritten ? kept.written : kept.read;
+  (sets.size() < mostSets ? sets.emplace_back() : sets.back()) |= set;
+  if (isWritten && kept.received)
+    *kept.received |= set;
+}
+
+void looplift::beginReceiving(const ByteSet &set) {
+  auto &kept = instance<KeptBytes>();
+  kept.awaited.push_back(set);
+  if (kept.received)
+    *kept.received |= set;
+}
+
+void looplift::endReceiving(const ByteSet &set) {
+  auto &kept = instance<KeptBytes>();
+  kept.awaited.erase(std::ranges::find(kept.awaited, set));
+  kept.received.reset();
+}
+
+const ByteSet &looplift::bytesBeingReceived() {
+  auto &kept = instance<KeptBytes>();
+  if (!kept.received) {
+    ByteSet &all = kept.received.emplace();
+    for (const auto *sets : {&kept.written, &kept.awaited})
+      for (const ByteSet &set : *sets)
+        all |= set;
+  }
+  return *kept.received;
+}
 
 void looplift_read(const volatile void *address, std::size_t size) {
   looplift_read_for(nullptr, address, size);
@@ -165,18 +203,22 @@ void looplift_write_via(const char *cause, looplift_window *window, const volati
 
 void looplift_keep(const volatile void *address, std::size_t size, int writes) {
   const Entry entry;
-  KeptBytes added;
-  (writes != 0 ? added.written : added.read) = Span::of(address, size);
-  guardKept(added);
-  instance<KeptBytes>().read |= added.read;
-  instance<KeptBytes>().written |= added.written;
+  guardKept(Span::of(address, size), writes != 0);
+  keepBytes(Span::of(address, size), writes != 0);
 }
 
 void looplift_guard_kept(int complete) {
   const Entry entry;
-  guardKept(instance<KeptBytes>());
-  if (complete != 0)
-    instance<KeptBytes>() = {};
+  auto &kept = instance<KeptBytes>();
+  for (const ByteSet &set : kept.read)
+    guardKept(set, false);
+  for (const ByteSet &set : kept.written)
+    guardKept(set, true);
+  if (complete == 0)
+    return;
+  kept.read.clear();
+  kept.written.clear();
+  kept.received.reset();
 }
 
 void looplift_share(const void *address, std::size_t size) {

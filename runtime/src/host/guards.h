@@ -17,7 +17,15 @@ void guardWrite(Span span);
 /// The bytes' object has ended: they are forgotten and not written back.
 void releaseBytes(Span span);
 
-/// Bytes that a library may be writing now, as after `MPI_Irecv`. Needs the runtime's lock.
+/// As looplift_keep(), for bytes that have just been guarded.
+void keepBytes(const ByteSet &set, bool isWritten);
+
+// These need the runtime's lock.
+
+/// As keepBytes(), for one receive whose end is known.
+void beginReceiving(const ByteSet &set);
+void endReceiving(const ByteSet &set);
+/// Bytes that a library may be writing now, as after `MPI_Irecv`.
 const ByteSet &bytesBeingReceived();
 
 } // namespace looplift

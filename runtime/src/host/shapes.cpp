@@ -7,6 +7,8 @@
 #include "observe/statistics.h"
 #include "support/entry.h"
 
+#include <optional>
+
 using namespace looplift;
 
 void looplift::guardSet(const char *cause, bool writes, const ByteSet &set) {
@@ -15,7 +17,9 @@ void looplift::guardSet(const char *cause, bool writes, const ByteSet &set) {
   {
     const Entry entry;
     const Service service;
-    const Cause blame(cause, Cause::Access);
+    std::optional<Cause> blame;
+    if (cause != nullptr)
+      blame.emplace(cause, Cause::Access);
     instance<Coherence>().hostReads(set);
     if (writes)
       instance<Coherence>().hostOverwrites(set);

@@ -98,8 +98,9 @@ public:
   Writer(const ir::HostProgram &program, const guards::SiteTexts &sites,
          const guards::Guards &guards)
       : program(program), sites(sites), formulas(guards.formulas), edits(program.files.size()),
+        intercepted(guards.intercepted),
         measuresMessages(llvm::any_of(llvm::make_first_range(guards.guards), [](const auto &guard) {
-          return guard.kind == Kind::MpiType || guard.kind == Kind::MpiRanks;
+          return Kind::MpiType <= guard.kind && guard.kind <= Kind::MpiTypes;
         })) {
     // Scopes go outside sites, and sites outside the other guards.
     addGuards(guards, true);
@@ -185,7 +186,10 @@ private:
   [[nodiscard]] bool isChanged(std::size_t index) const {
     const ir::UnitText &unit = program.units[index];
     return unit.parsed &&
-           (llvm::any_of(filesOf(unit), [&](unsigned file) { return !edits[file].empty(); }) ||
+           (llvm::any_of(filesOf(unit),
+                         [&](unsigned file) {
+                           return !edits[file].empty() || intercepted.files.contains(file);
+                         }) ||
             llvm::any_of(sites.exports,
                          [&](const ir::Export &item) { return item.unit == index; }));
   }
@@ -266,6 +270,8 @@ private:
     if (unit.usesCounter)
       text += "#define LOOPLIFT_LEAVE_COUNTER\n";
     text += fmt::format("#define LOOPLIFT_UNIT {}\n#include <looplift/host/guards.h>\n", index);
+    for (const std::string &name : intercepted.functions)
+      text += fmt::format("#pragma redefine_extname {0} looplift_{0}\n", name);
     if (!declarations.empty())
       text += "\n/* In kernels/. Each returns 0 if the text that follows its call is to run. */\n" +
               withCLinkage(llvm::join(declarations, "\n"), unit);
@@ -282,6 +288,8 @@ private:
 
   [[nodiscard]] std::string epilogue(std::size_t index) const {
     std::string text = measuresMessages ? "#include <looplift/host/mpi_sizes.h>\n" : "";
+    if (!intercepted.functions.empty())
+      text = "#include <looplift/host/mpi_calls.h>\n";
     std::vector<std::string> definitions;
     for (const ir::Export &item : sites.exports)
       // The linker defines the start of a section.
@@ -304,6 +312,7 @@ private:
   const guards::SiteTexts &sites;
   const std::map<unsigned, std::set<std::string>> &formulas;
   std::vector<FileEdits> edits; ///< By file.
+  const guards::Interception &intercepted;
   bool measuresMessages;
   fs::path root;
   /// The changed units whose copies lie in one folder.

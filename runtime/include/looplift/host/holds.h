@@ -10,6 +10,7 @@
 #pragma GCC system_header
 
 #include "cells.h"
+#include "messages.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,6 +27,13 @@ enum looplift_role {
   looplift_role_ranks,    /* an MPI_Comm */
   looplift_role_root,     /* a rank: elsewhere the range is empty */
   looplift_role_member,   /* a root's rank: if it is not in the other group, the range is empty */
+  looplift_role_peer,     /* a rank: for MPI_PROC_NULL the range is empty */
+  looplift_role_sources,  /* an MPI_Comm with a topology */
+  looplift_role_targets,  /* the same */
+  looplift_role_counts,   /* these four are arrays of a looplift_buffer */
+  looplift_role_places,
+  looplift_role_offsets,
+  looplift_role_types,
   looplift_role_argument, /* any argument; its place and its element's size: see formulas.h */
   looplift_role_contents, /* a container, for `guard` */
   looplift_role_string,  /* where the call leaves a string, whose length is known only afterwards */
@@ -51,11 +59,6 @@ __attribute__((__weak__)) __thread struct looplift_hold *looplift_holds;
 /* Requests that a library has begun and not yet ended. */
 __attribute__((__weak__)) long looplift_requests;
 
-/* Defined by mpi_sizes.h, at the end of a source that knows MPI's names. */
-__attribute__((__weak__)) looplift_size looplift_mpi_ranks(looplift_size, const looplift_size *);
-__attribute__((__weak__)) void looplift_mpi_span(looplift_size, looplift_size, looplift_size *,
-                                                 looplift_size *);
-
 LOOPLIFT_INLINE void looplift_guard(const char *cause, const volatile void *address,
                                     looplift_size bytes, enum looplift_mode mode) {
   if (mode == looplift_mode_SHARE)
@@ -76,27 +79,63 @@ LOOPLIFT_INLINE looplift_size looplift_active_requests(const struct looplift_hol
   return active;
 }
 
-/* Guards a range of `count` units. MPI is asked only about arguments that its call would use. */
-LOOPLIFT_INLINE void looplift_guard_parts(struct looplift_hold *const *role, looplift_size count) {
-  const struct looplift_hold *const from = role[looplift_role_from];
+LOOPLIFT_INLINE looplift_size looplift_value_of(const struct looplift_hold *part) {
+  return part ? part->value : 0;
+}
+
+/* How many blocks MPI's parts give a range. It is asked only about arguments that its call would
+ * use. */
+LOOPLIFT_INLINE looplift_size looplift_count_blocks(struct looplift_hold *const *role) {
   const struct looplift_hold *const root = role[looplift_role_root];
   const struct looplift_hold *part;
+  if ((part = role[looplift_role_member]) != 0 && (int)part->value < 0)
+    return 0;
+  if ((part = role[looplift_role_peer]) != 0 && looplift_mpi_is_nobody((int)part->value))
+    return 0;
+  if ((part = role[looplift_role_ranks]) != 0)
+    return looplift_mpi_ranks(part->value, root ? &root->value : 0);
+  if ((part = role[looplift_role_sources]) != 0 || (part = role[looplift_role_targets]) != 0)
+    return looplift_mpi_neighbours(part->value, part->role == looplift_role_targets);
+  return 1;
+}
+
+LOOPLIFT_INLINE void looplift_guard_elements(struct looplift_hold *const *role,
+                                             looplift_size count) {
+  const struct looplift_hold *const from = role[looplift_role_from];
+  const struct looplift_hold *const topology =
+      role[role[looplift_role_sources] ? looplift_role_sources : looplift_role_targets];
+  struct looplift_buffer buffer;
+  buffer.address = from->value;
+  buffer.type = looplift_value_of(role[looplift_role_datatype]);
+  buffer.blocks = looplift_count_blocks(role);
+  buffer.count = count;
+  buffer.counts = (const int *)looplift_value_of(role[looplift_role_counts]);
+  buffer.places = (const int *)looplift_value_of(role[looplift_role_places]);
+  buffer.offsets = (const long *)looplift_value_of(role[looplift_role_offsets]);
+  buffer.types = looplift_value_of(role[looplift_role_types]);
+  buffer.topology = topology ? &topology->value : 0;
+  looplift_guard_buffer(from->cause, from->mode, &buffer);
+}
+
+/* Guards a range of `count` units. */
+LOOPLIFT_INLINE void looplift_guard_parts(struct looplift_hold *const *role, looplift_size count) {
+  const struct looplift_hold *const from = role[looplift_role_from];
+  const struct looplift_hold *part;
+  const int has_datatype = role[looplift_role_datatype] || role[looplift_role_types];
   looplift_size start = from->value, end;
-  if ((role[looplift_role_ranks] || role[looplift_role_datatype]) && !looplift_mpi_span) {
+  if ((has_datatype || role[looplift_role_ranks]) && !looplift_mpi_measure) {
     looplift_share_all();
     return;
   }
   if ((part = role[looplift_role_first]) != 0)
     count *= (role[looplift_role_last]->value - part->value) / part->extra;
-  if ((part = role[looplift_role_member]) != 0 && (int)part->value < 0)
+  if (has_datatype) {
+    looplift_guard_elements(role, count);
     return;
-  if ((part = role[looplift_role_ranks]) != 0)
-    count *= looplift_mpi_ranks(part->value, root ? &root->value : 0);
-  end = start ? start + count * from->extra : 0;
+  }
+  end = start ? start + count * looplift_count_blocks(role) * from->extra : 0;
   if ((part = role[looplift_role_until]) != 0)
     end = part->value;
-  if ((part = role[looplift_role_datatype]) != 0)
-    looplift_mpi_span(part->value, count, &start, &end);
   if (start < end)
     looplift_guard(from->cause, (const volatile void *)start, end - start, from->mode);
 }
@@ -366,10 +405,25 @@ LOOPLIFT_INLINE looplift_size looplift_link_handle(struct looplift_hold *hold, i
   LOOPLIFT_HANDLE(range, parts, looplift_role_root, int, 0, 0, __VA_ARGS__)
 #define LOOPLIFT_MPI_MEMBER(range, parts, ...)                                                     \
   LOOPLIFT_HANDLE(range, parts, looplift_role_member, int, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_PEER(range, parts, ...)                                                       \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_peer, int, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_SOURCES(range, parts, ...)                                                    \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_sources, MPI_Comm, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_TARGETS(range, parts, ...)                                                    \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_targets, MPI_Comm, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_COUNTS(range, parts, ...)                                                     \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_counts, int *, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_PLACES(range, parts, ...)                                                     \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_places, int *, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_OFFSETS(range, parts, ...)                                                    \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_offsets, MPI_Aint *, 0, 0, __VA_ARGS__)
+#define LOOPLIFT_MPI_TYPES(range, parts, ...)                                                      \
+  LOOPLIFT_HANDLE(range, parts, looplift_role_types, MPI_Datatype *, 0, 0, __VA_ARGS__)
 #define LOOPLIFT_MPI_REQUESTS(range, parts, ...)                                                   \
   LOOPLIFT_HANDLE(range, parts, looplift_role_requests, MPI_Request *, sizeof(MPI_Request),        \
                   MPI_REQUEST_NULL, __VA_ARGS__)
 
+#define LOOPLIFT_MESSAGE(cause, real, ...) (looplift_name_message(cause, real), __VA_ARGS__)
 #define LOOPLIFT_START_REQUEST(...) ((void)__sync_add_and_fetch(&looplift_requests, 1), __VA_ARGS__)
 
 #endif

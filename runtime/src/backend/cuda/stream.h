@@ -4,6 +4,7 @@
 
 #include "backend/kernels.h"
 #include "backend/rearranging.h"
+#include "backend/strips.h"
 
 #include <cuda_runtime_api.h>
 
@@ -23,6 +24,9 @@ bool prepareTransfers(bool large);
 constexpr std::size_t maxMoveSize = 8192;
 /// `moves` lies in pinned memory, and so may either end of each move.
 cudaError_t queueMoves(const Move *moves, std::size_t count, cudaStream_t stream);
+/// `strips` and `buffer` lie in pinned memory. Each strip is packed at a multiple of 8 bytes.
+cudaError_t queueStrips(const Strip *strips, std::size_t count, char *buffer, Direction direction,
+                        cudaStream_t stream);
 cudaError_t queue(const Shell &shell, cudaStream_t stream);
 cudaError_t queue(const Transposition &job, cudaStream_t stream);
 cudaError_t queue(const DictionaryJob &job, cudaStream_t stream);

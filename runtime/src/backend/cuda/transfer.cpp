@@ -98,6 +98,32 @@ public:
     travelling = true;
   }
 
+  /// Copies as many of the strips as it holds, and returns their number. Only a gather waits.
+  std::size_t copyStrips(std::span<const Strip> strips, char *packed, Direction direction,
+                         cudaStream_t stream) {
+    auto *const end = reinterpret_cast<Strip *>(claim() + bufferSize);
+    std::size_t taken = 0;
+    for (std::size_t place = 0; taken < strips.size(); ++taken) {
+      const Strip &strip = strips[taken];
+      if (place + strip.size() + ((taken + 1) * sizeof(Strip)) > bufferSize)
+        break;
+      Strip &own = *(end - taken - 1) = strip;
+      own.packed = place;
+      if (direction == Direction::Scatter)
+        std::memcpy(bytes + place, packed + strip.packed, strip.size());
+      place += (strip.size() + 7) / 8 * 8;
+    }
+    expect(queueStrips(end - taken, taken, bytes, direction, stream));
+    expect(cudaEventRecord(arrived, stream));
+    travelling = true;
+    if (direction == Direction::Gather) {
+      claim();
+      for (const Strip *own = end; const Strip &strip : strips.first(taken))
+        std::memcpy(packed + strip.packed, bytes + (--own)->packed, strip.size());
+    }
+    return taken;
+  }
+
   /// Fills all of it, or its start.
   void fetch(const char *memory, std::size_t size, cudaStream_t stream) {
     expect(cudaMemcpyAsync(claim(), memory, size, cudaMemcpyDeviceToHost, stream));
@@ -177,6 +203,11 @@ public:
     for (const Move &move : moves)
       buffer.add(move);
     buffer.send(stream);
+  }
+
+  void copyStrips(std::span<const Strip> strips, char *packed, Direction direction) {
+    while (!strips.empty())
+      strips = strips.subspan(next().copyStrips(strips, packed, direction, stream));
   }
 
   void drain() {
@@ -279,6 +310,13 @@ void takeSnapshots(std::span<const Piece> pieces) {
   for (const Piece &piece : pieces)
     aside.push_back({piece.snapshot, piece.device, piece.size});
   download(aside);
+}
+
+void copyStrips(std::span<const Strip> strips, char *buffer, Direction direction) {
+  mainStream();
+  instance<Lanes>().lanes[0].copyStrips(strips, buffer, direction);
+  if (direction == Direction::Gather && !strips.empty())
+    noteIdle();
 }
 
 void readThrough(const char *memory, std::size_t size,

@@ -89,6 +89,16 @@ void takeSnapshots(std::span<const Piece> pieces) {
     std::memcpy(piece.snapshot, piece.device, piece.size);
 }
 
+void copyStrips(std::span<const Strip> strips, char *buffer, Direction direction) {
+  catchUp();
+  for (const Strip &strip : strips) {
+    copyStrip(strip, buffer, direction);
+    for (std::ptrdiff_t index = 0; index < strip.cells; ++index)
+      tell(direction == Direction::Gather ? &Observer::consulted : &Observer::replaced,
+           strip.cell(index), strip.width);
+  }
+}
+
 void readThrough(const char *memory, std::size_t size,
                  const std::function<void(std::span<const char>)> &visit) {
   catchUp();

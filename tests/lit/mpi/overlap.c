@@ -1,10 +1,5 @@
 // Non-blocking exchanges of rows and of strided columns, with kernels between the calls and the wait.
-// REQUIRES: mpicc
-// RUN: mpicc -O1 %s -o %t.plain && mpirun -n 2 %t.plain > %t.expected
-// RUN: %looplift build --emulate mpicc -O1 %s -o %t.lifted
-// RUN: env LOOPLIFT_STATS=%t.json mpirun -n 2 %t.lifted | diff - %t.expected
-// RUN: FileCheck %s < %t.json
-// CHECK: "launches": {{[1-9]}}
+// RUN: %each_mpi %t 2 %s
 #include <mpi.h>
 #include <stdio.h>
 
