@@ -1,5 +1,6 @@
 #include "analysis/Accesses.h"
 
+#include "analysis/SureStores.h"
 #include "ir/Print.h"
 
 #include <fmt/format.h>
@@ -22,12 +23,6 @@ bool hasHugeTerm(const Polynomial &polynomial) {
   return std::ranges::any_of(polynomial.terms(), [](const auto &term) {
     return !term.first.empty() && (term.second > Huge || term.second < -Huge);
   });
-}
-
-bool mayLeave(const Stmt &stmt) {
-  bool hasLeave = false;
-  forEachStmt(stmt, [&](const Stmt &inner) { hasLeave = hasLeave || inner.kind == Kind::Leave; });
-  return hasLeave && !effectsOf(stmt).left.empty();
 }
 
 class Collector {

@@ -78,6 +78,18 @@ bool isOpen(const Probe &probe) { return probe.access && !probe.traced && !probe
 
 } // namespace
 
+std::vector<const Access *> Footprints::footprintOf(const Array &array) {
+  if (!sureStores)
+    sureStores.emplace(nest.body, accesses);
+  return sureStores->footprintOf(array);
+}
+
+bool Footprints::needsOldValues(const Array &array) {
+  return std::ranges::any_of(footprintOf(array), [](const Access *access) {
+    return !access->writes || access->reduces();
+  });
+}
+
 const Ranges &Footprints::rangesIn(const Context &context) {
   const auto known = std::ranges::find(zones, context, &std::pair<Context, Ranges>::first);
   return known != zones.end()
@@ -146,9 +158,7 @@ void Footprints::touch(const Array &array, bool fresh) {
   // The accesses of a stencil are one touch, and so are others that lie a few bytes apart in a row.
   using Key = std::tuple<const Ranges *, bool, bool, std::vector<Polynomial>>;
   llvm::MapVector<Key, std::vector<const Access *>, std::map<Key, unsigned>> groups;
-  for (const Access *access : accesses.to(array)) {
-    if (accesses.rereads(*access))
-      continue;
+  for (const Access *access : footprintOf(array)) {
     const Ranges &ranges = rangesIn(access->context);
     const bool isStencil = ranges.isBox() && countersIfStencil(*access);
     std::vector<Polynomial> place(access->rows().begin(), access->rows().end());

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/Ranges.h"
+#include "analysis/SureStores.h"
 #include "analysis/ThreadChecks.h"
 #include "ir/site/SiteIR.h"
 
@@ -15,7 +16,9 @@ public:
   Footprints(const ir::Nest &nest, const Accesses &accesses, const ir::SiteIR &site)
       : nest(nest), accesses(accesses), site(site), variables(findVariableRanges(nest, accesses)) {}
 
-  /// `fresh`: nothing in the site reads the array before or in this nest, but what it has written.
+  /// Whether the nest uses values that the array had before it.
+  bool needsOldValues(const ir::Array &array);
+  /// `fresh`: neither it nor an earlier nest of the site does.
   void touch(const ir::Array &array, bool fresh);
   /// After touch(): that its Requires hold, and that no subscript wraps. Gives the Requires that
   /// it leaves to the threads of these loops. Without a list, there will be no threads.
@@ -40,6 +43,7 @@ public:
   std::optional<ir::Premises> finishByIntervals() &&;
 
 private:
+  std::vector<const Access *> footprintOf(const ir::Array &array);
   const Ranges &rangesIn(const Context &context);
   [[nodiscard]] ir::Expr whenOf(const Ranges &ranges, const ir::ExprSet &nonEmpty = {}) const;
   [[nodiscard]] std::optional<ir::ExprSet> countersIfExact(const Access &access) const;
@@ -57,6 +61,7 @@ private:
   const Accesses &accesses;
   const ir::SiteIR &site;
   VariableRanges variables;
+  std::optional<SureStores> sureStores;
   std::deque<std::pair<Context, Ranges>> zones;
   std::deque<Traced> claims;
   /// Set while threads can make such tests: their loops.

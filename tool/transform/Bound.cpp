@@ -107,15 +107,15 @@ Outcome boundFootprints(SiteIR site, Context &context) {
   Outcome outcome = forEachNest(site, [&](const NestPtr &nest) -> NestOutcome {
     const analysis::Accesses &accesses = context.analyses.accesses(nest);
     std::vector<Array> arrays;
-    for (const Access &access : accesses.all) {
-      if (access.writes ? access.reduces() : !accesses.rereads(access))
-        read.insert(access.array());
+    for (const Access &access : accesses.all)
       if (access.array().space == Space::Mirror && !llvm::is_contained(arrays, access.array()))
         arrays.push_back(access.array());
-    }
     Footprints footprints(*nest, accesses, site);
-    for (const Array &array : arrays)
+    for (const Array &array : arrays) {
+      if (footprints.needsOldValues(array))
+        read.insert(array);
       footprints.touch(array, !read.contains(array));
+    }
     if (context.purpose == Purpose::Launch) {
       const analysis::Requires left = footprints.checkObligations(threadsOf(nest, site, context));
       return provedBy(withOnly(left, nest), std::move(footprints).finish());
