@@ -322,6 +322,9 @@ private:
       const int unit = sizeOf(site.arrays.at(array).cell.value_or(Type::U8));
       return !addShare(array, object == site.objects.end() ? 0 : object->second.bytes / unit);
     });
+    lanes.body = expanded(lanes.body, [&](const Stmt &, Stmt stmt) {
+      return boundsFormerArray(stmt) ? Body() : Body{std::move(stmt)};
+    });
     Body joined;
     // With no lane, nothing would make the batch's checks.
     if (batchRequires && !asInteger(lanes.limit))
@@ -331,6 +334,13 @@ private:
     joined.push_back(lanes);
     batch() = std::move(joined);
     return !shares.empty();
+  }
+
+  /// Whether it requires a run-time length to fit a local array that has become variables.
+  [[nodiscard]] bool boundsFormerArray(const Stmt &stmt) const {
+    return stmt.kind == Kind::Require && llvm::any_of(locals, [&](const auto &local) {
+             return local.second.array == stmt.target && !shares.at(local.first).isArray();
+           });
   }
 
   bool addShare(const Array &array, std::int64_t length) {

@@ -46,8 +46,8 @@ void table(int n, double *a) {
 }
 
 // CHECK-LABEL: scratch:
-// CHECK: require {{.*}} <= 128L
 // CHECK: double w[128]
+// CHECK: require {{.*}} <= 128L
 void scratch(int n, int m, double *a) {
   for (int i = 0; i < n; i++) {
     double w[m];

@@ -1,6 +1,7 @@
 // Memory that a nest allocates for one iteration becomes a local array:
 //   std::vector<double> flux(5);     double *w = malloc(n * sizeof *w);     double w[n];
-// A length that is not a constant is assumed to be small. A pointer that outlasts it is refused.
+// A length that is not a constant is assumed to be small, by a Require whose target is the array.
+// A pointer that outlasts it is refused.
 #include "frontend/lower/Lowering.h"
 #include "frontend/lower/values/Numbers.h"
 
@@ -22,6 +23,16 @@ bool replacesAllocation(const Program &program) {
                       [&](const char *symbol) { return program.defines(symbol); });
 }
 
+void requireRoom(Code &code, Object &object, ir::Expr length, std::int64_t capacity) {
+  ir::Stmt fits = ir::require(
+      ir::binary(ir::Op::LessEqual, ir::convert(ir::Type::I64, length), count(capacity)),
+      code.where);
+  for (Slot &slot : object.slots) {
+    fits.target = storageOf(code, object, slot);
+    code.emit(fits);
+  }
+}
+
 } // namespace
 
 Place Lowering::scratch(QualType element, ir::Expr length, bool isAllocated, std::string name) {
@@ -36,10 +47,11 @@ Place Lowering::scratch(QualType element, ir::Expr length, bool isAllocated, std
       context().getConstantArrayType(element, bound, nullptr, ArraySizeModifier::Normal, 0),
       std::move(name));
   array.isAllocated = isAllocated;
-  code.require(ir::binary(ir::Op::LessEqual, ir::convert(ir::Type::I64, length), count(capacity)));
-  return firstElement(
-      storage.create(std::move(array), isAllocated ? code.startOfIteration() : code.tick()),
-      bytesOf(element));
+  const Place whole =
+      storage.create(std::move(array), isAllocated ? code.startOfIteration() : code.tick());
+  if (!ir::asInteger(length))
+    requireRoom(code, *whole.object, length, capacity);
+  return firstElement(whole, bytesOf(element));
 }
 
 bool Lowering::isScratch(const Place &place) {
