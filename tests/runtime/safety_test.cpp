@@ -22,6 +22,17 @@ TEST_F(Safety, OverlapIsJudgedByFootprints) {
   expectAllCurrent();
 }
 
+TEST_F(Safety, APageOfTheHeapThatIsProtectedCannotBeRead) {
+  ASSERT_TRUE(run({{allocate(10)}, 0, 0, {0, 9}}));
+  const std::size_t size = getpagesize();
+  void *page = std::aligned_alloc(size, size);
+  EXPECT_TRUE(Launch(site).isReadable(page, 8));
+  mprotect(page, size, PROT_NONE);
+  EXPECT_FALSE(Launch(site).isReadable(page, 8));
+  mprotect(page, size, PROT_READ | PROT_WRITE);
+  std::free(page);
+}
+
 TEST_F(Safety, ArraysThatMayCoincideShareTheirCells) {
   Cell *cells = allocate(100);
   Sweep loops{{cells}, 0, 0, {0, 99}, {cells}};

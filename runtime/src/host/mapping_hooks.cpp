@@ -4,6 +4,7 @@
 #include "host/ownership.h"
 #include "host/scopes.h"
 #include "memory/sharing.h"
+#include "support/probe.h"
 
 #include <sys/mman.h>
 #include <sys/shm.h>
@@ -20,10 +21,12 @@ Span wholePages(const void *address, std::size_t size) {
 
 /// The call may fail, or keep the contents, so the host gets them first.
 void giveUpPages(const void *address, std::size_t size) {
+  const Span pages = wholePages(address, size);
+  if (!Entry::isInside())
+    doubtPages(pages);
   if (!hookMatters())
     return;
   const Entry entry;
-  const Span pages = wholePages(address, size);
   instance<Coherence>().hostReads(pages);
   instance<Coherence>().release(pages);
 }
@@ -93,6 +96,8 @@ int onShmdt(int (*real)(const void *), const void *address) {
 /// To the guards this is unseen code, so nothing is resident.
 long onSyscall(long (*real)(long, long, long, long, long, long, long), long number, long a, long b,
                long c, long d, long e, long f) {
+  if (number == SYS_mmap || number == SYS_mremap || number == SYS_munmap || number == SYS_mprotect)
+    doubtPages(wholePages(reinterpret_cast<const void *>(a), b));
   const long result = real(number, a, b, c, d, e, f);
   if (number == SYS_mmap || number == SYS_mremap || number == SYS_shmat)
     noteMapping();

@@ -2,6 +2,7 @@
 
 #include "host/process.h"
 #include "memory/sharing.h"
+#include "support/probe.h"
 
 namespace looplift {
 
@@ -20,7 +21,8 @@ void followOwnership() {
   if (hooked.anyNew)
     Sharing::noteMapping();
   // Before the device starts, the answer leaves out the mappings of its driver.
-  instance<Sharing>().mappings();
+  const Mappings &mappings = instance<Sharing>().mappings();
+  trustHeapFrom(hooked.complete ? mappings.heapBegin : allMemory.end);
 }
 
 } // namespace looplift

@@ -280,18 +280,24 @@ void Arrays::watchInspections() {
   }
 }
 
-Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> values) const {
+Obstacle Arrays::checkOne(const Operand &operand, std::span<const HostValue> values,
+                          Span hullOfValues) const {
   const Footprint &footprint = operand.footprint();
   if (footprint.failure != nullptr)
     return {footprint.failure, true, footprint.hasPossible};
   const Obstacle clash{reason::overlap, true, footprint.hasPossible};
   if (operand.view != nullptr && operand.view->writesAlias)
     return clash;
-  for (const auto &[bytes, stored] : values)
-    if (footprint.hull.overlaps(bytes) &&
-        (stored ? footprint.all.overlaps(bytes) || footprint.tables.overlaps(bytes)
-                : footprint.written.overlaps(bytes)))
-      return clash;
+  const auto meets = [&](const HostValue &value) {
+    return footprint.hull.overlaps(value.bytes) &&
+           (value.stored
+                ? footprint.all.overlaps(value.bytes) || footprint.tables.overlaps(value.bytes)
+                : footprint.written.overlaps(value.bytes));
+  };
+  if (footprint.hull.overlaps(hullOfValues) && std::ranges::any_of(values, meets))
+    return clash;
+  if (footprint.written.empty())
+    return {};
   for (const auto &inspection : inspections)
     if (footprint.written.overlaps(inspection->steering))
       return clash;
@@ -352,8 +358,11 @@ Obstacle Arrays::examine(std::span<const HostValue> values, bool calm) {
   findViews(calm);
   watchInspections();
   Obstacle worst = checkValues(values);
+  Span hullOfValues;
+  for (const HostValue &value : values)
+    hullOfValues = hullOf(hullOfValues, value.bytes);
   for (const Operand *operand : changed)
-    keepWorst(worst, checkOne(*operand, values));
+    keepWorst(worst, checkOne(*operand, values, hullOfValues));
   keepWorst(worst, checkPairs());
   for (const auto &inspection : inspections)
     if (inspection->claimsClash || inspection->skippedClaims)

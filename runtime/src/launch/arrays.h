@@ -77,7 +77,8 @@ private:
   Obstacle examine(std::span<const HostValue> values, bool calm);
   void findViews(bool calm);
   void watchInspections();
-  [[nodiscard]] Obstacle checkOne(const Operand &operand, std::span<const HostValue> values) const;
+  [[nodiscard]] Obstacle checkOne(const Operand &operand, std::span<const HostValue> values,
+                                  Span hullOfValues) const;
   [[nodiscard]] Obstacle checkPairs();
 
   SiteState *site = nullptr;

@@ -28,6 +28,14 @@ Span spanAt(Address pointer, Range offsets) {
   return span & userMemory;
 }
 
+/// In a flat array: whether a certain touch does all that this one may.
+bool isCovered(const Touch &touch, const std::vector<Touch> &all) {
+  return std::ranges::any_of(all, [&](const Touch &other) {
+    return other.certain() && (other.writes() || !touch.writes()) &&
+           other.bytes().first <= touch.bytes().first && touch.bytes().last <= other.bytes().last;
+  });
+}
+
 /// What the touches of one row come to.
 struct RowExtents {
   Range all;
@@ -63,7 +71,9 @@ public:
 
   std::optional<Walk> run() {
     std::vector<Touch> touches = request.allTouches();
-    footprint.hasPossible = !std::ranges::all_of(touches, &Touch::certain);
+    footprint.hasPossible = std::ranges::any_of(touches, [&](const Touch &touch) {
+      return !touch.certain() && (request.rank > 0 || !isCovered(touch, touches));
+    });
     if (request.rank == 0)
       walkFlat(touches);
     else if (!touches.empty())

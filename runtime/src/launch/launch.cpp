@@ -3,6 +3,7 @@
 #include "host/guards.h"
 #include "host/process.h"
 #include "host/scopes.h"
+#include "host/stacks.h"
 #include "launch/attempt.h"
 #include "launch/deferred.h"
 #include "launch/reasons.h"
@@ -73,12 +74,14 @@ bool Launch::isReadable(const void *address, std::size_t size) {
   const Span bytes = Span::of(address, size);
   if (!userMemory.contains(bytes))
     return false;
-  const Span pages = pagesOf(bytes);
-  if (std::ranges::any_of(std::span(cells, cellCount), [&](const HostCell &cell) {
-        return pagesOf(Span::of(cell.address, cell.size)).contains(pages);
-      }))
+  const auto isOnSamePage = [pages = pagesOf(bytes)](const HostCell &cell) {
+    return pagesOf(Span::of(cell.address, cell.size)).contains(pages);
+  };
+  if (std::ranges::any_of(std::span(cells, cellCount), isOnSamePage) || liesInHeap(bytes))
     return true;
   const Entry entry;
+  if (liesInOwnFrames(bytes) && runsOnKnownStack())
+    return true;
   const auto readable = Probe().readablePart(bytes);
   requireForFootprints(readable.has_value(), reason::unknownExtent);
   return readable && readable->contains(bytes);

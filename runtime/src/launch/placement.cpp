@@ -227,6 +227,10 @@ private:
 } // namespace
 
 const char *place(View &view, const char *name) {
+  // A work array that is allocated anew in each step tends to get the same address.
+  if (view.keepsItsPlace() && view.request.exits == Exits::None &&
+      view.mirror->layout.bytes == view.footprint.all && instance<Coherence>().wake(view.mirror))
+    return nullptr;
   view.mirror.reset();
   if (view.layout.rows.empty()) {
     auto again = walk(view.request);

@@ -5,6 +5,8 @@
 
 #include "memory/layout.h"
 
+#include <numeric>
+
 namespace looplift {
 
 /// Rows of a flat array that a nest stores to, without the walls between them.
@@ -87,6 +89,10 @@ public:
     for (std::size_t word = 0; word < used; word += Touch::wordsFor(rank))
       touches.emplace_back(&words[word]);
   }
+  [[nodiscard]] std::uint64_t hash() const {
+    return std::accumulate(words.data(), words.data() + used, std::uint64_t{0},
+                           [](std::uint64_t sum, std::uint64_t word) { return (33 * sum) + word; });
+  }
   bool operator==(const TouchList &other) const {
     // Lists are short, and a call of memcmp would take longer.
     return used == other.used && lattices == other.lattices &&
@@ -125,6 +131,7 @@ struct Request {
                tables.begin(), tables.begin() + rank, other.tables.begin(),
                [](Table a, Table b) { return a.stride == b.stride && a.offset == b.offset; });
   }
+  [[nodiscard]] std::uint64_t hash() const { return root ^ touches.hash(); }
   bool operator==(const Request &other) const {
     return hasSamePath(other) && unit == other.unit && thread == other.thread &&
            joint == other.joint && exits == other.exits && mayBePacked == other.mayBePacked &&

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t maxViews = 32;
 /// A box that changes at every launch must not push out the views of other roots.
 constexpr int maxViewsOfOneRoot = 6;
+/// Those of a flat array are small, and a loop over the parts of a mesh may have one for each.
+constexpr int maxFlatViewsOfOneRoot = 24;
 /// Rows whose walk takes as long as it does to start a thread.
 constexpr double rowsPerThread = 4000;
 
@@ -66,24 +68,26 @@ void View::classify() {
 }
 
 View *ViewCache::find(const Request &request) {
-  const auto found = std::ranges::find_if(
-      views, [&](const auto &view) { return view->request == request && view->isCurrent(); });
-  if (found == views.end())
+  const auto found = std::ranges::find_if(items, [&, hash = request.hash()](const Item &item) {
+    return item.hash == hash && item.view->request == request && item.view->isCurrent();
+  });
+  if (found == items.end())
     return nullptr;
-  std::rotate(views.begin(), found, std::next(found));
-  views.front()->fresh = false;
-  return views.front().get();
+  std::rotate(items.begin(), found, std::next(found));
+  items.front().view->fresh = false;
+  return items.front().view.get();
 }
 
 View &ViewCache::insert(const Request &request) {
   static std::uint64_t count = 0;
+  const int mostOfRoot = request.rank == 0 ? maxFlatViewsOfOneRoot : maxViewsOfOneRoot;
   int ofRoot = 0;
-  std::erase_if(views, [&](const auto &view) {
-    return !view->isCurrent() ||
-           (view->request.root == request.root && ++ofRoot >= maxViewsOfOneRoot);
+  std::erase_if(items, [&](const Item &item) {
+    return !item.view->isCurrent() ||
+           (item.view->request.root == request.root && ++ofRoot >= mostOfRoot);
   });
-  views.resize(std::min(views.size(), maxViews - 1));
-  View &view = **views.insert(views.begin(), std::make_unique<View>());
+  items.resize(std::min(items.size(), maxViews - 1));
+  View &view = *items.insert(items.begin(), {request.hash(), std::make_unique<View>()})->view;
   view.request = request;
   view.number = ++count;
   return view;

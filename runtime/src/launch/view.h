@@ -13,7 +13,8 @@ struct View {
   [[nodiscard]] bool isCurrent() const {
     return !spoiled && holds(tablesWatch) && holds(lifetimeWatch);
   }
-  [[nodiscard]] bool isPlaced() const { return mirror && mirror->generation == generation; }
+  [[nodiscard]] bool keepsItsPlace() const { return mirror && mirror->generation == generation; }
+  [[nodiscard]] bool isPlaced() const { return keepsItsPlace() && mirror->cells; }
   /// Brings `onStack`, `shared` and `writesAlias` up to date.
   void classify();
 
@@ -70,7 +71,13 @@ public:
   View &insert(const Request &request);
 
 private:
-  std::vector<std::unique_ptr<View>> views;
+  struct Item {
+    /// Of its request, so that a search leaves the other views out of the cache.
+    std::uint64_t hash;
+    std::unique_ptr<View> view;
+  };
+
+  std::vector<Item> items;
 };
 
 /// Finds the footprints of new views, several at once if they are large, and watches their tables.

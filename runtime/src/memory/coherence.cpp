@@ -99,7 +99,10 @@ bool Coherence::forget(const ByteSet &ended) {
       emptied.push_back(mirror);
   });
   for (const auto &mirror : emptied)
-    retire(mirror);
+    if (mirror->layout.box.rank == 0 && mirror->growths == 0)
+      putToSleep(*mirror);
+    else
+      retire(mirror);
   contents.outdate(ended);
   lifetimes.outdate(ended);
   return found;
@@ -187,6 +190,34 @@ DeviceBlock Coherence::allocate(double size) {
 void Coherence::retire(const std::shared_ptr<Mirror> &mirror) {
   mirrors.erase(*mirror);
   empty(*mirror);
+}
+
+void Coherence::putToSleep(Mirror &mirror) {
+  mirrors.erase(mirror);
+  backend::catchUp();
+  ++disturbances;
+  mirror.noteChange();
+  mirror.certain.remove(allMemory);
+  mirror.cells.reset();
+  mirror.snapshots.reset();
+  mirror.form = {};
+  mirror.careful = false;
+}
+
+bool Coherence::wake(const std::shared_ptr<Mirror> &mirror) {
+  bool isTaken = false;
+  mirrors.forEachOverlapping(mirror->layout.bytes.hull(), [&](const auto &other) {
+    isTaken = isTaken || other->layout.bytes.overlaps(mirror->layout.bytes);
+  });
+  if (isTaken)
+    return false;
+  mirror->cells = allocate(mirror->layout.size());
+  if (!mirror->cells)
+    return false;
+  mirrors.insert(mirror);
+  use(*mirror);
+  noteGrowth();
+  return true;
 }
 
 } // namespace looplift

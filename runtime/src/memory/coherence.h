@@ -52,6 +52,8 @@ public:
   DeviceBlock allocate(double size);
   /// Drops a mirror without writing it back.
   void retire(const std::shared_ptr<Mirror> &mirror);
+  /// Gives a dormant mirror memory again. False if there is none, or another has taken its place.
+  bool wake(const std::shared_ptr<Mirror> &mirror);
 
   MirrorIndex mirrors;
   /// Outdated by a write or a release: pointer tables, and what an inspector read.
@@ -62,6 +64,7 @@ public:
 private:
   void applyReleases();
   bool forget(const ByteSet &ended);
+  void putToSleep(Mirror &mirror);
 
   /// Blocks that have been freed and not yet forgotten: the rows of a large array go in one pass.
   std::vector<Span> released;

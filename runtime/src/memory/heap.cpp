@@ -19,7 +19,8 @@ constexpr std::size_t poolAllowance = std::size_t{64} << 20;
 
 void ReturnToHeap::operator()(char *memory) const {
   auto &heap = instance<Heap>();
-  heap.pool.emplace(size, memory);
+  heap.pool.insert(std::ranges::upper_bound(heap.pool, size, {}, &Heap::Spare::size),
+                   {size, memory});
   heap.pooled += size;
 }
 
@@ -38,9 +39,11 @@ DeviceBlock Heap::allocate(std::size_t size) {
 }
 
 DeviceBlock Heap::reuse(std::size_t least, std::size_t most) {
-  const auto fit = pool.lower_bound(least);
-  if (fit == pool.end() || fit->first > most)
+  auto fit = std::ranges::lower_bound(pool, least, {}, &Spare::size);
+  if (fit == pool.end() || fit->size > most)
     return nullptr;
+  // The latest may still be in the device's cache.
+  fit = std::prev(std::ranges::upper_bound(fit, pool.end(), fit->size, {}, &Spare::size));
   const auto [size, memory] = *fit;
   pooled -= size;
   pool.erase(fit);

@@ -4,7 +4,6 @@
 #define LOOPLIFT_MEMORY_HEAP_H
 
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <set>
 #include <vector>
@@ -31,6 +30,7 @@ public:
   void takeBack(const std::weak_ptr<DeviceBlock> &block);
   /// Gives the pooled blocks back to the device.
   void trim();
+  [[nodiscard]] std::size_t size() const { return held; }
   [[nodiscard]] std::size_t inUse() const { return held - pooled; }
 
 private:
@@ -39,7 +39,13 @@ private:
   char *allocateFresh(std::size_t size);
   void shrinkPool();
 
-  std::multimap<std::size_t, char *> pool;
+  struct Spare {
+    std::size_t size;
+    char *memory;
+  };
+
+  /// By size, and then the latest last.
+  std::vector<Spare> pool;
   std::size_t pooled = 0;
   /// In use or pooled.
   std::size_t held = 0;

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 #include <string>
+#include <unistd.h>
 
 namespace looplift {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 /// A line of /proc/self/maps. Shared memory without a file has a device and an inode too.
 struct Mapping {
   Span bytes;
+  bool isReadable = false;
   bool isShared = false;
   bool isAnonymous = false;
   /// The two numbers of the device, and the inode.
@@ -35,14 +37,16 @@ std::vector<Mapping> readTable() {
   char *rest = table.data();
   while (const char *line = strtok_r(rest, "\n", &rest)) {
     Mapping found;
+    char reading = 0;
     char kind = 0;
     int nameAt = 0;
     auto &[major, minor, inode] = found.file;
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote them.
-    if (std::sscanf(line, "%lx-%lx %*3c%c %lx %lx:%lx %lu %n", &found.bytes.begin, &found.bytes.end,
-                    &kind, &found.offset, &major, &minor, &inode, &nameAt) != 7)
+    if (std::sscanf(line, "%lx-%lx %c%*2c%c %lx %lx:%lx %lu %n", &found.bytes.begin, &found.bytes.end,
+                    &reading, &kind, &found.offset, &major, &minor, &inode, &nameAt) != 8)
       return {};
     const std::string_view name = line + nameAt;
+    found.isReadable = reading == 'r';
     found.isShared = kind == 's';
     found.isAnonymous = inode == 0 || name == "/dev/zero" || name.starts_with("/anon_hugepage ");
     // Only a box that is too wide can reach the driver's memory.
@@ -55,12 +59,15 @@ std::vector<Mapping> readTable() {
 } // namespace
 
 Mappings Mappings::read() {
+  const auto heapEnd = reinterpret_cast<Address>(sbrk(0));
   const std::vector<Mapping> all = readTable();
   if (all.empty())
     return {allMemory, {}};
   const ByteSet objects = bytesOfObjects();
   Mappings mappings;
   for (const Mapping &one : all) {
+    if (one.isReadable && one.isAnonymous && one.bytes.contains({heapEnd - 1, heapEnd}))
+      mappings.heapBegin = one.bytes.begin;
     if (!one.isShared && !one.isAnonymous && !objects.overlaps(one.bytes))
       mappings.aliased |= one.bytes;
     if (!one.isShared)

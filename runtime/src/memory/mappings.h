@@ -17,6 +17,8 @@ struct Mappings {
   ByteSet shared;
   /// Those that this process also has at another address, or has mapped privately from a file.
   ByteSet aliased;
+  /// Where the readable mapping begins that reaches up to the program break.
+  Address heapBegin = allMemory.end;
 };
 
 } // namespace looplift

@@ -66,7 +66,8 @@ void Mirror::noteChange() {
 }
 
 void Mirror::preferStructOfArrays(StructShape shape, std::int64_t origin) {
-  form.prefer(shape, origin, static_cast<std::int64_t>(layout.size()), cells.get());
+  form.prefer(shape, origin, static_cast<std::int64_t>(layout.size()),
+              valid.empty() ? nullptr : cells.get());
 }
 
 void Mirror::restoreOrder() {

@@ -36,10 +36,13 @@ struct Mirror {
   void absorb(Mirror &other);
   void noteChange();
   /// Transposes the structs that start at that offset, unless that has been in vain too often.
+  /// While no byte is valid, that takes no kernel.
   void preferStructOfArrays(StructShape shape, std::int64_t origin);
   void restoreOrder();
 
   Layout layout;
+  /// Null while it is dormant: its flat array has been freed, and it is in no index, but views keep
+  /// their places in it.
   DeviceBlock cells;
   /// As large as the cells, and never transposed. Only pages that are used take memory.
   std::unique_ptr<char[]> snapshots;

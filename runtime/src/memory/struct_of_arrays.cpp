@@ -45,9 +45,11 @@ void Form::restore(char *memory) {
 void Form::transpose(int rows, int columns, char *memory) const {
   if (!isTransposed())
     return;
+  ++disturbances;
+  if (memory == nullptr)
+    return;
   backend::transpose({memory + begin, (end - begin) / blockBytes(), rows, columns, shape.wordSize});
   ++instance<Statistics>().transpositions;
-  ++disturbances;
 }
 
 std::int64_t Form::placeOf(std::int64_t offset) const {

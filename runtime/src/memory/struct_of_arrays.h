@@ -30,6 +30,7 @@ public:
   /// The numbers of the transposed structs, if struct 0 is at `origin`.
   [[nodiscard]] Range transposedFrom(std::int64_t origin) const;
 
+  /// `memory` is null if it holds nothing yet.
   void prefer(StructShape wanted, std::int64_t origin, std::int64_t size, char *memory);
   void restore(char *memory);
 

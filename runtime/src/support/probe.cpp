@@ -13,6 +13,13 @@ namespace {
 constexpr std::size_t pagesAtOnce = 256;
 constexpr int maxUnreadablePages = 1024;
 
+constinit std::atomic<Address> heapBegin = allMemory.end;
+constinit std::atomic<bool> heapHasHoles = false;
+
+Span trustedHeap() {
+  return heapHasHoles ? Span{} : Span{heapBegin, reinterpret_cast<Address>(sbrk(0))};
+}
+
 /// Asking costs a system call, as much as a small probe.
 pid_t ownProcess() {
   static constinit std::atomic<pid_t> known = 0;
@@ -38,6 +45,15 @@ long leadingReadablePages(Address first, std::size_t count) {
 
 } // namespace
 
+void trustHeapFrom(Address begin) { heapBegin = begin; }
+
+void doubtPages(Span pages) {
+  if (trustedHeap().overlaps(pages))
+    heapHasHoles = true;
+}
+
+bool liesInHeap(Span span) { return trustedHeap().contains(span); }
+
 bool copyIfReadable(Span span, void *into) {
   const iovec from{reinterpret_cast<void *>(span.begin), span.size()};
   const iovec to{into, span.size()};
@@ -46,7 +62,7 @@ bool copyIfReadable(Span span, void *into) {
 
 std::optional<ByteSet> Probe::readablePart(Span span) {
   span = span & userMemory;
-  if (readable.contains(span))
+  if (liesInHeap(span) || readable.contains(span))
     return span;
   int unreadable = 0;
   const ByteSet unknown = ByteSet(pagesOf(span)) - readable;

@@ -1,6 +1,7 @@
 // Finds out, without faulting, which addresses can be read.
 //   if (k < layer) b[k] *= weight[k];       // weight may end at a page that is not mapped
-// The kernel is asked page by page. Answers are kept only as long as the Probe.
+// The kernel is asked page by page, except about the heap below the program break. Answers are kept
+// only as long as the Probe.
 #ifndef LOOPLIFT_SUPPORT_PROBE_H
 #define LOOPLIFT_SUPPORT_PROBE_H
 
@@ -22,6 +23,13 @@ constexpr Span userMemory{pageSize, Address{1} << 56};
 
 /// False if some of the bytes cannot be read, or if the system will not say.
 bool copyIfReadable(Span span, void *into);
+
+/// All from there up to the program break can be read, for as long as doubtPages() hears of each
+/// change to a mapping.
+void trustHeapFrom(Address begin);
+void doubtPages(Span pages);
+/// True only if it can be read. Needs no system call.
+bool liesInHeap(Span span);
 
 class Probe {
 public:
