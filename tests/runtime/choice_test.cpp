@@ -274,6 +274,15 @@ TEST_F(Choice, SetUpAfterALaunchDoesNotKeepTheTimeLoopOnTheHost) {
   EXPECT_LT(nest.hostRuns, 10);
 }
 
+TEST_F(Choice, TheFirstInspectionOfEachListIsNoLoss) {
+  Nest nest = stencil(u, 3e-3);
+  nest.lists = 10;
+  nest.firstInspection = 0.05;
+  machine.loop(150, [&] { repeat(10, [&] { machine.run(nest); }); });
+  EXPECT_LT(nest.hostRuns, 200);
+  EXPECT_LT(machine.seconds(), 1.5);
+}
+
 TEST_F(Choice, InspectionsInVainAreRare) {
   Nest nest = stencil(u, 0.05);
   nest.inspection = 0.04;

@@ -37,6 +37,10 @@ struct Nest {
   int hostRuns = 0;
   int unheardRuns = 0;
   int deviceRuns = 0;
+  /// It takes so many lists in turn, and the first launch with each takes the host so long.
+  std::size_t lists = 0;
+  double firstInspection = 0;
+  std::size_t inspections = 0;
 };
 
 class Machine {
@@ -160,6 +164,10 @@ private:
     time += nest.inspection;
     if (nest.fails)
       return false;
+    if (nest.inspections < nest.lists) {
+      ++nest.inspections;
+      time += nest.firstInspection;
+    }
     Field &field = *nest.field;
     if (!std::exchange(field.onDevice, true)) {
       wait();
@@ -172,6 +180,7 @@ private:
         std::max(time, busyUntil) + (contention * nest.onDevice.value_or(kernelTime(nest.work)));
     if (timed)
       wait();
+    choice.noteKept(0, nest.inspections);
     choice.noteLaunched();
     plain += nest.onHost;
     ++nest.deviceRuns;

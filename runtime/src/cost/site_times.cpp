@@ -98,7 +98,7 @@ void SiteTimes::noteFailedLaunch(const Work &work, double seconds) {
 }
 
 void SiteTimes::beginTrial() {
-  launches = nextTimed = 0;
+  launches = nextTimed = mostInspections = 0;
   losses = 0;
   lost = 0;
 }
@@ -106,7 +106,7 @@ void SiteTimes::beginTrial() {
 void SiteTimes::noteTimedLaunch(const Work &work, double supplying, double kernels) {
   device = kernels / work.operations;
   repaid = 0;
-  lastLaunch = kernels + (isFirstLaunch() ? 0 : supplying);
+  lastLaunch = kernels + supplying;
   const double loss = lastLaunch - onHost(work);
   // A kernel that is a little slower than the host may still save copies, unless it takes some.
   const double saved = copiesOnHost(work);

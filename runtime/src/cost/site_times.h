@@ -51,7 +51,7 @@ public:
   /// To time a launch takes a wait before and after it, so few are timed.
   [[nodiscard]] bool timesNextLaunch() const { return launches >= nextTimed; }
   void noteLaunch() { ++launches; }
-  /// `supplying`: its inspector, walks, allocations and uploads.
+  /// `supplying`: its inspector, walks, allocations and uploads, unless later launches are spared those.
   void noteTimedLaunch(const Work &work, double supplying, double kernels);
 
   /// The threads that run the site. They have a core each, but take turns on the device.
@@ -66,6 +66,8 @@ public:
   /// The bytes that the host would have had to fetch for the last timed launch. A few cells that
   /// lie all over an array take the whole of it.
   double deviceOwns = 0;
+  /// The most that the site has kept in this trial.
+  std::size_t mostInspections = 0;
 
 private:
   [[nodiscard]] double copiesOnHost(const Work &work) const;

@@ -178,7 +178,7 @@ void TimedChoice::considerRest(double time) {
 
 void TimedChoice::joinTrial(SiteTimes &times, const Work &work, double time) {
   if (!std::exchange(inTrial, true)) {
-    trial = Trial(time, time - firstSeen + ahead);
+    trial = Trial(time, time - firstSeen, ahead);
     ++trials;
     newRest = restEnds = 0;
     watchBegins = time;
@@ -204,6 +204,15 @@ void TimedChoice::noteSupplied(double deviceOwns) {
   asked.times->deviceOwns = deviceOwns;
 }
 
+void TimedChoice::noteKept(std::size_t deviceBytes, std::size_t inspections) {
+  const bool grows = trial.growsTo(deviceBytes);
+  if (asked.times == nullptr)
+    return;
+  std::size_t &most = asked.times->mostInspections;
+  asked.setsUp = grows || inspections > most;
+  most = std::max(most, inspections);
+}
+
 void TimedChoice::noteLaunched() {
   ++launches;
   if (asked.times == nullptr)
@@ -214,8 +223,12 @@ void TimedChoice::noteLaunched() {
     const double kernels = time - asked.began - asked.copying;
     // A kernel that loses will soon be left out, so that is no reason to end the trial.
     if (times.isFirstLaunch())
-      trial.invest(asked.copying + std::max(kernels - times.onHost(asked.work), 0.0));
-    times.noteTimedLaunch(asked.work, asked.copying, kernels);
+      trial.invest(std::max(kernels - times.onHost(asked.work), 0.0));
+    const bool setsUp = times.isFirstLaunch() || asked.setsUp;
+    trial.invest(setsUp ? asked.copying : 0);
+    times.noteTimedLaunch(asked.work, setsUp ? 0 : asked.copying, kernels);
+  } else if (asked.setsUp) {
+    trial.invest(time - asked.began);
   }
   times.noteLaunch();
   credit(times.onHost(asked.work));

@@ -37,6 +37,9 @@ public:
   void noteAttempt();
   /// Its data is on the device, and so many bytes of it nowhere else.
   void noteSupplied(double deviceOwns);
+  /// What the device holds after it, and its site. To come by more than ever is paid for only once,
+  /// as when a site has a list and work arrays for each part of a mesh.
+  void noteKept(std::size_t deviceBytes, std::size_t inspections);
   void noteLaunched();
   void noteDeclined();
   /// As looplift_end_site().
@@ -85,6 +88,8 @@ private:
     bool timed = false;
     bool attempted = false;
     bool standsForAll = false;
+    /// Later runs will find ready what it has sent, allocated or inspected.
+    bool setsUp = false;
     /// The time to send its data, or to fetch it.
     double copying = 0;
     /// As they were when its text began.

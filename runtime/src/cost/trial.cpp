@@ -1,6 +1,7 @@
 #include "cost/trial.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace looplift {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 constexpr double tolerableLoss = 0.04;
 constexpr double tolerableInvestment = 0.2;
 constexpr double shareOfRun = 0.02;
+/// It may also stake this share of the gain ahead, as far as its own runs bear that out.
+constexpr double shareOfGain = 0.5;
 /// A guard on each access makes a loop at most so much slower, without calling the runtime.
 constexpr double dearestGuards = 3;
 constexpr double fadingTime = 10;
@@ -19,8 +22,12 @@ constexpr double checksApart = 100;
 
 } // namespace
 
-Trial::Trial(double time, double expected)
-    : began(time), chargedUntil(time), mostInvested(tolerableInvestment + (shareOfRun * expected)) {
+Trial::Trial(double time, double elapsed, double ahead)
+    : began(time), chargedUntil(time),
+      mostInvested(tolerableInvestment + (shareOfRun * (elapsed + ahead))), ahead(ahead) {}
+
+bool Trial::growsTo(std::size_t bytes) {
+  return std::exchange(mostBytes, std::max(mostBytes, bytes)) < bytes;
 }
 
 void Trial::credit(double seconds) {
@@ -77,7 +84,10 @@ void Trial::endGap(double time) {
   gapIsKnown = true;
 }
 
-double Trial::forgiven() const { return std::min(invested, mostInvested + copies); }
+double Trial::forgiven() const {
+  const double saved = credited > 0 ? std::clamp((balance + invested) / credited, 0.0, 1.0) : 0;
+  return std::min(invested, mostInvested + copies + (shareOfGain * saved * ahead));
+}
 
 bool Trial::isLosing() const { return balance + forgiven() < -tolerableLoss - copies; }
 

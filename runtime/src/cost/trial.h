@@ -4,18 +4,22 @@
 #ifndef LOOPLIFT_COST_TRIAL_H
 #define LOOPLIFT_COST_TRIAL_H
 
+#include <cstddef>
+
 namespace looplift {
 
 class Trial {
 public:
   constexpr Trial() = default;
-  /// `expected`: how long the whole run is thought to take.
-  Trial(double time, double expected);
+  /// `elapsed`: how long the run has taken. `ahead`: what the device is thought to gain in the rest.
+  Trial(double time, double elapsed, double ahead);
 
   /// The program has done what takes the host so long.
   void credit(double seconds);
   /// So much of the time has been spent once and for all, as on first uploads.
   void invest(double seconds) { invested += seconds; }
+  /// Whether that is more device memory than it has held so far.
+  bool growsTo(std::size_t bytes);
   /// A site needs data that takes so long to copy there and back.
   void expectCopies(double seconds);
 
@@ -59,6 +63,8 @@ private:
   double doubtful = 0;
   double copies = 0;
   double mostInvested = 0;
+  double ahead = 0;
+  std::size_t mostBytes = 0;
 };
 
 } // namespace looplift

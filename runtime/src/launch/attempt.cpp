@@ -369,6 +369,7 @@ bool Attempt::finish() {
     noteUsefulLaunch(launch->site);
   if (timedChoice.timesAttempt())
     backend::wait();
+  timedChoice.noteKept(instance<Heap>().size(), site->inspections.size());
   timedChoice.noteLaunched();
   settle();
   if (!settings.check)
