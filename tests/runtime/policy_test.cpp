@@ -190,6 +190,31 @@ TEST_F(Policy, TheProfileBlamesOtherHostCodeLast) {
   statistics().copies.clear();
 }
 
+TEST_F(Policy, ALongInspectionGivesWayToAGuess) {
+  for (Work work : {sweepOfAMillion, hugeSweep}) {
+    work.inspected = work.operations;
+    Site fresh{Site::Enclosing, &nest, 1};
+    looplift::Launch launch(fresh);
+    launch.preferInspector();
+    ASSERT_TRUE(launch.weigh(work));
+    EXPECT_EQ(launch.boxesTooCoarse(), work.operations < hugeSweep.operations);
+  }
+}
+
+TEST_F(Policy, ATeamsLoopThatItsCountDeclinesKeepsItsInnerNestsFromAsking) {
+  settings.offload = looplift::Offload::Auto;
+  Site inexact{Site::Enclosing, &nest, 1, nullptr, 1e-4};
+  for (const bool team : {false, true}) {
+    Work work = sweepOfAMillion;
+    work.threads = 1;
+    work.team = team;
+    looplift_host_only = looplift_period_allowed;
+    EXPECT_FALSE(looplift::Launch(inexact).weigh(work));
+    EXPECT_EQ(looplift_host_only, team ? looplift_counted_period : looplift_period_allowed);
+  }
+  looplift_host_only = looplift_no_period;
+}
+
 TEST_F(Policy, CheckNamesTheFirstCellThatDiffers) {
   settings.check = true;
   Field a = field(3, 4, 10);
