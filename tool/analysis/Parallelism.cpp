@@ -1,5 +1,6 @@
 #include "analysis/Parallelism.h"
 
+#include "analysis/Additions.h"
 #include "analysis/IndexLists.h"
 #include "analysis/Obstacles.h"
 #include "analysis/Reductions.h"
@@ -9,6 +10,7 @@
 #include "ir/Wording.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <utility>
@@ -37,15 +39,6 @@ void findCandidates(const Body &body, const Requires &checks, Loops &candidates)
   const bool then = std::ranges::any_of(stmt.body, acts);
   if (then != std::ranges::any_of(stmt.otherwise, acts))
     findCandidates(then ? stmt.body : stmt.otherwise, checks, candidates);
-}
-
-bool isInUncountedLoop(const Body &body, const Access &access) {
-  bool found = false;
-  forEachStmt(body, [&](const Stmt &loop) {
-    if (loop.kind == Kind::Loop)
-      forEachStmt(loop, [&](const Stmt &stmt) { found = found || &stmt == access.stmt; });
-  });
-  return found;
 }
 
 double threadsOf(const Mapping &mapping) {
@@ -166,12 +159,14 @@ private:
     return found;
   }
 
-  /// Whether a thread makes it no more often than its loops' bounds say.
-  [[nodiscard]] bool hasFixedCount(const Access &addition, const Loops &threads) const {
-    return !isInUncountedLoop(nest.body, addition) &&
-           std::ranges::all_of(addition.context.loops, [&](const Stmt *loop) {
-             return accesses.isRectangular(*loop) || std::ranges::count(threads, loop) > 0;
-           });
+  /// Threads that count their additions each take as many slots as the busiest needs. That wastes
+  /// the fewer, the more a thread has to do.
+  void keepLongOuterLoops(Loops &loops) const {
+    loops.erase(std::ranges::find_if_not(
+                    loops, [&](const Stmt *loop) { return accesses.isRectangular(*loop); }),
+                loops.end());
+    while (loops.size() > 1 && guessTrips(*loops.back()) < target.fewestThreads)
+      loops.pop_back();
   }
 
   /// Scratch memory has a row for each value of a counter, so those must be known beforehand.
@@ -243,9 +238,13 @@ private:
     mapping.sorts = !additions.empty();
     dropShortLoops(mapping.loops, ranked);
     dropShiftingLoops(mapping.loops);
-    for (const Access *addition : additions)
-      if (!hasFixedCount(*addition, mapping.loops))
+    if (!llvm::all_of(additions, [&](const Access *addition) {
+          return hasFixedCount(*addition, mapping.loops, nest.body, accesses);
+        })) {
+      keepLongOuterLoops(mapping.loops);
+      if (mapping.loops.empty() || !nest.owners.counters.empty())
         return {};
+    }
     if (!mapping.loops.empty())
       mapping.filling = *workArrays.copying(mapping.privatised, *mapping.loops.back());
     return mapping;

@@ -127,6 +127,21 @@ void scan(const Body &body, Expr variable, Body &updates, ExprSet &elsewhere) {
   }
 }
 
+/// Whether it is a fold of the variable, or a choice among such folds and the variable itself.
+bool foldsInEachArm(Expr value, Expr variable) {
+  if (value->op != Op::Select)
+    return value == variable || foldedBy(value, variable).has_value();
+  return !mentions(value[0], variable) && foldsInEachArm(value[1], variable) &&
+         foldsInEachArm(value[2], variable);
+}
+
+Body inArms(Expr variable, Expr value, const Location &where) {
+  if (value->op == Op::Select)
+    return {branch(value[0], inArms(variable, value[1], where), inArms(variable, value[2], where),
+                   where)};
+  return value == variable ? Body() : Body{assign(variable, value, where)};
+}
+
 std::optional<Stmt> asBranch(const Stmt &stmt) {
   const Expr old = stmt.target;
   const Expr value = stmt.value;
@@ -137,6 +152,8 @@ std::optional<Stmt> asBranch(const Stmt &stmt) {
     return take(value[0], value[1]);
   if (value->op == Op::Select && value[1] == old)
     return take(unary(Op::Not, value[0]), value[2]);
+  if (value->op == Op::Select && foldsInEachArm(value, old))
+    return inArms(old, value, stmt.where).front();
   const bool greatest = calleeOf(value) == Intrinsic::Maximum;
   if ((!greatest && calleeOf(value) != Intrinsic::Minimum) || (value[0] != old && value[1] != old))
     return std::nullopt;

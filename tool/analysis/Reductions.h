@@ -9,7 +9,8 @@
 
 namespace looplift::analysis {
 
-/// Rewrites `v = x > v ? x : v` and `v = fmax(v, x)` as branches, for those variables.
+/// Rewrites `v = x > v ? x : v`, `v = fmax(v, x)` and `v = c ? v + x : v - y` as branches, for
+/// those variables.
 void spellOutExtrema(ir::Body &body, const ir::ExprSet &variables);
 
 /// The Reduces that do what the statement does to the variable. None if it is no such update.

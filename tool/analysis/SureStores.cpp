@@ -87,7 +87,7 @@ void SureStores::followBranch(const Stmt &branch, const Context &context, Stored
 
 std::vector<const Access *> SureStores::footprintOf(const Array &array) const {
   std::vector<const Access *> all = accesses.to(array);
-  std::erase_if(all, [&](const Access *access) { 
+  std::erase_if(all, [&](const Access *access) {
     return filled.contains(access) || accesses.rereads(*access);
   });
   for (const Access &store : ofBranches)

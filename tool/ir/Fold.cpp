@@ -135,6 +135,29 @@ Expr foldEqualOperands(Op op, Expr operand) {
   return isComparison(op) ? foldConstants(op, Type::I32, 0, 0) : Expr();
 }
 
+/// `x` and `c`, for a signed `x + c` or `x - c` with a small constant, or for `x` alone.
+std::pair<Expr, std::int64_t> splitOffset(Expr sum) {
+  constexpr std::int64_t Large = 1 << 30;
+  const bool adds = sum->op == Op::Add || sum->op == Op::Subtract;
+  const std::int64_t offset = adds ? asInteger(sum[1]).value_or(Large) : Large;
+  if (offset <= -Large || offset >= Large)
+    return {sum, 0};
+  return {sum[0], sum->op == Op::Add ? offset : -offset};
+}
+
+/// The ends of a window: max(x - 1, x + 2) is x + 2, and (x + 2) - (x - 1) is 3.
+Expr foldNeighbours(Op op, Expr left, Expr right) {
+  if ((op != Op::Min && op != Op::Max && op != Op::Subtract) || !isSigned(left->type))
+    return {};
+  const auto [base, offset] = splitOffset(left);
+  const auto [otherBase, otherOffset] = splitOffset(right);
+  if (base != otherBase || hasLoad(base))
+    return {};
+  if (op == Op::Subtract)
+    return integer(left->type, offset - otherOffset);
+  return (offset < otherOffset) == (op == Op::Min) ? left : right;
+}
+
 } // namespace
 
 Op opposite(Op comparison) {
@@ -218,7 +241,8 @@ Expr foldBinary(Op op, Expr left, Expr right) {
   if (op == Op::Add && right->op == Op::Multiply && asInteger(right[1]) == -1)
     return binary(Op::Subtract, left, right[0]);
   // Two loads of one cell are equal only if a launch finds no store between, so they must stay.
-  return left == right && !hasLoad(left) ? foldEqualOperands(op, left) : Expr();
+  return left == right && !hasLoad(left) ? foldEqualOperands(op, left)
+                                         : foldNeighbours(op, left, right);
 }
 
 Expr foldCall(Intrinsic function, const std::vector<Expr> &arguments) {

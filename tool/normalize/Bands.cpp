@@ -1,6 +1,10 @@
 // for r: for c in [r - 3, r + 4) band[r][c - r + 3] = x[c];
 // for r: for c_offset in [-3, 4) band[r][c_offset + 3] = x[r + c_offset];
 // The subscript then stays within its row whatever `r` is, and the rows have their declared size.
+// So does a window round a centre that is worked out, if its loop fills a list:
+// for x in [cx - 1, cx + 2) near[x - (cx - 1)] = x;      for x_offset in [0, 3) near[x_offset] =
+// ...
+#include "ir/Address.h"
 #include "normalize/Bounds.h"
 #include "normalize/Passes.h"
 
@@ -46,9 +50,69 @@ void straighten(Stmt &loop, Expr diagonal) {
     *bound = boundLess(*bound, Polynomial::atom(diagonal));
 }
 
+/// Whether it is a short loop that starts at what the nest works out, and stores by its distance
+/// from there.
+bool fillsWindow(const Stmt &loop, const ExprSet &changing, const ExprSet &counters) {
+  constexpr std::int64_t Widest = 16;
+  if (loop.kind != Stmt::Kind::For || asInteger(tripCount(loop)).value_or(INT64_MAX) > Widest ||
+      asInteger(loop.value) || mentionsAny(loop.value, effectsOf(loop).assigned))
+    return false;
+  const Polynomial start = polynomialOf(loop.value).termsWith([&](Expr atom) {
+    return !counters.contains(atom) && mentionsAny(atom, changing);
+  });
+  const auto goesByDistance = [&](Expr part) {
+    if (part->op != Op::Index)
+      return false;
+    const Polynomial index = polynomialOf(part[1]);
+    const std::int64_t factor = index.coefficient({loop.target});
+    return factor != 0 && llvm::all_of(start.terms(), [&](const auto &term) {
+             return index.coefficient(term.first) == -factor * term.second;
+           });
+  };
+  bool found = false;
+  if (!start.isZero())
+    forEachStmt(loop.body, [&](const Stmt &stmt) {
+      found = found || (isStore(stmt) && anyOf(stmt.target, goesByDistance));
+    });
+  return found && !Stores(loop, changing).disturb(loop.value);
+}
+
+void countFromStart(Stmt &loop) {
+  const Type type = loop.target->type;
+  const Expr offset = variable(loop.target->name + "_offset", type);
+  const Expr value = binary(Op::Add, loop.value, offset);
+  changeEachStmt(loop.body, [&](Stmt &stmt) {
+    for (Expr *part : {&stmt.target, &stmt.value, &stmt.limit})
+      if (*part)
+        *part = rewrite(*part, [&](Expr each) {
+          return each->op == Op::Load ? substitute(each, {{loop.target, value}}) : Expr();
+        });
+  });
+  const Expr own = variable(loop.target->name, type);
+  substitute(loop.body, {{loop.target, own}});
+  loop.body.insert(loop.body.begin(), {declare(own, loop.where), assign(own, value, loop.where)});
+  loop.limit = boundLess(loop.limit, polynomialOf(loop.value));
+  loop.value = zero(type);
+  loop.target = offset;
+}
+
+void straightenWindows(Body &body) {
+  const ExprSet changing = effectsOf(body).assigned;
+  ExprSet counters;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Kind::For)
+      counters.insert(stmt.target);
+  });
+  changeEachStmt(body, [&](Stmt &loop) {
+    if (fillsWindow(loop, changing, counters))
+      countFromStart(loop);
+  });
+}
+
 } // namespace
 
 void straightenBands(Body &body) {
+  straightenWindows(body);
   changeEachStmt(body, [](Stmt &rows) {
     // The start of a tile is no diagonal.
     if (rows.kind != Stmt::Kind::For || std::abs(rows.step) != 1)

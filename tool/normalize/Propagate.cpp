@@ -14,6 +14,8 @@ using Kind = Stmt::Kind;
 
 /// Larger values stay in their variables, which keeps repeated substitution from exploding.
 constexpr int LargestValue = 400;
+/// No analysis gains by a longer choice among numbers, such as a tree of cases for a cell's place.
+constexpr int LargestChoice = 120;
 /// A condition is spelled out only if it is about as short as a test for a boundary.
 constexpr int LargestCondition = 24;
 
@@ -136,9 +138,10 @@ public:
         merged.known.emplace(variable, entry);
       if (other == entry.value || !other || !condition)
         continue;
-      if (const Expr choice = select(condition, entry.value, other);
-          !mentionsAny(choice, assigned) ||
-          (choice->type == Type::Pointer && basesOf(choice).size() > 1))
+      const Expr choice = select(condition, entry.value, other);
+      const bool isOwn = mentionsAny(choice, assigned);
+      if (choice->type == Type::Pointer ? !isOwn || basesOf(choice).size() > 1
+                                        : !isOwn && treeSize(choice, LargestChoice) < LargestChoice)
         merged.set(variable, choice);
     }
     return merged;

@@ -42,8 +42,19 @@ bool hasLongReduction(const NestPtr &nest) {
   });
 }
 
+/// Data decide the length of its threads, so a few of them may hold all the work.
+bool countsItsAdditions(const NestPtr &nest) {
+  bool found = false;
+  forEachStmt(nest->body,
+              [&](const Stmt &stmt) { found = found || (isOrderedAddition(stmt) && stmt.limit); });
+  return found;
+}
+
 } // namespace
 
-bool mayHaveFewResults(const SiteIR &plan) { return llvm::any_of(plan.nests(), hasLongReduction); }
+bool mayHaveFewResults(const SiteIR &plan) {
+  return llvm::any_of(plan.nests(), hasLongReduction) ||
+         llvm::any_of(plan.nests(), countsItsAdditions);
+}
 
 } // namespace looplift::sites

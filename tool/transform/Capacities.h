@@ -1,5 +1,7 @@
 // Bounds that the launch code learns, for counts that only the device can tell.
 //   for (p = head[c]; p >= 0; p = next[p]) ...      at most `p_room` threads along each chain
+// Where data decide how many additions a thread gives an ordered scatter, a capacity is the `limit`
+// of each, and the number of the thread's slots.
 // A capacity starts small. If a thread needs more, the site is undone and runs again with more.
 #pragma once
 

@@ -43,22 +43,38 @@ bool isChosenByData(const analysis::Access &access, const analysis::Accesses &ac
   });
 }
 
+/// Whether it goes over several rows by the subscript within one.
+bool runsThroughRows(const analysis::Access &access) {
+  const std::vector<Polynomial> &strides = bufferOf(access.load).strides;
+  const std::optional<std::int64_t> row = strides[0].asConstant();
+  return strides.size() > 2 && row && access.subscripts[0].isZero() &&
+         llvm::any_of(access.context.loops, [&](const Stmt *loop) {
+           return access.byte.coefficient({loop->target}) *
+                      asInteger(tripCount(*loop)).value_or(0) >
+                  *row;
+         });
+}
+
 /// For the analyses: the nest with a loop over all of a small array in place of each load from it
-/// whose cell data choose. Null if there is no such load.
+/// whose cell data choose. Such an array has one subscript there, and so has one that is filled row
+/// by row and read as a list. Null if there is neither.
 NestPtr withWholeArraysRead(const NestPtr &nest, const SiteIR &site, Context &context) {
   const analysis::Accesses &accesses = context.analyses.accesses(nest);
   std::map<const Stmt *, std::set<Array>> readers;
   std::set<Array> arrays;
   ExprSet chosen;
-  for (const analysis::Access &access : accesses.all)
-    if (!access.writes && isChosenByData(access, accesses) &&
-        accesses.written.contains(access.array()) &&
-        analysis::localBytesOf(access.array(), site, context.target) > 0 &&
-        site.arrays.at(access.array()).cell) {
+  for (const analysis::Access &access : accesses.all) {
+    if (access.writes || !accesses.written.contains(access.array()) ||
+        analysis::localBytesOf(access.array(), site, context.target) == 0 ||
+        !site.arrays.at(access.array()).cell)
+      continue;
+    if (isChosenByData(access, accesses)) {
       readers[access.stmt].insert(access.array());
-      arrays.insert(access.array());
       chosen.insert(access.load);
     }
+    if (chosen.contains(access.load) || runsThroughRows(access))
+      arrays.insert(access.array());
+  }
   if (arrays.empty())
     return nullptr;
   const auto cellAt = [&](const Array &array, const Polynomial &index) {
@@ -93,14 +109,35 @@ NestPtr withWholeArraysRead(const NestPtr &nest, const SiteIR &site, Context &co
   return share(std::move(whole));
 }
 
-/// The nest's own, unless the one for reading whole arrays is better.
+/// For the analyses: the nest as if no iteration of its outermost loop skipped all its work. An
+/// iteration that does fills nothing, so that suits only arrays that nothing reads afterwards. Null
+/// if there are no such iterations, or the copies would be of other arrays.
+NestPtr withoutSkipping(const NestPtr &nest, const SiteIR &site, Context &context) {
+  const auto isDead = [&](const Array &array) { return nest->isDeadAfter(array); };
+  if (nest->body.size() != 1 || nest->body[0].kind != Stmt::Kind::For ||
+      nest->body[0].body.size() != 1 ||
+      llvm::none_of(context.analyses.accesses(nest).written, isDead))
+    return nullptr;
+  const Stmt &test = nest->body[0].body[0];
+  if (test.kind != Stmt::Kind::If || !test.otherwise.empty())
+    return nullptr;
+  Nest opened = *nest;
+  opened.body[0].body = {assign(variable("", Type::Bool), test.value, test.where)};
+  append(opened.body[0].body, test.body);
+  NestPtr made = share(std::move(opened));
+  const auto *mapping = std::get_if<analysis::Mapping>(&context.analyses.mapping(made, site));
+  return mapping && llvm::all_of(mapping->privatised, isDead) ? made : nullptr;
+}
+
+/// The nest's own, unless that of a form which is easier to analyse is better.
 std::optional<analysis::Mapping> mappingOf(const NestPtr &nest, const SiteIR &site,
                                            Context &context) {
   const NestPtr whole = withWholeArraysRead(nest, site, context);
-  const bool isBetter =
-      whole && context.analyses.time({whole}, site) < context.analyses.time({nest}, site);
-  const auto *found =
-      std::get_if<analysis::Mapping>(&context.analyses.mapping(isBetter ? whole : nest, site));
+  NestPtr best = nest;
+  for (const NestPtr &other : {whole, withoutSkipping(whole ? whole : nest, site, context)})
+    if (other && context.analyses.time({other}, site) < context.analyses.time({best}, site))
+      best = other;
+  const auto *found = std::get_if<analysis::Mapping>(&context.analyses.mapping(best, site));
   if (!found)
     return std::nullopt;
   analysis::Mapping mapping = *found;

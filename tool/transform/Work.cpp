@@ -1,6 +1,7 @@
 // Counts a site's work in terms of its parameters, for the runtime's cost model.
 //   for (i = 1; i < n; i++) b[i] = a[i - 1] + a[i];      4 operations and 16 bytes, n - 1 times
 // What the host would do is counted at its least, and what only the device side does generously.
+#include "analysis/Additions.h"
 #include "analysis/Counter.h"
 #include "analysis/HostCost.h"
 #include "analysis/Sampler.h"
@@ -27,6 +28,9 @@ using Kind = Stmt::Kind;
 /// For each addition of an ordered scatter: three passes of a radix sort, and a gather.
 constexpr double SortOperations = 100;
 constexpr double SortLaunches = 10;
+/// Of the additions under a test of data, such as a cutoff. Threads that count theirs keep no slots
+/// for the others.
+constexpr double ShareOfTested = 0.125;
 /// For each cell of a scan, and for all of it.
 constexpr double ScanOperations = 10;
 constexpr double ScanLaunches = 2;
@@ -177,9 +181,11 @@ public:
     bool sorts = llvm::is_contained(llvm::make_second_range(nest.owners.arrays), Ownership::Turns);
     if (sorts)
       counter.add(work.repeated, threads, SortOperations);
+    const bool counts = analysis::countsAdditions(nest, accesses);
     for (const Access &access : accesses.all)
       if (access.writes && isOrderedAddition(*access.stmt)) {
-        counter.add(work.repeated, access.context.loops, SortOperations);
+        counter.add(work.repeated, access.context.loops,
+                    SortOperations * (counts && !access.context.exact ? ShareOfTested : 1));
         sorts = true;
       }
     if (sorts)

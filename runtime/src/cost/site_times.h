@@ -51,7 +51,8 @@ public:
   /// To time a launch takes a wait before and after it, so few are timed.
   [[nodiscard]] bool timesNextLaunch() const { return launches >= nextTimed; }
   void noteLaunch() { ++launches; }
-  /// `supplying`: its inspector, walks, allocations and uploads, unless later launches are spared those.
+  /// `supplying`: its inspector, walks, allocations and uploads, unless later launches are spared
+  /// those.
   void noteTimedLaunch(const Work &work, double supplying, double kernels);
 
   /// The threads that run the site. They have a core each, but take turns on the device.

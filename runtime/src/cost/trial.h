@@ -11,7 +11,8 @@ namespace looplift {
 class Trial {
 public:
   constexpr Trial() = default;
-  /// `elapsed`: how long the run has taken. `ahead`: what the device is thought to gain in the rest.
+  /// `elapsed`: how long the run has taken. `ahead`: what the device is thought to gain in the
+  /// rest.
   Trial(double time, double elapsed, double ahead);
 
   /// The program has done what takes the host so long.

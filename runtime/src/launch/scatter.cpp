@@ -52,6 +52,8 @@ constexpr double mostSlotsOfSlice = 0x1p27;
 /// Beside large arrays, it has a slot for so many of their bytes, while that still gains.
 constexpr double arrayBytesOfSlot = 400;
 constexpr double slotsOfLargeSlice = 0x1p23;
+/// All threads have the slots that the busiest needs, which the count of the work knows nothing of.
+constexpr double mostSlotsOfOperation = 4;
 /// At most, with its share of the sort.
 constexpr double bytesOfSlot = 25;
 /// For a slice and the plans: so many bytes, or that share of the arrays'.
@@ -197,6 +199,9 @@ AnyScatter::AnyScatter(Launch &launch, const BoxList &boxes, double allSlots,
   const auto iterations = static_cast<double>(std::max<std::int64_t>(outer.count, 1));
   const double ofIteration = std::max(allSlots, 0.0) / iterations;
   launch.require(ofIteration <= 0x1p30 && allSlots < 0x1p53, unmet::size);
+  launch.require(settings.offload != Offload::Auto ||
+                     allSlots <= slotsOfLargeSlice + (mostSlotsOfOperation * attempt.operations),
+                 reason::slowerOnDevice);
   slice = std::max<std::int64_t>(outer.count, 1);
   if (!attempt.isAlive() || ofIteration == 0 || boxes[0].cells() == 0)
     return;

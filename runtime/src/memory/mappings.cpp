@@ -42,8 +42,9 @@ std::vector<Mapping> readTable() {
     int nameAt = 0;
     auto &[major, minor, inode] = found.file;
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote them.
-    if (std::sscanf(line, "%lx-%lx %c%*2c%c %lx %lx:%lx %lu %n", &found.bytes.begin, &found.bytes.end,
-                    &reading, &kind, &found.offset, &major, &minor, &inode, &nameAt) != 8)
+    if (std::sscanf(line, "%lx-%lx %c%*2c%c %lx %lx:%lx %lu %n", &found.bytes.begin,
+                    &found.bytes.end, &reading, &kind, &found.offset, &major, &minor, &inode,
+                    &nameAt) != 8)
       return {};
     const std::string_view name = line + nameAt;
     found.isReadable = reading == 'r';

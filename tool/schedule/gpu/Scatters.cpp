@@ -1,5 +1,6 @@
 #include "schedule/gpu/Scatters.h"
 
+#include "analysis/Work.h"
 #include "ir/Fold.h"
 
 #include <algorithm>
@@ -31,16 +32,31 @@ Scatter &scatterFor(const Stmt &addition, std::vector<Scatter> &scatters) {
   return scatter;
 }
 
-/// `each` gets a thread's slots, for the variable of each scatter.
-void countAdditions(const Body &body, const Polynomial &times, std::vector<Scatter> &scatters,
-                    std::map<Expr, Polynomial> &each) {
+/// The two sides may round differently.
+bool isSettledByHost(Expr condition, const analysis::Variance &variance) {
+  return !variance.varies(condition) && analysis::takesAnyValues(condition) &&
+         !anyOf(condition, [](Expr part) { return isFloat(part->type); });
+}
+
+/// `each` gets a thread's slots, for the variable of each scatter. An arm that no thread takes has
+/// none.
+void countAdditions(const Body &body, const Polynomial &times, const analysis::Variance &variance,
+                    std::vector<Scatter> &scatters, std::map<Expr, Polynomial> &each) {
   for (const Stmt &stmt : body) {
-    if (isOrderedAddition(stmt))
-      each[scatterFor(stmt, scatters).slot] += times;
-    const bool repeats = stmt.kind == Stmt::Kind::For && !stmt.isParallel();
-    countAdditions(stmt.body, repeats ? times * polynomialOf(tripCount(stmt)) : times, scatters,
-                   each);
-    countAdditions(stmt.otherwise, times, scatters, each);
+    if (isOrderedAddition(stmt)) {
+      Polynomial &slots = each[scatterFor(stmt, scatters).slot];
+      slots = stmt.limit ? Polynomial::atom(stmt.limit) : slots + times;
+    }
+    Polynomial then = 1;
+    Polynomial otherwise = 1;
+    if (stmt.kind == Stmt::Kind::For && !stmt.isParallel())
+      then = polynomialOf(tripCount(stmt));
+    if (stmt.kind == Stmt::Kind::If && isSettledByHost(stmt.value, variance)) {
+      then = Polynomial::atom(select(stmt.value, constant(1), constant(0)));
+      otherwise = 1 - then;
+    }
+    countAdditions(stmt.body, times * then, variance, scatters, each);
+    countAdditions(stmt.otherwise, times * otherwise, variance, scatters, each);
   }
 }
 
@@ -69,7 +85,7 @@ bool mayOverlap(const Scatter &scatter, const Nest &own, const SiteIR &site) {
 Body addScatters(const Nest &nest, Expr rank, const Polynomial &threads, const SiteIR &site,
                  Launch &launch) {
   std::map<Expr, Polynomial> each;
-  countAdditions(nest.body, 1, launch.scatters, each);
+  countAdditions(nest.body, 1, analysis::Variance(nest.body), launch.scatters, each);
   Body start;
   for (Scatter &scatter : launch.scatters) {
     const Polynomial &slots = each.at(scatter.slot);
@@ -87,6 +103,7 @@ Body addScatters(const Nest &nest, Expr rank, const Polynomial &threads, const S
 Body withNextSlot(Stmt addition, const Launch &launch) {
   const Expr slot =
       llvm::find_if(launch.scatters, [&](const Scatter &one) { return one.takes(addition); })->slot;
+  addition.limit = {};
   return {std::move(addition), assign(slot, binary(Op::Add, slot, constant(1)))};
 }
 
