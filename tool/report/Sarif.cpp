@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include <limits>
 #include <set>
 
 namespace looplift::report {
@@ -28,7 +27,13 @@ std::string percentEncoded(const std::filesystem::path &path) {
   return text;
 }
 
-Object textOf(std::string_view bytes) { return Object{{"text", toUtf8(bytes)}}; }
+/// A lone brace would begin or end a placeholder.
+Object textOf(std::string_view bytes) {
+  std::string text;
+  for (const char byte : toUtf8(bytes))
+    text.append(byte == '{' || byte == '}' ? 2 : 1, byte);
+  return Object{{"text", std::move(text)}};
+}
 
 /// Relative to the working folder where it lies inside that, as code-scanning services want.
 Object artifactOf(const std::filesystem::path &path) {
@@ -54,10 +59,9 @@ Object resultOf(const Remark &remark, const SourceFiles &sources) {
   for (const std::string &note : {remark.measured, remark.remedy})
     if (!note.empty())
       message += "\n" + note;
-  const bool passes = remark.kind == Remark::Kind::Device;
   Object result{{"ruleId", remark.rule},
-                {"kind", passes ? "pass" : "fail"},
-                {"level", passes ? "none" : "note"},
+                {"kind", "fail"},
+                {"level", "note"},
                 {"message", textOf(message)},
                 {"locations", Array{locationOf(remark.where, remark.endLine, sources)}}};
   if (remark.cause.line != 0) {
@@ -83,9 +87,8 @@ Array rulesOf(const std::vector<Remark> &remarks) {
 } // namespace
 
 std::string asSarif(const Report &report) {
-  std::vector<Remark> remarks = problemsOf(report);
-  llvm::append_range(remarks,
-                     successesOf(report.findings, std::numeric_limits<std::size_t>::max()));
+  // Code scanning shows every result as an alert, so nests on the device are left out.
+  const std::vector<Remark> remarks = problemsOf(report);
   Array results;
   for (const Remark &remark : remarks)
     results.push_back(resultOf(remark, report.sources));

@@ -1,6 +1,7 @@
 #include "driver/commands/Sources.h"
 
 #include "driver/compiler/Agreement.h"
+#include "driver/compiler/Invocation.h"
 #include "driver/compiler/Meaning.h"
 #include "driver/link/Imports.h"
 #include "driver/system/Messages.h"
@@ -89,11 +90,6 @@ std::vector<Entry> namedEntries(const Settings &settings) {
     entries.push_back(found == database.end() ? defaultEntry(file) : *found);
   }
   return entries;
-}
-
-bool isFortran(const Path &file) {
-  return llvm::is_contained({".f", ".for", ".f77", ".f90", ".f95", ".f03", ".f08"},
-                            llvm::StringRef(file.extension().native()).lower());
 }
 
 /// The flags after `--` go before the file, where `-x` takes effect.

@@ -51,6 +51,11 @@ Action Invocation::action() const {
 
 bool Invocation::has(Role role) const { return !wordsOf(arguments, {role}).empty(); }
 
+bool isFortran(const Path &file) {
+  return llvm::is_contained({".f", ".for", ".f77", ".f90", ".f95", ".f03", ".f08"},
+                            llvm::StringRef(file.extension().native()).lower());
+}
+
 std::string Invocation::valueOf(Role role) const {
   for (const Argument &argument : llvm::reverse(arguments))
     if (argument.role == role)

@@ -12,6 +12,9 @@ namespace looplift::driver {
 
 enum class Action : std::uint8_t { Compile, Link, Other };
 
+/// By its name.
+bool isFortran(const Path &file);
+
 struct Invocation {
   Words compiler;
   Path directory;

@@ -93,6 +93,8 @@ constexpr std::array options{
            [](Settings &s, StringRef) { s.fortranModule = true; }},
     Option{"--verbose", "", "build", "say what is compiled and what the cache supplies",
            [](Settings &s, StringRef) { s.verbose = true; }},
+    Option{"--quiet", "", "build", "do not say at the link how many nests moved",
+           [](Settings &s, StringRef) { s.quiet = true; }},
     Option{"--disable", "NAME[,...]", translating, "turn optimisations off",
            [](Settings &s, StringRef value) {
              for (const StringRef name : llvm::split(value, ','))

@@ -23,6 +23,7 @@ struct Settings {
   bool emulate = false;
   bool audit = false;
   bool verbose = false;
+  bool quiet = false;
   bool fortranModule = false;
   /// Unset: as the compiler's flags say.
   std::optional<ir::Arithmetic> arithmetic;

@@ -37,6 +37,8 @@ std::string pack(const Lifted &lifted) {
   fields.addAll("host", translation.hostSources).addAll("kernel", translation.kernelSources);
   fields.addFlag("replaces-delete", translation.replacesDelete);
   fields.addFlag("fast", lifted.fast);
+  fields.add("nests", std::to_string(lifted.nests.all));
+  fields.add("moved", std::to_string(lifted.nests.moved));
   return fields.add("report", lifted.report).addAll("warning", lifted.warnings).text();
 }
 
@@ -46,7 +48,8 @@ Lifted unpack(const Fields &fields) {
                                 .replacesDelete = fields.flag("replaces-delete")},
                 .fast = fields.flag("fast"),
                 .report = fields.one("report"),
-                .warnings = fields.all("warning")};
+                .warnings = fields.all("warning"),
+                .nests = {std::stoul(fields.one("nests")), std::stoul(fields.one("moved"))}};
   for (const auto &[path, text] : llvm::zip(fields.all("path"), fields.all("text")))
     lifted.translation.files.push_back({path, text});
   return lifted;
@@ -61,6 +64,10 @@ Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sou
   if (!settings.reportFile.empty())
     lifted.report = reportForFile(settings, sources, lifted.translation.findings);
   lifted.warnings = warningsOf(sources, readings, lifted.translation);
+  for (const ir::Verdict &nest : lifted.translation.findings.nests) {
+    ++lifted.nests.all;
+    lifted.nests.moved += nest.refusal ? 0 : 1;
+  }
   return lifted;
 }
 

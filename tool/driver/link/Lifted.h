@@ -7,6 +7,11 @@
 
 namespace looplift::driver {
 
+struct NestCount {
+  std::size_t all = 0;
+  std::size_t moved = 0;
+};
+
 struct Lifted {
   /// Without its findings and errors. `hostSources` has one entry a part.
   Translation translation;
@@ -16,6 +21,7 @@ struct Lifted {
   std::string report;
   /// Of the sources that are left as they are.
   Words warnings;
+  NestCount nests;
 };
 
 Lifted lift(const Settings &settings, const LinkInputs &inputs);

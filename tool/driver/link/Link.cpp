@@ -3,6 +3,7 @@
 #include "driver/cache/Cache.h"
 #include "driver/compiler/Compiler.h"
 #include "driver/link/Objects.h"
+#include "driver/link/Summary.h"
 #include "driver/system/Archive.h"
 #include "driver/system/Messages.h"
 
@@ -30,6 +31,7 @@ public:
   /// To be printed if the program links. If it does not, the compiler's own errors say more.
   Words warnings;
   std::optional<std::string> report;
+  std::optional<NestCount> nests;
 
   /// False if nothing was translated.
   bool link() {
@@ -44,6 +46,8 @@ public:
       backEnd = chooseBackEnd();
     }
     const Lifted lifted = lift(settings, inputs);
+    if (!inputs.parts.empty())
+      nests = lifted.nests;
     llvm::append_range(warnings, lifted.warnings);
     abridge(warnings);
     if (!settings.reportFile.empty())
@@ -94,6 +98,9 @@ private:
     Words flags = wordsOf(invocation.arguments, {Role::Dependencies, Role::Output});
     flags.emplace_back("-fsyntax-only");
     const std::map<std::size_t, Unit> units = invocation.units();
+    // MPI's wrappers add their libraries to any command without `-c`.
+    if (!units.empty() && compilerOf(units.begin()->second).isClang())
+      flags.emplace_back("-Qunused-arguments");
     std::vector<Command> commands;
     for (const auto &[index, object] : objects.hosts)
       if (const auto unit = units.find(inputs.parts[index].argument); unit != units.end())
@@ -164,11 +171,13 @@ int translateAndLink(const Settings &settings, const Invocation &invocation,
                      const Command &original) {
   Linker linker(settings, invocation);
   bool linked = false;
+  bool saysWhatItDid = !settings.quiet && !isProbe(invocation);
   try {
     linked = linker.link();
     cache::trim();
   } catch (const std::exception &error) {
     linker.warnings.push_back(fmt::format("linking the plain program: {}", error.what()));
+    saysWhatItDid = false;
   }
   if (!linked) {
     Command plain = original;
@@ -180,6 +189,8 @@ int translateAndLink(const Settings &settings, const Invocation &invocation,
     printWarning(warning);
   if (linker.report)
     writeFile(settings.reportFile, *linker.report);
+  if (saysWhatItDid)
+    printNote(summarise(settings, invocation, linker.nests));
   return 0;
 }
 
