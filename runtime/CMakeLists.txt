@@ -24,9 +24,14 @@ add_library(looplift_runtime_core OBJECT
   src/backend/batches.cpp
   src/backend/common.cpp
   src/backend/saved_call.cpp
+  src/calls/blas.cpp
+  src/calls/call.cpp
+  src/calls/fftw.cpp
+  src/calls/plans.cpp
   src/cost/counted_choice.cpp
   src/cost/estimates.cpp
   src/cost/foresight.cpp
+  src/cost/library_choice.cpp
   src/cost/site_times.cpp
   src/cost/timed_choice.cpp
   src/cost/trial.cpp
@@ -114,6 +119,7 @@ if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set_target_properties(looplift_runtime_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   set_source_files_properties(src/launch/class_scan.cpp src/launch/scan.cpp
     src/launch/scatter.cpp src/launch/sums.cpp src/launch/turns.cpp
+    src/calls/blas.cpp src/calls/call.cpp src/calls/fftw.cpp src/calls/plans.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
@@ -148,6 +154,7 @@ endfunction()
 
 looplift_add_runtime(looplift_emulator
   src/backend/emulator/context.cpp
+  src/backend/emulator/libraries.cpp
   src/backend/emulator/memory.cpp
   src/backend/emulator/rearranging.cpp
   src/backend/emulator/scan.cpp
@@ -180,6 +187,7 @@ list(TRANSFORM gpus PREPEND -gencode=arch=compute_)
 looplift_add_runtime(looplift_cuda
   src/backend/cuda/device.cpp
   src/backend/cuda/graphs.cpp
+  src/backend/cuda/libraries.cpp
   src/backend/cuda/moves.cu
   src/backend/cuda/rearranging.cu
   src/backend/cuda/scan.cu

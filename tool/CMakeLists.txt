@@ -25,6 +25,8 @@ looplift_stage(transform looplift_analysis)
 target_link_libraries(looplift_transform PRIVATE looplift_libm)
 looplift_stage(schedule looplift_transform)
 looplift_stage(sites looplift_transform)
+set_source_files_properties(sites/LibraryCalls.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/runtime/include)
 looplift_stage(guards looplift_ir)
 looplift_stage(codegen looplift_sites looplift_guards clang-cpp)
 looplift_stage(report looplift_ir)

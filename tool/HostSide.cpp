@@ -2,6 +2,7 @@
 
 #include "codegen/edits/HostFiles.h"
 #include "frontend/host/Scan.h"
+#include "guards/Relays.h"
 #include "guards/Uncalled.h"
 #include "ir/Paths.h"
 
@@ -77,7 +78,7 @@ guards::GuardOptions optionsOf(const Request &request, const Translation &transl
 } // namespace
 
 std::optional<ir::Refusal> translateHost(const Request &request, frontend::Program &program,
-                                         const guards::SiteTexts &sites, Translation &translation) {
+                                         guards::SiteTexts &sites, Translation &translation) {
   llvm::Expected<guards::Effects> effects = guards::Effects::load(request.effectsFiles);
   if (!effects)
     throw std::runtime_error(llvm::toString(effects.takeError()));
@@ -85,7 +86,7 @@ std::optional<ir::Refusal> translateHost(const Request &request, frontend::Progr
   if (request.dump != "host" && !sites.anyLaunches() && !request.options.guardsEverywhere())
     return std::nullopt;
 
-  const ir::HostProgram host = frontend::scanHost(program);
+  ir::HostProgram host = frontend::scanHost(program);
   if (request.dump == "host")
     fmt::print("{}", ir::print(host));
   const guards::GuardOptions options = optionsOf(request, translation, host);
@@ -94,6 +95,7 @@ std::optional<ir::Refusal> translateHost(const Request &request, frontend::Progr
     for (ir::Verdict &nest : translation.findings.nests)
       nest.isReached = !uncalled.contains(nest.where);
   }
+  guards::relayCalls(sites.calls, host, options);
   guards::Guards guards = guards::planGuards(host, sites, *effects, options);
   if (request.dump == "guards")
     fmt::print("{}", guards::print(guards, host));

@@ -11,7 +11,8 @@ namespace looplift {
 /// Sets the translation's `hostSources`, `replacesDelete` and `findings.copies`, and adds the
 /// host's `files`; its `errors` must be set already. Prints the stages "host" and "guards". If the
 /// program cannot be guarded, nothing is edited, and the result is the refusal for every site.
+/// Drops the `calls` that get no relay.
 std::optional<ir::Refusal> translateHost(const Request &request, frontend::Program &program,
-                                         const guards::SiteTexts &sites, Translation &translation);
+                                         guards::SiteTexts &sites, Translation &translation);
 
 } // namespace looplift

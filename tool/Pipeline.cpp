@@ -3,6 +3,7 @@
 #include "HostSide.h"
 #include "codegen/KernelFiles.h"
 #include "codegen/edits/SiteCalls.h"
+#include "frontend/host/LibraryCalls.h"
 #include "frontend/host/Routines.h"
 #include "frontend/host/TimeLoops.h"
 #include "frontend/lower/Outline.h"
@@ -10,6 +11,7 @@
 #include "ir/Paths.h"
 #include "ir/PrintOutline.h"
 #include "normalize/Normalize.h"
+#include "sites/LibraryCalls.h"
 #include "sites/Sites.h"
 #include "sites/Worth.h"
 #include "transform/Dumps.h"
@@ -73,13 +75,20 @@ void addKernelFiles(const Request &request, const sites::Sites &sites, Translati
   translation.findings.kernels = std::move(files.kernels);
 }
 
-guards::SiteTexts writeHostTexts(const sites::Sites &sites, const frontend::Program &program,
-                                 ir::Arithmetic arithmetic) {
+guards::SiteTexts writeHostTexts(const sites::Sites &sites, const std::vector<ir::LibraryCall> &calls,
+                                 const frontend::Program &program, ir::Arithmetic arithmetic) {
   guards::SiteTexts texts = codegen::writeSiteCalls(sites.all, arithmetic);
   std::vector<ir::Span> launching;
   for (const guards::SiteText &site : texts.sites)
     if (site.launches)
       launching.push_back(site.span);
+  texts.calls = calls;
+  for (const ir::LibraryCall &call : calls)
+    if (call.moves()) {
+      launching.push_back(call.callee);
+      texts.read.insert(*call.numbers);
+      texts.written.insert(*call.numbers);
+    }
   codegen::addTimeLoops(frontend::findTimeLoops(program, launching), texts);
   for (const auto &own : frontend::lower::staticsAmong(program, texts.exports))
     texts.hints.push_back({own.declaration, "", own.text});
@@ -117,22 +126,27 @@ Translation translate(const Request &request) {
   translation.interface = frontend::interfaceOf(*parsed.program, sites.verdicts);
   fmt::print("{}", request.dump == "plan" ? sites::print(sites) : sites.dump);
   const bool isForced = request.options.guardsEverywhere();
-  if (sites.all.empty() && !isForced)
-    return translation;
+  std::vector<ir::LibraryCall> calls = sites::chooseLibraryCalls(
+      frontend::findLibraryCalls(*parsed.program, sites::isLibraryRoutine), request.options);
+  const bool movesCalls = llvm::any_of(calls, std::mem_fn(&ir::LibraryCall::moves));
 
   std::optional<ir::Refusal> refusal =
-      isForced ? std::nullopt : findNothingToGain(sites, request.options);
-  if (!refusal)
-    refusal = translateHost(request, *parsed.program,
-                            writeHostTexts(sites, *parsed.program, request.options.arithmetic),
-                            translation);
+      isForced || movesCalls ? std::nullopt : findNothingToGain(sites, request.options);
+  if (!refusal && (!sites.all.empty() || isForced || movesCalls)) {
+    guards::SiteTexts texts =
+        writeHostTexts(sites, calls, *parsed.program, request.options.arithmetic);
+    refusal = translateHost(request, *parsed.program, texts, translation);
+    calls = std::move(texts.calls);
+  }
+  sites::addVerdicts(calls, translation.findings.nests);
   if (refusal) {
     for (ir::Verdict &verdict : translation.findings.nests)
       verdict.refusal = verdict.refusal ? verdict.refusal : refusal;
     return translation;
   }
 
-  addKernelFiles(request, sites, translation);
+  if (!sites.all.empty() || isForced)
+    addKernelFiles(request, sites, translation);
   return translation;
 }
 

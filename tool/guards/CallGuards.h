@@ -2,7 +2,7 @@
 // and otherwise all of the host's memory.
 //   fwrite(u[k], 4, n, f)     one range, which three wrapped arguments give between them
 //   history.push_back(x)      the vector and its elements
-//   fftw_execute(plan)        everything
+//   render(scene)             everything
 #pragma once
 
 #include "guards/Summaries.h"

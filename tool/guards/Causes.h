@@ -1,5 +1,5 @@
 // Says why everything is made current at a call, and what the user can do about it.
-//   'fftw_execute' is unseen code
+//   'render' is unseen code
 // An example for --effects always has a COUNT to fill in: only the user knows what a library does.
 #pragma once
 

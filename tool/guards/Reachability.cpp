@@ -36,6 +36,11 @@ Reachability::Reachability(const Context &context, const Summaries &summaries,
   for (const auto [index, function] : llvm::enumerate(functions))
     copies[function.isUsers ? function.chosen : index].push_back(index);
   placeSites(twice);
+  std::set<std::string> relays;
+  for (const ir::LibraryCall &call : context.sites.calls)
+    relays.insert(call.relay);
+  for (auto [function, flow] : llvm::zip(functions, flows))
+    flow.launches = flow.isRelay = relays.contains(function.name);
   findLaunches();
   for (auto [function, flow] : llvm::zip(functions, flows))
     for (const std::size_t site : flow.sites)
@@ -100,13 +105,15 @@ bool Reachability::mayCallBack(const HostCall &call) const {
 
 std::vector<bool> Reachability::findAskers() const {
   const std::vector<SiteText> &sites = context.sites.sites;
-  std::vector<bool> asks(functions.size());
+  std::vector<bool> asks;
+  llvm::transform(flows, std::back_inserter(asks), std::mem_fn(&Flow::isRelay));
   const auto leadsToOne = [&](const HostCall &call) {
     return mayCallBack(call) ||
            llvm::any_of(summaries.targetsOf(call),
                         [&](std::size_t target) -> bool { return asks[target]; });
   };
-  for (bool changed = llvm::any_of(sites, std::mem_fn(&SiteText::mustAsk));
+  for (bool changed =
+           llvm::any_of(sites, std::mem_fn(&SiteText::mustAsk)) || !context.sites.calls.empty();
        std::exchange(changed, false);)
     for (const auto [index, function] : llvm::enumerate(functions))
       if (!asks[index] && flows[index].launches &&

@@ -48,6 +48,7 @@ private:
     std::optional<std::size_t> firstLaunch;
     bool launches = false;
     bool warm = false;
+    bool isRelay = false; ///< See Relays.h.
   };
 
   void placeSites(const std::set<std::size_t> &twice);

@@ -1,6 +1,7 @@
 // What the planning of guards and the editing of host text need to know of the sites.
 #pragma once
 
+#include "ir/LibraryCall.h"
 #include "ir/Region.h"
 #include "ir/Source.h"
 
@@ -52,12 +53,16 @@ struct SiteTexts {
   /// An enclosing site comes before those within it.
   std::vector<SiteText> sites;
   std::vector<Hint> hints;
+  std::vector<ir::LibraryCall> calls;
   std::set<ir::Export> exports;
   /// The types that kernels read from memory (Pointer, for tables) and write to it.
   std::set<ir::Type> read;
   std::set<ir::Type> written;
 
-  [[nodiscard]] bool anyLaunches() const { return std::ranges::any_of(sites, &SiteText::launches); }
+  [[nodiscard]] bool anyLaunches() const {
+    return std::ranges::any_of(sites, &SiteText::launches) ||
+           std::ranges::any_of(calls, &ir::LibraryCall::moves);
+  }
 };
 
 } // namespace looplift::guards

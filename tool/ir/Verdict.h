@@ -30,12 +30,14 @@ struct Verdict {
   bool computes = true;
   /// False if no call leads to its function from `main`.
   bool isReached = true;
+  /// It is no nest, but a call to BLAS or FFTW.
+  bool isCall = false;
 };
 
 /// A place where host code may force data back from the device.
 struct CopyPoint {
   Location where;
-  std::string cause;  ///< "'fftw_execute' is unseen code"
+  std::string cause;  ///< "'render' is unseen code"
   std::string remedy; ///< "describe it with --effects: ..."
   bool everything = false;
   bool inLoop = false;

@@ -26,6 +26,8 @@ struct Problem {
   double bytes = 0;
 };
 
+std::string nounOf(const ir::Verdict &nest) { return nest.isCall ? "call" : "nest"; }
+
 Problem problemOf(const ir::Verdict &nest) {
   const ir::Refusal &refusal = *nest.refusal;
   const std::string rule(nameOf(refusal.reason));
@@ -41,7 +43,7 @@ Problem problemOf(const ir::Verdict &nest) {
        .rule = rule,
        .where = nest.where,
        .endLine = nest.endLine,
-       .message = "nest stays on the host: " + refusal.cause,
+       .message = nounOf(nest) + " stays on the host: " + refusal.cause,
        .cause = refusal.where == nest.where ? ir::Location() : refusal.where,
        .remedy = nest.computes
                      ? remedy
@@ -64,7 +66,7 @@ std::optional<Problem> problemOf(const ir::Verdict &nest, const Run &run) {
                   .rule = explanation->name,
                   .where = nest.where,
                   .endLine = nest.endLine,
-                  .message = "nest has a kernel, but ran on the host: " +
+                  .message = (nest.isCall ? "call" : "nest has a kernel, but") + std::string(" ran on the host: ") +
                              meaning.take_front().lower() + meaning.drop_front().str(),
                   .remedy = explanation->remedy},
                  nest.depth};
@@ -134,10 +136,10 @@ std::map<std::string, std::size_t> nestsBySite(const ir::Findings &findings) {
 
 Remark successOf(const ir::Verdict &first, const ir::Verdict &last, std::size_t count,
                  std::size_t fused) {
-  std::string message = count == 1 ? "nest runs on the device: "
-                                   : fmt::format("{} nests of '{}', up to line {}, run on the "
+  std::string message = count == 1 ? nounOf(first) + " runs on the device: "
+                                   : fmt::format("{} {}s of '{}', up to line {}, run on the "
                                                  "device: ",
-                                                 count, first.function, last.endLine);
+                                                 count, nounOf(first), first.function, last.endLine);
   message += first.mapping;
   if (fused > 1)
     message += fmt::format(" (fused: {} nests)", fused);
@@ -202,9 +204,15 @@ std::string summaryOf(const ir::Findings &findings) {
     moved += nests;
     fused += nests > 1 ? nests : 0;
   }
-  std::string text = fmt::format("{} of {} nests run on the device", moved, findings.nests.size());
+  const std::size_t calls = std::ranges::count(findings.nests, true, &ir::Verdict::isCall);
+  const std::size_t movedCalls = std::ranges::count_if(
+      findings.nests, [](const ir::Verdict &nest) { return nest.isCall && !nest.refusal; });
+  std::string text = fmt::format("{} of {} nests run on the device", moved - movedCalls,
+                                 findings.nests.size() - calls);
   if (fused > 0)
     text += fmt::format(", {} of them fused", fused);
+  if (calls > 0)
+    text += fmt::format(", and {} of {} to BLAS or FFTW", movedCalls, counted(calls, "call"));
   if (const auto idle = std::ranges::count(findings.nests, false, &ir::Verdict::computes))
     text += fmt::format("; {} for input, output or allocation", idle);
   if (!findings.copies.empty())

@@ -5,6 +5,7 @@
 #include "ir/site/Guesses.h"
 #include "sites/Causes.h"
 #include "sites/Chains.h"
+#include "sites/Exclusion.h"
 #include "sites/FewResults.h"
 #include "sites/LoopDepth.h"
 #include "sites/OneArray.h"
@@ -33,13 +34,6 @@ bool holdsOneLoop(const Statement &nest) {
 
 bool canHoldSites(const Function &function) {
   return function.instantiations == 1 || !function.selector.empty();
-}
-
-bool matches(const LineFilter &place, const Statement &statement) {
-  const std::string &file = statement.where.file;
-  return (file == place.file || file.ends_with("/" + place.file)) &&
-         (place.line == 0 ||
-          (statement.where.line <= place.line && place.line <= statement.endLine));
 }
 
 double mostThreads(const SiteIR &plan) {
@@ -220,11 +214,8 @@ private:
   }
 
   [[nodiscard]] std::optional<Refusal> exclusion(const Statement &nest) const {
-    const auto names = [&](const LineFilter &place) { return matches(place, nest); };
-    if (std::ranges::any_of(options.skip, names))
-      return Refusal{Reason::Skipped, nest.where, "--skip names it"};
-    if (!options.only.empty() && std::ranges::none_of(options.only, names))
-      return Refusal{Reason::Skipped, nest.where, "--only does not name it"};
+    if (std::optional<Refusal> excluded = exclusionOf(nest.where, nest.endLine, options))
+      return excluded;
     if (!nest.span)
       return Refusal{Reason::Uneditable, nest.where, "no call can be put in front of it"};
     if (!canHoldSites(function))

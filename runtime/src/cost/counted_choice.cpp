@@ -16,12 +16,12 @@ double gainWithCopies(const Site &site, const Work &work) {
   return estimate::onHost(work) - estimate::onDevice(work) - (copies / std::max(site.nestCount, 1));
 }
 
+} // namespace
+
 bool isMainThread() {
   thread_local const bool first = gettid() == getpid();
   return first;
 }
-
-} // namespace
 
 bool needsCountedChoice(const Site &site, const Work &work) {
   // Three threads or more add their shares of a reduction in whatever order they finish.

@@ -13,6 +13,8 @@ namespace looplift {
 /// Whether the site's results depend on the side, and are the same in every run on one side.
 bool needsCountedChoice(const Site &site, const Work &work);
 
+bool isMainThread();
+
 class CountedChoice {
 public:
   /// Counts a run. The answer is never WithData.

@@ -1,6 +1,7 @@
 #include "launch/advice.h"
 
 #include "cost/counted_choice.h"
+#include "cost/library_choice.h"
 #include "cost/timed_choice.h"
 #include "host/meetings.h"
 #include "host/process.h"
@@ -8,12 +9,14 @@
 #include "host/scopes.h"
 #include "launch/reasons.h"
 #include "memory/coherence.h"
+#include "observe/statistics.h"
 #include "support/clock.h"
 #include "support/entry.h"
 #include "support/floating_point.h"
 #include "support/settings.h"
 
 #include <ctime>
+#include <utility>
 
 __thread long looplift_least_work = 0;
 __thread enum looplift_period looplift_host_only = looplift_no_period;
@@ -86,9 +89,47 @@ Work enlarged(Work work) {
   return work;
 }
 
+/// Since it was last asked.
+double bytesCopied() {
+  static constinit std::size_t before = 0;
+  const auto &statistics = instance<Statistics>();
+  const std::size_t total = statistics.bytesToDevice + statistics.bytesToHost;
+  return static_cast<double>(total - std::exchange(before, total));
+}
+
+/// Leaves nothing of what one way of choosing has done to the other.
+void chooseAfresh() {
+  const Entry entry;
+  returnAllToHost("the start or the end of BLAS and FFTW on the device");
+  bytesCopied();
+  timedChoice.reset();
+  restUntil(0);
+  looplift_least_work = briefRuns = 0;
+  std::ranges::fill(looplift_skips, 0);
+}
+
+std::optional<Side> chooseWithLibraries(const Site &site, const Work &work) {
+  const bool isCall = site.kind == Site::Call;
+  const bool wasInSpell = libraryChoice.isInSpell();
+  if (!wasInSpell && !(isCall && isMainThread()))
+    return std::nullopt;
+  if (wasInSpell && isCall && !estimate::isBrief(work)) {
+    const Entry entry;
+    libraryChoice.noteTraffic(bytesCopied(), static_cast<double>(instance<Heap>().inUse()));
+  }
+  const auto side = isCall ? libraryChoice.weighCall(work) : libraryChoice.weighNest(work);
+  if (libraryChoice.isInSpell() != wasInSpell)
+    chooseAfresh();
+  return side;
+}
+
 Advice adviseByCost(const Site &site, const Work &work) {
   Advice advice{Side::Host, reason::tooSmall};
-  if (needsCountedChoice(site, work)) {
+  if (const std::optional<Side> side = chooseWithLibraries(site, work)) {
+    advice.side = *side;
+  } else if (needsCountedChoice(site, work)) {
+    if (site.kind == Site::Call && libraryChoice.hasLost())
+      advice.reason = reason::slowerOnDevice;
     advice.side = work.exits >= Exits::Likely ? Side::Host : countedChoice.weigh(site, work);
   } else {
     advice.side = timedChoice.weigh(site, work, deviceHasStarted());
@@ -106,7 +147,7 @@ Advice adviseByCost(const Site &site, const Work &work) {
     beginHostOnly();
   if (advice.side == Side::Device)
     looplift_least_work = briefRuns = 0;
-  else if (countedChoice.wantsDevice() || timedChoice.wantsDevice())
+  else if (countedChoice.wantsDevice() || timedChoice.wantsDevice() || libraryChoice.wantsDevice())
     startDeviceSoon();
   return advice;
 }
@@ -125,7 +166,8 @@ Advice adviseOn(const Site &site, const Work &counted) {
     return {Side::Host, adviseOnTraps(site)};
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))
     startDeviceSoon();
-  const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work);
+  const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work) &&
+                     site.kind != Site::Call;
   if (settings.offload == Offload::Never || deviceIsGone()) {
     restForGood();
     if (mayBeginHostOnly())
@@ -157,5 +199,7 @@ void looplift_approach(int test, int tests, looplift_side side, double value) {
     return;
   countedChoice.foresight.report(test, tests, side, value);
   timedChoice.foresight.report(test, tests, side, value);
-  looplift_due_tests = countedChoice.foresight.dueTests() | timedChoice.foresight.dueTests();
+  libraryChoice.foresight.report(test, tests, side, value);
+  looplift_due_tests = countedChoice.foresight.dueTests() | timedChoice.foresight.dueTests() |
+                       libraryChoice.foresight.dueTests();
 }

@@ -1,5 +1,6 @@
 #include "launch/attempt.h"
 
+#include "cost/library_choice.h"
 #include "cost/timed_choice.h"
 #include "host/meetings.h"
 #include "host/ownership.h"
@@ -314,6 +315,15 @@ bool Attempt::bind() {
          decline(reason::deviceMemory);
 }
 
+void Attempt::commit() {
+  if (stage == Stage::Bound && !settings.check) {
+    arrays.commit();
+    binding.commit();
+    arrays.renewInspections();
+  }
+  stage = Stage::Running;
+}
+
 void Attempt::run(const KernelCall &call) {
   if (!isAlive() || call.grid.blocks.volume() == 0)
     return;
@@ -322,12 +332,7 @@ void Attempt::run(const KernelCall &call) {
     fail(reason::noDevice);
     return;
   }
-  if (stage == Stage::Bound && !settings.check) {
-    arrays.commit();
-    binding.commit();
-    arrays.renewInspections();
-  }
-  stage = Stage::Running;
+  commit();
   instance<DeferredLaunches>().launch(call, site->figures.name.c_str());
   workspace.noteKernel();
 }
@@ -371,6 +376,7 @@ bool Attempt::finish() {
     backend::wait();
   timedChoice.noteKept(instance<Heap>().size(), site->inspections.size());
   timedChoice.noteLaunched();
+  libraryChoice.noteLaunched();
   settle();
   if (!settings.check)
     return true;

@@ -33,6 +33,8 @@ public:
   char *allocate(std::int64_t count, std::size_t size);
   bool bind();
   bool needsGuards();
+  /// After bind(): the device is about to work on the arrays.
+  void commit();
   void run(const KernelCall &call);
   bool confirm();
   bool confirmGuesses() { return !guesses.any() || confirm(); }

@@ -126,7 +126,8 @@ bool Launch::weigh(const Work &counted) {
       failedCondition != nullptr ? Advice{Side::Host, failedCondition} : adviseOn(site, work);
   if (advice.isQuick)
     skipQuickRuns(site);
-  const bool coversText = site.kind != Site::Enclosing && exits == Exits::None;
+  const bool coversText =
+      site.kind != Site::Enclosing && site.kind != Site::Call && exits == Exits::None;
   if (advice.side != Side::Host || (coversText && anythingResident())) {
     open().advise(advice, work);
     attempt->inspectionSeconds = inspection;

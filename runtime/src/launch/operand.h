@@ -9,6 +9,7 @@ namespace looplift {
 
 struct Operand : Array {
   using Array::cellType;
+  using Array::origin;
 
   /// Null if the inspection that has ended did not visit it.
   std::shared_ptr<const TouchList> takeVisits();

@@ -21,6 +21,8 @@ inline constexpr const char *nullPointer = "null-pointer";
 inline constexpr const char *unknownExtent = "unknown-extent";
 inline constexpr const char *deviceMemory = "device-memory";
 inline constexpr const char *raggedSum = "ragged-sum";
+inline constexpr const char *noLibrary = "no-library";
+inline constexpr const char *unusualCall = "unusual-call";
 inline constexpr const char *abandoned = "abandoned";
 
 } // namespace looplift::reason

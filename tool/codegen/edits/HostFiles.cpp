@@ -2,6 +2,7 @@
 
 #include "codegen/edits/Edits.h"
 #include "codegen/edits/Layout.h"
+#include "codegen/edits/Relays.h"
 #include "ir/Literal.h"
 #include "ir/Paths.h"
 
@@ -110,6 +111,8 @@ public:
       edits[hint.span.begin.file].wraps.push_back(
           {hint.span, spelledFor(hint.span.begin.file, hint.before), hint.after});
     addGuards(guards, false);
+    for (const ir::LibraryCall &call : sites.calls)
+      edits[call.callee.begin.file].wraps.push_back(codegen::wrapOf(call));
     addClones(guards);
   }
 
@@ -281,9 +284,18 @@ private:
         described.insert(definitions.begin(), definitions.end());
     for (const std::string &definition : described)
       text += '\n' + definition;
+    text += relaysIn(files);
     for (const std::string &macro : unit.givenMacros)
       text += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
     return text + '\n';
+  }
+
+  [[nodiscard]] std::string relaysIn(const std::set<unsigned> &files) const {
+    std::string text;
+    for (const ir::LibraryCall &call : sites.calls)
+      if (unsigned depth = 0; files.contains(call.callee.begin.file))
+        text += '\n' + layOut(relayOf(call), "", depth) + '\n';
+    return text.empty() ? text : "\n#include <looplift/host/calls.h>\n" + text;
   }
 
   [[nodiscard]] std::string epilogue(std::size_t index) const {

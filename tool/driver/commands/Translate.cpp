@@ -29,7 +29,7 @@ int translateCommand(const Settings &settings) {
   writeOutputFolder(settings.outputFolder, tree);
   if (!settings.reportFile.empty())
     writeFile(settings.reportFile, reportForFile(settings, named.sources, translation.findings));
-  if (translation.kernelSources.empty())
+  if (translation.files.empty())
     printWarning("no nest runs on the device; 'looplift report' says why");
   return 0;
 }

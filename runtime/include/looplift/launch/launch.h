@@ -52,6 +52,8 @@ struct Site {
     HostOnly,
     /// It falls back to guarded text or to smaller sites: declining moves and counts nothing.
     Enclosing,
+    /// A call to BLAS or FFTW. The runtime guards it by other means if it is declined.
+    Call,
   };
   constexpr Site(Kind kind, const Nest *nests, int nestCount, const char *hostReason = nullptr,
                  double tolerance = 0, bool flushes = false)

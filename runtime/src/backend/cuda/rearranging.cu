@@ -1,4 +1,5 @@
-// The kernels that transpose arrays of structs, mend shells and build dictionaries.
+// The kernels that transpose arrays of structs, mend shells, build dictionaries and regroup the
+// numbers of a Fourier transform.
 #include "backend/cuda/stream.h"
 
 namespace looplift::backend {
@@ -46,6 +47,10 @@ __global__ void confirmCells(const __grid_constant__ DictionaryJob job) {
   forEachItem(job.index.cells(), [&](std::int64_t cell) { job.confirm(cell); });
 }
 
+template <class Real> __global__ void regroupNumbers(const __grid_constant__ Regrouping job) {
+  forEachItem(job.items(), [&](std::int64_t item) { job.move<Real>(item); });
+}
+
 } // namespace
 
 cudaError_t queue(const Shell &shell, cudaStream_t stream) {
@@ -64,6 +69,12 @@ cudaError_t queue(const Transposition &job, cudaStream_t stream) {
 cudaError_t queue(const DictionaryJob &job, cudaStream_t stream) {
   numberCells<<<blocksFor(job.index.cells()), threads, 0, stream>>>(job);
   confirmCells<<<blocksFor(job.index.cells()), threads, 0, stream>>>(job);
+  return cudaGetLastError();
+}
+
+cudaError_t queue(const Regrouping &job, cudaStream_t stream) {
+  const auto kernel = job.realSize == sizeof(float) ? regroupNumbers<float> : regroupNumbers<double>;
+  kernel<<<blocksFor(job.items()), threads, 0, stream>>>(job);
   return cudaGetLastError();
 }
 

@@ -4,6 +4,7 @@
 
 #include "backend/kernels.h"
 #include "backend/rearranging.h"
+#include "backend/regrouping.h"
 #include "backend/strips.h"
 
 #include <cuda_runtime_api.h>
@@ -30,6 +31,7 @@ cudaError_t queueStrips(const Strip *strips, std::size_t count, char *buffer, Di
 cudaError_t queue(const Shell &shell, cudaStream_t stream);
 cudaError_t queue(const Transposition &job, cudaStream_t stream);
 cudaError_t queue(const DictionaryJob &job, cudaStream_t stream);
+cudaError_t queue(const Regrouping &job, cudaStream_t stream);
 
 } // namespace looplift::backend
 
