@@ -21,6 +21,7 @@ add_executable(runtime_tests
   failure_test.cpp
   glibc_test.cpp
   kernel_test.cpp
+  library_choice_test.cpp
   policy_test.cpp
   random_test.cpp
   residency_test.cpp

@@ -1,7 +1,7 @@
 #include "calls/call.h"
 
 #include "backend/common.h"
-#include "cost/timed_choice.h"
+#include "host/shapes.h"
 #include "launch/attempt.h"
 #include "launch/reasons.h"
 #include "memory/coherence.h"
@@ -19,8 +19,6 @@ namespace {
 
 /// Any positive number says that a site's bits depend on its side.
 constexpr double inexact = 1e-9;
-/// A region with gaps is guarded as a whole while that is no more than this.
-constexpr std::size_t smallHull = 1 << 16;
 
 enum class Loading : std::uint8_t { Untried, Done, Failed };
 constinit std::array<std::atomic<Loading>, 2> loadings{};
@@ -59,19 +57,6 @@ Work workOf(const Effort &effort) {
           .repeated = onDevice - operations};
 }
 
-void guardGaps(const Region &region, Use use, const char *cause) {
-  const Entry entry;
-  auto &coherence = instance<Coherence>();
-  if (!(use == Read ? coherence.anyDirty(region.hull) : coherence.anyValid(region.hull)))
-    return;
-  const Service service;
-  const Cause blame(cause, Cause::Access);
-  const ByteSet bytes = region.bytes();
-  coherence.hostLoopReads(bytes);
-  if (use != Read)
-    coherence.hostOverwrites(bytes);
-}
-
 } // namespace
 
 CallSite::CallSite(const looplift_call &text)
@@ -102,7 +87,7 @@ void Call::touches(const Region &region) {
     regions.at(count++) = region;
 }
 
-void Call::touchesAnything() { looplift_end_unseen(looplift_begin_unseen(site.cause.c_str())); }
+void Call::touchesAnything() { guardEverything(site.cause.c_str(), true); }
 
 void *Call::storesOnHost(void *address, std::size_t size) {
   result = Span::of(address, size);
@@ -126,8 +111,9 @@ void Call::leave() {
   for (const Region &region : all()) {
     const Use use = amongOthers(region, region.useOnHost);
     const auto *begin = reinterpret_cast<const void *>(region.hull.begin);
-    if (region.stride > 2 * region.width && region.hull.size() > smallHull)
-      guardGaps(region, use, site.cause.c_str());
+    if (region.stride > 0)
+      looplift_shape_rows(site.cause.c_str(), use == Read ? 0 : 1, region.hull.begin, region.width,
+                          (region.hull.size() / region.stride) + 1, region.stride);
     else if (use == Read)
       looplift_read_for(site.cause.c_str(), begin, region.hull.size());
     else

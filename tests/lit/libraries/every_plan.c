@@ -4,10 +4,10 @@
 // REQUIRES: fftw
 // RUN: %looplift build --emulate --audit gcc %s -o %t -lfftw3 -lm
 // RUN: env LOOPLIFT_STATS=%t.json %t | FileCheck %s
-// RUN: grep -c host_reason %t.json | grep -qx 1
+// RUN: grep -c -e unusual-call -e overlap %t.json | grep -qx 1
 // RUN: %looplift build --emulate gcc -DSINGLE %s -o %t -lfftw3f -lm
 // RUN: env LOOPLIFT_STATS=%t.json %t 2 | FileCheck %s
-// RUN: grep -c host_reason %t.json | grep -qx 1
+// RUN: grep -c -e unusual-call -e overlap %t.json | grep -qx 1
 // RUN: %looplift build --emulate --audit --fp=exact gcc %s -o %t -lfftw3 -lm
 // RUN: %t | FileCheck %s
 // CHECK: {{^}}0 of {{[1-9][0-9]+}} plans are wrong

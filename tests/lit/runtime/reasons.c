@@ -17,6 +17,7 @@
 // `too-small` is among the translator's reasons too; and `slower-on-device` takes a mock clock, which
 // policy_test.cpp has. libm.c has `other-libm`, meetings.c `in-team`, index_lists.c `repeated-cells`,
 // library_generators.c `other-generator` and sparse_ranks.c `ragged-sum`.
+// ../libraries/foreign.test has `no-library` and `unusual-call`.
 // RUN: for reason in $(grep -oP '= "\K[a-z-]+' %root/runtime/src/launch/reasons.h); do \
 // RUN:   grep -qw -e $reason %s || exit 1; done
 #define _GNU_SOURCE

@@ -28,7 +28,7 @@ QualType partOfComplex(QualType type) {
     return complex->getElementType();
   const RecordDecl *record = type->getAsRecordDecl();
   const auto *cxx = dyn_cast_or_null<CXXRecordDecl>(record);
-  if (!record || !record->isStruct() || !record->isCompleteDefinition() ||
+  if (!record || record->isUnion() || !record->isCompleteDefinition() ||
       !record->canPassInRegisters() || (cxx && cxx->getNumBases() > 0))
     return {};
   const llvm::SmallVector<const FieldDecl *> fields(record->fields());

@@ -24,9 +24,9 @@ static void judge_REAL(const char *name, int variant, double complex want, doubl
   const REAL *a = want_REAL, *b = got_REAL;
   const int count = 3 * cells;
   int differing = 0;
-  REAL most = 0;
+  double most = 0;
   for (int i = 0; i < count; i++)
-    most = a[i] > most ? a[i] : -a[i] > most ? -a[i] : most;
+    most = fabs(a[i]) > most ? fabs(a[i]) : most;
   for (int i = 0; i < count; i++)
     differing += !(fabs(a[i] - b[i]) <= TOLERANCE * most);
   calls++;
