@@ -75,7 +75,8 @@ void addKernelFiles(const Request &request, const sites::Sites &sites, Translati
   translation.findings.kernels = std::move(files.kernels);
 }
 
-guards::SiteTexts writeHostTexts(const sites::Sites &sites, const std::vector<ir::LibraryCall> &calls,
+guards::SiteTexts writeHostTexts(const sites::Sites &sites,
+                                 const std::vector<ir::LibraryCall> &calls,
                                  const frontend::Program &program, ir::Arithmetic arithmetic) {
   guards::SiteTexts texts = codegen::writeSiteCalls(sites.all, arithmetic);
   std::vector<ir::Span> launching;

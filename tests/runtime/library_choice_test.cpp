@@ -60,7 +60,8 @@ TEST(LibraryChoice, CopiesEndASpellForLongerEachTime) {
   constexpr int calls = 100000;
   const Tally tally = repeat(choice, calls, axpy, 2 * axpy.bytes);
   EXPECT_GT(tally.spells, 1);
-  EXPECT_LT(tally.onDevice * estimate::roundTrip(axpy.bytes), 0.02 * calls * estimate::onHost(axpy));
+  EXPECT_LT(tally.onDevice * estimate::roundTrip(axpy.bytes),
+            0.02 * calls * estimate::onHost(axpy));
 }
 
 TEST(LibraryChoice, BriefCallsEndASpell) {

@@ -112,8 +112,8 @@ std::vector<bool> Reachability::findAskers() const {
            llvm::any_of(summaries.targetsOf(call),
                         [&](std::size_t target) -> bool { return asks[target]; });
   };
-  for (bool changed =
-           llvm::any_of(sites, std::mem_fn(&SiteText::mustAsk)) || !context.sites.calls.empty();
+  for (bool changed = llvm::any_of(sites, std::mem_fn(&SiteText::mustAsk)) ||
+                      !context.sites.calls.empty();
        std::exchange(changed, false);)
     for (const auto [index, function] : llvm::enumerate(functions))
       if (!asks[index] && flows[index].launches &&

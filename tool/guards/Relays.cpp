@@ -19,6 +19,15 @@ bool mayBeNamesake(const LibraryCall &call, const GuardOptions &options) {
   return defines(call.name) && !defines(call.role == LibraryCall::Role::Blas ? "xerbla_" : version);
 }
 
+/// A parameter that is a `void *` takes an array of any type, with no cast.
+void addPuns(const LibraryCall &relayed, const HostCall &call, std::vector<ir::Pun> &puns) {
+  for (const std::size_t index : relayed.written) {
+    const ir::HostArgument &array = call.arguments[index];
+    puns.push_back({array.bytewise ? std::nullopt : std::optional(array.reach.own),
+                    ir::TypeSet(*relayed.numbers), true});
+  }
+}
+
 class Relayer {
 public:
   Relayer(const std::vector<LibraryCall> &calls, const ir::HostProgram &program,
@@ -31,7 +40,8 @@ public:
   [[nodiscard]] const LibraryCall *find(const HostFunction &caller, const HostCall &call) const {
     // The linker may keep an unseen copy of the caller.
     if (call.kind != HostCall::Kind::Direct ||
-        (caller.isWeak && (options.unknownSymbols || options.unseenSymbols.contains(caller.symbol))))
+        (caller.isWeak &&
+         (options.unknownSymbols || options.unseenSymbols.contains(caller.symbol))))
       return nullptr;
     const auto found = byPlace.find({call.where, program.functions[call.callee].name});
     return found != byPlace.end() ? found->second : nullptr;
@@ -65,17 +75,21 @@ void relayCalls(std::vector<LibraryCall> &calls, ir::HostProgram &program,
   std::erase_if(calls, [&](const LibraryCall &call) { return mayBeNamesake(call, options); });
   // If a plan could end unheard, and another begin so, the runtime might take one for the other.
   const Relayer first(calls, program, options);
-  if (first.misses("destroy_plan") && llvm::any_of(std::array{"plan_dft", "plan_many", "plan_guru", "plan_r2r"},
-                                                   std::bind_front(&Relayer::misses, &first)))
-    std::erase_if(calls, [](const LibraryCall &call) { return call.role != LibraryCall::Role::Blas; });
+  if (first.misses("destroy_plan") &&
+      llvm::any_of(std::array{"plan_dft", "plan_many", "plan_guru", "plan_r2r"},
+                   std::bind_front(&Relayer::misses, &first)))
+    std::erase_if(calls,
+                  [](const LibraryCall &call) { return call.role != LibraryCall::Role::Blas; });
 
   const Relayer relayer(calls, program, options);
   std::vector<HostFunction> relays;
   for (HostFunction &function : program.functions)
     for (HostCall &call : function.calls)
       if (const LibraryCall *found = relayer.find(function, call)) {
+        addPuns(*found, call, program.puns);
         call.callee = program.functions.size() + relays.size();
-        relays.push_back({.name = found->relay, .parameters = found->types.size() - 1, .isPure = true});
+        relays.push_back(
+            {.name = found->relay, .parameters = found->types.size() - 1, .isPure = true});
       }
   std::ranges::move(relays, std::back_inserter(program.functions));
 }

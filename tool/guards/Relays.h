@@ -1,5 +1,5 @@
-// Puts relays in the place of calls to BLAS and FFTW. A relay guards for itself and may launch, as a
-// function of the user's does.
+// Puts relays in the place of calls to BLAS and FFTW. A relay guards for itself and may launch, as
+// a function of the user's does.
 //   alpha = rr / cblas_ddot(n, p, 1, q, 1);      no guard here, but a scope round it
 #pragma once
 

@@ -30,6 +30,8 @@ struct LibraryCall {
   std::optional<Type> numbers;
   /// Indices into `types`, of the sizes whose product says whether the call is brief.
   std::vector<std::size_t> sizes;
+  /// Likewise, of the arrays that BLAS writes.
+  std::vector<std::size_t> written;
   std::optional<Refusal> refusal;
 
   [[nodiscard]] bool moves() const { return numbers && !refusal; }

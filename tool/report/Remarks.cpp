@@ -66,8 +66,9 @@ std::optional<Problem> problemOf(const ir::Verdict &nest, const Run &run) {
                   .rule = explanation->name,
                   .where = nest.where,
                   .endLine = nest.endLine,
-                  .message = (nest.isCall ? "call" : "nest has a kernel, but") + std::string(" ran on the host: ") +
-                             meaning.take_front().lower() + meaning.drop_front().str(),
+                  .message = (nest.isCall ? "call" : "nest has a kernel, but") +
+                             std::string(" ran on the host: ") + meaning.take_front().lower() +
+                             meaning.drop_front().str(),
                   .remedy = explanation->remedy},
                  nest.depth};
 }
@@ -136,10 +137,11 @@ std::map<std::string, std::size_t> nestsBySite(const ir::Findings &findings) {
 
 Remark successOf(const ir::Verdict &first, const ir::Verdict &last, std::size_t count,
                  std::size_t fused) {
-  std::string message = count == 1 ? nounOf(first) + " runs on the device: "
-                                   : fmt::format("{} {}s of '{}', up to line {}, run on the "
-                                                 "device: ",
-                                                 count, nounOf(first), first.function, last.endLine);
+  std::string message = count == 1
+                            ? nounOf(first) + " runs on the device: "
+                            : fmt::format("{} {}s of '{}', up to line {}, run on the "
+                                          "device: ",
+                                          count, nounOf(first), first.function, last.endLine);
   message += first.mapping;
   if (fused > 1)
     message += fmt::format(" (fused: {} nests)", fused);

@@ -55,6 +55,8 @@ bool complete(LibraryCall &call, const routines::BlasRoutine &routine) {
     const bool isOption = StringRef("tTuds").contains(letter);
     const bool isReal = StringRef(routine.isComplex ? "rqc" : "abc").contains(letter);
     options += isOption ? 1 : 0;
+    if (StringRef("XYEFG").contains(letter))
+      call.written.push_back(signature.size());
     if (StringRef("mnklhi").contains(letter))
       signature.push_back(routine.isFortran ? "IL" : integer);
     else if (routine.isFortran || !(isOption || isReal))
@@ -107,7 +109,8 @@ std::vector<LibraryCall> chooseLibraryCalls(std::vector<LibraryCall> calls,
     const auto blas = routines::findBlas(call.name);
     if (blas ? complete(call, *blas) : complete(call, *routines::findFftw(call.name))) {
       call.refusal = call.numbers ? refusalOf(call, options) : std::nullopt;
-      call.relay = fmt::format("looplift_{}_{}", StringRef(call.name).rtrim('_').str(), call.where.line);
+      call.relay =
+          fmt::format("looplift_{}_{}", StringRef(call.name).rtrim('_').str(), call.where.line);
       if (const unsigned earlier = namesakes[call.relay]++; earlier > 0)
         call.relay += fmt::format("_{}", earlier + 1);
       chosen.push_back(std::move(call));
@@ -124,18 +127,18 @@ void addVerdicts(const std::vector<LibraryCall> &calls, std::vector<ir::Verdict>
   });
   for (const LibraryCall &call : calls)
     if (call.numbers)
-      verdicts.push_back(
-          {.where = call.where,
-           .endLine = call.where.line,
-           .function = call.function,
-           .refusal = call.refusal,
-           .mapping = fmt::format("'{}' through {}, whose last bits differ from the host's",
-                                  call.name,
-                                  call.role == LibraryCall::Role::Blas ? "cuBLAS" : "cuFFT"),
-           .site = call.relay,
-           .depth = call.loops + std::max<unsigned>(call.sizes.size(), 1),
-           .isCall = true});
-  std::ranges::sort(verdicts, {}, [](const ir::Verdict &each) { return std::tie(each.where, each.site); });
+      verdicts.push_back({.where = call.where,
+                          .endLine = call.where.line,
+                          .function = call.function,
+                          .refusal = call.refusal,
+                          .mapping = fmt::format(
+                              "'{}' through {}, whose last bits differ from the host's", call.name,
+                              call.role == LibraryCall::Role::Blas ? "cuBLAS" : "cuFFT"),
+                          .site = call.relay,
+                          .depth = call.loops + std::max<unsigned>(call.sizes.size(), 1),
+                          .isCall = true});
+  std::ranges::sort(verdicts, {},
+                    [](const ir::Verdict &each) { return std::tie(each.where, each.site); });
 }
 
 } // namespace looplift::sites

@@ -1,6 +1,6 @@
-// The device's BLAS and Fourier transforms: cuBLAS and cuFFT, or on the emulator the host's BLAS and
-// FFTW. Matrices are by columns and transforms are dense, so that both back ends get the same work.
-// Everything needs the runtime's lock, and a started device.
+// The device's BLAS and Fourier transforms: cuBLAS and cuFFT, or on the emulator the host's BLAS
+// and FFTW. Matrices are by columns and transforms are dense, so that both back ends get the same
+// work. Everything needs the runtime's lock, and a started device.
 #ifndef LOOPLIFT_BACKEND_LIBRARIES_H
 #define LOOPLIFT_BACKEND_LIBRARIES_H
 
@@ -24,13 +24,15 @@ struct BlasArgument {
   enum Kind : std::uint8_t { Transposition, Triangle, Diagonal, Side, Integer, Pointer };
 
   Kind kind;
-  /// The first four kinds are Fortran's capitals. Scalars lie on the host, and arrays on the device.
+  /// The first four kinds are Fortran's capitals. Scalars lie on the host, and arrays on the
+  /// device.
   std::int64_t value;
 };
 
 constexpr std::size_t mostBlasArguments = 13;
 
-/// The arguments are valid, and in Fortran's order. Waits if there is a result. An index is an `int`.
+/// The arguments are valid, and in Fortran's order. Waits if there is a result. An index is an
+/// `int`.
 void runBlas(const routines::BlasRoutine &routine, std::span<const BlasArgument> arguments,
              void *result);
 

@@ -1,5 +1,5 @@
-// Gathers the strided numbers of a Fourier transform into a dense array, or scatters them back. Both
-// back ends do that alike, one number at a time. nvcc compiles it too.
+// Gathers the strided numbers of a Fourier transform into a dense array, or scatters them back.
+// Both back ends do that alike, one number at a time. nvcc compiles it too.
 #ifndef LOOPLIFT_BACKEND_REGROUPING_H
 #define LOOPLIFT_BACKEND_REGROUPING_H
 

@@ -1,5 +1,5 @@
-// Calls to CBLAS and to Fortran's BLAS. Each becomes a call on matrices by columns, which is all that
-// a back end knows: a matrix by rows is the transpose of one by columns.
+// Calls to CBLAS and to Fortran's BLAS. Each becomes a call on matrices by columns, which is all
+// that a back end knows: a matrix by rows is the transpose of one by columns.
 //   cblas_dgemm(CblasRowMajor, tA, tB, m, n, k, ..., A, lda, B, ldb, ...)
 //   dgemm(tB, tA, n, m, k, ..., B, ldb, A, lda, ...)
 // looplift/launch/routines.h explains the letters by which parameters go.
@@ -49,10 +49,13 @@ Option optionOf(char letter) {
 }
 
 struct BlasSite : CallSite {
-  explicit BlasSite(const looplift_call &text)
+  explicit BlasSite(looplift_call &text)
       : CallSite(text), routine(*routines::findBlas(text.name)) {}
 
   BlasRoutine routine;
+  /// Only tuned libraries have these.
+  ThreadCount threads{"openblas_get_num_threads", "MKL_Get_Max_Threads",
+                      "bli_thread_get_num_threads"};
 };
 
 struct Value {
@@ -132,13 +135,15 @@ private:
   char readOption(Arguments &arguments, const Option &option) const {
     constexpr int lowerCaseBit = 0x20;
     const std::size_t index =
-        routine.isFortran ? option.letters.find(loadInteger<char>(arguments.pointer()) & ~lowerCaseBit)
-                          : arguments.integer() - option.first;
+        routine.isFortran
+            ? option.letters.find(loadInteger<char>(arguments.pointer()) & ~lowerCaseBit)
+            : arguments.integer() - option.first;
     return index < option.letters.size() ? option.letters[index] : '\0';
   }
 
   void readScalar(Arguments &arguments, char letter, Value &value) const {
-    const int size = isAmong(letter, "ab") ? elementSize : routine.realSize * (letter == 'p' ? 5 : 1);
+    const int size =
+        isAmong(letter, "ab") ? elementSize : routine.realSize * (letter == 'p' ? 5 : 1);
     std::ranges::fill(value.scalar, 0);
     if (!isAmong(arguments.nextType(), "fd")) {
       load(value.scalar, arguments.pointer(), size);
@@ -272,8 +277,8 @@ private:
     const std::size_t stride = hasStride(at) ? std::abs(values[at + 1].integer) * elementSize : 0;
     const std::size_t size = rows * columns > 0 ? ((runs - 1) * stride) + width : 0;
     const bool hasGaps = runs > 1 && stride > width;
-    const bool replacesAll = !hasGaps && !hasEmptySize() &&
-                             (family.name == "copy" || (isZero("b") && !isRankUpdate()));
+    const bool replacesAll =
+        !hasGaps && !hasEmptySize() && (family.name == "copy" || (isZero("b") && !isRankUpdate()));
     constexpr std::array names{"x", "y", "A", "B", "C"};
     // Some of the host's libraries multiply by a beta of zero.
     return {.name = names[arrayLetters.find(letter) / 2],
@@ -327,15 +332,12 @@ private:
 
   [[nodiscard]] Effort effort() const {
     constexpr double cacheLine = 64;
-    static const int threads = askLibraries(
-        {"openblas_get_num_threads", "MKL_Get_Max_Threads", "bli_thread_get_num_threads"});
     Effort effort{backend::Library::Blas, routine.realSize, 1, 0, 0};
     for (const char size : family.sizes)
       effort.size *= static_cast<double>(of(size));
     for (const Region &region : std::span(regions).first(regionCount)) {
-      const double share = region.stride == 0
-                               ? 1
-                               : (static_cast<double>(region.width) + cacheLine) / region.stride;
+      const double share =
+          region.stride == 0 ? 1 : (static_cast<double>(region.width) + cacheLine) / region.stride;
       effort.bytes += static_cast<double>(region.hull.size()) * std::min(share, 1.0);
     }
     double products = effort.size;
@@ -345,9 +347,9 @@ private:
       products *= static_cast<double>(shapeOf('e').rows);
     const bool isHalf = has('d') || (isRankUpdate() && !has('f'));
     effort.flops = products * (isHalf ? 1 : 2) * (routine.isComplex ? 4 : 1);
-    if (family.level() == 3 && threads > 0) {
+    if (family.level() == 3 && site.threads.isKnown()) {
       effort.hostSpeed = 3;
-      effort.hostThreads = threads;
+      effort.hostThreads = site.threads.now();
     }
     // A triangular solve goes by rows if it is packed or banded, and otherwise by blocks.
     if (has('d') && family.name[2] == 's')
@@ -377,7 +379,8 @@ private:
 
   /// Makes a vector's value its conjugate, in `copy` if there is one.
   void conjugate(std::size_t at, char *copy) {
-    static constexpr std::array copier{*routines::findBlas("ccopy_"), *routines::findBlas("zcopy_")};
+    static constexpr std::array copier{*routines::findBlas("ccopy_"),
+                                       *routines::findBlas("zcopy_")};
     const std::int64_t length = shapeOf(letters[at]).rows;
     std::int64_t &increment = values[at + 1].integer;
     if (copy != nullptr) {

@@ -14,6 +14,8 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" __attribute__((weak, visibility("default"))) int omp_in_parallel();
 
+unsigned long looplift_least_call = 0;
+
 namespace looplift {
 namespace {
 
@@ -39,8 +41,8 @@ bool isLoaded(backend::Library library) {
   return loading == Loading::Done;
 }
 
-/// The cost model's device is a small card, which is slow only in `double`. A host with many threads
-/// seldom has one, and Call::weigh() looks again at the real one.
+/// The cost model's device is a small card, which is slow only in `double`. A host with many
+/// threads seldom has one, and Call::weigh() looks again at the real one.
 Work workOf(const Effort &effort) {
   const bool isSingle = effort.realSize == sizeof(float);
   const double onHost = effort.flops / (effort.hostSpeed * effort.hostThreads * (isSingle ? 2 : 1));
@@ -59,9 +61,13 @@ Work workOf(const Effort &effort) {
 
 } // namespace
 
-CallSite::CallSite(const looplift_call &text)
+CallSite::CallSite(looplift_call &text)
     : text(text), site(Site::Call, {text.file, text.line, text.line}, nullptr, inexact, true),
-      cause(formatted("%s:%d: %s", text.file, text.line, text.name)) {}
+      cause(formatted("%s:%d: %s", text.file, text.line, text.name)) {
+  const bool asksAll =
+      settings.offload == Offload::Always || settings.randomClock != 0 || settings.counts();
+  std::atomic_ref{looplift_least_call} = asksAll ? 0 : looplift_brief_work;
+}
 
 ByteSet Region::bytes() const {
   if (stride == 0)
@@ -72,14 +78,12 @@ ByteSet Region::bytes() const {
   return runs.finish();
 }
 
-int askLibraries(std::initializer_list<const char *> functions) {
+ThreadCount::ThreadCount(std::initializer_list<const char *> names) {
   const Entry entry;
-  for (const char *name : functions)
-    if (void *function = dlsym(RTLD_DEFAULT, name))
-      return std::max(reinterpret_cast<int (*)()>(function)(), 1);
-  // The program may ask for its own last error.
+  for (const char *name : names)
+    ask = ask != nullptr ? ask : reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, name));
+  // The program must not take that failure for one of its own.
   dlerror();
-  return 0;
 }
 
 void Call::touches(const Region &region) {
@@ -107,7 +111,8 @@ void Call::leave() {
   if (!anythingResident())
     return;
   if (const Span stored = std::exchange(result, {}); !stored.empty())
-    looplift_write_for(site.cause.c_str(), reinterpret_cast<void *>(stored.begin), stored.size(), 0);
+    looplift_write_for(site.cause.c_str(), reinterpret_cast<void *>(stored.begin), stored.size(),
+                       0);
   for (const Region &region : all()) {
     const Use use = amongOthers(region, region.useOnHost);
     const auto *begin = reinterpret_cast<const void *>(region.hull.begin);
@@ -187,7 +192,9 @@ bool Call::bind() {
 }
 
 char *Call::onDevice(const char *address) const {
-  const auto holds = [&](const Region &region) { return region.hull.contains(Span::of(address, 1)); };
+  const auto holds = [&](const Region &region) {
+    return region.hull.contains(Span::of(address, 1));
+  };
   const auto &operand =
       *static_cast<const Operand *>(arrays.at(std::ranges::find_if(all(), holds) - all().begin()));
   return operand.origin + (reinterpret_cast<Address>(address) - operand.request.root);

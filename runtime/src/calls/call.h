@@ -20,9 +20,9 @@ namespace looplift {
 
 /// The same in every run of one call in the user's text.
 struct CallSite {
-  explicit CallSite(const looplift_call &text);
+  explicit CallSite(looplift_call &text);
 
-  const looplift_call &text;
+  looplift_call &text;
   Site site;
   /// "FILE:LINE: NAME"
   std::string cause;
@@ -87,8 +87,17 @@ struct Effort {
   bool waits = false;
 };
 
-/// The answer of a loaded library's function that takes nothing. Zero if there is none.
-int askLibraries(std::initializer_list<const char *> functions);
+/// How many threads the host's library uses, if it has one of these functions to tell.
+class ThreadCount {
+public:
+  explicit ThreadCount(std::initializer_list<const char *> names);
+
+  [[nodiscard]] bool isKnown() const { return ask != nullptr; }
+  [[nodiscard]] int now() const { return isKnown() ? std::max(ask(), 1) : 1; }
+
+private:
+  int (*ask)() = nullptr;
+};
 
 class Call {
 public:

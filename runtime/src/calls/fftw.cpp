@@ -20,10 +20,13 @@ constexpr unsigned estimateOnly = 1U << 6U;
 constexpr double planningSeconds = 5e-3;
 
 struct FftwSite : CallSite {
-  explicit FftwSite(const looplift_call &text)
-      : CallSite(text), routine(*routines::findFftw(text.name)) {}
+  explicit FftwSite(looplift_call &text)
+      : CallSite(text), routine(*routines::findFftw(text.name)),
+        threads{routine.realSize == sizeof(float) ? "fftwf_planner_nthreads"
+                                                  : "fftw_planner_nthreads"} {}
 
   routines::FftwRoutine routine;
+  ThreadCount threads;
 };
 
 /// Empty unless it is a Fourier transform that a back end takes.
@@ -106,7 +109,8 @@ private:
 
   [[nodiscard]] bool isRegrouped(End end) const {
     char *const start = arrays[end][0];
-    if (!plan.isDense(end, arrays[end]) || reinterpret_cast<Address>(start) % (2 * plan.realSize) != 0)
+    if (!plan.isDense(end, arrays[end]) ||
+        reinterpret_cast<Address>(start) % (2 * plan.realSize) != 0)
       return true;
     if (end == Output || plan.transform == Transform::ToReal)
       return end == Input;
@@ -120,7 +124,8 @@ private:
     for (const int each : std::span(shape.lengths).first(shape.rank))
       length *= each;
     const double size = length * shape.count;
-    const double flops = size * std::log2(length) * (plan.transform == Transform::Complex ? 5 : 2.5);
+    const double flops =
+        size * std::log2(length) * (plan.transform == Transform::Complex ? 5 : 2.5);
     const bool isInPlace = arrays[Input][0] == arrays[Output][0];
     return {.library = backend::Library::Fourier,
             .realSize = plan.realSize,
@@ -134,7 +139,8 @@ private:
   backend::Regrouping regroupingOf(End end, char *dense) const {
     const auto [reals, imaginaries] = arrays[end];
     backend::Regrouping job{.reals = call.onDevice(reals),
-                            .imaginaries = plan.isComplex(end) ? call.onDevice(imaginaries) : nullptr,
+                            .imaginaries =
+                                plan.isComplex(end) ? call.onDevice(imaginaries) : nullptr,
                             .dense = dense,
                             .realSize = plan.realSize,
                             .gathers = end == Input};
@@ -156,13 +162,19 @@ private:
 };
 
 bool execute(FftwSite &site, Arguments &arguments) {
-  const Plan *plan = recall(arguments.pointer());
+  void *handle = arguments.pointer();
+  const Plan *plan = recall(handle);
   // A short transform is over before it could be weighed.
-  if (plan != nullptr && !looplift_resident &&
-      std::max(plan->numbers(Input), plan->numbers(Output)) < looplift_least_work)
+  const auto least = static_cast<std::int64_t>(std::atomic_ref(looplift_least_call).load());
+  if (plan != nullptr && !looplift_resident && least > 0 &&
+      (plan->transform == Transform::RealToReal ||
+       std::max(plan->numbers(Input), plan->numbers(Output)) < least)) {
+    noteHostPlan(site.text, handle);
     return false;
+  }
   Call call(site);
-  if (const auto arrays = plan != nullptr ? readArrays(site.routine, *plan, arguments) : std::nullopt)
+  if (const auto arrays =
+          plan != nullptr ? readArrays(site.routine, *plan, arguments) : std::nullopt)
     return Execution(call, *plan, *arrays).run();
   call.touchesAnything();
   return call.stay(reason::unusualCall);
@@ -177,10 +189,6 @@ void guardPlanner(FftwSite &site, Arguments &arguments) {
   else if ((plan->flags & estimateOnly) == 0)
     for (const End end : {Input, Output})
       plan->addRegions(end, plan->arrays[end], Write, Write, call);
-}
-
-int threadsOfPlanner(int realSize) {
-  return askLibraries({realSize == sizeof(float) ? "fftwf_planner_nthreads" : "fftw_planner_nthreads"});
 }
 
 } // namespace
@@ -215,7 +223,7 @@ void looplift_note_plan(looplift_call *call, void *plan, ...) {
   va_start(list, plan);
   Arguments arguments(*call, list);
   if (std::optional<Plan> made = readPlan(site.routine, arguments, site.cause.c_str())) {
-    made->hostThreads = std::max(threadsOfPlanner(made->realSize), 1);
+    made->hostThreads = site.threads.now();
     remember(plan, *made);
   } else {
     forget(plan);

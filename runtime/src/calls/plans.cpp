@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace looplift {
@@ -14,6 +15,8 @@ namespace {
 using routines::Transform;
 
 struct Plans : std::map<const void *, Plan> {};
+/// The calls that have had a `host_plan`. While they have none, it is their own address.
+struct Skippers : std::set<looplift_call *> {};
 /// Grows whenever a plan ends.
 constinit std::atomic<std::uint64_t> endedPlans = 1;
 
@@ -82,31 +85,63 @@ public:
   }
 
 private:
-  [[nodiscard]] bool has(char letter) const { return letters.find(letter) != std::string_view::npos; }
+  [[nodiscard]] bool has(char letter) const {
+    return letters.find(letter) != std::string_view::npos;
+  }
 
   void take(char letter, Arguments &arguments) {
     switch (letter) {
-    case 'n': given.lengths.at(given.rank++) = arguments.integer(); break;
-    case 'r': given.rank = arguments.integer(); break;
-    case 'R': given.loopRank = arguments.integer(); break;
-    case 'h': given.count = arguments.integer(); break;
-    case 'N': case 'D': case 'W': given.dimensions = arguments.pointer(); break;
-    case 'H': case 'X': given.loops = arguments.pointer(); break;
-    case 'i': case 'o':
+    case 'n':
+      given.lengths.at(given.rank++) = arguments.integer();
+      break;
+    case 'r':
+      given.rank = arguments.integer();
+      break;
+    case 'R':
+      given.loopRank = arguments.integer();
+      break;
+    case 'h':
+      given.count = arguments.integer();
+      break;
+    case 'N':
+    case 'D':
+    case 'W':
+      given.dimensions = arguments.pointer();
+      break;
+    case 'H':
+    case 'X':
+      given.loops = arguments.pointer();
+      break;
+    case 'i':
+    case 'o':
       latest = letter == 'i' ? Input : Output;
       plan.arrays[latest][0] = arguments.pointer();
       break;
-    case 'j': case 'q':
+    case 'j':
+    case 'q':
       plan.arrays[latest][1] = arguments.pointer();
       plan.isSplit[latest] = true;
       break;
-    case 'e': given.layouts[latest].embedding = arguments.pointer(); break;
-    case 's': given.layouts[latest].stride = arguments.integer(); break;
-    case 'd': given.layouts[latest].distance = arguments.integer(); break;
-    case 'g': plan.sign = arguments.integer() == -1 ? -1 : 1; break;
-    case 'f': plan.flags = arguments.integer(); break;
-    case 'K': given.kinds = arguments.pointer(); break;
-    default: arguments.integer();
+    case 'e':
+      given.layouts[latest].embedding = arguments.pointer();
+      break;
+    case 's':
+      given.layouts[latest].stride = arguments.integer();
+      break;
+    case 'd':
+      given.layouts[latest].distance = arguments.integer();
+      break;
+    case 'g':
+      plan.sign = arguments.integer() == -1 ? -1 : 1;
+      break;
+    case 'f':
+      plan.flags = arguments.integer();
+      break;
+    case 'K':
+      given.kinds = arguments.pointer();
+      break;
+    default:
+      arguments.integer();
     }
   }
 
@@ -131,7 +166,8 @@ private:
   void readRows() {
     plan.axes[0] = {given.count, {given.layouts[Input].distance, given.layouts[Output].distance}};
     for (std::size_t axis = 0; axis < plan.rank; ++axis)
-      plan.axes[axis + 1].length = has('N') ? load<int>(given.dimensions, axis) : given.lengths[axis];
+      plan.axes[axis + 1].length =
+          has('N') ? load<int>(given.dimensions, axis) : given.lengths[axis];
     const bool hasSpectrum = plan.isComplex(Input) != plan.isComplex(Output);
     const bool isInPlace = plan.arrays[Input][0] == plan.arrays[Output][0];
     for (const End end : {Input, Output}) {
@@ -179,7 +215,8 @@ std::int64_t Plan::numbers(End end) const {
 
 bool Plan::isDense(End end, const Parts &parts) const {
   std::int64_t step = isComplex(end) ? 2 : 1;
-  for (std::size_t axis = loops + rank; axis-- > 0; step = detail::product(step, countOf(end, axis)))
+  for (std::size_t axis = loops + rank; axis-- > 0;
+       step = detail::product(step, countOf(end, axis)))
     if (countOf(end, axis) > 1 && axes[axis].strides[end] != step)
       return false;
   return !isComplex(end) || isInterleaved(parts, realSize);
@@ -189,7 +226,8 @@ bool Plan::mayRepeat(End end) const {
   std::array<std::size_t, mostAxes> order{};
   const auto finest = std::span(order).first(loops + rank);
   std::iota(finest.begin(), finest.end(), 0);
-  std::ranges::sort(finest, {}, [&](std::size_t axis) { return std::abs(axes[axis].strides[end]); });
+  std::ranges::sort(finest, {},
+                    [&](std::size_t axis) { return std::abs(axes[axis].strides[end]); });
   std::int64_t reach = 0;
   for (const std::size_t axis : finest) {
     const std::int64_t stride = std::abs(axes[axis].strides[end]);
@@ -262,12 +300,28 @@ void remember(const void *handle, const Plan &plan) {
     return;
   const Entry entry;
   hearOfEndedPlans();
+  forget(handle);
   instance<Plans>()[handle] = plan;
 }
 
 void forget(const void *handle) {
   const Entry entry;
   endedPlans += instance<Plans>().erase(handle);
+  for (looplift_call *text : instance<Skippers>())
+    if (const std::atomic_ref skipped(text->host_plan); skipped == handle)
+      skipped = text;
+}
+
+void noteHostPlan(looplift_call &text, void *handle) {
+  const std::atomic_ref skipped(text.host_plan);
+  const void *before = skipped.load(std::memory_order_relaxed);
+  if (before == nullptr) {
+    const Entry entry;
+    instance<Skippers>().insert(&text);
+  }
+  // Threads with plans of their own would fight over it.
+  if (before == nullptr || before == &text)
+    skipped = handle;
 }
 
 const Plan *recall(const void *handle) {

@@ -27,7 +27,8 @@ struct Plan {
   /// Along an axis. Half a spectrum has fewer than the length.
   [[nodiscard]] std::int64_t countOf(End end, std::size_t axis) const;
   [[nodiscard]] std::int64_t numbers(End end) const;
-  /// Whether the numbers follow each other in the order of the axes, so that they need no regrouping.
+  /// Whether the numbers follow each other in the order of the axes, so that they need no
+  /// regrouping.
   [[nodiscard]] bool isDense(End end, const Parts &parts) const;
   /// Whether two of the numbers may be one.
   [[nodiscard]] bool mayRepeat(End end) const;
@@ -57,6 +58,8 @@ std::optional<Ends> readArrays(const routines::FftwRoutine &executor, const Plan
 
 void remember(const void *handle, const Plan &plan);
 void forget(const void *handle);
+/// Until the plan ends, that call's relay need not offer it.
+void noteHostPlan(looplift_call &text, void *handle);
 /// Null if it was made where no relay saw it. It lasts as long as the plan does.
 const Plan *recall(const void *handle);
 

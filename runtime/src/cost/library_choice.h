@@ -2,8 +2,8 @@
 //   for (...) { q = A p; alpha = rr / cblas_ddot(p, q); cblas_daxpy(alpha, p, x); ... }
 // No such call could pay for copies of its arrays, so the calls move together, for a spell. A run
 // must repeat its own output, so that begins by their counted work alone. While it lasts, the nests
-// between them go by counted work too. Then no clock has a say in what is copied, and the copies can
-// end a spell that loses. All times are counted seconds.
+// between them go by counted work too. Then no clock has a say in what is copied, and the copies
+// can end a spell that loses. All times are counted seconds.
 #ifndef LOOPLIFT_COST_LIBRARY_CHOICE_H
 #define LOOPLIFT_COST_LIBRARY_CHOICE_H
 

@@ -166,8 +166,8 @@ Advice adviseOn(const Site &site, const Work &counted) {
     return {Side::Host, adviseOnTraps(site)};
   if (settings.offload == Offload::Auto && isLargeInLongRun(work))
     startDeviceSoon();
-  const bool brief = site.kind != Site::HostOnly && isOneOfManyBriefRuns(work) &&
-                     site.kind != Site::Call;
+  const bool brief =
+      site.kind != Site::HostOnly && isOneOfManyBriefRuns(work) && site.kind != Site::Call;
   if (settings.offload == Offload::Never || deviceIsGone()) {
     restForGood();
     if (mayBeginHostOnly())

@@ -17,7 +17,8 @@
     X##complex *out = X##alloc_complex(5);                                                         \
     VALUE(X##alignment_of(in));                                                                    \
     X##plan plan = X##plan_dft_r2c_1d(8, in, out, FFTW_ESTIMATE);                                  \
-    VALUE(X##cost(plan) + X##estimate_cost(plan));                                                 \
+    VALUE(X##cost(plan));                                                                          \
+    VALUE(X##estimate_cost(plan));                                                                 \
     STIRRED(X##flops(plan, reals, reals + 9, reals + 20));                                         \
     STIRRED(X##print_plan(plan), X##fprint_plan(plan, stdout), free(X##sprint_plan(plan)));        \
     VALUE(X##export_wisdom_to_filename("wisdom") + X##import_wisdom_from_filename("wisdom"));      \

@@ -13,10 +13,16 @@ using Role = ir::LibraryCall::Role;
 
 /// With what separates it from a name.
 std::string_view typeOf(char letter) {
-  static const std::map<char, std::string_view> types{
-      {'v', "void "},   {'i', "int "},   {'l', "long "},  {'f', "float "},
-      {'d', "double "}, {'p', "void *"}, {'I', "int *"},  {'L', "long *"},
-      {'c', "__complex__ float "},       {'z', "__complex__ double "}};
+  static const std::map<char, std::string_view> types{{'v', "void "},
+                                                      {'i', "int "},
+                                                      {'l', "long "},
+                                                      {'f', "float "},
+                                                      {'d', "double "},
+                                                      {'p', "void *"},
+                                                      {'I', "int *"},
+                                                      {'L', "long *"},
+                                                      {'c', "__complex__ float "},
+                                                      {'z', "__complex__ double "}};
   return types.at(letter);
 }
 
@@ -51,11 +57,14 @@ std::string relayOf(const ir::LibraryCall &call) {
                   call.role == Role::Blas ? "blas" : "fftw", hasResult ? "&result" : "0", given);
   if (call.role == Role::Blas)
     offer = fmt::format("looplift_is_brief_call({}) || {}", sizeOf(call), offer);
+  else if (call.role == Role::Executes)
+    offer = "looplift_is_host_plan(&call, a1) || " + offer;
 
   std::string text = fmt::format("extern {} __asm__(\"{}\");\nLOOPLIFT_RELAY_FUNCTION {} {{\n",
                                  heading("_on_host"), call.name, heading(""));
-  text += fmt::format("static struct looplift_call call = {{\"{}\", \"{}\", {}, {}, {}}};\n", call.name,
-                      call.types, ir::literal(call.where.file), call.where.line, call.refusal ? ir::literal(nameOf(call.refusal->reason)) : "0");
+  text += fmt::format("static struct looplift_call call = {{\"{}\", \"{}\", {}, {}, {}}};\n",
+                      call.name, call.types, ir::literal(call.where.file), call.where.line,
+                      call.refusal ? ir::literal(nameOf(call.refusal->reason)) : "0");
   if (hasResult)
     text += fmt::format("{}result = 0;\n", typeOf(call.types[0]));
   text += fmt::format("LOOPLIFT_SITE();\nif ({}) {{\n{}{}_on_host({});\n}}\n", offer,

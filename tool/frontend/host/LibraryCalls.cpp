@@ -102,10 +102,10 @@ private:
     // Without a prototype, the arguments' own types count.
     const auto *prototype = callee->getType()->getAs<FunctionProtoType>();
     for (const auto [index, argument] : llvm::enumerate(call.arguments()))
-      added.types += letterOf(prototype && index < prototype->getNumParams()
-                                  ? prototype->getParamType(index)
-                                  : argument->getType(),
-                              context);
+      added.types +=
+          letterOf(prototype && index < prototype->getNumParams() ? prototype->getParamType(index)
+                                                                  : argument->getType(),
+                   context);
     const auto *name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
     const std::optional<ir::Span> span = name ? textOf(name, program, context) : std::nullopt;
     if (span && !name->hadMultipleCandidates() && !callee->isVariadic() && !callee->isWeak() &&

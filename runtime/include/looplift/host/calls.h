@@ -20,7 +20,11 @@ struct looplift_call {
   int line;
   const char *host_reason; /* Null if the call may go to the device. */
   void *state;
+  void *host_plan; /* A plan here that no device will ever run. */
 };
+
+/* A call whose sizes multiply to less stays on the host, and nobody counts its runs. */
+extern unsigned long looplift_least_call;
 
 /* The call's own arguments follow. Each returns 1 if the call is done and any result is stored.
  * Otherwise it has made current what the library will touch. */
@@ -40,7 +44,11 @@ LOOPLIFT_CALL void looplift_note_plan(struct looplift_call *call, void *plan, ..
 
 /* Whether a call whose sizes have that product need not be offered. */
 LOOPLIFT_QUICK int looplift_is_brief_call(unsigned long size) {
-  return !looplift_resident && size < (unsigned long)looplift_least_work;
+  return !looplift_resident && size < __atomic_load_n(&looplift_least_call, __ATOMIC_RELAXED);
+}
+
+LOOPLIFT_QUICK int looplift_is_host_plan(struct looplift_call *call, void *plan) {
+  return !looplift_resident && plan == __atomic_load_n(&call->host_plan, __ATOMIC_RELAXED);
 }
 
 /* An offer may have launched, between a guard of the caller's and the access that it serves. */

@@ -114,7 +114,8 @@ constexpr std::optional<BlasRoutine> findBlas(std::string_view name) {
       if (!prefix.empty() && name.starts_with(prefix) &&
           name.substr(prefix.size()) == family.name &&
           (!storesResult || (family.prefixes == complexes && family.result == Result::Element)))
-        return BlasRoutine{&family, name, type % 2 == 0 ? 4 : 8, type >= 2, isFortran, storesResult};
+        return BlasRoutine{&family,   name,      type % 2 == 0 ? 4 : 8,
+                           type >= 2, isFortran, storesResult};
     }
   return std::nullopt;
 }
@@ -124,9 +125,9 @@ enum class Transform : std::uint8_t { Complex, FromReal, ToReal, RealToReal };
 ///   P            the plan
 ///   n r N        one length; the rank and the lengths
 ///   h e s d      how many transforms; the embedding, stride and distance of the array before
-///   D R H        the guru's dimensions; the rank and the dimensions of its loops; W and X in 64 bits
-///   i j o q      the input, its imaginary parts if they are split off, and the same of the output
-///   g k K f      the sign; a kind of real transform, and an array of them; the flags
+///   D R H        the guru's dimensions; the rank and the dimensions of its loops; W and X in 64
+///   bits i j o q      the input, its imaginary parts if they are split off, and the same of the
+///   output g k K f      the sign; a kind of real transform, and an array of them; the flags
 struct FftwFunction {
   std::string_view name;
   std::string_view parameters;

@@ -73,7 +73,8 @@ cudaError_t queue(const DictionaryJob &job, cudaStream_t stream) {
 }
 
 cudaError_t queue(const Regrouping &job, cudaStream_t stream) {
-  const auto kernel = job.realSize == sizeof(float) ? regroupNumbers<float> : regroupNumbers<double>;
+  const auto kernel =
+      job.realSize == sizeof(float) ? regroupNumbers<float> : regroupNumbers<double>;
   kernel<<<blocksFor(job.items()), threads, 0, stream>>>(job);
   return cudaGetLastError();
 }

@@ -10,7 +10,7 @@ HEAD = r"""
 #include <stdio.h>
 #include <stdlib.h>
 enum { Arrays = 7, Cells = 256, Pitch = 8 };
-static int *integers[2];
+static int numbers[104], *integers[2];
 static float *floats[Arrays];
 static double *doubles[Arrays];
 void srotg_(), drotg_(), crotg_(), zrotg_(), srotmg_(), drotmg_();
@@ -80,13 +80,15 @@ def call(symbol: str, words: list[str], real: str, parts: int, layout: list[str]
     given = list(layout)
 
     def number(value: str) -> str:
-        return f"&({'char' if value[0] == chr(39) else 'int'}){{{value}}}" if fortran else value
+        if not fortran:
+            return value
+        return value.replace("'", '"') if value[0] == "'" else f"&numbers[{value} + 3]"
 
     for word in words:
         if word in (("superb",) if fortran else ("W", "rwork", "iwork", "info")):
             continue
         if word in ("A", "M", "W", "rwork", "superb"):
-            given.append(f"(void *){real}s[{next(arrays)}]")
+            given.append(f"{'(void *)' * (parts > 1)}{real}s[{next(arrays)}]")
         elif word in ("I", "iwork", "info"):
             given.append(f"integers[{next(integers)}]")
         else:
@@ -103,7 +105,8 @@ def call(symbol: str, words: list[str], real: str, parts: int, layout: list[str]
 
 def main() -> None:
     print(HEAD, *(HELPERS.replace("REAL", real) for real in ("float", "double")))
-    print("int main(void) {\n  double result;\n  for (int a = 0; a < Arrays; a++) {")
+    print("int main(void) {\n  double result;\n  for (int i = 0; i < 104; i++) numbers[i] = i - 3;")
+    print("  for (int a = 0; a < Arrays; a++) {")
     print("    floats[a] = calloc(Cells, sizeof(float)), doubles[a] = calloc(Cells, sizeof(double));")
     print("    if (a < 2) integers[a] = calloc(Cells, sizeof(int));\n  }")
     for table, form, layout in ((ROUTINES + FORTRAN_ONLY, "{}_", []), (ROUTINES, "LAPACKE_{}", ["101"]),
