@@ -22,18 +22,25 @@ struct ScatterHistory {
     std::weak_ptr<DeviceBlock> memory;
   };
 
+  void dropPlans() const {
+    for (const auto &[first, plan] : plans)
+      instance<Heap>().takeBack(plan.memory);
+  }
   /// Cells that keep changing, as those of particles do, are not worth a wait in each launch.
   void outdate() {
     constexpr int longestPause = 256;
-    for (const auto &[first, plan] : plans)
-      instance<Heap>().takeBack(plan.memory);
+    dropPlans();
     pause = penalty;
     penalty = std::min((2 * penalty) + 2, longestPause);
+    isRestless = isRestless || pause > 0;
   }
 
   /// By their first slots, for a launch with so many in all, and so many iterations a slice.
   std::map<std::int64_t, Plan> plans;
-  std::pair<double, std::int64_t> sizes;
+  double slots = 0;
+  std::int64_t slice = 0;
+  /// Its plans have been outdated twice in a row, so its slices leave them no room.
+  bool isRestless = false;
   /// The bytes that the plans of all scatters may take beside its slices.
   std::size_t room = 0;
   /// Launches without a plan that an outdated one costs, and how many of them are left.
@@ -49,16 +56,17 @@ static_assert(mostScatteredArrays == backend::Targets::capacity);
 constexpr double slotsOfSlice = 0x1p21;
 constexpr double threadsOfSlice = 0x1p15;
 constexpr double mostSlotsOfSlice = 0x1p27;
-/// Beside large arrays, it has a slot for so many of their bytes, while that still gains.
-constexpr double arrayBytesOfSlot = 400;
+/// A larger sort is quicker by the slot, up to this size.
 constexpr double slotsOfLargeSlice = 0x1p23;
 /// All threads have the slots that the busiest needs, which the count of the work knows nothing of.
 constexpr double mostSlotsOfOperation = 4;
 /// At most, with its share of the sort.
 constexpr double bytesOfSlot = 25;
-/// For a slice and the plans: so many bytes, or that share of the arrays'.
-constexpr double leastAllowance = 0x1p26;
+/// A slice and the plans may take that share of the arrays' bytes, or bring the total to so many.
 constexpr double shareOfArrays = 0.28;
+constexpr double smallTotal = 288 << 20;
+/// For the plans, until the arrays' size is known.
+constexpr double firstRoom = 8 << 20;
 
 /// By a site, and a scatter's place in it.
 struct Histories : std::map<std::pair<const SiteState *, int>, ScatterHistory> {};
@@ -210,10 +218,15 @@ AnyScatter::AnyScatter(Launch &launch, const BoxList &boxes, double allSlots,
   each = static_cast<std::int64_t>(ofIteration);
 
   const double ofThread = allSlots / static_cast<double>(boxes[0].cells());
+  // Its own arrays may not be on the device before its first launch.
+  const bool isFirst = history->slice == 0;
   const double resident = bytesOfArrays();
-  const double usual =
-      std::clamp(std::exp2(std::floor(std::log2((resident / arrayBytesOfSlot) + 1))), slotsOfSlice,
-                 slotsOfLargeSlice);
+  const double allowance = std::max(shareOfArrays * resident, smallTotal - resident);
+  const double spare = isFirst
+                           ? 0
+                           : allowance - (history->isRestless ? 0 : allSlots * sizeof(unsigned));
+  const double usual = std::clamp(std::floor(spare / bytesOfSlot / slotsOfSlice) * slotsOfSlice,
+                                  slotsOfSlice, slotsOfLargeSlice);
   const double wanted =
       settings.eager ? allSlots / 3
                      : std::min(std::clamp(ofThread * threadsOfSlice, usual, mostSlotsOfSlice),
@@ -224,16 +237,16 @@ AnyScatter::AnyScatter(Launch &launch, const BoxList &boxes, double allSlots,
   launch.require(most <= INT32_MAX / 2, unmet::size);
   if (!attempt.isAlive())
     return;
-  if (const std::pair sizes(allSlots, slice);
-      std::exchange(history->sizes, sizes) != sizes && !history->plans.empty()) {
+  if (std::exchange(history->slots, allSlots) != allSlots && !history->plans.empty())
     history->outdate();
+  if (std::exchange(history->slice, slice) != slice) {
+    history->dropPlans();
     history->plans.clear();
   }
-  // A slice of long threads is past the allowance in any case, and its plans may take as much
-  // again.
+  // A slice of long threads is past the allowance in any case, and its plans may take as much again.
   const double bytes = static_cast<double>(most) * bytesOfSlot;
-  const double allowance = std::max(leastAllowance, shareOfArrays * resident);
-  history->room = static_cast<std::size_t>(bytes <= allowance ? allowance - bytes : bytes);
+  const double room = bytes <= allowance ? allowance - bytes : bytes;
+  history->room = static_cast<std::size_t>(isFirst ? std::min(room, firstRoom) : room);
   values = attempt.allocate(most, valueSize);
   groups = attempt.allocate((3 * most) + 1, sizeof(unsigned));
   sortRoom = attempt.allocate(1, backend::roomForGrouping(static_cast<int>(most)));
