@@ -76,6 +76,9 @@ std::string load(const void *kernel);
 bool holdsAtOnce(const void *kernel, const Grid &grid);
 void launch(const KernelCall &call);
 void wait();
+/// Whether a kernel sets that word of shared memory soon. This can end some microseconds before
+/// wait() would.
+bool isSetSoon(unsigned &flag);
 
 /// Ranges for Nsight.
 void beginRange(const char *name);

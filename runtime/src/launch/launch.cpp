@@ -227,7 +227,7 @@ Launch::ResultMemory Launch::allocateResults(std::int64_t blocks, const void *id
   auto *arrivals = reinterpret_cast<unsigned *>(cell->arrivals.get());
   if (fetching == Unfetched)
     return {partials, arrivals, partials};
-  attempt->workspace.expectFetch();
+  attempt->workspace.expectTotal(cell->total, blocks);
   std::memcpy(cell->total, identity, size);
   return {partials, arrivals, cell->total};
 }
@@ -235,7 +235,7 @@ Launch::ResultMemory Launch::allocateResults(std::int64_t blocks, const void *id
 void Launch::awaitResults(void *value, const void *total, std::size_t size) {
   if (!open().isAlive())
     return;
-  attempt->workspace.awaitResults();
+  attempt->workspace.awaitTotal(total);
   std::memcpy(value, total, size);
   instance<Statistics>().bytesToHost += size;
 }

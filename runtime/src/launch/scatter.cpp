@@ -222,9 +222,8 @@ AnyScatter::AnyScatter(Launch &launch, const BoxList &boxes, double allSlots,
   const bool isFirst = history->slice == 0;
   const double resident = bytesOfArrays();
   const double allowance = std::max(shareOfArrays * resident, smallTotal - resident);
-  const double spare = isFirst
-                           ? 0
-                           : allowance - (history->isRestless ? 0 : allSlots * sizeof(unsigned));
+  const double spare =
+      isFirst ? 0 : allowance - (history->isRestless ? 0 : allSlots * sizeof(unsigned));
   const double usual = std::clamp(std::floor(spare / bytesOfSlot / slotsOfSlice) * slotsOfSlice,
                                   slotsOfSlice, slotsOfLargeSlice);
   const double wanted =
@@ -243,7 +242,8 @@ AnyScatter::AnyScatter(Launch &launch, const BoxList &boxes, double allSlots,
     history->dropPlans();
     history->plans.clear();
   }
-  // A slice of long threads is past the allowance in any case, and its plans may take as much again.
+  // A slice of long threads is past the allowance in any case, and its plans may take as much
+  // again.
   const double bytes = static_cast<double>(most) * bytesOfSlot;
   const double room = bytes <= allowance ? allowance - bytes : bytes;
   history->room = static_cast<std::size_t>(isFirst ? std::min(room, firstRoom) : room);

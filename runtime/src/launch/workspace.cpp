@@ -3,6 +3,8 @@
 #include "memory/coherence.h"
 #include "support/entry.h"
 
+#include <algorithm>
+#include <atomic>
 #include <bit>
 #include <utility>
 
@@ -11,6 +13,13 @@ namespace {
 
 /// Sizes are rounded up, so that cells are seldom replaced.
 std::size_t roomFor(std::size_t size) { return std::bit_ceil(std::max<std::size_t>(size, 1024)); }
+
+/// It keeps the total's alignment.
+constexpr std::size_t roomForFlag = 32;
+
+unsigned *flagOf(const void *total) {
+  return static_cast<unsigned *>(const_cast<void *>(total)) - 1;
+}
 
 } // namespace
 
@@ -39,13 +48,26 @@ const Workspace::ResultCell *Workspace::resultCell(std::size_t groups, std::size
     cell.arrivalsSize = size;
   }
   if (cell.totalSize < totalSize) {
-    char *total = backend::allocateShared(roomFor(totalSize));
+    char *total = backend::allocateShared(roomForFlag + roomFor(totalSize));
     if (total == nullptr)
       return nullptr;
-    cell.total = shared.emplace_back(total);
+    cell.total = shared.emplace_back(total) + roomForFlag;
     cell.totalSize = roomFor(totalSize);
   }
   return &cell;
+}
+
+void Workspace::expectTotal(char *total, std::int64_t blocks) {
+  expectFetch();
+  *flags.emplace_back(flagOf(total)) = blocks == 0 ? 1 : 0;
+}
+
+void Workspace::awaitTotal(const void *total) {
+  const auto flag = std::ranges::find(flags, flagOf(total));
+  if (resultsAreDue && !(areAllFlagged() && flag != flags.end() && backend::isSetSoon(**flag)))
+    awaitResults();
+  if (flag != flags.end())
+    *flag = nullptr;
 }
 
 void Workspace::awaitResults() {
@@ -59,7 +81,13 @@ void Workspace::awaitKernels() {
 }
 
 void Workspace::release() {
+  // No kernel may be left to store into a cell that the next launch takes.
+  const auto isSet = [](unsigned *flag) {
+    return flag == nullptr || std::atomic_ref(*flag).load(std::memory_order_acquire) != 0;
+  };
+  resultsAreDue = resultsAreDue && !(areAllFlagged() && std::ranges::all_of(flags, isSet));
   awaitResults();
+  flags.clear();
   cellsInUse = 0;
   fetches = false;
   blocks.clear();

@@ -4,6 +4,7 @@
 
 #include "memory/heap.h"
 
+#include <cstdint>
 #include <vector>
 
 namespace looplift {
@@ -28,6 +29,9 @@ public:
   [[nodiscard]] std::size_t resultCount() const { return cellsInUse; }
   void expectFetch() { fetches = true; }
   void noteKernel() { resultsAreDue = fetches; }
+  /// The same for a total of combine(), whose kernel has that many blocks.
+  void expectTotal(char *total, std::int64_t blocks);
+  void awaitTotal(const void *total);
   void awaitResults();
   /// The same, also if there are none.
   void awaitKernels();
@@ -35,10 +39,14 @@ public:
   void release();
 
 private:
+  [[nodiscard]] bool areAllFlagged() const { return flags.size() == cellsInUse; }
+
   std::vector<DeviceBlock> blocks;
   std::vector<ResultCell> cells;
   /// Every total, outgrown ones too: the back end cannot take shared memory back.
   std::vector<char *> shared;
+  /// The word in front of each expected total, or null once that has been fetched.
+  std::vector<unsigned *> flags;
   std::size_t cellsInUse = 0;
   bool fetches = false;
   bool resultsAreDue = false;

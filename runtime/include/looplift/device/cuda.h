@@ -142,8 +142,13 @@ template <class R> __device__ void mergeBlocks(Results<R> to, R mine, unsigned l
     to.arrivals += count;
     index = group;
   }
-  if (lane == 0)
-    *to.total = *first = mine;
+  if (lane != 0)
+    return;
+  *to.total = *first = mine;
+  if (to.total != first) {
+    __threadfence_system();
+    reinterpret_cast<volatile unsigned *>(to.total)[-1] = 1;
+  }
 }
 
 } // namespace detail

@@ -55,7 +55,7 @@ template <class R> struct Results {
   R *partials;
   /// How many of each group have arrived. Zero between kernels.
   unsigned *arrivals;
-  /// In host memory.
+  /// Either `partials`, or in host memory behind a word that is set once the total is there.
   R *total;
 
   /// Where the site's later kernels find a member of the total.

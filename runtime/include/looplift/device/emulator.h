@@ -166,6 +166,8 @@ template <class R> LOOPLIFT_LOCAL void arrive(const Results<R> &to, const R &min
     return;
   to.arrivals[1] = 0;
   *to.total = *to.partials = mergeTree(to.partials, blocks);
+  if (to.total != to.partials)
+    reinterpret_cast<unsigned *>(to.total)[-1] = 1;
 }
 
 } // namespace detail

@@ -9,6 +9,7 @@
 #include "support/message.h"
 #include "support/settings.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <cuda.h>
 #include <dlfcn.h>
@@ -241,6 +242,17 @@ void launch(const KernelCall &call) {
 void wait() {
   expect(cudaStreamSynchronize(mainStream()));
   noteIdle();
+}
+
+bool isSetSoon(unsigned &flag) {
+  constexpr double patience = 100e-6;
+  constexpr int looksOfClock = 256;
+  mainStream();
+  for (const double end = now() + patience; now() < end;)
+    for (int look = 0; look < looksOfClock; ++look)
+      if (std::atomic_ref(flag).load(std::memory_order_acquire) != 0)
+        return true;
+  return false;
 }
 
 void beginRange([[maybe_unused]] const char *name) { LOOPLIFT_NVTX(nvtxRangePushA(name)); }

@@ -238,6 +238,11 @@ void launch(const KernelCall &call) {
   noteIdle();
 }
 
+bool isSetSoon(unsigned &flag) {
+  catchUp();
+  return flag != 0;
+}
+
 void wait() { catchUp(); }
 void beginRange(const char * /*name*/) {}
 void endRange() {}
