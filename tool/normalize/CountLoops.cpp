@@ -39,6 +39,8 @@ struct Induction {
   Polynomial step; ///< In bytes, for a pointer.
   Expr elementBytes;
   Expr initial;
+  /// It is stepped in an unsigned type, as a signed one is under -fwrapv.
+  bool wraps;
 
   /// The step, where the program reads it only if the loop is `entered`.
   [[nodiscard]] Polynomial stepIf(Expr entered) const {
@@ -54,7 +56,8 @@ struct Induction {
       const Expr elements = each.dividedBy(elementBytes->integer).toExpr();
       return index(initial, binary(Op::Multiply, wide(iterations), elements), elementBytes);
     }
-    const Type working = sizeOf(type) < 4 ? Type::I32 : type;
+    const Type bits = sizeOf(type) == 4 ? Type::U32 : Type::U64;
+    const Type working = sizeOf(type) < 4 ? Type::I32 : wraps ? bits : type;
     const Expr change =
         binary(Op::Multiply, convert(working, iterations),
                convert(working, each.toExpr(working == Type::I32 ? working : Type::I64)));
@@ -156,8 +159,9 @@ private:
         continue;
       const auto size = value->op == Op::Index ? asInteger(value[2]) : std::nullopt;
       const bool whole = size && *size > 0 && step.content() % *size == 0;
+      const bool wraps = value->op == Op::Convert && !isSigned(value[0]->type);
       inductions.push_back(
-          {changed, step, constant(whole ? *size : 1), variable("", changed->type)});
+          {changed, step, constant(whole ? *size : 1), variable("", changed->type), wraps});
     }
   }
 
@@ -299,7 +303,8 @@ private:
                               test.op != Op::LessEqual && test.op != Op::GreaterEqual;
     for (Expr part = start; part->type != Type::Pointer; part = part[0]) {
       const bool narrows = part->op == Op::Convert && sizeOf(part[0]->type) > sizeOf(part->type);
-      const bool wraps = narrows || !isSigned(part->type) || sizeOf(part->type) < 4;
+      const bool wraps = narrows || (part->op == Op::Variable && test.induction->wraps) ||
+                         !isSigned(part->type) || sizeOf(part->type) < 4;
       if (wraps && (!stopsAtBound || part->type != compared))
         require(fitsIn(part->type, binary(Op::Add, wide(part), travel)));
       if (part->op == Op::Variable)

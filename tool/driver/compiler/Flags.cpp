@@ -32,7 +32,8 @@ constexpr std::array table{
           "-fpack-struct* -fexceptions -fno-exceptions -frtti -fno-rtti -fcommon -fno-common "
           "-fbuiltin -fno-builtin* -fgnu89-inline -fms-extensions -fchar8_t -fno-char8_t "
           "-fno-operator-names -fno-access-control -ftemplate-depth=* -fconstexpr-depth=* "
-          "-fopenmp-simd -fsized-deallocation -fno-sized-deallocation -faligned-new*"},
+          "-fopenmp-simd -fsized-deallocation -fno-sized-deallocation -faligned-new* "
+          "-fwrapv -fno-strict-overflow"},
     Flags{Role::Target, "-std=* --std=* --std: -ansi -ffreestanding -m*"},
     Flags{Role::Toolchain, "-nostdinc -nostdinc++ -stdlib=* --sysroot=* --sysroot: -isysroot+ -B+ "
                            "--target=* -target: --gcc-toolchain=* -specs=* -cc=* -cxx=*"},
@@ -43,7 +44,7 @@ constexpr std::array table{
                           "-fopt-info* -aux-info: -dumpbase: -dumpbase-ext: -dumpdir:"},
     Flags{Role::Unhonoured,
           "-fsingle-precision-constant -mfpmath=* -mlong-double-64 -mdaz-ftz -mms-bitfields "
-          "-fwrapv -fno-strict-overflow -ftrapv -fcx-limited-range -fcx-fortran-rules "
+          "-ftrapv -fcx-limited-range -fcx-fortran-rules "
           "-funsigned-bitfields -fsso-struct=* -fexec-charset=* -fnon-call-exceptions -fopenacc "
           "-fgnu-tm -fmodules* -traditional* -I- -Wp,* -Xpreprocessor:"},
     Flags{Role::Foreign,

@@ -20,7 +20,7 @@ bool keepsStrictAliasing(const Unit &unit) {
          "-fno-strict-aliasing";
 }
 
-/// "-fno-wrapv" for "-fwrapv", and the other way round.
+/// "-fno-trapv" for "-ftrapv", and the other way round.
 std::string oppositeOf(const std::string &flag) {
   const std::size_t kind = std::min<std::size_t>(2, flag.size());
   const std::string name = flag.substr(kind);

@@ -1,7 +1,7 @@
 // The flags that change what a program computes, and what the translation must make of them.
 //   gcc -O2 -march=native     a * b + c is rounded once on the host, and twice in a kernel
 //   gcc -Ofast                the user has given up exact results
-//   gcc -fwrapv               n + 1 may wrap, which the analysis takes to be impossible
+//   gcc -ftrapv               n + 1 may end the program, which no kernel can
 #pragma once
 
 #include "Pipeline.h"

@@ -31,6 +31,16 @@ bool isWidenedReal(const Expr *operand) {
                                  isWidenedReal(implied->getSubExpr())));
 }
 
+/// Under -fwrapv, signed arithmetic is done as unsigned, whose wrapping every pass respects.
+ir::Expr operate(const ASTContext &context, Op op, ir::Expr left, ir::Expr right) {
+  const ir::Type type = left->type;
+  if (!context.getLangOpts().isSignedOverflowDefined() || ir::isFloat(type) ||
+      !ir::isSigned(type) || (op != Op::Add && op != Op::Subtract && op != Op::Multiply))
+    return ir::binary(op, left, right);
+  const ir::Type bits = type == ir::Type::I32 ? ir::Type::U32 : ir::Type::U64;
+  return ir::convert(type, ir::binary(op, ir::convert(bits, left), ir::convert(bits, right)));
+}
+
 } // namespace
 
 Value Lowering::unary(const UnaryOperator *expr, bool isUsed) {
@@ -48,6 +58,8 @@ Value Lowering::unary(const UnaryOperator *expr, bool isUsed) {
   case UO_LNot:
     return ir::convert(typeOf(expr->getType()), ir::unary(Op::Not, truth(value)));
   case UO_Minus:
+    if (expr->getType()->isSignedIntegerType() && context().getLangOpts().isSignedOverflowDefined())
+      return operate(context(), Op::Subtract, ir::zero(value.number->type), value.number);
     forEachExpr(value, [](ir::Expr &part) { part = ir::unary(Op::Negate, part); });
     return value;
   case UO_Not:
@@ -84,7 +96,8 @@ Value Lowering::increment(const UnaryOperator *expr, bool isUsed) {
   } else {
     const ir::Expr wide = promoted(before.number);
     const ir::Expr one = ir::convert(wide->type, ir::integer(ir::Type::I32, 1));
-    const ir::Expr after = ir::binary(expr->isIncrementOp() ? Op::Add : Op::Subtract, wide, one);
+    const ir::Expr after =
+        operate(context(), expr->isIncrementOp() ? Op::Add : Op::Subtract, wide, one);
     write(target, type, ir::convert(typeOf(type), after));
   }
   if (expr->isGLValue())
@@ -128,7 +141,8 @@ Value Lowering::arithmetic(const BinaryOperator *expr, Value left, Value right) 
   }
   const ir::Expr first = promoted(left.number);
   const bool isShift = op == Op::ShiftLeft || op == Op::ShiftRight;
-  return ir::binary(*op, first, isShift ? right.number : ir::convert(first->type, right.number));
+  return operate(context(), *op, first,
+                 isShift ? right.number : ir::convert(first->type, right.number));
 }
 
 Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
