@@ -13,12 +13,13 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/looplift)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/share/looplift/runtime SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tool/driver/shims ${PROJECT_BINARY_DIR}/share/looplift/shims
   SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/share/looplift/python SYMBOLIC)
 
 # Only `looplift build` links the audit, so it is no part of the runtime's own project.
 add_subdirectory(runtime/audit)
 add_dependencies(looplift looplift_audit)
 
-set(parts looplift looplift_audit looplift_emulator looplift_idle)
+set(parts looplift looplift_audit looplift_emulator looplift_exported looplift_idle)
 if(TARGET looplift_cuda)
   list(APPEND parts looplift_cuda)
   get_directory_property(cuda_version DIRECTORY runtime DEFINITION CMAKE_CUDA_COMPILER_VERSION)
@@ -39,6 +40,7 @@ install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 install(FILES ${cuda_version_file} DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${package_folder} DESTINATION lib/cmake)
 install(DIRECTORY runtime tool/driver/shims DESTINATION share/looplift)
+install(FILES python/looplift.py DESTINATION share/looplift/python)
 install(DIRECTORY samples DESTINATION share/looplift USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION share/doc/looplift)
 install(FILES README.md DESTINATION share/doc/looplift)

@@ -36,6 +36,7 @@ add_library(looplift_runtime_core OBJECT
   src/cost/timed_choice.cpp
   src/cost/trial.cpp
   src/host/allocator.cpp
+  src/host/exposure.cpp
   src/host/guards.cpp
   src/host/mapping_hooks.cpp
   src/host/meetings.cpp
@@ -123,10 +124,10 @@ if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
-# Only a program whose guards call these links them.
-set(shapes src/host/hdf5_shapes.cpp src/host/netcdf_shapes.cpp src/host/shapes.cpp)
-target_sources(looplift_runtime_core PRIVATE ${shapes})
-set_source_files_properties(${shapes} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Only a program that calls these links them.
+set(optional src/scope_calls.cpp src/host/hdf5_shapes.cpp src/host/netcdf_shapes.cpp src/host/shapes.cpp)
+target_sources(looplift_runtime_core PRIVATE ${optional})
+set_source_files_properties(${optional} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # A sanitizer that checks the runtime itself must see its allocations.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
@@ -162,6 +163,10 @@ looplift_add_runtime(looplift_emulator
   src/backend/emulator/sums.cpp
   src/backend/emulator/threads.cpp)
 target_compile_definitions(looplift_emulator INTERFACE LOOPLIFT_EMULATE)
+
+add_library(looplift_exported STATIC src/scope_calls.cpp)
+target_include_directories(looplift_exported PRIVATE include)
+target_compile_definitions(looplift_exported PRIVATE LOOPLIFT_EXPORTED)
 
 add_library(looplift_idle STATIC src/idle.cpp)
 target_include_directories(looplift_idle PRIVATE include)

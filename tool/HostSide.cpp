@@ -38,7 +38,9 @@ void addDefinitions(const object::Binary &binary, std::set<std::string> &symbols
 void noteUnseen(const std::string &input, guards::GuardOptions &options) {
   options.unseenObjects = true;
   const std::string file = ir::fileHolding(input);
-  if (const auto binary = llvm::expectedToOptional(object::createBinary(file)))
+  const auto binary = llvm::expectedToOptional(object::createBinary(file));
+  options.isReachedByName |= !binary;
+  if (binary)
     addDefinitions(*binary->getBinary(), options.unseenSymbols);
   else if (!llvm::sys::path::extension(file).starts_with_insensitive(".f"))
     options.unknownSymbols = true;
@@ -48,6 +50,8 @@ guards::GuardOptions optionsOf(const Request &request, const Translation &transl
                                const ir::HostProgram &program) {
   guards::GuardOptions options{.open = request.open,
                                .strictAliasing = request.options.strictAliasing,
+                               .isReachedByName = false,
+                               .isLinked = request.isLinked,
                                .everywhere = request.options.guardsEverywhere()};
 
   for (const ir::UnseenInput &input : request.unseen)
@@ -63,11 +67,19 @@ guards::GuardOptions optionsOf(const Request &request, const Translation &transl
     return named.isUsers && named.symbol != "main" &&
            request.importedSymbols.contains(named.symbol);
   };
-  options.unseenObjects |=
+  const bool hasImports =
       llvm::any_of(program.variables, isImported) ||
       llvm::any_of(program.functions, [&](const ir::HostFunction &function) {
         return !function.isWeak && !function.hooksLibrary && isImported(function);
       });
+  options.unseenObjects |= hasImports;
+  options.isReachedByName |= options.open || hasImports ||
+                             llvm::any_of(program.functions,
+                                          [&](const ir::HostFunction &function) {
+                                            return function.isUsers && function.name != "main" &&
+                                                   options.unseenSymbols.contains(function.symbol);
+                                          }) ||
+                             llvm::any_of(program.functions, isImported);
   // An object may hold only the variant of a constructor or destructor that serves a base class.
   const llvm::Regex baseVariant("([CD])2([EI])");
   for (const std::string &symbol : std::set(options.unseenSymbols))

@@ -25,6 +25,8 @@ struct Request {
   /// What the link's libraries, the system's too, and its unseen objects may reach by name, as the
   /// linker spells it. An unseen input that has no symbol table, such as a source, adds nothing.
   std::set<std::string> importedSymbols;
+  /// The request is a link's, so no other code will join the sources.
+  bool isLinked = false;
   /// A stage or a pass to print on standard output (--dump=NAME), or empty.
   std::string dump;
 };

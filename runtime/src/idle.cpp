@@ -6,5 +6,6 @@ void looplift_begin_scope() {}
 void looplift_end_scope() {}
 void looplift_share(const void * /*address*/, __SIZE_TYPE__ /*size*/) {}
 void looplift_share_all() {}
+extern "C" void looplift_keep_array(const volatile void * /*address*/, __SIZE_TYPE__ /*size*/) {}
 void looplift_read(const volatile void * /*address*/, __SIZE_TYPE__ /*size*/) {}
 void looplift_write(const volatile void * /*address*/, __SIZE_TYPE__ /*size*/) {}

@@ -34,6 +34,8 @@ for name, path in {
 for program in ("gfortran", "mold", "mpicc"):
     if shutil.which(program):
         config.available_features.add(program)
+if Path("/usr/lib/python3/dist-packages/numpy").exists():
+    config.available_features.add("numpy")
 if shutil.which("nvcc") and (build / "lib" / "liblooplift_cuda.a").exists():
     config.available_features.add("nvcc")
 if (Path(lit_config.params["llvm_tools"]).parent / "lib" / "libc++.so").exists():

@@ -89,6 +89,14 @@ Cause causeOf(const HostCall &call, const CallGuards &needs, bool threadsMeet,
           named ? askForDescription(name, call) : "call the function directly"};
 }
 
+Cause causeOfConfined(const HostCall &call, const ir::HostProgram &program) {
+  const std::string &name = program.functions[call.callee].name;
+  return {
+      call.where, name,
+      fmt::format("'{}' is unseen code, and may use any array that such code has been given", name),
+      askForDescription(name, call)};
+}
+
 ir::CopyPoint sharingAt(const ir::HostFunction &function, const std::string &cause,
                         std::string remedy) {
   return {function.statements.front().where,

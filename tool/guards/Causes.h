@@ -20,6 +20,8 @@ struct Cause {
 /// `threadsMeet`: the call synchronises, and the program may have threads.
 Cause causeOf(const ir::HostCall &call, const CallGuards &needs, bool threadsMeet,
               const ir::HostProgram &program);
+/// For unseen code that reaches only the memory that has been exposed.
+Cause causeOfConfined(const ir::HostCall &call, const ir::HostProgram &program);
 /// For a call after which nothing may stay on the device.
 ir::CopyPoint sharingBy(const ir::HostCall &call, const ir::HostProgram &program);
 

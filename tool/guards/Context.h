@@ -39,6 +39,9 @@ public:
   [[nodiscard]] Touch beyond(const Touch &touch, const ir::Reach &reach) const;
   /// What a pointer to characters may lead to, when a library takes it for text.
   [[nodiscard]] ir::TypeSet textTypes() const { return text; }
+  [[nodiscard]] bool isUsedByKernels(ir::TypeSet types) const {
+    return static_cast<bool>(types & used);
+  }
   /// Whether a kernel's data can lie there while the host runs.
   [[nodiscard]] bool isMirrorable(const ir::Origin &origin) const;
   /// Null for the user's own functions.

@@ -115,7 +115,7 @@ struct Description {
   /// The same, but what they lead to is only read, as by a constructor.
   bool copies = false;
   bool builtIn = false;
-  /// If there are such patterns, it speaks only of C functions from a header that fits one.
+  /// If there are such patterns, it speaks only of functions from a header that fits one.
   std::vector<std::string> headers;
 
   [[nodiscard]] bool has(Mode mode) const {

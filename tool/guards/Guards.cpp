@@ -136,8 +136,9 @@ std::string excerpt(const ir::Span &span, const ir::HostProgram &program) {
 } // namespace
 
 bool isLasting(const Guard &guard) {
-  return llvm::is_contained({Kind::ShareAll, Kind::Jump, Kind::StartRequest, Kind::MpiRequests},
-                            guard.kind) ||
+  return llvm::is_contained(
+             {Kind::Expose, Kind::ShareAll, Kind::Jump, Kind::StartRequest, Kind::MpiRequests},
+             guard.kind) ||
          llvm::any_of(guard.arguments, [](llvm::StringRef argument) {
            return argument.starts_with("KEEP_") || argument == "SHARE";
          });

@@ -30,6 +30,10 @@ struct GuardOptions {
   std::set<std::string> unseenSymbols;
   /// Some unseen code may define any.
   bool unknownSymbols = false;
+  /// Code outside the sources names, or may name, one of their functions or variables.
+  bool isReachedByName = true;
+  /// All that is linked with the sources is known.
+  bool isLinked = false;
   /// No guard is left out, and no site is needed: a test that edits keep the program's meaning.
   bool everywhere = false;
 };

@@ -1,6 +1,8 @@
 #include "guards/Placement.h"
 
 #include "guards/Causes.h"
+#include "guards/Exposure.h"
+#include "guards/Scopes.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -187,13 +189,33 @@ private:
     return true;
   }
 
+  /// Whether it is a call to unseen code for which the exposed memory is enough. Such a call may
+  /// be a lock, so the threads that it orders must not have mirrors of their own.
+  bool placeConfined(const HostCall &call, CallSetting setting) {
+    if (!analyses.summaries.isConfined(call) || launchesAmongThreads(analyses))
+      return false;
+    if (!setting.warm || analyses.summaries.exposure() == Exposure::None)
+      return true;
+    if (setting.launches || !call.span || function.isConstexpr)
+      return false;
+    const Cause cause = causeOfConfined(call, context.program);
+    report(call.statement, Blanket::Unseen, cause);
+    add({*call.span, Kind::Exposed, {cause.literal()}}, call.statement);
+    return true;
+  }
+
   void placeCall(const HostCall &call) {
+    if (analyses.summaries.exposure() == Exposure::Named)
+      for (Guard &guard : exposuresOf(call, context))
+        add(std::move(guard), call.statement);
     if (reachability.isCovered(index, call.statement) || placeTeam(call))
       return;
     const CallSetting setting{reachability.isWarm(index, call) &&
                                   (call.deferred || !isSettled(call.statement)),
                               reachability.callsLaunch(index, call.statement), comesLast(call),
                               reachability.launches(call)};
+    if (placeConfined(call, setting))
+      return;
     CallGuards needs = guardCall(call, setting, context, analyses.summaries, numbers);
     if (!canHold(call, needs)) {
       if (llvm::any_of(needs.guards, isLasting))

@@ -99,7 +99,7 @@ bool Reachability::launches(const HostCall &call) const {
 }
 
 bool Reachability::mayCallBack(const HostCall &call) const {
-  return callbacksLaunch && call.kind != HostCall::Kind::OpenMP &&
+  return callbacksLaunch && call.kind != HostCall::Kind::OpenMP && !summaries.isConfined(call) &&
          has(summaries.inferred(call).traits, Traits::Unseen | Traits::CallsBack);
 }
 

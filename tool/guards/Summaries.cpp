@@ -1,5 +1,7 @@
 #include "guards/Summaries.h"
 
+#include "guards/Exposure.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -92,6 +94,16 @@ Summaries::Summaries(const Context &context, std::vector<bool> unguarded)
     if (function.isUsers || function.isStartup)
       for (const HostCall &call : function.calls)
         everywhere |= inferred(call).traits;
+  exposed = findExposure(context, *this, this->unguarded);
+}
+
+bool Summaries::isConfined(const HostCall &call) const {
+  if (exposed == Exposure::Everything || call.kind != HostCall::Kind::Direct)
+    return false;
+  const HostFunction &callee = functions[call.callee];
+  // Outside a link, the function may come from a source that names the program's globals.
+  return isUndescribed(call.callee) && callee.library == ir::Library::Other &&
+         (callee.fromSystem || context.options.isLinked);
 }
 
 bool Summaries::isUndescribed(std::size_t index) const {

@@ -12,6 +12,8 @@
 
 namespace looplift::guards {
 
+enum class Exposure : std::uint8_t;
+
 struct Summary {
   /// By argument: in the one object that it denotes.
   std::vector<Touch> shallow;
@@ -47,6 +49,10 @@ public:
   [[nodiscard]] bool keepsPointers() const { return givesPointers; }
   /// Whether a library may keep a buffer for a request, with no guard that says so.
   [[nodiscard]] bool hidesRequests() const { return hasUnseenRequests; }
+  /// See Exposure.h.
+  [[nodiscard]] Exposure exposure() const { return exposed; }
+  /// Whether it runs unseen code that reaches only what is exposed, and never calls back.
+  [[nodiscard]] bool isConfined(const ir::HostCall &call) const;
   /// Of every call in the program.
   [[nodiscard]] Traits programTraits() const { return everywhere; }
 
@@ -73,6 +79,7 @@ private:
   bool getsCode = false;
   bool hasUnseenRequests = false;
   Traits everywhere = Traits::None;
+  Exposure exposed;
 };
 
 } // namespace looplift::guards

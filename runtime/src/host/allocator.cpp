@@ -1,5 +1,6 @@
 // Stands in front of the allocator: for the program as the functions of wrapped_symbols.txt, and
 // for its shared libraries as hooks.
+#include "host/exposure.h"
 #include "host/guards.h"
 #include "host/ownership.h"
 #include "host/scopes.h"
@@ -50,7 +51,8 @@ const Allocator &allocator() {
 }
 
 bool concernsMirrors(const void *block) {
-  return (anythingResident() || Sharing::anyDeclared()) && block != nullptr && !Entry::isInside();
+  return (anythingResident() || Sharing::anyDeclared() || anyExposed()) && block != nullptr &&
+         !Entry::isInside();
 }
 
 void release(void *block, std::size_t size) {
@@ -74,10 +76,14 @@ void releaseObject(void *block) {
 
 void *reallocate(void *(*real)(void *, std::size_t), void *block, std::size_t size) {
   if (concernsMirrors(block) && allocator().hasSizes)
-    looplift_read(block, malloc_usable_size(block));
+    looplift_read_for(nullptr, block, malloc_usable_size(block));
+  const bool wasExposed = !Entry::isInside() && isExposed(Span::of(block, 1));
   releaseWhole(block);
   void *moved = real(block, size);
   releaseWhole(moved);
+  // If it has not moved, the library's pointer still works.
+  if (wasExposed)
+    looplift_expose_block("realloc", moved);
   return moved;
 }
 

@@ -1,6 +1,7 @@
 #include "host/guards.h"
 
 #include "cost/timed_choice.h"
+#include "host/exposure.h"
 #include "host/process.h"
 #include "host/scopes.h"
 #include "host/stacks.h"
@@ -123,6 +124,7 @@ Span looplift::guardRead(Span span) { return guard(clearToRead, span, HostAccess
 void looplift::guardWrite(Span span) { guard(clearToWrite, span, HostAccess::Write); }
 
 void looplift::releaseBytes(Span span) {
+  endExposure(span);
   if (Sharing::mayEnd(span)) {
     const Entry entry;
     instance<Sharing>().end(span);
@@ -166,14 +168,6 @@ const ByteSet &looplift::bytesBeingReceived() {
         all |= set;
   }
   return *kept.received;
-}
-
-void looplift_read(const volatile void *address, std::size_t size) {
-  looplift_read_for(nullptr, address, size);
-}
-
-void looplift_write(const volatile void *address, std::size_t size) {
-  looplift_write_for(nullptr, address, size, 0);
 }
 
 void looplift_overwrite(const volatile void *address, std::size_t size) {
@@ -237,7 +231,7 @@ void looplift_end_local(const volatile void *address, std::size_t size, int read
   if (Entry::isInside())
     return;
   if (read_afterwards != 0)
-    looplift_read(address, size);
+    looplift_read_for(nullptr, address, size);
   releaseBytes(Span::of(address, size));
 }
 

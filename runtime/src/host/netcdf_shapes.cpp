@@ -58,7 +58,7 @@ struct Variable {
       return std::nullopt;
     std::vector<int> dimensions(*indexSize / sizeof(long));
     if (counts != nullptr)
-      looplift_read(counts, *indexSize);
+      looplift_read_for(nullptr, counts, *indexSize);
     else if (ask.dimensions == nullptr || ask.length == nullptr ||
              ask.dimensions(file, number, dimensions.data()) != 0)
       return std::nullopt;

@@ -4,6 +4,7 @@
 #include "host/process.h"
 #include "host/stacks.h"
 #include "memory/coherence.h"
+#include "memory/sharing.h"
 #include "observe/statistics.h"
 #include "support/entry.h"
 
@@ -14,6 +15,8 @@ using namespace looplift;
 __thread int looplift_scopes = 0;
 
 namespace {
+
+constinit thread_local bool keepsOnlySome = false;
 
 void writeBackAll(const char *cause, Cause::Kind kind) {
   const Cause blame(cause, kind);
@@ -57,8 +60,6 @@ void looplift::reviewResidency() {
   endLostTrial();
 }
 
-void looplift_begin_scope() { looplift_begin_scope_in(__builtin_dwarf_cfa()); }
-
 void looplift_begin_scope_in(const void *frame) {
   if (!Entry::isInside())
     noteThread();
@@ -66,10 +67,21 @@ void looplift_begin_scope_in(const void *frame) {
   ++looplift_scopes;
 }
 
-void looplift_end_scope() {
+void looplift_leave_scope() {
   closeScope();
-  if (looplift_scopes == 0 && !Entry::isInside())
-    returnAllToHost("the end of a scope");
+  if (looplift_scopes > 0 || Entry::isInside())
+    return;
+  returnAllToHost("the end of a scope");
+  if (std::exchange(keepsOnlySome, false)) {
+    const Entry entry;
+    instance<Sharing>().keepAll();
+  }
+}
+
+void looplift_keep_only(const volatile void *address, std::size_t size) {
+  const Entry entry;
+  keepsOnlySome = true;
+  instance<Sharing>().keepOnly(Span::of(address, size));
 }
 
 void looplift_end_program() {

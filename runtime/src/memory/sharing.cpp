@@ -31,10 +31,22 @@ void Sharing::end(Span span) {
   reconsider();
 }
 
+void Sharing::keepOnly(Span span) {
+  notKept = (notKept.empty() ? ByteSet(allMemory) : notKept) - span;
+  reconsider();
+  instance<Coherence>().withdraw(notKept);
+}
+
+void Sharing::keepAll() {
+  notKept = {};
+  reconsider();
+}
+
 ByteSet Sharing::partOf(const ByteSet &set) {
   if (settings.allShared)
     return set;
   ByteSet part = set & declared;
+  part |= set & notKept;
   return part |= set & mappings().shared;
 }
 

@@ -45,12 +45,16 @@ public:
   void declare(Span span);
   /// The bytes' object has ended.
   void end(Span span);
+  /// As looplift_keep_only(), and its end.
+  void keepOnly(Span span);
+  void keepAll();
   ByteSet partOf(const ByteSet &set);
   /// Asks the kernel again only after noteMapping().
   const Mappings &mappings();
 
 private:
   ByteSet declared;
+  ByteSet notKept;
   Mappings known;
   static inline constinit AtomicHull declaredHull;
   static inline constinit AtomicHull mappedHull;

@@ -213,7 +213,10 @@ Words BackEnd::hostFlags(const Unit &unit) const {
 }
 
 Words BackEnd::libraries(bool isShared) const {
-  Words words = archives;
+  Words words;
+  if (isShared)
+    words = {"-Wl,-u,looplift_begin_scope", installation::runtimeLibrary("exported")};
+  llvm::append_range(words, archives);
   // A program and a shared library each keep a runtime of their own, unseen by the other. Only a
   // program's wrappers must show (see runtime/src/host/allocator.cpp).
   for (const Path archive : archives)

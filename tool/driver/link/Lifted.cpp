@@ -57,8 +57,10 @@ Lifted unpack(const Fields &fields) {
 
 Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sources,
                       const std::vector<Reading> &readings, const LinkInputs &inputs) {
-  const Request outside{
-      .unseen = inputs.unseen, .open = inputs.open, .importedSymbols = inputs.importedSymbols};
+  const Request outside{.unseen = inputs.unseen,
+                        .open = inputs.open,
+                        .importedSymbols = inputs.importedSymbols,
+                        .isLinked = true};
   Lifted lifted{.translation = translateAgreed(settings, sources, readings, outside),
                 .fast = arithmeticOf(settings, sources) == ir::Arithmetic::Fast};
   if (!settings.reportFile.empty())

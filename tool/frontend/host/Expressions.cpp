@@ -110,6 +110,7 @@ void Expressions::walk(const Stmt *node) {
 void Expressions::walkNode(const Stmt *node) {
   if (!isUnderstood(node))
     addCall(HostCall::Kind::Unknown, node->getBeginLoc());
+  registry.escapes.note(node, declaration, function.library);
   if (const Expr *handler = handlerIn(node))
     noteHandler(handler);
   if (const auto *expression = dyn_cast<Expr>(node)) {
@@ -235,6 +236,7 @@ void Expressions::useVolatile(const Expr *lvalue, const Expr *whole) {
 /// Loading a variable or storing to it does not let its address escape.
 void Expressions::noteName(const ValueDecl *named, SourceLocation place, bool escapes) {
   if (const auto *variable = dyn_cast<VarDecl>(named)) {
+    registry.escapes.noteName(variable, escapes);
     if (escapes)
       registry.variables[registry.variableIndex(variable)].addressTaken = true;
     if (variable->hasGlobalStorage() && mayLeadToArrays(variable, registry.types))
@@ -388,6 +390,7 @@ void Expressions::declare(const VarDecl *variable) {
                                       operands.textless || variable->isConstexpr());
   if (variable->getType()->isPointerType())
     walkLengths(variable->getType());
+  registry.escapes.noteDeclaration(variable);
   walk(variable->getInit());
   const SourceLocation place = variable->getLocation();
   if (const auto *tuple = dyn_cast<DecompositionDecl>(variable))
@@ -433,6 +436,11 @@ const ir::HostArgument &Expressions::addArgument(HostCall &call, const FunctionD
   ir::HostArgument &added = call.arguments.emplace_back(operands.argument(operand));
   if (callee && added.kind == ir::HostArgument::Kind::Cursor)
     added.role = roleOf(callee, position);
+  if (const ir::HostFunction &target = registry.functions[call.callee];
+      callee && !target.hasBody && target.library != ir::Library::Cxx)
+    registry.escapes.noteArgument(function, operand, [&](const Expr *root) {
+      return isTemplate ? std::nullopt : operands.spanOf(root);
+    });
   if (const FunctionDecl *named = functionNamedBy(operand))
     added.function = registry.calleeIndex(named);
   if (callee && position < callee->getNumParams() &&

@@ -68,7 +68,7 @@ ir::HostFunction describe(const FunctionDecl *function, const Program &program) 
   facts.isUsers = facts.hasBody && program.isUserCode(function) && !function->isImplicit() &&
                   !function->isDefaulted() && !onlyComputesValues(function);
   facts.fromSystem = !program.isUserCode(first) || function->getBuiltinID() != 0;
-  if (function->isExternC() && !(facts.hasBody && program.isUserCode(function))) {
+  if (!program.isUserCode(function) || (function->isExternC() && !facts.hasBody)) {
     const SourceManager &sources = function->getASTContext().getSourceManager();
     facts.header = llvm::sys::path::filename(
         sources.getFilename(sources.getExpansionLoc(first->getLocation())));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/host/Allocations.h"
+#include "frontend/host/Escapes.h"
 #include "frontend/host/Fragile.h"
 #include "frontend/host/Types.h"
 #include "frontend/parse/Program.h"
@@ -17,7 +18,8 @@ namespace looplift::frontend {
 class Registry {
 public:
   explicit Registry(const Program &program)
-      : program(program), types(program), allocations(program), fragile(program) {}
+      : program(program), types(program), allocations(program), fragile(program),
+        escapes(program, types, allocations) {}
 
   /// Of the body that a call runs, or else of the declaration.
   std::size_t calleeIndex(const clang::FunctionDecl *function);
@@ -34,6 +36,7 @@ public:
   Types types;
   Allocations allocations;
   FragileText fragile;
+  Escapes escapes;
   /// Side by side. They grow while they are walked.
   std::deque<const clang::FunctionDecl *> declarations;
   std::deque<ir::HostFunction> functions;

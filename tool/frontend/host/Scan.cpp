@@ -41,6 +41,7 @@ ir::HostProgram scanHost(Program &program) {
     registry.functions[registry.bodyIndex(function)].chosen = registry.calleeIndex(function);
   for (ir::HostFunction &function : registry.functions)
     registry.fragile.withholdFrom(function);
+  registry.escapes.finish(registry.declarations, registry.functions);
 
   return {.files = program.userFiles(),
           .directives = directivesIn(program.userFiles()),
@@ -51,6 +52,8 @@ ir::HostProgram scanHost(Program &program) {
           .puns = std::move(registry.puns),
           .erased = registry.erased,
           .sharesAddresses = registry.sharesAddresses,
+          .hidesEscapes = registry.escapes.areHidden,
+          .handedOut = registry.escapes.handedOut,
           .hasUnnamedHandlers = registry.hasUnnamedHandlers,
           .replacesDelete = llvm::any_of(program.userFunctions(), isGlobalDelete)};
 }

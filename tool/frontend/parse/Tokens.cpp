@@ -15,11 +15,13 @@ using namespace clang;
 namespace looplift::frontend {
 namespace {
 
-/// Installed libraries are often named with -I, as MPI's wrappers do. One that is kept elsewhere
-/// may still show by a header without a suffix, such as <Eigen/Core>.
+/// Installed libraries are often named with -I, as MPI's wrappers and Python's builds do. One that
+/// is kept elsewhere may still show by a header without a suffix, such as <Eigen/Core>.
 bool isOfLibrary(StringRef path) {
   return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
-         path.starts_with("/usr/local/include/") || !llvm::sys::path::has_extension(path);
+         path.starts_with("/usr/local/include/") || path.contains("/site-packages/") ||
+         path.contains("/dist-packages/") || path.contains("/include/python3") ||
+         !llvm::sys::path::has_extension(path);
 }
 
 /// Macros whose value depends on the compiler, or on when and how often they were expanded.

@@ -98,7 +98,7 @@ LOOPLIFT_INLINE long looplift_integer(long address, long bytes) {
   unsigned long number = 0;
   if (!address || spare < 0)
     return 0;
-  looplift_read((const void *)address, bytes);
+  looplift_read_for(0, (const void *)address, bytes);
   __builtin_memcpy(&number, (const void *)address, bytes);
   return (long)(number << spare) >> spare;
 }

@@ -41,7 +41,7 @@ LOOPLIFT_QUICK struct looplift_stretch looplift_need_scope(int threads, void *fr
 
 LOOPLIFT_QUICK void looplift_close_scope(struct looplift_stretch *scope) {
   if (LOOPLIFT_RARELY(scope->token)) {
-    looplift_end_scope();
+    looplift_leave_scope();
     looplift_take_holds_back(scope->holds);
   }
 }
@@ -172,6 +172,7 @@ LOOPLIFT_INLINE void looplift_close_result(struct looplift_local *result) {
 /* Round a call. */
 
 #define LOOPLIFT_READ_ALL(cause, ...) ((void)looplift_read_everything(cause), __VA_ARGS__)
+#define LOOPLIFT_EXPOSED(cause, ...) (looplift_guard_exposed(cause), __VA_ARGS__)
 #define LOOPLIFT_SHARE_ALL(...) (looplift_share_all(), __VA_ARGS__)
 #define LOOPLIFT_WAIT(...) (looplift_wait(), __VA_ARGS__)
 #define LOOPLIFT_JUMP(...) (looplift_abandon_scopes(), looplift_holds = 0, __VA_ARGS__)
@@ -182,6 +183,20 @@ LOOPLIFT_INLINE void looplift_read_string(const char *cause, const volatile char
       looplift_read_for(cause, text, 1);
     while (*text++);
 }
+
+/* Round an lvalue without side effects, whose memory goes to unseen code. */
+#define LOOPLIFT_EXPOSE(kind, cause, ...)                                                          \
+  LOOPLIFT_AFTER(LOOPLIFT_EXPOSE_##kind(cause, (__VA_ARGS__)), __VA_ARGS__)
+#define LOOPLIFT_EXPOSE_OBJECT(cause, object)                                                      \
+  looplift_expose(cause, LOOPLIFT_ADDRESS(object), sizeof object)
+#define LOOPLIFT_EXPOSE_BLOCK looplift_expose_block
+#define LOOPLIFT_EXPOSE_VECTOR(cause, vector)                                                      \
+  looplift_expose(cause, vector.data(), vector.capacity() * sizeof *vector.data())
+#ifdef __cplusplus
+#define LOOPLIFT_AFTER(call, ...) (call, __VA_ARGS__)
+#else
+#define LOOPLIFT_AFTER(call, ...) (*(call, &(__VA_ARGS__)))
+#endif
 
 /* After the declaration of a static local that a site uses: its address, in a section of its own.
  */

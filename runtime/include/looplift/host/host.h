@@ -62,10 +62,22 @@ LOOPLIFT_CALL void looplift_share(const void *address, __SIZE_TYPE__ size);
 /* The same for all memory, for the rest of the process. Cheap to call again. */
 LOOPLIFT_CALL void looplift_share_all(void);
 
+/* Until this memory is freed, any call to unseen code may read or write it. The second takes the
+ * start of a block from `malloc`, or null. */
+LOOPLIFT_CALL void looplift_expose(const char *cause, const volatile void *address,
+                                   __SIZE_TYPE__ size);
+LOOPLIFT_CALL void looplift_expose_block(const char *cause, const volatile void *block);
+/* Before such a call, if it can reach nothing else. */
+LOOPLIFT_CALL void looplift_guard_exposed(const char *cause);
+
 /* Scopes nest, thread by thread. Leaving the outermost makes the host current and forgets every
  * mirror. Fortran calls the same pair. */
 LOOPLIFT_CALL void looplift_begin_scope(void);
 LOOPLIFT_CALL void looplift_end_scope(void);
+/* The same, for the runtime and its guards. A shared library exports the short names. */
+LOOPLIFT_CALL void looplift_leave_scope(void);
+/* From the first such call to the end of the outermost scope, all other memory counts as shared. */
+LOOPLIFT_CALL void looplift_keep_only(const volatile void *address, __SIZE_TYPE__ size);
 /* How many this thread has open and has not suspended. One within another may be left out. */
 extern __thread int looplift_scopes;
 /* As looplift_begin_scope. Stack memory at `frame` and above is the callers', so it outlives the
