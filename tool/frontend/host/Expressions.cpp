@@ -436,6 +436,10 @@ const ir::HostArgument &Expressions::addArgument(HostCall &call, const FunctionD
   ir::HostArgument &added = call.arguments.emplace_back(operands.argument(operand));
   if (callee && added.kind == ir::HostArgument::Kind::Cursor)
     added.role = roleOf(callee, position);
+  // A description speaks of elements, whose size a cast to `void *` hides from their guard.
+  if (callee && !registry.functions[call.callee].hasBody &&
+      registry.functions[call.callee].library == ir::Library::Other)
+    added.bytewise |= operand->IgnoreParenImpCasts()->getType()->isVoidPointerType();
   if (const ir::HostFunction &target = registry.functions[call.callee];
       callee && !target.hasBody && target.library != ir::Library::Cxx)
     registry.escapes.noteArgument(function, operand, [&](const Expr *root) {

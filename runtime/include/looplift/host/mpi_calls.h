@@ -142,8 +142,8 @@ LOOPLIFT_INLINE void looplift_mpi_open_blocks(struct looplift_mpi_blocks *__bloc
                                               const MPI_Datatype *__types, MPI_Comm __group,
                                               int __receives) {
   int __index;
-  looplift_read(__counts, __blocks->__neighbours * sizeof *__counts);
-  looplift_read(__offsets, __blocks->__neighbours * sizeof *__offsets);
+  looplift_read_for(0, __counts, __blocks->__neighbours * sizeof *__counts);
+  looplift_read_for(0, __offsets, __blocks->__neighbours * sizeof *__offsets);
   for (__index = 0; __index < __blocks->__neighbours; ++__index) {
     void *__buffer = (void *)((looplift_size)__base + __offsets[__index]);
     __blocks->__counts[__index] = __counts[__index];

@@ -24,7 +24,7 @@ struct BufferBlock {
 
 template <class Number> const Number *current(const Number *numbers, std::size_t count) {
   if (numbers != nullptr)
-    looplift_read(numbers, count * sizeof(Number));
+    looplift_read_for(nullptr, numbers, count * sizeof(Number));
   return numbers;
 }
 
