@@ -295,8 +295,8 @@ private:
       return false;
     std::vector<Guard> parts;
     for (const auto &[index, kind] : partsOf(range)) {
-      const bool isSizeless = arguments[index].bytewise &&
-          (!arguments[index].takenAsBytes || range.extent == Range::Extent::Object);
+      const bool isSizeless = arguments[index].bytewise && (!arguments[index].takenAsBytes ||
+                                                            range.extent == Range::Extent::Object);
       if (!hasOwnText(index) || (kind == Kind::Element && isSizeless))
         return false;
       parts.push_back({arguments[index].handle->span, kind});

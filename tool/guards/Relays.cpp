@@ -88,8 +88,10 @@ void relayCalls(std::vector<LibraryCall> &calls, ir::HostProgram &program,
       if (const LibraryCall *found = relayer.find(function, call)) {
         addPuns(*found, call, program.puns);
         call.callee = program.functions.size() + relays.size();
-        relays.push_back(
-            {.name = found->relay, .parameters = found->types.size() - 1, .isPure = true});
+        relays.push_back({.name = found->relay,
+                          .parameters = found->types.size() - 1,
+                          .isPure = true,
+                          .returnsAddress = found->role == LibraryCall::Role::MakesPlan});
       }
   std::ranges::move(relays, std::back_inserter(program.functions));
 }

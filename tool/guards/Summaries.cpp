@@ -94,11 +94,20 @@ Summaries::Summaries(const Context &context, std::vector<bool> unguarded)
     if (function.isUsers || function.isStartup)
       for (const HostCall &call : function.calls)
         everywhere |= inferred(call).traits;
-  exposed = findExposure(context, *this, this->unguarded);
+  const auto wouldGain = [&](const HostFunction &function) {
+    return function.isUsers &&
+           llvm::any_of(function.calls, [&](const HostCall &call) { return mayBeConfined(call); });
+  };
+  exposed = llvm::any_of(functions, wouldGain) ? findExposure(context, *this, this->unguarded)
+                                               : Exposure::Everything;
 }
 
 bool Summaries::isConfined(const HostCall &call) const {
-  if (exposed == Exposure::Everything || call.kind != HostCall::Kind::Direct)
+  return exposed != Exposure::Everything && mayBeConfined(call);
+}
+
+bool Summaries::mayBeConfined(const HostCall &call) const {
+  if (call.kind != HostCall::Kind::Direct)
     return false;
   const HostFunction &callee = functions[call.callee];
   // Outside a link, the function may come from a source that names the program's globals.

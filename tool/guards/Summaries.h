@@ -59,6 +59,7 @@ public:
 private:
   void findUnseenCalls();
   [[nodiscard]] bool isUndescribed(std::size_t index) const;
+  [[nodiscard]] bool mayBeConfined(const ir::HostCall &call) const;
   [[nodiscard]] bool mayBeForeign(const ir::HostCall &call) const;
   [[nodiscard]] bool mayRun(const ir::HostCall &call, const ir::HostFunction &target) const;
   void addTarget(const ir::HostCall &call, std::size_t target, Summary &summary) const;
