@@ -51,7 +51,7 @@ std::set<std::string> differentNames(const Preprocessed &theirs, const Preproces
 
 struct Comparison {
   std::string obstacle;
-  /// A conditional goes another way in a header under -isystem. Most of those only pick a spelling.
+  /// A conditional goes another way in a library's header. Most of those only pick a spelling.
   bool librariesDiffer = false;
 
   [[nodiscard]] bool isPerfect() const { return obstacle.empty() && !librariesDiffer; }

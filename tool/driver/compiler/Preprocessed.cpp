@@ -165,8 +165,10 @@ Preprocessed UserText::read(std::string_view output) const {
     if (const auto marker = parseMarker(line)) {
       place = *marker;
       if (open.empty() || place.enters) {
+        const bool isOfLibrary = place.system || !Path(place.file).has_extension() ||
+                                 (!open.empty() && open.back() && result.libraries.contains(*open.back()));
         open.push_back(find(place.file));
-        if (open.back() && place.system && place.enters)
+        if (open.back() && isOfLibrary && place.enters)
           result.libraries.insert(*open.back());
       } else if (place.returns && open.size() > 1) {
         open.pop_back();

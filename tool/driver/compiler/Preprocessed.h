@@ -32,7 +32,7 @@ struct Definition {
 struct Preprocessed {
   /// The stretches that yielded code, a pragma that bears on it, a definition or an include.
   std::set<Stretch> live;
-  /// The files of the snapshot that were read as system headers, as under -isystem.
+  /// The files of the snapshot that are a library's: under -isystem, or behind one with no suffix.
   std::set<std::size_t> libraries;
   /// The macros that were defined as an integer before the source began.
   std::map<std::string, long long> predefinedNumbers;

@@ -110,6 +110,12 @@ Expr Instruction::result(std::size_t lane) const {
     const Expr moved = shuffled(mnemonic, operands, *number, lane);
     return moved ? moved : shifted(mnemonic, operands[0][lane], *number);
   }
+  if (mnemonic == "pmuludq") {
+    const auto factor = [&](std::size_t which) {
+      return ir::convert(Type::U64, ir::convert(Type::U32, operands[which].at(2 * lane)));
+    };
+    return ir::binary(Op::Multiply, factor(0), factor(1));
+  }
   if (operands.size() == 2 && mnemonic.consume_front("cmp"))
     return mnemonic.consume_back("pd") || mnemonic.consume_back("ps")
                ? compared(mnemonic, operands[0][lane], operands[1][lane])
