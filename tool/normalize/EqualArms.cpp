@@ -41,7 +41,11 @@ public:
       both.body = std::move(*body);
       both.otherwise = std::move(*other);
     }
-    return a == then.end() && b == otherwise.end() ? std::optional(joined) : std::nullopt;
+    // What both arms declare is used after them.
+    const bool losesValue =
+        llvm::any_of(names, [&](const auto &name) { return ownOfThen.contains(name.first); });
+    return a == then.end() && b == otherwise.end() && !losesValue ? std::optional(joined)
+                                                                  : std::nullopt;
   }
 
 private:

@@ -55,6 +55,18 @@ std::optional<Plain> plainOf(const Body &body, ExprMap known, const ExprSet &cha
   return plain;
 }
 
+/// The stores of a Plain, as code that does what it did.
+Body withLoadsFirst(Body stores) {
+  Body body;
+  for (Stmt &store : stores) {
+    const Expr value = variable("", store.value->type);
+    append(body, {declare(value, store.where),
+                  assign(value, std::exchange(store.value, value), store.where)});
+  }
+  append(body, std::move(stores));
+  return body;
+}
+
 /// The bytes by which an address moves with the counter, if those are a constant.
 std::optional<std::int64_t> strideOf(const Polynomial &address, Expr counter) {
   const std::int64_t stride = address.coefficient({counter});
@@ -233,7 +245,11 @@ private:
              need(binary(Op::GreaterEqual, length.toExpr(), constant(0)));
     };
     const Polynomial whole = cuts.back() - cuts.front();
-    if (!signs.isSteady(whole) || !isOrdered(whole, 0))
+    const Stores stores(wide, changing);
+    const auto mayMove = [&](const Polynomial &cut) {
+      return cut.hasAtom([&](Expr atom) { return stores.disturb(atom); });
+    };
+    if (llvm::any_of(cuts, mayMove) || !signs.isSteady(whole) || !isOrdered(whole, 0))
       return false;
     for (std::size_t at = 1; at < cuts.size(); ++at)
       if (!isOrdered(cuts[at] - cuts[at - 1], whole))
@@ -246,7 +262,7 @@ private:
     Stmt loop = tail.first != nullptr ? *tail.first : wide;
     const std::int64_t shift = tail.first != nullptr ? tail.second : cuts.front().coefficient({});
     if (tail.first == nullptr)
-      loop.body = laneAt(Polynomial::atom(counter) + shift);
+      loop.body = withLoadsFirst(laneAt(Polynomial::atom(counter) + shift));
     loop.value = (cuts.front() - shift).toExpr(counter->type);
     loop.limit = (cuts.back() - shift).toExpr(counter->type);
     loop.step = 1;

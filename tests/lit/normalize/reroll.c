@@ -72,3 +72,22 @@ void shifted(long m, long n, double *a) {
       a[i + 1] = a[i];
   }
 }
+
+// A lane that stores twice still loads first.
+// CHECK-LABEL: swapped:
+// CHECK: for i in [0L, n)
+// CHECK: [[KEPT:t[0-9]+]] = a[i]
+// CHECK: b[i] = [[KEPT]]
+void swapped(long m, long n, double *a, double *b) {
+  for (long j = 0; j < m; j++) {
+    long i = 0;
+    for (; i + 1 < n; i += 2) {
+      const double a0 = a[i], b0 = b[i], a1 = a[i + 1], b1 = b[i + 1];
+      a[i] = b0, b[i] = a0, a[i + 1] = b1, b[i + 1] = a1;
+    }
+    if (i < n) {
+      const double a0 = a[i], b0 = b[i];
+      a[i] = b0, b[i] = a0;
+    }
+  }
+}

@@ -165,8 +165,9 @@ Preprocessed UserText::read(std::string_view output) const {
     if (const auto marker = parseMarker(line)) {
       place = *marker;
       if (open.empty() || place.enters) {
-        const bool isOfLibrary = place.system || !Path(place.file).has_extension() ||
-                                 (!open.empty() && open.back() && result.libraries.contains(*open.back()));
+        const bool isOfLibrary =
+            place.system || !Path(place.file).has_extension() ||
+            (!open.empty() && open.back() && result.libraries.contains(*open.back()));
         open.push_back(find(place.file));
         if (open.back() && isOfLibrary && place.enters)
           result.libraries.insert(*open.back());

@@ -68,14 +68,9 @@ void Lowering::declare(const Decl *declaration) {
 }
 
 bool Lowering::isRecomputable(const VarDecl *variable) {
-  const Expr *initial = variable->getInit();
-  // A pointer may only name a constant: `static const void *start = table;`
-  bool isPure = initial != nullptr &&
-                (variable->getType()->isPointerType()
-                     ? isa<DeclRefExpr>(initial->IgnoreParenImpCasts()) &&
-                           !knowledge.uses.of(frame().function).changed.contains(variable)
-                     : variable->getType().isConstQualified());
-  explore(initial, [&](const Stmt *node) {
+  bool isPure = variable->getType().isConstQualified() && variable->hasInit() &&
+                !variable->getType()->isPointerType();
+  explore(variable->getInit(), [&](const Stmt *node) {
     const auto *reference = dyn_cast<DeclRefExpr>(node);
     const ValueDecl *used = reference != nullptr ? reference->getDecl() : nullptr;
     if (const auto *other = dyn_cast_or_null<VarDecl>(used))

@@ -227,7 +227,7 @@ std::optional<std::vector<Slot>> slotsOf(const ASTContext &context, QualType typ
     return std::vector<Slot>{{.type = *part, .path = "_re"},
                              {.offset = ir::sizeOf(*part), .type = *part, .path = "_im"}};
   if (type->isMemberFunctionPointerType())
-    return std::vector<Slot>();
+    return std::vector<Slot>{{.type = ir::Type::Pointer}, {.offset = 8, .type = ir::Type::Pointer}};
   if (const ConstantArrayType *array = asFixedArray(context, type))
     type = QualType(array, 0);
   if (type->isArrayType())
@@ -239,9 +239,6 @@ std::optional<std::vector<Slot>> slotsOf(const ASTContext &context, QualType typ
 bool isQuietlyDestroyed(QualType type) {
   const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor())
-    return true;
-  // A local one stays empty, since sharing would take an atomic operation.
-  if (isStandard(record, "shared_ptr"))
     return true;
   // All that a local vector owns is scratch memory: taking over another's would store a pointer.
   if (isStandard(record, "vector")) {
