@@ -26,11 +26,14 @@ std::string_view typeOf(char letter) {
   return types.at(letter);
 }
 
-std::string sizeOf(const ir::LibraryCall &call) {
+/// The condition under which the runtime need not hear of the call.
+std::string shortCutOf(const ir::LibraryCall &call) {
+  if (call.role == Role::Executes)
+    return "looplift_is_host_plan(&call, a1)";
   std::string product = "1UL";
   for (const std::size_t size : call.sizes)
     product += fmt::format(" * {}a{}", typeOf(call.types[size]).ends_with('*') ? "*" : "", size);
-  return product;
+  return fmt::format("looplift_is_brief_call({})", product);
 }
 
 } // namespace
@@ -52,13 +55,15 @@ std::string relayOf(const ir::LibraryCall &call) {
                        fmt::join(parameters, ", "));
   };
   const std::string given = fmt::to_string(fmt::join(arguments, ", "));
-  std::string offer =
-      fmt::format("!looplift_is_taken(looplift_offer_{}(&call, {}, {}))",
-                  call.role == Role::Blas ? "blas" : "fftw", hasResult ? "&result" : "0", given);
-  if (call.role == Role::Blas)
-    offer = fmt::format("looplift_is_brief_call({}) || {}", sizeOf(call), offer);
-  else if (call.role == Role::Executes)
-    offer = "looplift_is_host_plan(&call, a1) || " + offer;
+  const std::string onHost =
+      fmt::format("{}{}_on_host({});", hasResult ? "result = " : "", call.relay, given);
+  std::string body = fmt::format(
+      "LOOPLIFT_SITE();\nif (!looplift_is_taken(looplift_offer_{}(&call, {}, {}))) {{\n{}\n}}\n",
+      call.role == Role::Blas ? "blas" : "fftw", hasResult ? "&result" : "0", given, onHost);
+  if (call.role == Role::MakesPlan)
+    body += fmt::format("looplift_note_plan(&call, result, {});\n", given);
+  else if (call.role != Role::EndsPlan)
+    body = fmt::format("if ({}) {{\n{}\n}} else {{\n{}}}\n", shortCutOf(call), onHost, body);
 
   std::string text = fmt::format("extern {} __asm__(\"{}\");\nLOOPLIFT_RELAY_FUNCTION {} {{\n",
                                  heading("_on_host"), call.name, heading(""));
@@ -67,11 +72,7 @@ std::string relayOf(const ir::LibraryCall &call) {
                       call.refusal ? ir::literal(nameOf(call.refusal->reason)) : "0");
   if (hasResult)
     text += fmt::format("{}result = 0;\n", typeOf(call.types[0]));
-  text += fmt::format("LOOPLIFT_SITE();\nif ({}) {{\n{}{}_on_host({});\n}}\n", offer,
-                      hasResult ? "result = " : "", call.relay, given);
-  if (call.role == Role::MakesPlan)
-    text += fmt::format("looplift_note_plan(&call, result, {});\n", given);
-  return text + (hasResult ? "return result;\n}" : "}");
+  return text + body + (hasResult ? "return result;\n}" : "}");
 }
 
 } // namespace looplift::codegen

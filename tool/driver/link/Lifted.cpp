@@ -39,6 +39,7 @@ std::string pack(const Lifted &lifted) {
   fields.addFlag("fast", lifted.fast);
   fields.add("nests", std::to_string(lifted.nests.all));
   fields.add("moved", std::to_string(lifted.nests.moved));
+  fields.add("calls", std::to_string(lifted.nests.calls));
   return fields.add("report", lifted.report).addAll("warning", lifted.warnings).text();
 }
 
@@ -49,7 +50,8 @@ Lifted unpack(const Fields &fields) {
                 .fast = fields.flag("fast"),
                 .report = fields.one("report"),
                 .warnings = fields.all("warning"),
-                .nests = {std::stoul(fields.one("nests")), std::stoul(fields.one("moved"))}};
+                .nests = {std::stoul(fields.one("nests")), std::stoul(fields.one("moved")),
+                          std::stoul(fields.one("calls"))}};
   for (const auto &[path, text] : llvm::zip(fields.all("path"), fields.all("text")))
     lifted.translation.files.push_back({path, text});
   return lifted;
@@ -67,8 +69,8 @@ Lifted translateParts(const Settings &settings, const std::vector<Snapshot> &sou
     lifted.report = reportForFile(settings, sources, lifted.translation.findings);
   lifted.warnings = warningsOf(sources, readings, lifted.translation);
   for (const ir::Verdict &nest : lifted.translation.findings.nests) {
-    ++lifted.nests.all;
-    lifted.nests.moved += nest.refusal ? 0 : 1;
+    lifted.nests.all += nest.isCall ? 0 : 1;
+    (nest.isCall ? lifted.nests.calls : lifted.nests.moved) += nest.refusal ? 0 : 1;
   }
   return lifted;
 }

@@ -10,6 +10,8 @@ namespace looplift::driver {
 struct NestCount {
   std::size_t all = 0;
   std::size_t moved = 0;
+  /// To BLAS or FFTW, that move.
+  std::size_t calls = 0;
 };
 
 struct Lifted {

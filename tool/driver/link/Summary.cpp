@@ -47,6 +47,10 @@ std::string summarise(const Settings &settings, const Invocation &invocation,
     text += fmt::format(
         "no loop nest moves to {}, since 'looplift build' compiled none of it from C or C++",
         device);
+  else if (nests->calls > 0)
+    text += fmt::format(
+        "{} of {} loop nests and {} call{} to BLAS or FFTW can run on {}; {} says which",
+        nests->moved, nests->all, nests->calls, nests->calls == 1 ? "" : "s", device, report);
   else if (nests->all == 0)
     text += fmt::format("no loop nest moves to {}, since looplift found none", device);
   else if (nests->moved == 0)
