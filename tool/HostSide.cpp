@@ -98,7 +98,7 @@ std::optional<ir::Refusal> translateHost(const Request &request, frontend::Progr
   if (request.dump != "host" && !sites.anyLaunches() && !request.options.guardsEverywhere())
     return std::nullopt;
 
-  ir::HostProgram host = frontend::scanHost(program);
+  ir::HostProgram host = frontend::scanHost(program, sites.operands());
   if (request.dump == "host")
     fmt::print("{}", ir::print(host));
   const guards::GuardOptions options = optionsOf(request, translation, host);

@@ -7,6 +7,7 @@
 #include "frontend/host/Routines.h"
 #include "frontend/host/TimeLoops.h"
 #include "frontend/lower/Outline.h"
+#include "frontend/lower/facts/Callables.h"
 #include "frontend/lower/facts/Statics.h"
 #include "ir/Paths.h"
 #include "ir/PrintOutline.h"
@@ -93,6 +94,9 @@ guards::SiteTexts writeHostTexts(const sites::Sites &sites,
   codegen::addTimeLoops(frontend::findTimeLoops(program, launching), texts);
   for (const auto &own : frontend::lower::staticsAmong(program, texts.exports))
     texts.hints.push_back({own.declaration, "", own.text});
+  for (const auto &callable : frontend::lower::findCallables(program))
+    if (callable.span && texts.exports.contains(callable.key))
+      texts.hints.push_back({*callable.span, callable.before, callable.after});
   return texts;
 }
 

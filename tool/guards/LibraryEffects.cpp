@@ -139,13 +139,14 @@ omp_get_* omp_set_* omp_in_* omp_init_* omp_destroy_* = none
 # C++. Functions without an entry are judged by their bodies and by the types of their arguments.
 std::copy std::move = reads($1..$2) writes($3, $1..$2 * element)
 std::copy_n = reads($1, $2 * element) writes($3, $2 * element)
-std::fill_n std::generate_n = writes($1, $2 * element) infer
+std::fill_n std::generate_n std::for_each_n = writes($1, $2 * element) infer
 std::transform = reads($1..$2) writes($3, $1..$2 * element) writes($4, $1..$2 * element) infer
 std::partial_sum std::adjacent_difference std::inclusive_scan std::exclusive_scan std::reverse_copy
-    std::copy_if = reads($1..$2) writes($3, $1..$2 * element) infer
+    std::transform_inclusive_scan std::transform_exclusive_scan std::replace_copy std::replace_copy_if
+    std::remove_copy std::remove_copy_if std::unique_copy std::copy_if = reads($1..$2) writes($3, $1..$2 * element) infer
 std::swap_ranges = writes($1..$2) writes($3, $1..$2 * element)
 std::equal std::mismatch = reads($1..$2) reads($3, $1..$2 * element) infer
-std::inner_product = reads($1..$2) reads($3, $1..$2 * element) infer
+std::inner_product std::transform_reduce = reads($1..$2) reads($3, $1..$2 * element) infer
 std::nth_element std::partial_sort std::rotate = writes($1..$3) shallow($2) infer
 std::vector::push_back std::vector::emplace_back std::vector::assign std::vector::resize
     std::vector::operator= std::valarray::operator= std::deque::push_* std::deque::emplace_*

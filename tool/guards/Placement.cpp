@@ -40,7 +40,7 @@ public:
     const std::set<const ir::HostAccess *> served = guardElements();
     for (const ir::HostAccess &access : function.accesses)
       if (const std::optional<Mode> mode = needOf(access); mode && !served.contains(&access))
-        placeAccess(access, *mode, needy[access.statement] == 1);
+        placeAccess(access, *mode, needy[access.statement] == 1 && isWhole(access.statement));
     scopeSites();
     return complete;
   }
@@ -48,6 +48,12 @@ public:
 private:
   void add(Guard guard, std::size_t statement) {
     out.guards.try_emplace(std::move(guard), statements[statement].where);
+  }
+
+  /// Whether all that its expression does is listed under this statement.
+  [[nodiscard]] bool isWhole(std::size_t statement) const {
+    return !statements[statement].isOperand &&
+           (statement + 1 == statements.size() || !statements[statement + 1].isOperand);
   }
 
   /// Whether nothing is resident while it runs.
@@ -210,10 +216,10 @@ private:
         add(std::move(guard), call.statement);
     if (reachability.isCovered(index, call.statement) || placeTeam(call))
       return;
-    const CallSetting setting{reachability.isWarm(index, call) &&
-                                  (call.deferred || !isSettled(call.statement)),
-                              reachability.callsLaunch(index, call.statement), comesLast(call),
-                              reachability.launches(call)};
+    const CallSetting setting{
+        reachability.isWarm(index, call) && (call.deferred || !isSettled(call.statement)),
+        reachability.callsLaunch(index, call.statement), comesLast(call) && isWhole(call.statement),
+        reachability.launches(call)};
     if (placeConfined(call, setting))
       return;
     CallGuards needs = guardCall(call, setting, context, analyses.summaries, numbers);
@@ -365,15 +371,17 @@ private:
       settled.push_back(number);
   }
 
-  /// A site needs a scope of its own where its function's is missing or suspended.
+  /// A site needs a scope of its own where its function's is missing or suspended. So does an
+  /// operand, at whose end the holds of its expression are guarded again.
   void scopeSites() {
     for (const std::size_t number : reachability.sitesOf(index)) {
       const SiteText &site = context.sites.sites[number];
       const auto suspends = [&](const ir::Span &block) {
         return encloses(block, site.span) && block != site.span;
       };
-      if (site.launches && (!function.body || !encloses(*function.body, site.span) ||
-                            llvm::any_of(suspended, suspends)))
+      if (site.launches &&
+          (site.form != ir::SiteForm::Statement || !function.body ||
+           !encloses(*function.body, site.span) || llvm::any_of(suspended, suspends)))
         add({site.span, Kind::SiteScope}, 1);
     }
   }

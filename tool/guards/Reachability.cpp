@@ -65,6 +65,12 @@ void Reachability::placeSites(const std::set<std::size_t> &twice) {
         flow.sites.push_back(index);
         if (sites[index].launches) {
           flow.launchingSites.insert(number);
+          // To the expression round it, an operand is as a call that launches.
+          for (const ir::HostStatement *inner = &statement; inner->isOperand;
+               inner = &function.statements[*inner->parent]) {
+            flow.launchingSites.insert(*inner->parent);
+            flow.launchingCalls.insert(*inner->parent);
+          }
           flow.firstLaunch = *flow.launchingSites.begin();
         }
         if (sites[index].coversText && !twice.contains(index) &&

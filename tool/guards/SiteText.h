@@ -3,9 +3,11 @@
 
 #include "ir/LibraryCall.h"
 #include "ir/Region.h"
+#include "ir/SiteForm.h"
 #include "ir/Source.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -23,6 +25,7 @@ struct TwoCopies {
 /// One piece of the user's text that is wrapped, whichever instantiations share it.
 struct SiteText {
   ir::Span span;
+  ir::SiteForm form = ir::SiteForm::Statement;
   /// Inserted at the span's ends: statements, one to a line and not indented.
   std::string before;
   std::string after;
@@ -62,6 +65,14 @@ struct SiteTexts {
   [[nodiscard]] bool anyLaunches() const {
     return std::ranges::any_of(sites, &SiteText::launches) ||
            std::ranges::any_of(calls, &ir::LibraryCall::moves);
+  }
+  /// The sites that are parts of expressions.
+  [[nodiscard]] std::map<ir::Span, ir::SiteForm> operands() const {
+    std::map<ir::Span, ir::SiteForm> forms;
+    for (const SiteText &site : sites)
+      if (site.form != ir::SiteForm::Statement)
+        forms[site.span] = site.form;
+    return forms;
   }
 };
 

@@ -127,6 +127,18 @@ bool isWidenedFloat(Expr expr) {
   return expr->op == Op::Convert && expr->type == Type::F64 && expr[0]->type == Type::F32;
 }
 
+/// `(a <=> b) < 0` is `a < b`. Null unless `value` chooses among constants.
+Expr compareChoices(Op op, Expr value, Expr constant) {
+  if (value->op == Op::Constant)
+    return binary(op, value, constant);
+  const Expr then = value->op == Op::Select ? compareChoices(op, value[1], constant) : Expr();
+  const Expr otherwise = then ? compareChoices(op, value[2], constant) : Expr();
+  if (!otherwise)
+    return {};
+  return then == boolean(false) ? binary(Op::And, unary(Op::Not, value[0]), otherwise)
+                                : select(value[0], then, otherwise);
+}
+
 Expr foldEqualOperands(Op op, Expr operand) {
   if (op == Op::Subtract)
     return zero(operand->type);
@@ -234,6 +246,10 @@ Expr foldBinary(Op op, Expr left, Expr right) {
   const auto b = asInteger(right);
   if (a && b)
     return foldConstants(op, left->type, *a, *b);
+  if (const bool isByte = left->op == Op::Convert && left[0]->type == Type::I8;
+      b == 0 && isByte && isComparison(op) && isSigned(left->type))
+    if (const Expr simple = compareChoices(op, left[0], zero(Type::I8)))
+      return simple;
   if (b)
     return foldRightConstant(op, left, right);
   if (a && (op == Op::Add || op == Op::Multiply || op == Op::And || op == Op::Or))

@@ -235,6 +235,8 @@ struct HostStatement {
   bool isUnique = false;
   bool isBound = false; ///< A loop that belongs to a directive.
   bool isDeclaration = false;
+  /// It stands for a part of its parent's expression that is the text of a site.
+  bool isOperand = false;
   Location where;
   std::optional<Anchor> position;
   /// Empty if it cannot be put in a block that starts with a declaration.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/Region.h"
+#include "ir/SiteForm.h"
 #include "ir/Source.h"
 
 #include <cstdint>
@@ -26,12 +27,14 @@ enum class LargeArrays : std::uint8_t {
 struct Statement {
   enum class Kind : std::uint8_t {
     Loop,     ///< for, while, do or range-for, with its `omp parallel for` if it has one.
-    BulkCall, ///< memcpy, memset, std::copy, std::fill and the like, as a whole statement.
+    BulkCall, ///< memcpy, memset, std::copy, std::fill and the like.
     Simple,   ///< Any other expression statement.
     Other,    ///< A declaration, a branch, a jump, a block.
   };
 
   Kind kind = Kind::Other;
+  /// A BulkCall of another form is an operand: a part of an expression, alone in its Sequence.
+  SiteForm form = SiteForm::Statement;
   Location where;
   unsigned endLine = 0;
   /// Round the whole statement and its semicolon, after any labels. Empty: it cannot be wrapped.
@@ -44,12 +47,15 @@ struct Statement {
   std::set<unsigned> workSpaces;
   /// For a call: the work spaces that are local arrays of the function it calls.
   std::set<unsigned> calleeSpaces;
-  /// For a Loop: whether it stores numbers or gathers a result, where another only prints, reads
-  /// or allocates.
+  /// For a nest: whether it works numbers out, where another only prints, reads, allocates or, if
+  /// it is a call, copies.
   bool computes = true;
+  /// For a nest: how many of the declarations just before it to lower with it, so that it fills
+  /// their vectors again. Their cells then need not be sent.
+  std::size_t freshDeclarations = 0;
   /// For a Simple statement: the functions of the outline that it calls, directly or not.
   std::vector<std::size_t> callees;
-  /// Its body, arms or cases. A lambda's body is a Function of its own.
+  /// Its body, arms or cases, and then its operands. A lambda's body is a Function of its own.
   std::vector<Sequence> children;
 
   [[nodiscard]] bool isNest() const { return kind == Kind::Loop || kind == Kind::BulkCall; }

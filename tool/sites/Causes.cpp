@@ -166,10 +166,16 @@ std::string describeConditions(std::span<const Statement> statements, const Regi
     if (isLoop(stmt))
       headers.insert(stmt.where);
   });
+  // Such as those by which a std::function chooses among its targets.
+  const auto isLibrarysMember = [](Expr part) {
+    return part->op == Op::Load && part->type == Type::Pointer && part[0]->op == Op::Field &&
+           !isUsersMember(part[0]);
+  };
   std::set<std::string> flags;
   for (const Stmt *flag : assumedFlagsOf(region.body))
     if (const auto text = quoteForUser(withMembersNamed(flag->value, region));
-        text && !headers.contains(flag->where) && !isInBulkCall(statements, flag->where))
+        text && !headers.contains(flag->where) && !isInBulkCall(statements, flag->where) &&
+        !anyOf(flag->value, isLibrarysMember))
       flags.insert(*text);
   std::string text = flags.empty() ? "" : fmt::format("; only while {}", fmt::join(flags, " and "));
   Expr filled = boolean(true);

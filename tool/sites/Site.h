@@ -44,6 +44,7 @@ struct Site {
   /// Host text, or empty. Two sites may share their text, if just one of these holds in each run.
   std::string precondition;
   ir::Departure departure;
+  ir::SiteForm form = ir::SiteForm::Statement;
 
   /// Whether its text is safe without guards once it has declined, provided that nothing in it
   /// launches. None is known to; the planning of guards, which sees every call, has the last word.

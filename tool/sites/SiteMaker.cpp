@@ -273,7 +273,8 @@ Site SiteMaker::siteFor(Site::Kind kind, const Statement &first, const Statement
           deadInputsOf(*planned.region),
           arena,
           std::move(planned.precondition),
-          planned.region->departure};
+          planned.region->departure,
+          first.form};
 }
 
 } // namespace looplift::sites

@@ -7,6 +7,7 @@
 #include "sites/Chains.h"
 #include "sites/Exclusion.h"
 #include "sites/FewResults.h"
+#include "sites/FreshVectors.h"
 #include "sites/LoopDepth.h"
 #include "sites/OneArray.h"
 #include "sites/Packing.h"
@@ -53,11 +54,14 @@ bool isOutermost(const Stmt &loop, const Body &body) {
 /// A copy or a fill.
 bool onlyMoves(const SiteIR &plan) {
   bool moves = !plan.hasResults();
+  ExprSet computed;
   for (const NestPtr &nest : plan.nests())
     forEachStmt(nest->body, [&](const Stmt &stmt) {
-      moves = moves &&
-              (!isStore(stmt) || (stmt.kind == Stmt::Kind::Assign &&
-                                  (stmt.value->op == Op::Load || stmt.value->operands.empty())));
+      const bool copies = stmt.kind == Stmt::Kind::Assign && !computed.contains(stmt.value) &&
+                          (stmt.value->op == Op::Load || stmt.value->operands.empty());
+      if (stmt.kind == Stmt::Kind::Assign && !copies)
+        computed.insert(stmt.target);
+      moves = moves && (!isStore(stmt) || copies);
     });
   return moves;
 }
@@ -134,6 +138,9 @@ public:
     std::vector<Site *> singles;
     for (auto [choice, statement] : llvm::zip(choices, sequence.statements))
       singles.push_back(choice.soleSite(statement));
+    for (const auto [at, own] : llvm::enumerate(singles))
+      if (own != nullptr && choices[at].seconds.empty())
+        refillFreshVectors(maker, sequence, at, *own);
     Choice all = chooseForLifetimes(sequence, choices, singles, depth);
     const bool fuses = !options.disabled.contains("fusion");
     // A call's nests would launch with a chain, whatever the options say of them.
@@ -189,6 +196,8 @@ private:
 
   Choice choose(const Sequence &sequence, std::size_t at, unsigned depth) {
     const Statement &statement = sequence.statements[at];
+    if (statement.form == SiteForm::Copy)
+      return chooseForCopy(sequence, at, depth);
     if (statement.isNest())
       return chooseForNest(sequence, at, depth);
     const bool callsNameless = std::ranges::any_of(
@@ -199,6 +208,19 @@ private:
         return single(
             maker.siteFor(Site::Kind::Enclosing, statement, statement, std::move(planned), depth));
     return chooseWithin(statement, depth);
+  }
+
+  /// The copy of a vector has no bearing on the loops round it. In another instantiation, its text
+  /// might be no vector.
+  Choice chooseForCopy(const Sequence &sequence, std::size_t at, unsigned depth) {
+    const Statement &copy = sequence.statements[at];
+    Attempt planned =
+        exclusion(copy) || function.instantiations > 1 ? Attempt() : maker.attempt(sequence, at, 1);
+    Choice choice;
+    if (planned.plan)
+      choice.sites.push_back(
+          maker.siteFor(Site::Kind::Follower, copy, copy, std::move(planned), depth));
+    return choice;
   }
 
   /// Whether it is a call within which a work space lives that no loop may launch with alone.
@@ -326,9 +348,10 @@ private:
         site.kind = site.kind == Site::Kind::Single ? Site::Kind::Follower : site.kind;
     if (!planned.refusal)
       return inner;
-    if (nest.kind == Statement::Kind::Loop)
+    if (nest.kind == Statement::Kind::Loop ||
+        (nest.computes && planned.refusal->reason != Reason::TooSmall))
       blame(nest, planned, depth, inner);
-    if (inner.threads > 0)
+    if (inner.threads > 0 || std::ranges::count(inner.sites, SiteForm::Copy, &Site::form) > 0)
       return inner;
     const bool tiny = planned.refusal->reason == Reason::TooSmall && nest.children.empty();
     // One thread's footprints are not those of its team.

@@ -198,11 +198,11 @@ private:
     if (stmt.kind == Kind::Declare)
       return;
     Expr value = withValues(stmt.value);
-    if (mentionsAny(value, late) && !mentionsAny(guard, late))
+    if (mentionsAny(value, late) || mentionsAny(guard, late)) {
       value = withEarlyLoads(value, guard);
-    if ((mentionsAny(value, late) || mentionsAny(guard, late)) &&
-        (hasLoad(value) || stmt.kind == Kind::Require))
-      refuseLateUse(stmt);
+      if (hasLoad(value) || stmt.kind == Kind::Require)
+        refuseLateUse(stmt);
+    }
     const bool certain = guard == boolean(true) && !mayHaveStopped;
     if (stmt.kind == Kind::Require) {
       mayHaveStopped = true;
@@ -220,11 +220,15 @@ private:
   }
 
   /// For `sum + a[n - 1]` after a nest that leaves `sum`: the launch code loads before the kernels.
+  /// It loads a pointer whatever the guard, which may have to wait for them.
   Expr withEarlyLoads(Expr value, Expr guard) {
     return rewrite(value, [&](Expr part) {
-      return part->op == Op::Load && !mentionsAny(part, late)
-                 ? parameter(select(guard, part, zero(part->type)), false)
-                 : Expr();
+      if (part->op != Op::Load || mentionsAny(part, late))
+        return Expr();
+      if (part->type == Type::Pointer)
+        return parameter(part, false);
+      return !mentionsAny(guard, late) ? parameter(select(guard, part, zero(part->type)), false)
+                                       : Expr();
     });
   }
 

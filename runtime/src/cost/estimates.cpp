@@ -1,5 +1,6 @@
 #include "cost/estimates.h"
 
+#include "support/parallel.h"
 #include "support/settings.h"
 
 #include <algorithm>
@@ -76,7 +77,11 @@ double firstTouch(double bytes) { return bytes * freshByte; }
 int hostThreads() {
   if (team > 0)
     return team;
-  return omp_get_max_threads != nullptr ? omp_get_max_threads() : 1;
+  if (omp_get_max_threads != nullptr)
+    return omp_get_max_threads();
+  // The team is then that of a parallel algorithm.
+  static const int cores = static_cast<int>(availableThreads());
+  return cores;
 }
 
 void setTeam(int threads) { team = threads; }

@@ -14,6 +14,19 @@ std::string withoutPadding(std::string text) {
   return text;
 }
 
+/// How long the site is with which the text begins, or 0.
+std::size_t lengthOfSite(std::string_view text) {
+  if (!text.starts_with("::looplift_value_of("))
+    return 0;
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += static_cast<int>(text[at] == '(') - static_cast<int>(text[at] == ')');
+    if (depth == 0 && text[at] == ')')
+      return at + 1;
+  }
+  return text.size();
+}
+
 } // namespace
 
 std::string withoutGuards(std::string_view text) {
@@ -23,6 +36,11 @@ std::string withoutGuards(std::string_view text) {
   // For each open parenthesis that is a guard's, where its argument begins. The last is the user's.
   std::vector<std::size_t> open;
   for (std::size_t at = 0; at < text.size(); ++at) {
+    if (const std::size_t length = lengthOfSite(text.substr(at))) {
+      kept += "(...)";
+      at += length - 1;
+      continue;
+    }
     const std::size_t afterName = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", at);
     const bool inGuard = !open.empty() && open.back() != isUsers;
     if (text.substr(at).starts_with(prefix) && afterName < text.size() && text[afterName] == '(') {

@@ -71,7 +71,7 @@ int main(int argc, char **argv) {
     // CHECK: :[[#@LINE+1]]: FROM({{.*}}, READ, 1) reinterpret_cast
     file.write(reinterpret_cast<const char *>(&now.values[10]), 5 * sizeof(double));
     // CHECK: :[[#@LINE+1]]: UNTIL({{.*}}) history.end()
-    file << *std::max_element(history.begin(), history.end());
+    file << *std::lower_bound(history.begin(), history.end(), 0.0);
     file.close();
   }
 }

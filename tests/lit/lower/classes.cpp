@@ -49,7 +49,7 @@ void captured(int n, double *a) {
 
 // CHECK: outdated:{{.*}} whose captures are not all listed
 void outdated(int n, int step, double *a) {
-  const auto at = [=](int i) -> double & { return a[i * step]; };
+  const auto at = [=](auto i) -> double & { return a[i * step]; };
   step++;
   for (int i = 0; i < n; i++)
     at(i) = 0;

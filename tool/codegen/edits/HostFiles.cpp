@@ -25,6 +25,22 @@ Wrap withPlainCopy(const ir::Span &span, std::string_view condition) {
   return {span, fmt::format("if ({}) {{", condition), "}", true, "} else {"};
 }
 
+Wrap withPlainOperand(const ir::Span &span, std::string_view condition) {
+  return {span, fmt::format("(({}) ? (", condition), "))", true, ") : ("};
+}
+
+/// Whether it is written as a block that begins with a declaration.
+bool opensBlock(Kind kind) {
+  return llvm::is_contained(
+      {Kind::SharedScope, Kind::SiteScope, Kind::UnseenBlock, Kind::ReadAllBlock}, kind);
+}
+
+/// Such a block round an operand.
+Wrap asExpression(const Wrap &block) {
+  return {block.span, "::looplift_value_of(__extension__(" + onOneLine(block.before) + " ",
+          "; }))"};
+}
+
 Wrap inBlock(Wrap wrap) {
   wrap.before.insert(0, "{\n");
   wrap.after += "\n}";
@@ -98,19 +114,22 @@ class Writer {
 public:
   Writer(const ir::HostProgram &program, const guards::SiteTexts &sites,
          const guards::Guards &guards)
-      : program(program), sites(sites), formulas(guards.formulas), edits(program.files.size()),
-        intercepted(guards.intercepted),
+      : program(program), sites(sites), formulas(guards.formulas), operands(sites.operands()),
+        edits(program.files.size()), intercepted(guards.intercepted),
         measuresMessages(llvm::any_of(llvm::make_first_range(guards.guards), [](const auto &guard) {
           return Kind::MpiType <= guard.kind && guard.kind <= Kind::MpiTypes;
         })) {
-    // Scopes go outside sites, and sites outside the other guards.
-    addGuards(guards, true);
-    for (const auto [index, site] : llvm::enumerate(sites.sites))
-      addSite(site, guards.twice.contains(index) ? site.twoCopies : std::nullopt);
+    // Scopes go outside sites, and sites outside the other guards. But what guards an operand's
+    // value goes outside its site.
+    addGuards(guards, true, false);
+    addSites(guards, false);
     for (const guards::Hint &hint : sites.hints)
       edits[hint.span.begin.file].wraps.push_back(
           {hint.span, spelledFor(hint.span.begin.file, hint.before), hint.after});
-    addGuards(guards, false);
+    addGuards(guards, false, false);
+    addGuards(guards, true, true);
+    addSites(guards, true);
+    addGuards(guards, false, true);
     for (const ir::LibraryCall &call : sites.calls)
       edits[call.callee.begin.file].wraps.push_back(codegen::wrapOf(call));
     addClones(guards);
@@ -140,12 +159,18 @@ public:
   }
 
 private:
-  void addSite(const guards::SiteText &site, const std::optional<guards::TwoCopies> &twice) {
-    const unsigned file = site.span.begin.file;
-    edits[file].wraps.push_back({site.span, spelledFor(file, twice ? twice->before : site.before),
-                                 spelledFor(file, site.after), true});
-    if (twice)
-      edits[file].wraps.push_back(withPlainCopy(site.span, twice->plainIf));
+  void addSites(const guards::Guards &guards, bool ofOperands) {
+    for (const auto [index, site] : llvm::enumerate(sites.sites)) {
+      if (operands.contains(site.span) != ofOperands)
+        continue;
+      const auto twice = guards.twice.contains(index) ? site.twoCopies : std::nullopt;
+      const unsigned file = site.span.begin.file;
+      edits[file].wraps.push_back({site.span, spelledFor(file, twice ? twice->before : site.before),
+                                   spelledFor(file, site.after), true});
+      if (twice)
+        edits[file].wraps.push_back(
+            (ofOperands ? withPlainOperand : withPlainCopy)(site.span, twice->plainIf));
+    }
   }
 
   /// A site's text for C++ names a global as `::u`, which must also get past a C compiler.
@@ -158,13 +183,15 @@ private:
     return llvm::join(llvm::split(text, "::"), " LOOPLIFT_QUALIFIER ");
   }
 
-  void addGuards(const guards::Guards &guards, bool scopes) {
+  void addGuards(const guards::Guards &guards, bool scopes, bool ofOperands) {
     const std::multiset<ir::Anchor> holders = holdersOf(guards);
     for (const auto &[guard, where] : guards.guards)
-      if ((guard.kind <= Kind::SiteScope) == scopes) {
+      if ((guard.kind <= Kind::SiteScope) == scopes &&
+          (opensBlock(guard.kind) && operands.contains(guard.span)) == ofOperands) {
         std::vector<Wrap> &own = edits[guard.span.begin.file].wraps;
-        own.push_back(guard.kind == Kind::Hold ? withHolds(guard.span, holders)
-                                               : wrapOf(guard, own.size() + 1));
+        const Wrap wrap = guard.kind == Kind::Hold ? withHolds(guard.span, holders)
+                                                   : wrapOf(guard, own.size() + 1);
+        own.push_back(ofOperands ? asExpression(wrap) : wrap);
       }
   }
 
@@ -302,6 +329,11 @@ private:
     std::string text = measuresMessages ? "#include <looplift/host/mpi_sizes.h>\n" : "";
     if (!intercepted.functions.empty())
       text = "#include <looplift/host/mpi_calls.h>\n";
+    const auto namesCallable = [](const ir::Export &item) {
+      return item.symbol.starts_with("looplift_callable_");
+    };
+    if (program.units[index].isCxx && llvm::any_of(sites.exports, namesCallable))
+      text += "#include <looplift/host/callable_keys.h>\n";
     std::vector<std::string> definitions;
     for (const ir::Export &item : sites.exports)
       // The linker defines the start of a section.
@@ -323,6 +355,7 @@ private:
   const ir::HostProgram &program;
   const guards::SiteTexts &sites;
   const std::map<unsigned, std::set<std::string>> &formulas;
+  std::map<ir::Span, ir::SiteForm> operands;
   std::vector<FileEdits> edits; ///< By file.
   const guards::Interception &intercepted;
   bool measuresMessages;

@@ -52,7 +52,8 @@ class Way {
 public:
   explicit Way(const sites::Site &site)
       : site(site), lazy(site.guardsLazily()),
-        work(site.byTeam ? std::nullopt : writeInlineWork(site)) {}
+        work(site.byTeam || site.form == ir::SiteForm::Copy ? std::nullopt
+                                                            : writeInlineWork(site)) {}
 
   /// False if the site always calls its function.
   [[nodiscard]] bool isChosen() const {
@@ -107,11 +108,13 @@ public:
         arguments.push_back(fmt::format("LOOPLIFT_ADDRESS({})", input.spelling));
       } else {
         arguments.push_back("(void *)&" + copyOf(site, input));
-        if (isStoredBack(site, input) && site.hasOwnText() && isFloat(input.variable->type))
+        const bool isVariable = site.form == ir::SiteForm::Statement;
+        if (isStoredBack(site, input) && isVariable && site.hasOwnText() &&
+            isFloat(input.variable->type))
           splits += fmt::format("LOOPLIFT_SPLIT({});\n", input.spelling);
         if (isStoredBack(site, input))
           back += fmt::format("\n{} = {};", input.spelling, copyOf(site, input));
-        if (isStoredBack(site, input) && site.plan.hasResults() &&
+        if (isStoredBack(site, input) && isVariable && site.plan.hasResults() &&
             input.copies != Input::Copies::Gathered)
           checked.insert(fmt::format("LOOPLIFT_CHECK_SCALAR({}, {});\n",
                                      literal(input.variable->name), input.spelling));
@@ -136,6 +139,7 @@ public:
       checks += fmt::format("(void)sizeof(char[{}!({}) ? -1 : 1]);\n", selector, check);
     const std::string precondition =
         selector + (site.precondition.empty() ? "" : site.precondition + " && ") +
+        (site.form == ir::SiteForm::Copy ? "::looplift_has_room(looplift_copy) && " : "") +
         (site.kind == Kind::HostOnly && !way ? "(looplift_resident | looplift_observing) && " : "");
     branches.push_back(
         {fmt::format("{}{}({})", precondition, site.name, fmt::join(arguments, ", ")), back,
@@ -147,9 +151,11 @@ public:
             : fmt::format("{}",
                           fmt::join(std::vector<std::string>(arguments.size(), "void *"), ", "))));
     text.byTeam = site.byTeam;
+    text.form = site.form;
+    checksValue = site.hasOwnText() && site.kind != Kind::HostOnly && site.plan.hasResults();
     mayBeHostOnly = site.yieldsBelow && !site.byTeam && site.function->instantiations == 1;
     text.span = site.span;
-    text.coversText = site.coversText && !site.guardsLazily();
+    text.coversText = site.coversText && !site.guardsLazily() && site.form != ir::SiteForm::Copy;
     text.hasChecks = text.hasChecks || mayLeaveEarly(site.plan);
     launches = launches || site.kind != Kind::HostOnly;
     mustAsk = mustAsk || (site.kind != Kind::HostOnly && arithmetic != Arithmetic::Fast &&
@@ -176,12 +182,40 @@ public:
       text.before = meeting.before(attempt());
       text.after = Meeting::after(llvm::join(checked, ""));
     }
+    if (text.form == ir::SiteForm::Value)
+      yieldValue();
+    if (text.form == ir::SiteForm::Copy)
+      yieldCopy();
     text.launches = launches;
     text.mustAsk = mustAsk;
     return std::move(text);
   }
 
 private:
+  /// Makes an expression of the block, with the launch's value or else the call's.
+  void yieldValue() {
+    const auto opening = [&](llvm::StringRef block) {
+      return fmt::format(
+          "::looplift_value_of(__extension__({{\n::looplift_returned looplift_result = {{}};\n"
+          "bool looplift_is_due = false;{}\nlooplift_is_due = true;\n}}\n"
+          "{}(!looplift_is_due ? looplift_result : (",
+          block.drop_front().str(), checksValue ? "::looplift_checked(looplift_site, " : "(");
+    };
+    text.before = opening(text.before);
+    if (text.twoCopies)
+      text.twoCopies->before = opening(text.twoCopies->before);
+    text.after = ")));\n}))";
+  }
+
+  /// The text gives the vector that is to be copied, and the block comes after it.
+  void yieldCopy() {
+    text.after = fmt::format(");\nauto looplift_copy = ::looplift_room_for(looplift_source);\n{}\n"
+                             "LOOPLIFT_COPY_ON_HOST(looplift_copy, looplift_source);\n{}\n"
+                             "static_cast<decltype(looplift_copy) &&>(looplift_copy);\n}}))",
+                             text.before, text.after);
+    text.before = "::looplift_value_of(__extension__({\nconst auto &looplift_source = (";
+  }
+
   /// Leaves the block of the last branch open.
   [[nodiscard]] std::string attempt() const {
     std::vector<std::string> texts;
@@ -226,6 +260,8 @@ private:
   bool launches = false;
   bool mustAsk = false;
   bool mayBeHostOnly = false;
+  /// Whether the value of an operand is handed to LOOPLIFT_CHECK.
+  bool checksValue = false;
   std::string departureDeclarations;
 };
 

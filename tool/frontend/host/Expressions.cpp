@@ -102,9 +102,48 @@ void Expressions::walk(const Stmt *node) {
   if (function.isUsers && !function.isCxx &&
       isa<CompoundLiteralExpr, MaterializeTemporaryExpr>(node))
     ++unnamedObjects;
-  walkNode(node);
+  if (!walkSiteOperand(node))
+    walkNode(node);
   if (const auto *expression = dyn_cast<Expr>(node); expression && unnamedObjects > before)
     registry.fragile.keepAsSpelled(expression, context);
+}
+
+bool Expressions::walkSiteOperand(const Stmt *node) {
+  if (operands.textless || registry.siteOperands.empty())
+    return false;
+  const auto *copy = dyn_cast<CXXConstructExpr>(node);
+  const auto *called = dyn_cast<CallExpr>(node);
+  const bool copies = copy && copy->getConstructor()->isCopyConstructor();
+  if (!copies && (!called || isa_and_nonnull<CXXConversionDecl>(called->getCalleeDecl())))
+    return false;
+  const Expr *text = copies ? copy->getArg(0) : called;
+  const std::optional<ir::Span> span =
+      registry.program.spanOfTokens(context, text->getSourceRange());
+  const auto site = span ? registry.siteOperands.find(*span) : registry.siteOperands.end();
+  if (site == registry.siteOperands.end() || (site->second == ir::SiteForm::Copy) != copies)
+    return false;
+
+  const std::size_t own = function.statements.size();
+  function.statements.push_back({.parent = statement,
+                                 .horizon = own,
+                                 .inLoop = function.statements[statement].inLoop,
+                                 .isOperand = true,
+                                 .where = registry.program.locate(context, text->getBeginLoc()),
+                                 .position = span->begin,
+                                 .span = copies ? std::nullopt : span});
+  // The site's own text guards the copy.
+  if (copies) {
+    walk(text);
+    return true;
+  }
+  const llvm::SaveAndRestore within(statement, own);
+  const std::size_t firstCall = function.calls.size();
+  walkNode(node);
+  // A guard round all of that text is the parent's, and stands outside the site.
+  for (HostCall &added : llvm::drop_begin(function.calls, firstCall))
+    if (added.span == span)
+      added.span.reset();
+  return true;
 }
 
 void Expressions::walkNode(const Stmt *node) {

@@ -42,6 +42,8 @@ public:
 private:
   enum class Use : std::uint8_t { Read, Write, Update };
 
+  /// False unless the node is a site's call, or a copy that a site makes.
+  bool walkSiteOperand(const clang::Stmt *node);
   void walkNode(const clang::Stmt *node);
   bool walkAccess(const clang::Stmt *node);
   bool walkCall(const clang::Stmt *node);

@@ -8,6 +8,7 @@
 #include "frontend/host/Types.h"
 #include "frontend/parse/Program.h"
 #include "ir/HostProgram.h"
+#include "ir/SiteForm.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -37,6 +38,7 @@ public:
   Allocations allocations;
   FragileText fragile;
   Escapes escapes;
+  std::map<ir::Span, ir::SiteForm> siteOperands; ///< As for scanHost.
   /// Side by side. They grow while they are walked.
   std::deque<const clang::FunctionDecl *> declarations;
   std::deque<ir::HostFunction> functions;

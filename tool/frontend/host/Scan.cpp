@@ -27,8 +27,9 @@ bool isGlobalDelete(const FunctionDecl *function) {
 
 } // namespace
 
-ir::HostProgram scanHost(Program &program) {
+ir::HostProgram scanHost(Program &program, std::map<ir::Span, ir::SiteForm> operands) {
   Registry registry(program);
+  registry.siteOperands = std::move(operands);
   Origins origins(registry);
   for (const FunctionDecl *function : program.userBodies())
     registry.bodyIndex(function);

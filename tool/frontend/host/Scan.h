@@ -3,9 +3,11 @@
 
 #include "frontend/parse/Parse.h"
 #include "ir/HostProgram.h"
+#include "ir/SiteForm.h"
 
 namespace looplift::frontend {
 
-ir::HostProgram scanHost(Program &program);
+/// `operands`: the texts of the sites that are no statements.
+ir::HostProgram scanHost(Program &program, std::map<ir::Span, ir::SiteForm> operands);
 
 } // namespace looplift::frontend

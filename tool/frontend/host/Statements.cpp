@@ -99,8 +99,8 @@ private:
     ir::HostStatement &added = function.statements.emplace_back();
     if (function.isUsers)
       added.where = registry.program.locate(context, place);
-    last.push_back(function.statements.size() - 1);
-    return last.back();
+    last.resize(function.statements.size());
+    return last.back() = last.size() - 1;
   }
 
   void walkInitialisers() {
@@ -324,6 +324,7 @@ private:
   }
 
   void finish(const Stmt *body) {
+    last.resize(function.statements.size());
     for (const auto &[from, label] : gotos)
       jumps.push_back({from, labels.lookup(label)});
     if (jumpsAnywhere)

@@ -135,7 +135,7 @@ QualType containerElement(QualType type) {
 
 QualType cursorElement(QualType type) {
   const RecordDecl *record = type->getAsRecordDecl();
-  if (record && record->getName() == "__normal_iterator")
+  if (record && (record->getName() == "__normal_iterator" || isStandard(record, "__wrap_iter")))
     type = typeArguments(record).front();
   return type->isObjectPointerType() || type->isVoidPointerType() ? type->getPointeeType()
                                                                   : QualType();

@@ -173,6 +173,9 @@ bool Lowering::mayBeAssumedAway(ir::Expr condition, const Alternative &alternati
   using enum ir::Reason;
   if (why.reason == Limit)
     return false;
+  // std::uniform_int_distribution calls itself for a range that is wider than its engine's.
+  if (why.reason == Recursion && !frame().isUserCode && isa<CXXMethodDecl>(frame().function))
+    return true;
   if (why.reason == EarlyExit || alternative.isDispensable ||
       llvm::any_of(
           alternative.syntax,

@@ -1,5 +1,7 @@
-// memcpy, memmove, memset and the assignment of vectors, as loops over the static element type.
+// memcpy, memmove, memset and the assignment or filling of vectors, as loops over the static
+// element type.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/values/Constants.h"
 #include "frontend/lower/values/Numbers.h"
 
 #include <clang/AST/DeclTemplate.h>
@@ -33,6 +35,12 @@ std::vector<std::int64_t> paddingOf(const ASTContext &context, QualType type) {
     if (llvm::none_of(*slots, [&](const Slot &slot) { return slot.find(byte).has_value(); }))
       padding.push_back(byte);
   return padding;
+}
+
+QualType firstArgumentOf(QualType instance) {
+  return cast<ClassTemplateSpecializationDecl>(instance->getAsRecordDecl())
+      ->getTemplateArgs()[0]
+      .getAsType();
 }
 
 /// A scalar of which every byte is `byte`.
@@ -132,25 +140,25 @@ void Lowering::setBytes(const Call &call) {
                  });
 }
 
+std::pair<Place, ir::Expr> Lowering::extentOfVector(const Place &object, QualType vector) {
+  // Both standard libraries keep three pointers: begin, end, and the end of the block.
+  std::vector<Place> ends;
+  forEachScalar(vector, object, {}, [&](Type scalar, const Place &each, const Place &) {
+    ends.push_back(storage.load(each, scalar).place);
+  });
+  if (ends.size() != 3)
+    refuseType(nullptr, vector);
+  return {ends[0], pointers.distance(ends[1], ends[0], bytesOf(firstArgumentOf(vector)))};
+}
+
 void Lowering::assignVector(const Place &to, const Place &from, QualType vector) {
-  const auto *instance = llvm::cast<ClassTemplateSpecializationDecl>(vector->getAsCXXRecordDecl());
-  const QualType element = instance->getTemplateArgs()[0].getAsType();
+  const QualType element = firstArgumentOf(vector);
   const bool isNested = isStandard(element->getAsCXXRecordDecl(), "vector");
   if (element->isBooleanType() || !(isNested || element.isTriviallyCopyableType(context())))
     refuseType(nullptr, vector);
   const ir::Expr size = bytesOf(element);
-  const auto extentOf = [&](const Place &object) {
-    // Both standard libraries keep three pointers: begin, end, and the end of the block.
-    std::vector<Place> ends;
-    forEachScalar(vector, object, {}, [&](Type scalar, const Place &each, const Place &) {
-      ends.push_back(storage.load(each, scalar).place);
-    });
-    if (ends.size() != 3)
-      refuseType(nullptr, vector);
-    return std::pair(ends[0], pointers.distance(ends[1], ends[0], size));
-  };
-  const auto target = extentOf(snapshot(code, to).place);
-  const auto source = extentOf(snapshot(code, from).place);
+  const auto target = extentOfVector(snapshot(code, to).place, vector);
+  const auto source = extentOfVector(snapshot(code, from).place, vector);
   code.require(ir::binary(Op::Equal, target.second, source.second));
   code.repeat(source.second, [&](ir::Expr index) {
     const Place one = advance(target.first, index, size);
@@ -159,6 +167,20 @@ void Lowering::assignVector(const Place &to, const Place &from, QualType vector)
       assignVector(one, other, element);
     else
       copy(one, other, element);
+  });
+}
+
+void Lowering::refill(const FreshVector &vector) {
+  const QualType type = vector.variable->getType();
+  const QualType element = firstArgumentOf(type);
+  code.where = knowledge.program.locate(context(), vector.variable->getLocation());
+  const auto extent = extentOfVector(placeOf(vector.variable), type);
+  code.repeat(extent.second, [&](ir::Expr index) {
+    const Place cell = advance(extent.first, index, bytesOf(element));
+    if (vector.value != nullptr)
+      write(cell, element, constantNumber(context(), vector.value));
+    else
+      clear(cell, element);
   });
 }
 

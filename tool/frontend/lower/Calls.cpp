@@ -1,5 +1,6 @@
 // Finding what a call runs, and inlining it.
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/facts/Algorithms.h"
 #include "frontend/lower/openmp/OwnCopies.h"
 #include "frontend/lower/values/Constants.h"
 
@@ -58,6 +59,13 @@ bool usesStream(const CallExpr *call) {
              [](const CXXRecordDecl *base) { return !isStandard(base, "ios_base"); });
 }
 
+/// Whether every std::function of one signature calls its target through it.
+bool callsForFunction(const FunctionDecl *function) {
+  const auto *owner = dyn_cast<CXXRecordDecl>(function->getParent());
+  return isStandard(owner, "function") ||
+         (owner != nullptr && owner->getName() == "__value_func" && isFromSystemHeader(owner));
+}
+
 /// Whether a value can be passed between two declarations of a function that may disagree.
 bool isPassedAlike(const ASTContext &here, QualType mine, const ASTContext &there,
                    QualType theirs) {
@@ -87,6 +95,9 @@ Value Lowering::call(const CallExpr *expr, const Place &result) {
     return ir::zero(ir::Type::I32);
   if (usesStream(expr))
     refuse(expr, ir::Reason::CallWithEffects, "reads or writes a stream");
+  if (algorithmOf(expr) == Algorithm::Sorts)
+    refuse(expr, ir::Reason::Dependence,
+           "sorts or shuffles, so each element's place depends on all the others");
   Call details{.syntax = expr, .callee = callee, .result = result};
   if (callee != nullptr &&
       (callee->isNoReturn() ||
@@ -164,7 +175,9 @@ Value Lowering::invoke(const Call &call) {
   if (definition->hasAttr<WeakAttr>())
     refuse(call.syntax, ir::Reason::UnseenCall,
            fmt::format("calls '{}', which is weak and may be replaced", callee->getNameAsString()));
-  if (llvm::any_of(frames, [&](const Frame &each) { return each.function == definition; }))
+  // The callable of one std::function may call another.
+  const int mostFrames = callsForFunction(definition) ? 1 : 0;
+  if (std::ranges::count(frames, definition, &Frame::function) > mostFrames)
     refuse(call.syntax, ir::Reason::Recursion,
            fmt::format("calls '{}' recursively", callee->getNameAsString()));
   if (frames.size() > maxCallDepth || ++callsInlined > maxCallsInlined)

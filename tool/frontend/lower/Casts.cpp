@@ -100,6 +100,8 @@ Value Lowering::cast(const CastExpr *expr) {
     if (!scalarType(context(), operand->getType()))
       if (const ir::Expr constant = constantNumber(context(), expr))
         return constant;
+    if (!frame().extended.empty() && isExtended(context(), operand->getType()))
+      return narrowed(extendedValue(operand), expr, type);
     [[fallthrough]];
   case CK_IntegralCast:
   case CK_IntegralToFloating:

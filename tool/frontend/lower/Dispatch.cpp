@@ -57,6 +57,8 @@ Value Lowering::callVirtual(const Expr *object, Call call) {
     if (const CXXMethodDecl *overrider = overriderIn(knowledge.program, record, method))
       if (const auto exported = exportOfType(knowledge.program, record))
         targets.push_back({inputs.addressOf(record, *exported), overrider});
+  if (method->getOverloadedOperator() == OO_Call && isFromSystemHeader(method))
+    addCallables(targets, method->getType(), true);
   if (targets.empty() || !isAll(call.self, Place::Kind::Memory) || isa<CXXDestructorDecl>(method))
     refuse(call.syntax, ir::Reason::UnseenCall,
            fmt::format("calls the virtual function '{}'", method->getNameAsString()));
@@ -83,6 +85,7 @@ Value Lowering::callThrough(const Place &target, QualType type, const Call &call
   for (const FunctionDecl *function : knowledge.addressTaken(type))
     if (const auto exported = exportOf(knowledge.program, function))
       targets.push_back({inputs.addressOf(function, *exported), function});
+  addCallables(targets, type, false);
   return callOneOf(targets, code.snapshot(pointers.address(target)), call);
 }
 

@@ -137,6 +137,10 @@ std::optional<Value> Lowering::libraryCall(const Call &call) {
   }
   if (auto value = storageOfVector(call))
     return value;
+  if (auto value = callOnFunction(call))
+    return value;
+  if (auto value = callAlgorithm(call))
+    return value;
   if (auto value = draw(call))
     return value;
   if (returnsItsArgument(callee))

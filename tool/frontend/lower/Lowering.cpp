@@ -67,7 +67,11 @@ ir::Region Lowering::run() {
   inParallel = hasTeam = site.byTeam;
   for (const VarDecl *part : site.parts)
     declareVariable(part);
-  if (site.followsReturns || site.followsJumps)
+  for (const FreshVector &vector : site.fresh)
+    refill(vector);
+  if (site.form != ir::SiteForm::Statement)
+    operand(llvm::cast<Expr>(site.statements.front()));
+  else if (site.followsReturns || site.followsJumps)
     inBlock(false, [&](unsigned label) {
       endOfRegion = label;
       sequence(site.statements);
@@ -98,7 +102,7 @@ ir::Region Lowering::run() {
                            ? ir::Optimizer::Clang
                            : ir::Optimizer::Gcc;
   region.mayFlush = knowledge.mayFlush();
-  region.hasTeam = hasTeam;
+  region.hasTeam = hasTeam || hasWorkers;
   region.mayLimitTeam = mayLimitTeam;
   return region;
 }
@@ -165,11 +169,13 @@ void Lowering::moveTo(const Stmt *node) {
 }
 
 unsigned Lowering::endLineOf(const Stmt *node) {
-  if (!frame().isUserCode)
-    return code.where.line;
-  const SourceLocation end =
-      context().getSourceManager().getExpansionRange(node->getEndLoc()).getEnd();
-  return knowledge.program.locate(context(), end).line;
+  // A library's loop stands where the user has called it.
+  auto own = frames.rbegin();
+  for (; !own->isUserCode; ++own)
+    node = own->call;
+  const ASTContext &there = own->function->getASTContext();
+  const SourceLocation end = there.getSourceManager().getExpansionRange(node->getEndLoc()).getEnd();
+  return end.isValid() ? knowledge.program.locate(there, end).line : code.where.line;
 }
 
 std::string Lowering::subject() {

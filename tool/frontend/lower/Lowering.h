@@ -48,6 +48,8 @@ private:
     llvm::DenseMap<const clang::ValueDecl *, Place> variables{};
     llvm::DenseMap<const clang::Expr *, ir::Expr> bounds{}; ///< Of variable-length arrays.
     llvm::DenseMap<const clang::LabelDecl *, unsigned> labelsAhead{};
+    llvm::DenseMap<const clang::ValueDecl *, long double>
+        extended{}; ///< Its constants of that type.
     Place self;
     Place result; ///< Where a returned aggregate, or any value returned from a Block, goes.
     /// The labels to leave, or 0 where that would leave the region.
@@ -283,6 +285,36 @@ private:
   Value callThrough(const Place &target, clang::QualType type, const Call &call);
   Value callOneOf(llvm::ArrayRef<Target> targets, ir::Expr key, const Call &call);
 
+  // Models.cpp
+  /// For a call of one of the standard library's algorithms, if a model stands in for it.
+  std::optional<Value> callAlgorithm(const Call &call);
+  std::optional<Value> callWithoutPolicy(const Call &call);
+  /// The template of that name, for arguments of these types. Empty if there is none.
+  std::optional<Value> callModel(const std::string &name, const Call &call,
+                                 llvm::ArrayRef<clang::QualType> types);
+
+  // Functions.cpp
+  /// For a member of a std::function that the region has made itself.
+  std::optional<Value> callOnFunction(const Call &call);
+  void constructFunction(const Call &call);
+  /// The function in memory that it stands for, the callable that it was given, or a null pointer.
+  Place targetOf(const Place &function);
+  Value callOnTarget(const Place &target, const Call &call);
+  /// The callables that a std::function's call through this type, or of this method, may run.
+  void addCallables(std::vector<Target> &targets, clang::QualType type, bool isVirtual);
+
+  // Extended.cpp
+  /// Refuses unless it is known while translating.
+  long double extendedValue(const clang::Expr *expr);
+  long double widened(ir::Expr number, const clang::Expr *source);
+  ir::Expr narrowed(long double value, const clang::Expr *expr, clang::QualType type);
+  void updateByExtended(const clang::CompoundAssignOperator *expr);
+  /// False unless it is a loop of a library function that has such constants.
+  bool unrollForExtended(const clang::Stmt *node);
+
+  // Operands.cpp
+  void operand(const clang::Expr *node);
+
   // Library.cpp
   std::optional<Value> libraryCall(const Call &call);
   /// For a function that the program defines under the name and the type of a builtin.
@@ -300,7 +332,10 @@ private:
                       llvm::function_ref<void(ir::Type, const Place &, const Place &)> visit);
   void copyBytes(const Call &call, bool mayOverlap);
   void setBytes(const Call &call);
+  /// Its first element, and their number.
+  std::pair<Place, ir::Expr> extentOfVector(const Place &object, clang::QualType vector);
   void assignVector(const Place &to, const Place &from, clang::QualType vector);
+  void refill(const FreshVector &vector);
 
   Knowledge &knowledge;
   const Site &site;
@@ -311,6 +346,8 @@ private:
   std::deque<Frame> frames;
   /// Objects from outside that need no input.
   llvm::DenseMap<const clang::Decl *, Place> dissolved;
+  /// The types of the callables that the region's own std::functions hold.
+  llvm::DenseMap<const Object *, clang::QualType> heldCallables;
   llvm::DenseSet<unsigned> labelsLeft;
   /// Branches that were assumed away, since the region seemed not to change their condition.
   std::vector<std::pair<ir::Expr, ir::Refusal>> assumedSteady;
@@ -336,6 +373,8 @@ private:
   const clang::Expr *allocated = nullptr;
   bool inParallel = false;
   bool hasTeam = false;
+  /// The host would share it among the threads of a parallel algorithm.
+  bool hasWorkers = false;
   bool waits = false;
   bool mayLimitTeam = false;
   unsigned depth = 0;

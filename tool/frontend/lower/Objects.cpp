@@ -1,7 +1,9 @@
 // Reading, writing, copying and initialising whole objects, scalar by scalar.
 #include "frontend/lower/Lowering.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/RecordLayout.h>
+#include <clang/AST/StmtOpenMP.h>
 #include <fmt/format.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -10,6 +12,43 @@ namespace looplift::frontend::lower {
 using namespace clang;
 
 namespace {
+
+/// Whether gcc may take a variable for a constant, and leave it out of a closure.
+bool mayBeFolded(const VarDecl *variable) {
+  bool varies = isa<ParmVarDecl>(variable);
+  explore(variable->getInit(), [&](const Stmt *node) {
+    const auto *name = dyn_cast<DeclRefExpr>(node);
+    const auto *used = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    varies = varies ||
+             (used != nullptr && (isa<ParmVarDecl>(used) || !used->getType().isConstQualified()));
+    return !varies && !isa<UnaryExprOrTypeTraitExpr>(node);
+  });
+  const QualType type = variable->getType();
+  return !varies && (type->isReferenceType() ||
+                     (type.isConstQualified() && type->isIntegralOrEnumerationType()));
+}
+
+/// Both compilers capture a variable when they first read its name. But gcc instantiates the
+/// operands of a template in no fixed order, and takes `this` in a member's call late.
+bool capturesInOrderOfText(const CXXRecordDecl *closure) {
+  bool isPlain = !closure->isGenericLambda();
+  for (const DeclContext *scope = closure->getParent(); scope != nullptr;
+       scope = scope->getParent())
+    if (const auto *function = dyn_cast<FunctionDecl>(scope))
+      isPlain = isPlain && function->getTemplateInstantiationPattern() == nullptr &&
+                !isLambdaCallOperator(function);
+  explore(closure->getLambdaCallOperator()->getBody(), [&](const Stmt *node) {
+    isPlain =
+        isPlain &&
+        !isa<LambdaExpr, UnaryExprOrTypeTraitExpr, CXXTypeidExpr, OMPExecutableDirective>(node);
+    return isPlain;
+  });
+  return isPlain && llvm::all_of(closure->captures(), [](const LambdaCapture &capture) {
+           const auto *variable =
+               capture.capturesVariable() ? dyn_cast<VarDecl>(capture.getCapturedVar()) : nullptr;
+           return capture.isExplicit() || (variable != nullptr && !mayBeFolded(variable));
+         });
+}
 
 /// gcc and Clang may order implicit captures differently.
 bool hasAgreedLayout(const CXXRecordDecl *closure) {
@@ -20,7 +59,8 @@ bool hasAgreedLayout(const CXXRecordDecl *closure) {
            !variable->isUsableInConstantExpressions(variable->getASTContext());
   };
   return llvm::all_of(closure->captures(), isPlain) &&
-         (closure->capture_size() <= 1 || closure->getLambdaCaptureDefault() == LCD_None);
+         (closure->capture_size() <= 1 || closure->getLambdaCaptureDefault() == LCD_None ||
+          capturesInOrderOfText(closure));
 }
 
 } // namespace
@@ -93,7 +133,8 @@ Place Lowering::fieldOf(const Place &object, const FieldDecl *field) {
         owner.getASTRecordLayout(field->getParent()).getAlignment().getQuantity() < alignment)
       refuse(nullptr, ir::Reason::UnsupportedType,
              fmt::format("uses the packed member '{}'", part.name()));
-    if (closure != nullptr && closure->isLambda() && !hasAgreedLayout(closure))
+    if (closure != nullptr && closure->isLambda() && options().compiler != CompilerFamily::Clang &&
+        !hasAgreedLayout(closure))
       refuse(nullptr, ir::Reason::UnsupportedType,
              "uses a lambda that was made elsewhere, and whose captures are not all listed");
   }
@@ -196,6 +237,8 @@ void Lowering::construct(const Place &object, const Expr *expr) {
       construct(object, arm);
       return Value();
     });
+  } else if (infix != nullptr && infix->getOpcode() == BO_Cmp) {
+    write(object, context().SignedCharTy, binary(infix, true));
   } else if (infix != nullptr && (infix->isAssignmentOp() || infix->isCommaOp())) {
     copy(object, binary(infix, true).place, expr->getType());
   } else if (const auto *prefix = dyn_cast<UnaryOperator>(expr);

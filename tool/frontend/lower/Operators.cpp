@@ -41,6 +41,24 @@ ir::Expr operate(const ASTContext &context, Op op, ir::Expr left, ir::Expr right
   return ir::convert(type, ir::binary(op, ir::convert(bits, left), ir::convert(bits, right)));
 }
 
+/// The one number that the result of `<=>` holds.
+ir::Expr orderingOf(const BinaryOperator *expr, const Value &left, const Value &right,
+                    Pointers &pointers, const ASTContext &context) {
+  const ComparisonCategoryInfo &category = context.CompCategories.getInfoForType(expr->getType());
+  const auto numberOf = [](const ComparisonCategoryInfo::ValueInfo *value) {
+    return ir::integer(ir::Type::I8, value->getIntValue().getExtValue());
+  };
+  const auto holds = [&](Op op) {
+    return left.place ? pointers.compare(op, left.place, right.place)
+                      : ir::binary(op, left.number, right.number);
+  };
+  ir::Expr result = numberOf(category.getEqualOrEquiv());
+  if (category.isPartial())
+    result = ir::select(holds(Op::Equal), result, numberOf(category.getUnordered()));
+  return ir::select(holds(Op::Less), numberOf(category.getLess()),
+                    ir::select(holds(Op::Greater), numberOf(category.getGreater()), result));
+}
+
 } // namespace
 
 Value Lowering::unary(const UnaryOperator *expr, bool isUsed) {
@@ -147,6 +165,12 @@ Value Lowering::arithmetic(const BinaryOperator *expr, Value left, Value right) 
 
 Value Lowering::assignment(const BinaryOperator *expr, bool isUsed) {
   const QualType type = expr->getLHS()->getType();
+  if (const auto *update = dyn_cast<CompoundAssignOperator>(expr);
+      update != nullptr && !isUsed && !frame().extended.empty() &&
+      isExtended(context(), update->getComputationLHSType())) {
+    updateByExtended(update);
+    return {};
+  }
   Values operands = operandsOf(expr, {expr->getRHS(), expr->getLHS()});
   Value &value = operands[0];
   const Place target = isUsed ? snapshot(code, operands[1]).place : operands[1].place;
@@ -194,6 +218,8 @@ Value Lowering::binary(const BinaryOperator *expr, bool isUsed) {
                    expr->getType());
   }
   const Values operands = operandsOf(expr, {expr->getLHS(), expr->getRHS()});
+  if (expr->getOpcode() == BO_Cmp)
+    return orderingOf(expr, operands[0], operands[1], pointers, context());
   return convert(arithmetic(expr, operands[0], operands[1]), expr->getType());
 }
 

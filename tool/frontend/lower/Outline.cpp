@@ -1,6 +1,7 @@
 #include "frontend/lower/Outline.h"
 
 #include "frontend/lower/Lowering.h"
+#include "frontend/lower/facts/BulkOperands.h"
 #include "frontend/lower/facts/Callees.h"
 #include "frontend/lower/facts/Instantiations.h"
 #include "frontend/lower/facts/Sharing.h"
@@ -185,16 +186,70 @@ private:
             loop.span && last ? std::optional(ir::Span{loop.span->begin, last->end}) : std::nullopt;
       }
     findLifetimes(result, setting);
+    if (setting.enclosingDirective == nullptr)
+      findFreshDeclarations(result, nodes);
     result.lower = [shared = shared, function = function, nodes, visible,
                     setting](std::size_t first, std::size_t count, ir::LargeArrays largeArrays) {
+      const std::size_t declarations = count > 1 && isa<DeclStmt>(nodes[first]) ? count - 1 : 0;
+      first += declarations;
       return lowerRun(*shared,
                       {.function = function,
                        .visible = visible[first],
                        .region = setting.enclosingDirective,
-                       .largeArrays = largeArrays},
-                      nodes, first, count);
+                       .largeArrays = largeArrays,
+                       .fresh = declarations > 0 ? freshVectorsBefore(nodes, first)
+                                                 : std::vector<FreshVector>()},
+                      nodes, first, count - declarations);
     };
     return result;
+  }
+
+  static void findFreshDeclarations(ir::Sequence &block, llvm::ArrayRef<const Stmt *> nodes) {
+    for (const auto [at, nest] : llvm::enumerate(block.statements)) {
+      const auto fresh = nest.isNest() && !nest.byTeam && nest.workSpaces.empty()
+                             ? freshVectorsBefore(nodes, at)
+                             : std::vector<FreshVector>();
+      const std::size_t count = fresh.empty() ? 0 : at - fresh.back().declaration;
+      if (llvm::none_of(llvm::ArrayRef(block.statements).slice(at - count + 1, count),
+                        std::mem_fn(&ir::Statement::labelled)))
+        nest.freshDeclarations = count;
+    }
+  }
+
+  /// Adds a child for each operand within `whole`.
+  void addOperands(ir::Statement &parent, const Stmt *whole, const Expr *own, Setting setting) {
+    if (setting.enclosingDirective != nullptr || isa<CoroutineBodyStmt>(function->getBody()))
+      return;
+    // What the statement declares may hide other names from them.
+    reveal(whole, setting);
+    if (const auto bodies = bodiesOf(whole); !bodies.empty())
+      for (const Stmt *head : whole->children())
+        if (!llvm::is_contained(bodies, head))
+          reveal(head, setting);
+    for (const BulkOperand &operand :
+         bulkOperandsOf(program, callees.libraryLoops, context, whole, own)) {
+      ir::Statement result{.kind = Kind::BulkCall,
+                           .form = operand.form,
+                           .where = program.locate(context, operand.node->getBeginLoc()),
+                           .endLine = endLineOf(operand.text),
+                           .span = mayHoldSites(function) ? operand.span : std::nullopt};
+      if (operand.form == ir::SiteForm::Value) {
+        result.callees = callees.of(operand.node);
+        addOperands(result, operand.node, operand.node, setting);
+      }
+      const Site site{.function = function, .visible = setting.visible, .form = operand.form};
+      const Stmt *node = operand.node;
+      parent.children.push_back(
+          {.statements = {std::move(result)},
+           .lower = [shared = shared, site, node](std::size_t, std::size_t, ir::LargeArrays) {
+             return lowerRun(*shared, site, node, 0, 1);
+           }});
+    }
+  }
+
+  [[nodiscard]] unsigned endLineOf(const Stmt *node) const {
+    const SourceManager &sources = context.getSourceManager();
+    return program.locate(context, sources.getExpansionRange(node->getEndLoc()).getEnd()).line;
   }
 
   /// Whether the variable has no past whenever a block in this setting begins.
@@ -223,7 +278,7 @@ private:
 
   Kind kindOf(const Stmt *node) const {
     if (const auto *expr = dyn_cast<Expr>(node))
-      return isBulkCall(context, expr) || callees.libraryLoops.isArrayStatement(expr) ||
+      return bulkCallOf(context, expr) != nullptr || callees.libraryLoops.isArrayStatement(expr) ||
                      callees.updatesByFormula(expr)
                  ? Kind::BulkCall
                  : Kind::Simple;
@@ -239,11 +294,9 @@ private:
     const Stmt *last = text;
     while (const Stmt *inner = directedStatement(last))
       last = inner;
-    const SourceLocation end =
-        context.getSourceManager().getExpansionRange(last->getEndLoc()).getEnd();
     ir::Statement result{.kind = kindOf(node),
                          .where = program.locate(context, text->getBeginLoc()),
-                         .endLine = program.locate(context, end).line,
+                         .endLine = endLineOf(last),
                          .byTeam = shared->sharedLoops.areReachedBy(node),
                          .workSpaces = shared->knowledge.workSpaces.ofLoops.lookup(node),
                          .calleeSpaces = shared->knowledge.workSpaces.ofCalls.lookup(node),
@@ -254,6 +307,10 @@ private:
       result.callees = callees.of(node);
     if (isLoop(node))
       result.computes = computes(program, node) || !callees.of(node).empty();
+    const CallExpr *own = isa<Expr>(node) ? bulkCallOf(context, cast<Expr>(node)) : nullptr;
+    if (own != nullptr)
+      result.computes = !onlyKeepsHouse(own);
+    addOperands(result, node, own, setting);
     return result;
   }
 

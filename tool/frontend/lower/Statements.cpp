@@ -31,7 +31,8 @@ void Lowering::statement(const Stmt *node) {
   } else if (inParallel && isWait(node)) {
     wait(llvm::cast<WhileStmt>(node));
   } else if (isLoop(node)) {
-    loop(node);
+    if (!unrollForExtended(node))
+      loop(node);
   } else if (const auto *choice = dyn_cast<IfStmt>(node)) {
     branch(choice);
   } else if (const auto *cases = dyn_cast<SwitchStmt>(node)) {

@@ -104,6 +104,11 @@ void Lowering::declareVariable(const VarDecl *variable) {
   }
   if (variable->hasAttr<CleanupAttr>())
     refuse(nullptr, ir::Reason::CallWithEffects, "declares a variable with a cleanup function");
+  if (!frame().isUserCode && type.isConstQualified() && isExtended(context(), type)) {
+    const long double value = extendedValue(initial);
+    frame().extended[variable] = value;
+    return;
+  }
   bindBounds(type);
   if (type->isReferenceType()) {
     const Place referent = snapshot(code, place(initial), nameOf(variable)).place;
@@ -181,6 +186,8 @@ Place Lowering::outsideClosure(const VarDecl *variable) {
 Place Lowering::placeOf(const ValueDecl *declaration) {
   if (const auto own = frame().variables.find(declaration); own != frame().variables.end())
     return own->second;
+  if (frame().extended.contains(declaration))
+    refuseType(nullptr, declaration->getType());
   if (const auto known = dissolved.find(declaration); known != dissolved.end())
     return known->second;
   if (const auto *function = dyn_cast<FunctionDecl>(declaration))

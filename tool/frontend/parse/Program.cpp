@@ -206,6 +206,10 @@ const CodeOptions &Program::optionsOf(const ASTContext &context) const {
   return members[unitOf(context)].unit->options();
 }
 
+Sema &Program::semaOf(const ASTContext &context) const {
+  return members[unitOf(context)].unit->sema();
+}
+
 bool Program::isUserCode(const Decl *declaration) const {
   return tokensOf(declaration->getASTContext()).fileOf(declaration->getLocation()).has_value();
 }

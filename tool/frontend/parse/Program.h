@@ -21,6 +21,7 @@
 
 namespace clang {
 class ASTNameGenerator;
+class Sema;
 } // namespace clang
 
 namespace looplift::frontend {
@@ -69,6 +70,7 @@ public:
                                                      clang::SourceRange range) const;
   [[nodiscard]] const Tokens &tokensOf(const clang::ASTContext &context) const;
   [[nodiscard]] const CodeOptions &optionsOf(const clang::ASTContext &context) const;
+  [[nodiscard]] clang::Sema &semaOf(const clang::ASTContext &context) const;
   /// What anchors refer to.
   [[nodiscard]] const std::vector<ir::UserFile> &userFiles() const;
   /// One a source.

@@ -2,6 +2,7 @@
 
 #include "frontend/parse/ArrayCasts.h"
 #include "frontend/parse/ConstantMath.h"
+#include "frontend/parse/Templates.h"
 
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -95,10 +96,11 @@ llvm::Expected<std::unique_ptr<Unit>> Unit::parse(const Source &source, Leniency
     return llvm::createStringError(messages);
 
   invocation->getDiagnosticOpts().ErrorLimit = 0;
-  if (leniency.evaluatesMath) {
-    std::vector<std::string> &includes = invocation->getPreprocessorOpts().Includes;
+  std::vector<std::string> &includes = invocation->getPreprocessorOpts().Includes;
+  if (leniency.evaluatesMath)
     includes.insert(includes.begin(), ConstantMath::header);
-  }
+  if (invocation->getLangOpts().CPlusPlus11)
+    includes.insert(includes.begin(), headerOfModels);
 
   auto unit = std::make_unique<Unit>();
   unit->compiler = std::make_unique<CompilerInstance>(std::move(invocation));
@@ -133,5 +135,6 @@ llvm::Expected<std::unique_ptr<Unit>> Unit::parse(const Source &source, Leniency
 Unit::~Unit() = default;
 
 ASTContext &Unit::context() const { return compiler->getASTContext(); }
+Sema &Unit::sema() const { return compiler->getSema(); }
 
 } // namespace looplift::frontend

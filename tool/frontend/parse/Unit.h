@@ -13,6 +13,7 @@ namespace clang {
 class ASTContext;
 class CompilerInstance;
 class FrontendAction;
+class Sema;
 } // namespace clang
 
 namespace looplift::frontend {
@@ -27,6 +28,7 @@ public:
   void publish(std::vector<ir::UserFile> &files) { recorded->publish(files); }
 
   [[nodiscard]] clang::ASTContext &context() const;
+  [[nodiscard]] clang::Sema &sema() const;
   [[nodiscard]] const Tokens &tokens() const { return *recorded; }
   [[nodiscard]] const CodeOptions &options() const { return *codeOptions; }
 

@@ -236,7 +236,9 @@ LOOPLIFT_QUICK void looplift_report(int test, int tests, enum looplift_side side
   LOOPLIFT_POINTEE(LOOPLIFT_CAUSE(#__VA_ARGS__), looplift_mode_WRITE, __VA_ARGS__)
 
 #ifdef __cplusplus
+#include "callables.h"
 #include "objects.h"
+#include "operands.h"
 #else
 
 #define LOOPLIFT_POINTEE(cause, mode, ...)                                                         \

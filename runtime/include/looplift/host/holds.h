@@ -252,6 +252,11 @@ looplift_cursor
 looplift_cursor_of(const __gnu_cxx::__normal_iterator<Element *, Container> &iterator, long) {
   return looplift_cursor_of(iterator.base(), 0);
 }
+/* libc++'s lies in a namespace whose name is not known here. */
+template <class Iterator>
+looplift_cursor looplift_cursor_of(const Iterator &iterator, class Iterator::__wrap_iter *) {
+  return looplift_cursor_of(iterator.operator->(), 0);
+}
 inline looplift_cursor looplift_cursor_of(looplift_anything, ...) {
   return looplift_cursor_of((const volatile void *)0, 0);
 }

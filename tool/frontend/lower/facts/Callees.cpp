@@ -1,5 +1,6 @@
 #include "frontend/lower/facts/Callees.h"
 
+#include "frontend/lower/facts/Algorithms.h"
 #include "frontend/lower/values/Constants.h"
 #include "frontend/lower/values/Types.h"
 #include "frontend/parse/Declarations.h"
@@ -25,10 +26,14 @@ constexpr std::size_t maxFunctionsVisited = 400;
 bool holdsLoop(const ASTContext &context, LibraryLoops &libraryLoops, const Stmt *body) {
   bool found = false;
   explore(body, [&](const Stmt *node) {
-    const auto *expr = dyn_cast<Expr>(node);
+    const auto *call = dyn_cast<CallExpr>(node);
     found = found || isLoop(node) ||
-            (expr != nullptr && (isBulkCall(context, expr) || libraryLoops.isArrayStatement(expr)));
-    return !found && expr == nullptr;
+            (call != nullptr && (isBulkCall(context, call) || libraryLoops.isReduction(call)));
+    if (!isa<Expr, DeclStmt, ReturnStmt>(node))
+      for (const Stmt *child : node->children())
+        if (const auto *statement = dyn_cast_or_null<Expr>(child))
+          found = found || libraryLoops.isArrayStatement(statement);
+    return !found && !isa<LambdaExpr>(node);
   });
   return found;
 }
@@ -47,28 +52,41 @@ bool isBulkMethod(const ASTContext &context, const CXXMethodDecl *method) {
 
 } // namespace
 
-bool isBulkCall(const ASTContext &context, const Expr *statement) {
-  const Expr *expr = statement->IgnoreParenCasts();
-  if (const auto *assignment = dyn_cast<BinaryOperator>(expr);
-      assignment != nullptr && assignment->isAssignmentOp())
-    expr = assignment->getRHS()->IgnoreParenCasts();
-  const auto *call = dyn_cast<CallExpr>(expr);
-  const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+bool isBulkCall(const ASTContext &context, const CallExpr *call) {
+  const FunctionDecl *callee = call->getDirectCallee();
+  if (algorithmOf(call) != Algorithm::None)
+    return true;
   if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee))
     return isBulkMethod(context, method);
-  if (callee == nullptr || callee->getIdentifier() == nullptr)
+  if (callee == nullptr || call->getNumArgs() != 3 ||
+      !llvm::is_contained({"memcpy", "memmove", "memset"}, libraryNameOf(callee)))
     return false;
-  if (llvm::is_contained({"memcpy", "memmove", "memset"}, libraryNameOf(callee)) &&
-      call->getNumArgs() == 3) {
-    const ir::Expr bytes = constantNumber(context, call->getArg(2));
-    return !bytes || ir::asInteger(bytes) >= minBulkBytes;
+  const ir::Expr bytes = constantNumber(context, call->getArg(2));
+  return !bytes || ir::asInteger(bytes) >= minBulkBytes;
+}
+
+const CallExpr *bulkCallOf(const ASTContext &context, const Expr *statement) {
+  const Expr *expr = unwrapped(statement)->IgnoreParenCasts();
+  if (const auto *assignment = dyn_cast<BinaryOperator>(expr);
+      assignment != nullptr && assignment->isAssignmentOp()) {
+    const Expr *target = assignment->getLHS()->IgnoreParens();
+    if (!isa<DeclRefExpr>(target))
+      return nullptr;
+    expr = assignment->getRHS()->IgnoreParenCasts();
   }
-  return callee->isInStdNamespace() &&
-         llvm::is_contained({"copy", "copy_n", "fill", "fill_n", "transform", "iota", "for_each",
-                             "for_each_n", "generate", "generate_n", "replace", "replace_if",
-                             "swap_ranges", "reverse_copy", "accumulate", "inner_product", "count",
-                             "count_if"},
-                            callee->getName());
+  const auto *call = dyn_cast<CallExpr>(unwrapped(expr));
+  return call != nullptr && isBulkCall(context, call) ? call : nullptr;
+}
+
+bool onlyKeepsHouse(const CallExpr *call) {
+  if (const Algorithm algorithm = algorithmOf(call); algorithm != Algorithm::None)
+    return algorithm == Algorithm::Moves || worksOnText(call);
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee());
+  return method == nullptr ? !libraryNameOf(call->getDirectCallee()).empty()
+                           : isStandard(method->getParent(), "vector") ||
+                                 isStandard(method->getParent(), "array") ||
+                                 (isStandard(method->getParent(), "valarray") &&
+                                  method->getOverloadedOperator() == OO_Equal);
 }
 
 Callees::Callees(const Program &program) : libraryLoops(program), program(program) {

@@ -37,8 +37,12 @@ private:
   std::map<const clang::FunctionDecl *, std::vector<std::size_t>> reached;
 };
 
-/// Whether the statement is one call of a library function that loops over a whole array: memcpy,
-/// std::fill, or the assignment of a vector or a valarray. Small constant sizes do not count.
-bool isBulkCall(const clang::ASTContext &context, const clang::Expr *statement);
+/// Whether it calls a library function that loops over a whole array: memcpy, std::fill, or the
+/// assignment of a vector or a valarray. Small constant sizes do not count.
+bool isBulkCall(const clang::ASTContext &context, const clang::CallExpr *call);
+/// Null unless the statement is one such call, or assigns its value to a variable.
+const clang::CallExpr *bulkCallOf(const clang::ASTContext &context, const clang::Expr *statement);
+/// Whether such a call only copies or fills, or handles text.
+bool onlyKeepsHouse(const clang::CallExpr *call);
 
 } // namespace looplift::frontend::lower

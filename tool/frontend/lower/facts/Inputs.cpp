@@ -130,6 +130,11 @@ ir::Expr Inputs::declared(const std::string &spelling, std::string name, ir::Typ
   return add({.spelling = spelling}, std::move(name), type);
 }
 
+Place Inputs::declaredObject(const std::string &spelling, std::string name) {
+  return memoryAt(add({.kind = Kind::Address, .spelling = "LOOPLIFT_ADDRESS(" + spelling + ")"},
+                      std::move(name), ir::Type::Pointer));
+}
+
 Place Inputs::room(std::string name, std::int64_t bytes) {
   return memoryAt(add({.kind = Kind::Address,
                        .spelling = fmt::format("LOOPLIFT_ROOM({})", bytes),

@@ -33,6 +33,8 @@ public:
 
   /// A scalar that the text in front of the site declares.
   ir::Expr declared(const std::string &spelling, std::string name, ir::Type type);
+  /// An object that it declares.
+  Place declaredObject(const std::string &spelling, std::string name);
   /// Memory for the site's own use, which holds nothing before it or afterwards.
   Place room(std::string name, std::int64_t bytes);
 

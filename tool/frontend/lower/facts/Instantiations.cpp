@@ -1,6 +1,6 @@
 #include "frontend/lower/facts/Instantiations.h"
 
-#include "frontend/lower/facts/Site.h"
+#include "frontend/lower/facts/TypeNames.h"
 #include "frontend/lower/values/Types.h"
 #include "frontend/parse/Declarations.h"
 
@@ -22,51 +22,6 @@ namespace {
 /// function and false wherever it reads otherwise. Empty if the text cannot name the argument.
 using Tests = std::map<std::string, std::string>;
 
-/// A spelling that is valid wherever the template's text stands.
-std::optional<std::string> spell(QualType type, const FunctionDecl *function) {
-  type = type.getCanonicalType();
-  const ASTContext &context = function->getASTContext();
-  const char *qualifier = type.isLocalConstQualified() ? " const" : "";
-  if (type.isLocalVolatileQualified() || type.isLocalRestrictQualified() || type->isNullPtrType())
-    return std::nullopt;
-  if (type->isBuiltinType())
-    return type.getAsString(context.getPrintingPolicy());
-  if (type->isPointerType() || type->isLValueReferenceType()) {
-    const auto pointee = spell(type->getPointeeType(), function);
-    return pointee ? std::optional(*pointee + (type->isPointerType() ? " *" : " &") + qualifier)
-                   : std::nullopt;
-  }
-  const TagDecl *tag = type->getAsTagDecl();
-  const auto *instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(tag);
-  const NamedDecl *named = instance != nullptr
-                               ? static_cast<const NamedDecl *>(instance->getSpecializedTemplate())
-                               : tag;
-  if (named == nullptr)
-    return std::nullopt;
-  const SourceManager &sources = context.getSourceManager();
-  const SourceLocation here = sources.getExpansionLoc(function->getBody()->getBeginLoc());
-  const SourceLocation there = sources.getExpansionLoc(named->getCanonicalDecl()->getLocation());
-  auto name = qualifiedName(named);
-  if (!name || !sources.isBeforeInTranslationUnit(there, here) ||
-      !(sources.isWrittenInMainFile(here) || sources.isWrittenInSameFile(here, there)))
-    return std::nullopt;
-  if (instance == nullptr)
-    return *name + qualifier;
-  std::vector<std::string> arguments;
-  for (const TemplateArgument &argument : instance->getTemplateArgs().asArray()) {
-    std::optional<std::string> text;
-    if (argument.getKind() == TemplateArgument::Type)
-      text = spell(argument.getAsType(), function);
-    else if (argument.getKind() == TemplateArgument::Integral &&
-             argument.getIntegralType()->isBuiltinType())
-      text = llvm::toString(argument.getAsIntegral(), 10);
-    if (!text)
-      return std::nullopt;
-    arguments.push_back(*text);
-  }
-  return fmt::format("{}< {} >{}", *name, fmt::join(arguments, ", "), qualifier);
-}
-
 /// The size of a type that the text cannot name may still tell it from the others.
 std::string sizeTest(const std::string &parameter, QualType type, const ASTContext &context) {
   const bool isPlain = type->isArithmeticType() ||
@@ -87,7 +42,8 @@ void addTests(const TemplateParameterList *parameters, llvm::ArrayRef<TemplateAr
       tests[name] = fmt::format("(long){} == {}", name,
                                 argument.getAsIntegral().extOrTrunc(64).getSExtValue());
     } else if (argument.getKind() == TemplateArgument::Type) {
-      const auto type = spell(argument.getAsType(), function);
+      const auto type = spellingOf(argument.getAsType(), function->getASTContext(),
+                                   function->getBody()->getBeginLoc());
       tests[name] = type ? fmt::format("looplift_same<{}, {} >::value", name, *type) : "";
       tests["~" + name] = sizeTest(name, argument.getAsType(), function->getASTContext());
     }

@@ -2,6 +2,7 @@
 //   models[2] = saturating;     a call through `models[m]` may run `saturating`
 #pragma once
 
+#include "frontend/lower/facts/Callables.h"
 #include "frontend/lower/facts/Liveness.h"
 #include "frontend/lower/facts/PassedTwice.h"
 #include "frontend/lower/facts/Uses.h"
@@ -21,7 +22,8 @@ namespace looplift::frontend::lower {
 class Knowledge {
 public:
   Knowledge(const Program &program, WorkSpaces workSpaces)
-      : program(program), uses(program), workSpaces(std::move(workSpaces)) {}
+      : program(program), uses(program), workSpaces(std::move(workSpaces)),
+        callables(findCallables(program)) {}
 
   const Liveness &livenessIn(const clang::FunctionDecl *function);
   /// For a constant, or a table or a floating-point static that nothing writes.
@@ -46,6 +48,7 @@ public:
   const Program &program;
   UseAnalysis uses;
   const WorkSpaces workSpaces;
+  const std::vector<Callable> callables;
 
 private:
   bool keepsItsValue(const clang::VarDecl *variable);

@@ -4,6 +4,7 @@
 // `scaled` reads the global `gain`, which the site cannot name, so the end of its unit exports it.
 #pragma once
 
+#include "frontend/lower/facts/Vectors.h"
 #include "frontend/parse/Program.h"
 #include "ir/Outline.h"
 
@@ -34,6 +35,10 @@ struct Site {
   /// Variables in which each thread gathers its part of a result, from their initialisers on.
   llvm::ArrayRef<const clang::VarDecl *> parts;
   ir::LargeArrays largeArrays = ir::LargeArrays::InMemory;
+  /// Unless it is a statement, the one of `statements` is the node of a BulkOperand.
+  ir::SiteForm form = ir::SiteForm::Statement;
+  /// The region fills them again first.
+  std::vector<FreshVector> fresh;
   /// Whether the region takes in these ways out of it, rather than assume them away.
   bool followsReturns = false;
   bool followsJumps = false;

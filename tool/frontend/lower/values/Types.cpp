@@ -9,6 +9,7 @@
 
 #include <array>
 #include <bit>
+#include <limits>
 
 namespace looplift::frontend::lower {
 
@@ -135,6 +136,12 @@ std::optional<ir::Type> complexPartType(const ASTContext &context, QualType type
   return scalarType(context, type->castAs<ComplexType>()->getElementType());
 }
 
+bool isExtended(const ASTContext &context, QualType type) {
+  return type->isSpecificBuiltinType(BuiltinType::LongDouble) &&
+         llvm::APFloat::semanticsPrecision(context.getFloatTypeSemantics(type)) ==
+             std::numeric_limits<long double>::digits;
+}
+
 bool isAggregate(QualType type) {
   return type->isRecordType() || type->isArrayType() || type->isVectorType() ||
          type->isMemberFunctionPointerType();
@@ -233,12 +240,15 @@ std::optional<std::vector<Slot>> slotsOf(const ASTContext &context, QualType typ
   if (type->isArrayType())
     return slotsOfArray(context, type);
   const RecordDecl *record = type->getAsRecordDecl();
+  if (isStandard(record, "function"))
+    return std::vector<Slot>{{.type = ir::Type::Pointer}};
   return record != nullptr ? slotsOfRecord(record) : std::nullopt;
 }
 
 bool isQuietlyDestroyed(QualType type) {
   const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor())
+  if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor() ||
+      isStandard(record, "function"))
     return true;
   // All that a local vector owns is scratch memory: taking over another's would store a pointer.
   if (isStandard(record, "vector")) {

@@ -20,6 +20,8 @@ constexpr std::int64_t maxObjectBytes = 1 << 16;
 std::optional<ir::Type> scalarType(const clang::ASTContext &context, clang::QualType type);
 /// The type of the parts of a _Complex float or double.
 std::optional<ir::Type> complexPartType(const clang::ASTContext &context, clang::QualType type);
+/// Whether it is long double, in the format that the translator has itself.
+bool isExtended(const clang::ASTContext &context, clang::QualType type);
 bool isAggregate(clang::QualType type);
 /// An array of constant length, or a SIMD vector seen as one; else null.
 const clang::ConstantArrayType *asFixedArray(const clang::ASTContext &context,
@@ -46,7 +48,7 @@ std::optional<std::vector<Part>> partsOf(const clang::RecordDecl *record);
 /// The same, with the bytes that bit-fields lie in for those.
 std::optional<std::vector<Part>> wholePartsOf(const clang::RecordDecl *record);
 
-/// Empty if an object of the type cannot be dissolved.
+/// Empty if an object of the type cannot be dissolved. A std::function is a pointer to its target.
 std::optional<std::vector<Slot>> slotsOf(const clang::ASTContext &context, clang::QualType type);
 /// Whether destroying an object of the type does nothing that the program can observe.
 bool isQuietlyDestroyed(clang::QualType type);
