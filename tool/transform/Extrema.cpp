@@ -308,15 +308,26 @@ private:
   bool hasRespelled = false;
 };
 
+/// `for (i = best + 1; ...)` reads `best` once, before the nest changes it.
+NestPtr withFixedStart(const NestPtr &nest, const SiteIR &site) {
+  const Stmt &loop = nest->body.front();
+  if (loop.kind != Kind::For || !mentionsAny(loop.value, effectsOf(nest->body).assigned))
+    return nest;
+  Nest fixed = *nest;
+  fixed.body.front().value = substitute(loop.value, nest->initial);
+  return mentionsAny(fixed.body.front().value, site.lateValues()) ? nest : share(std::move(fixed));
+}
+
 } // namespace
 
 Outcome respellExtrema(SiteIR site, Context &context) {
   return forEachNest(site, [&](const NestPtr &nest) {
     if (!hasLoop(nest->body) || nest->initial.empty())
       return unchanged(nest);
-    Respeller respeller(*nest, site, context.target);
+    const NestPtr fixed = withFixedStart(nest, site);
+    Respeller respeller(*fixed, site, context.target);
     if (!respeller.run())
-      return unchanged(nest);
+      return unchanged(fixed);
     llvm::append_range(site.before, respeller.firstKeys);
     return unchanged(share(std::move(respeller.nest)));
   });
