@@ -71,6 +71,16 @@ bool readValues(const Body &body, Choice &choice) {
   });
 }
 
+/// `a[i + 1]` for `(&a[i])[1]`, which a pointer that steps before it is read leaves.
+Expr withStepsJoined(Expr value) {
+  return rewrite(value, [](Expr part) {
+    const bool stepsOn = part->op == Op::Index && part[0]->op == Op::Index && part[2] == part[0][2];
+    return stepsOn && part[1]->type == part[0][1]->type
+               ? index(part[0][0], binary(Op::Add, part[0][1], part[1]), part[2])
+               : Expr();
+  });
+}
+
 bool readComparison(Expr test, const Temporaries &known, Choice &choice) {
   if (test->op == Op::Or && !choice.isFirst) {
     for (const std::size_t side : {1, 0}) {
@@ -91,8 +101,8 @@ bool readComparison(Expr test, const Temporaries &known, Choice &choice) {
   choice.op = choice.takesNaN ? opposite(choice.op) : choice.op;
   return mentionsAny(choice.held, choice.variables) &&
          !mentionsAny(choice.candidate, choice.variables) &&
-         substitute(substitute(choice.held, choice.values), known.meanings) ==
-             substitute(choice.candidate, known.meanings);
+         withStepsJoined(substitute(substitute(choice.held, choice.values), known.meanings)) ==
+             withStepsJoined(substitute(choice.candidate, known.meanings));
 }
 
 std::optional<Choice> asChoice(const Stmt &stmt, const Temporaries &known) {

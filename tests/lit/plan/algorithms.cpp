@@ -13,6 +13,10 @@ bool ranged(const Field &u) {
   return std::ranges::any_of(u, [](double x) { return x < 0; });
 }
 
+// CHECK: site looplift_least
+// CHECK: extremum
+double least(const Field &u) { return *std::ranges::min_element(u); }
+
 // Iterators compare by <=>.
 // CHECK: site looplift_ordered
 void ordered(Field &u) {
