@@ -33,11 +33,8 @@ public:
   }
 
   void print(int step) const {
-    double volume = 0, crest = 0;
-    volume = height.sum();
-    crest = height.maxCoeff();
-    std::printf("%6d  volume %.17g  crest %.17g  gauge %.17g\n", step, volume, crest,
-                height(n / 3, n / 3));
+    std::printf("%6d  volume %.17g  crest %.17g  gauge %.17g\n", step, height.sum(),
+                height.maxCoeff(), height(n / 3, n / 3));
   }
 
 private:
