@@ -56,6 +56,8 @@ struct BlasSite : CallSite {
   /// Only tuned libraries have these.
   ThreadCount threads{"openblas_get_num_threads", "MKL_Get_Max_Threads",
                       "bli_thread_get_num_threads"};
+  /// Netlib's, whose loops are plain ones.
+  bool isReference = !threads.isKnown() && findSymbol({"RowMajorStrg"}) != nullptr;
 };
 
 struct Value {
@@ -347,6 +349,7 @@ private:
       products *= static_cast<double>(shapeOf('e').rows);
     const bool isHalf = has('d') || (isRankUpdate() && !has('f'));
     effort.flops = products * (isHalf ? 1 : 2) * (routine.isComplex ? 4 : 1);
+    effort.hostSpeed = site.isReference ? 0.25 : 1;
     if (family.level() == 3 && site.threads.isKnown()) {
       effort.hostSpeed = 3;
       effort.hostThreads = site.threads.now();

@@ -78,12 +78,14 @@ ByteSet Region::bytes() const {
   return runs.finish();
 }
 
-ThreadCount::ThreadCount(std::initializer_list<const char *> names) {
+void *findSymbol(std::initializer_list<const char *> names) {
   const Entry entry;
+  void *found = nullptr;
   for (const char *name : names)
-    ask = ask != nullptr ? ask : reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, name));
+    found = found != nullptr ? found : dlsym(RTLD_DEFAULT, name);
   // The program must not take that failure for one of its own.
   dlerror();
+  return found;
 }
 
 void Call::touches(const Region &region) {

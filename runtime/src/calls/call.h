@@ -87,16 +87,20 @@ struct Effort {
   bool waits = false;
 };
 
+/// The first of these that a loaded library exports, or null.
+void *findSymbol(std::initializer_list<const char *> names);
+
 /// How many threads the host's library uses, if it has one of these functions to tell.
 class ThreadCount {
 public:
-  explicit ThreadCount(std::initializer_list<const char *> names);
+  explicit ThreadCount(std::initializer_list<const char *> names)
+      : ask(reinterpret_cast<int (*)()>(findSymbol(names))) {}
 
   [[nodiscard]] bool isKnown() const { return ask != nullptr; }
   [[nodiscard]] int now() const { return isKnown() ? std::max(ask(), 1) : 1; }
 
 private:
-  int (*ask)() = nullptr;
+  int (*ask)();
 };
 
 class Call {

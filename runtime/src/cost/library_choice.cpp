@@ -23,10 +23,12 @@ double roughly(double bytes) { return bytes > 0 ? std::exp2(std::round(std::log2
 } // namespace
 
 bool LibraryChoice::promisesEnough(const Work &work) {
-  const double stake = std::max(foresight.gainSoFar() - gainedThen, foresight.gainAhead(gain)) +
-                       gain - estimate::roundTrip(work.bytes);
-  wanted = wanted || (gain > 0 && stake >= estimate::shortRun());
-  return gain > 0 && stake >= estimate::startUp() + loadingLibrary;
+  const double own = gain - estimate::roundTrip(work.bytes);
+  const double past = own + foresight.gainSoFar() - gainedThen;
+  const double ahead = own + foresight.gainAhead(gain);
+  wanted = wanted || (gain > 0 && ahead >= estimate::shortRun());
+  return gain > 0 &&
+         (past >= estimate::shortRun() || ahead >= estimate::startUp() + loadingLibrary);
 }
 
 void LibraryChoice::endIfLosing() {
