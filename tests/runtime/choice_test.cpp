@@ -283,6 +283,13 @@ TEST_F(Choice, TheFirstInspectionOfEachListIsNoLoss) {
   EXPECT_LT(machine.seconds(), 1.5);
 }
 
+TEST_F(Choice, LearningCapacitiesIsNoLoss) {
+  Nest nest = stencil(u, 0.1);
+  nest.learning = 1;
+  repeat(50, [&] { machine.run(nest); });
+  EXPECT_LT(nest.hostRuns, 10);
+}
+
 TEST_F(Choice, InspectionsInVainAreRare) {
   Nest nest = stencil(u, 0.05);
   nest.inspection = 0.04;

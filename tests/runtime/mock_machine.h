@@ -41,6 +41,8 @@ struct Nest {
   std::size_t lists = 0;
   double firstInspection = 0;
   std::size_t inspections = 0;
+  /// What its first launch takes to learn its capacities.
+  double learning = 0;
 };
 
 class Machine {
@@ -164,6 +166,10 @@ private:
     time += nest.inspection;
     if (nest.fails)
       return false;
+    if (nest.learning > 0) {
+      time += std::exchange(nest.learning, 0);
+      choice.noteLearned();
+    }
     if (nest.inspections < nest.lists) {
       ++nest.inspections;
       time += nest.firstInspection;

@@ -197,6 +197,13 @@ void TimedChoice::noteAttempt() {
   joinTrial(*asked.times, asked.work, asked.began);
 }
 
+void TimedChoice::noteLearned() {
+  if (asked.times == nullptr)
+    return;
+  const double time = clock();
+  trial.credit(time - std::exchange(asked.began, time));
+}
+
 void TimedChoice::noteSupplied(double deviceOwns) {
   if (!timesAttempt())
     return;

@@ -35,6 +35,8 @@ public:
   /// Whether the attempt in hand is timed. Then the device must be idle when it begins and ends.
   [[nodiscard]] bool timesAttempt() const { return asked.times != nullptr && asked.timed; }
   void noteAttempt();
+  /// It starts again with a larger capacity. No later trial pays for that, so it is no loss.
+  void noteLearned();
   /// Its data is on the device, and so many bytes of it nowhere else.
   void noteSupplied(double deviceOwns);
   /// What the device holds after it, and its site. To come by more than ever is paid for only once,

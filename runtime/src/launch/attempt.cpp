@@ -169,8 +169,10 @@ bool Attempt::grow(unsigned marks) {
       retry = site->growths.at(mark) < mostGrowths;
       site->growths.at(mark) += retry ? 1 : 0;
     }
-  if (retry)
+  if (retry) {
+    timedChoice.noteLearned();
     settle();
+  }
   return retry;
 }
 
