@@ -77,6 +77,9 @@ add_library(looplift_runtime_core OBJECT
   src/launch/speculation.cpp
   src/launch/sum_history.cpp
   src/launch/sums.cpp
+  src/launch/held_step.cpp
+  src/launch/pipelines.cpp
+  src/launch/step_queue.cpp
   src/launch/tiles.cpp
   src/launch/trace.cpp
   src/launch/turns.cpp

@@ -5,6 +5,7 @@
 #include "ir/site/Guesses.h"
 #include "ir/site/Print.h"
 #include "ir/site/Rounding.h"
+#include "ir/site/Step.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -108,6 +109,8 @@ std::string summarise(const SiteIR &site) {
   for (const Launch &launch : site.launches)
     if (!launch.boxes[0].code.empty())
       text += summarise(launch, site.needsInspector() || prefersInspector(site));
+  for (const auto &step : site.steps)
+    text += ir::describe(*step);
   return text;
 }
 

@@ -137,6 +137,10 @@ std::vector<Site> sitesForRuns(const SiteMaker &maker, const Sequence &sequence,
       planned = std::move(longer);
       last = further;
     }
+    // What the run falls back to is not worth the time to compile pipelines.
+    for (std::size_t at = first; at <= last && planned.plan; ++at)
+      if (singles[at])
+        singles[at]->plan.steps.clear();
     if (planned.plan)
       runs.push_back(maker.siteFor(Site::Kind::Enclosing, sequence.statements[first],
                                    sequence.statements[last], std::move(planned), depth));

@@ -31,6 +31,7 @@ void Site::makeRare() {
   rare = true;
   plan.narrowIndices = false;
   plan.work.inlineOperations = {};
+  plan.steps.clear();
   for (Launch &launch : plan.launches) {
     launch.variants.clear();
     launch.hints = {};

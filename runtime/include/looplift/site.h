@@ -19,6 +19,7 @@
 #include "looplift/templates/boxes.h"
 #include "looplift/templates/dictionary.h"
 #include "looplift/templates/owners.h"
+#include "looplift/templates/pipelines.h"
 #include "looplift/templates/products.h"
 #include "looplift/templates/replay.h"
 #include "looplift/templates/rows.h"
@@ -29,7 +30,6 @@
 #include "looplift/templates/sum_tiles.h"
 #include "looplift/templates/teams.h"
 #include "looplift/templates/tiles.h"
-#include "looplift/templates/time_tiles.h"
 
 /// For long launch code that seldom runs, and would take the compiler longer than all the kernels.
 #ifdef __clang__

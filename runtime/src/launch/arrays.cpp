@@ -427,15 +427,6 @@ void Arrays::present() {
   presentedAt = disturbances;
 }
 
-bool Arrays::sharesWrittenMirror() const {
-  for (const auto &operand : all())
-    for (const auto &other : all())
-      if (other != operand && other->placed().mirror == operand->placed().mirror &&
-          operand->written != nullptr)
-        return true;
-  return false;
-}
-
 void Arrays::leave() const {
   auto &coherence = instance<Coherence>();
   if (settings.allShared || !runsOnKnownStack()) {

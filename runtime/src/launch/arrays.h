@@ -53,8 +53,6 @@ public:
   /// tells the launch code where it is.
   void present();
   [[nodiscard]] bool areNarrow() const { return narrow; }
-  /// Whether an array lies in the mirror of another that is written.
-  [[nodiscard]] bool sharesWrittenMirror() const;
   /// Stops mirroring and watching what is shared, and stack memory that may end unannounced.
   void leave() const;
 

@@ -6,8 +6,6 @@
 #include "support/entry.h"
 #include "support/settings.h"
 
-#include <cstring>
-#include <numeric>
 #include <utility>
 
 namespace looplift {
@@ -15,16 +13,6 @@ namespace {
 
 /// A smaller copy takes no longer than the kernel that mends the walls after a swap.
 constexpr std::int64_t fewestSwappedBytes = std::int64_t{4} << 20;
-
-std::size_t slotsFor(std::size_t bytes) {
-  return (bytes + sizeof(std::max_align_t) - 1) / sizeof(std::max_align_t);
-}
-
-void start(const KernelCall &call, const char *site) {
-  backend::noteLaunching(site);
-  backend::launch(call);
-  ++instance<Statistics>().launches;
-}
 
 std::int64_t offsetOf(const MirrorCells &some) {
   return static_cast<std::int64_t>(some.cells.first -
@@ -34,8 +22,7 @@ std::int64_t offsetOf(const MirrorCells &some) {
 /// The same cells lie at the same offsets in both.
 bool areAlike(const MirrorCells &a, const MirrorCells &b) {
   return a.mirror != b.mirror && a.mirror->layout.size() == b.mirror->layout.size() &&
-         offsetOf(a) == offsetOf(b) && a.cells.hasShapeOf(b.cells) && !a.mirror->snapshots &&
-         !b.mirror->snapshots;
+         offsetOf(a) == offsetOf(b) && a.cells.hasShapeOf(b.cells);
 }
 
 /// Both are ordered.
@@ -54,21 +41,24 @@ bool liesWithin(const CellBlock &inner, const CellBlock &outer) {
 
 } // namespace
 
-SavedCall::SavedCall(const KernelCall &given) : call(given) {
-  const std::span sizes(call.sizes, call.count);
-  bytes.resize(std::transform_reduce(sizes.begin(), sizes.end(), 0UL, std::plus(), slotsFor));
-  std::size_t slot = 0;
-  for (unsigned at = 0; at < call.count; slot += slotsFor(sizes[at++]))
-    arguments.push_back(std::memcpy(&bytes[slot], given.arguments[at], sizes[at]));
-  call.arguments = arguments.data();
+bool DeferredLaunches::beginStep(const StencilStep &step, const char *site) {
+  if (!steps.wants(step))
+    return false;
+  HeldStep held(step, site);
+  if (heldCopy || !steps.isContinuedBy(held))
+    backend::catchUp();
+  openStep = std::move(held);
+  postpone();
+  return true;
 }
 
-bool SavedCall::reverses(const SavedCall &other) const {
-  bool same = call.kernel == other.call.kernel;
-  for (unsigned at = 0; same && at < call.count; ++at)
-    same = std::memcmp(arguments[at], other.arguments[at == 1 || at == 2 ? 3 - at : at],
-                       call.sizes[at]) == 0;
-  return same;
+void DeferredLaunches::endStep() {
+  if (!openStep)
+    return;
+  backend::postpone(nullptr);
+  steps.add(*std::exchange(openStep, {}));
+  if (!steps.empty())
+    postpone();
 }
 
 void DeferredLaunches::hintCopy(const MirrorCells &to, const MirrorCells &from) {
@@ -78,14 +68,15 @@ void DeferredLaunches::hintCopy(const MirrorCells &to, const MirrorCells &from) 
 }
 
 void DeferredLaunches::withdrawHints() {
-  hintedTimeTile.reset();
+  if (openStep)
+    backend::catchUp();
   hintedCopy.reset();
 }
 
 bool DeferredLaunches::willOverwrite(const MirrorCells &some) {
   if (!heldCopy || heldCopy->from.mirror != some.mirror)
     return false;
-  const Copy copy = *heldCopy;
+  const Copy copy{heldCopy->to, heldCopy->from};
   const CellBlock &cells = some.cells;
   const auto size = static_cast<std::int64_t>(some.mirror->layout.size());
   if (!areAlike(copy.to, copy.from) || !cells.isOrdered() ||
@@ -94,7 +85,6 @@ bool DeferredLaunches::willOverwrite(const MirrorCells &some) {
       !liesWithin(cells, copy.from.cells) ||
       (!settings.eager && 4 * cells.cells() * cells.width < 3 * size))
     return false;
-  held.clear();
   heldCopy.reset();
   backend::mendShell(
       {some.mirror->cells.get(), copy.to.mirror->cells.get(), size, cells, copy.from.cells});
@@ -105,28 +95,30 @@ bool DeferredLaunches::willOverwrite(const MirrorCells &some) {
 }
 
 void DeferredLaunches::launch(const KernelCall &call, const char *site) {
-  if (!hintedTimeTile && !hintedCopy) {
-    backend::catchUp();
-    start(call, site);
+  const std::optional<Copy> copy = std::exchange(hintedCopy, {});
+  if (openStep) {
+    openStep->kernels.emplace_back(call);
     return;
   }
-  if (!hintedTimeTile || held.empty() || !held.back().timeTile ||
-      !hintedTimeTile->reverses(*held.back().timeTile))
-    backend::catchUp();
-  if (held.size() == stepsOfTimeTile) {
-    const std::vector<Held> steps = std::exchange(held, {});
-    start(steps[0].timeTile->call, steps[0].site);
-    ++instance<Statistics>().timeTiles;
+  backend::catchUp();
+  if (!copy) {
+    startKernel(call, site);
+    return;
   }
-  held.push_back({SavedCall(call), site, std::exchange(hintedTimeTile, {})});
-  heldCopy = std::exchange(hintedCopy, {});
+  heldCopy = {*copy, SavedCall(call), site};
+  postpone();
+}
+
+void DeferredLaunches::postpone() {
   backend::postpone([] { instance<DeferredLaunches>().runHeld(); });
 }
 
 void DeferredLaunches::runHeld() {
-  heldCopy.reset();
-  for (const Held &one : std::exchange(held, {}))
-    start(one.single.call, one.site);
+  steps.runAll();
+  if (const std::optional<HeldStep> step = std::exchange(openStep, {}))
+    step->startKernels();
+  if (const std::optional<HeldCopy> copy = std::exchange(heldCopy, {}))
+    startKernel(copy->kernel.call, copy->site);
 }
 
 } // namespace looplift

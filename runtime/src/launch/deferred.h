@@ -1,35 +1,19 @@
 // Kernels that are held back, in case the next launch makes them needless. Anything else that is
 // asked of the device runs them first, so the program cannot tell.
 //
-//   step(v, u); step(u, v); step(v, u); step(u, v);     The first three become one time tile
-//                                                       (looplift/templates/time_tiles.h).
+//   step(v, u); step(u, v); step(v, u); step(u, v);     The first three become one pipeline: see
+//                                                       step_queue.h.
 //   copy(u, next); step(next, u);                       The copy becomes a swap of the two mirrors'
 //                                                       memory, as the step overwrites its source.
 #ifndef LOOPLIFT_LAUNCH_DEFERRED_H
 #define LOOPLIFT_LAUNCH_DEFERRED_H
 
+#include "launch/step_queue.h"
 #include "memory/mirror.h"
 
 #include <optional>
 
 namespace looplift {
-
-/// A call with its own copy of the arguments.
-class SavedCall {
-public:
-  explicit SavedCall(const KernelCall &given);
-  SavedCall(SavedCall &&) = default;
-  SavedCall &operator=(SavedCall &&) = default;
-
-  /// Whether it is the same but for its second and third arguments, which have changed places.
-  [[nodiscard]] bool reverses(const SavedCall &other) const;
-
-  KernelCall call;
-
-private:
-  std::vector<std::max_align_t> bytes;
-  std::vector<void *> arguments;
-};
 
 /// Some cells of a mirror.
 struct MirrorCells {
@@ -39,8 +23,12 @@ struct MirrorCells {
 
 class DeferredLaunches {
 public:
-  /// The next kernel is the first step of this time tile.
-  void hintTimeTile(const KernelCall &call) { hintedTimeTile.emplace(call); }
+  /// As in Launch.
+  bool beginStep(const StencilStep &step, const char *site);
+  void keepPipelineArguments(const KernelCall &call) { openStep->pipeline.emplace(call); }
+  void endStep();
+  [[nodiscard]] bool isWithinStep() const { return openStep.has_value(); }
+
   /// All that the next kernel does is this copy.
   void hintCopy(const MirrorCells &to, const MirrorCells &from);
   void withdrawHints();
@@ -50,24 +38,25 @@ public:
   void launch(const KernelCall &call, const char *site);
 
 private:
-  struct Held {
-    SavedCall single;
-    const char *site;
-    std::optional<SavedCall> timeTile;
-  };
   struct Copy {
     MirrorCells to;
     MirrorCells from;
   };
 
+  struct HeldCopy : Copy {
+    SavedCall kernel;
+    const char *site;
+  };
+
+  static void postpone();
   void runHeld();
 
-  std::optional<SavedCall> hintedTimeTile;
+  StepQueue steps;
+  /// It comes after those.
+  std::optional<HeldStep> openStep;
   std::optional<Copy> hintedCopy;
-  /// Steps that follow each other, or one copy.
-  std::vector<Held> held;
-  /// Its mirrors keep their memory meanwhile: to drop one runs the held launches first.
-  std::optional<Copy> heldCopy;
+  /// Never beside steps. Its mirrors keep their memory meanwhile: to drop one runs it first.
+  std::optional<HeldCopy> heldCopy;
 };
 
 } // namespace looplift

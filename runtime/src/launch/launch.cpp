@@ -246,9 +246,18 @@ bool Launch::holdsAtOnce(const void *kernel, const Grid &grid) const {
 
 void Launch::enqueue(const KernelCall &call) { attempt->run(call); }
 
-void Launch::enqueueTimeTile(const KernelCall &call) {
-  if (!attempt->arrays.sharesWrittenMirror() && backend::load(call.kernel).empty())
-    instance<DeferredLaunches>().hintTimeTile(call);
+bool Launch::beginStep(const StencilStep &step) {
+  return attempt->isAlive() && narrow() && apart() &&
+         instance<DeferredLaunches>().beginStep(step, attempt->site->figures.name.c_str());
+}
+
+void Launch::keepPipelineArguments(const KernelCall &call) {
+  instance<DeferredLaunches>().keepPipelineArguments(call);
+}
+
+void Launch::endStep() {
+  if (attempt->isAlive())
+    instance<DeferredLaunches>().endStep();
 }
 
 void Launch::hintCopy(const Array &to, const CellBlock &toCells, const Array &from,

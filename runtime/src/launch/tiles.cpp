@@ -1,8 +1,9 @@
-// Cuts boxes into the blocks of the tiled kernels and of time tiles.
+// Cuts boxes into the blocks of the tiled kernels.
 #include "looplift/templates/tiles.h"
-#include "looplift/templates/time_tiles.h"
 
+#include "launch/deferred.h"
 #include "launch/shapes.h"
+#include "support/entry.h"
 
 #include <algorithm>
 
@@ -13,11 +14,6 @@ namespace {
 constexpr std::int64_t fewestTilesOfProcessor = 128;
 /// A larger kernel takes longer than the host needs for one more launch.
 constexpr std::int64_t mostCarryingBlocksOfProcessor = 8;
-/// Smaller arrays stay in the cache from step to step.
-constexpr std::int64_t fewestBytesOfTimeTile = std::int64_t{16} << 20;
-/// A time tile pays if it computes no more than this many cells for each that it needs.
-constexpr double mostWasteOfTimeTile = 2.5;
-constexpr int timeTileThreadsOfProcessor = 512;
 /// About what a heavy kernel's threads work on at once, and a box too large for the cache.
 constexpr std::int64_t cellsInFlight = 200000;
 constexpr std::int64_t fewestPrefetchedCells = 8 * cellsInFlight;
@@ -61,14 +57,6 @@ std::int64_t cut(TileEntry &entry, TileShape shape) {
   return blocks;
 }
 
-/// In a flat array, the cell beyond a row's end may be the next row's first.
-bool hasRoomForWalls(CellBlock cells, Offset reach) {
-  cells.counts[0] += 2 * reach.x;
-  cells.counts[1] += 2 * reach.y;
-  cells.counts[2] += 2 * reach.z;
-  return cells.isOrdered();
-}
-
 } // namespace
 
 bool TileList::arrange(const Launch &launch, const BoxList &boxes, const TileShape *shapes,
@@ -99,48 +87,12 @@ bool TileList::arrange(const Launch &launch, const BoxList &boxes, const TileSha
 
 bool TileList::carries(const Launch &launch, const BoxList &boxes, BoxList &next) const {
   const bool pays = blockCount <= mostCarryingBlocksOfProcessor * launch.device().processors;
-  if (!boxes.isLastBatch() || blockCount == 0 || next.blocks() == 0 || !(pays || launch.eager()))
+  // A pipeline may take the place of a kernel that is held.
+  if (!boxes.isLastBatch() || blockCount == 0 || next.blocks() == 0 || !(pays || launch.eager()) ||
+      instance<DeferredLaunches>().isWithinStep())
     return false;
   next.skipBatches();
   return true;
-}
-
-unsigned cutTimeTiles(const Launch &launch, const TiledBox &box, const TimeTileNeeds &needs,
-                      const CellBlock &from, const CellBlock &to, TimeTiling &tiling) {
-  const DeviceShape &device = launch.device();
-  if (box.cells() == 0 || (!launch.eager() && box.cells() * from.width < fewestBytesOfTimeTile) ||
-      needs.sharedBytes > device.sharedBytes || !hasRoomForWalls(from, needs.reach) ||
-      !hasRoomForWalls(to, needs.reach))
-    return 0;
-  tiling.box = box.volume;
-  const int height = needs.dimensions == 3 ? needs.rows : 1;
-  const int width = timeTileLanes * needs.rows / height;
-  const std::int64_t across =
-      roundedUp(from.counts[0], width - (2 * stepsOfTimeTile * needs.reach.x));
-  const std::int64_t down =
-      roundedUp(from.counts[1], height - (2 * stepsOfTimeTile * needs.reach.y));
-  tiling.tiles[0] = divisorFor(across);
-  tiling.tiles[1] = divisorFor(down);
-
-  // Each block spends some turns filling its pipeline, and the last blocks leave the device idle.
-  const std::int64_t slots = device.processors * (timeTileThreadsOfProcessor / needs.threads);
-  std::int64_t fewestTurns = INT64_MAX;
-  std::int64_t blocks = 0;
-  for (std::int64_t waves = 1; waves <= 8; ++waves) {
-    const std::int64_t chunks = std::max<std::int64_t>(waves * slots / (across * down), 1);
-    const std::int64_t planes = roundedUp(from.counts[2], chunks);
-    const std::int64_t count = across * down * roundedUp(from.counts[2], planes);
-    const std::int64_t turns =
-        roundedUp(count, slots) * (planes + (stepsOfTimeTile * (needs.reach.z + needs.lag)));
-    if (turns < fewestTurns) {
-      fewestTurns = turns;
-      blocks = count;
-      tiling.planes = static_cast<int>(planes);
-    }
-  }
-  const auto computed = static_cast<double>(fewestTurns * slots * width * height);
-  const bool pays = computed <= mostWasteOfTimeTile * static_cast<double>(box.cells());
-  return (pays || launch.eager()) && blocks <= INT32_MAX ? static_cast<unsigned>(blocks) : 0;
 }
 
 } // namespace looplift

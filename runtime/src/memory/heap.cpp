@@ -1,7 +1,9 @@
 #include "memory/heap.h"
 
 #include "backend/backend.h"
+#include "backend/common.h"
 #include "observe/statistics.h"
+#include "support/clock.h"
 #include "support/entry.h"
 #include "support/settings.h"
 
@@ -28,11 +30,13 @@ DeviceBlock Heap::allocate(std::size_t size) {
   size = std::max((size + granule - 1) & -granule, granule);
   if (DeviceBlock block = reuse(size, size + (size / 8)))
     return block;
+  const double began = now();
   char *memory = allocateFresh(size);
   if (memory == nullptr && !lent.empty()) {
     lent.clear();
     memory = allocateFresh(size);
   }
+  secondsAllocating += now() - began;
   if (memory != nullptr)
     backend::markUninitialised(memory, size);
   return {memory, ReturnToHeap{size}};
@@ -97,6 +101,8 @@ char *Heap::allocateFresh(std::size_t size) {
 }
 
 void Heap::trim() {
+  // Work that is held back may give up a block.
+  backend::catchUp();
   for (const auto &[size, memory] : pool)
     backend::release(memory);
   pool.clear();

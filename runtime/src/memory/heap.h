@@ -33,6 +33,9 @@ public:
   [[nodiscard]] std::size_t size() const { return held; }
   [[nodiscard]] std::size_t inUse() const { return held - pooled; }
 
+  /// What it has taken to ask the device for memory.
+  double secondsAllocating = 0;
+
 private:
   friend struct ReturnToHeap;
 

@@ -113,6 +113,7 @@ std::string statisticsAsJson() {
   Object all;
   all.text("device", device != nullptr ? device->text : "none");
   all.number("launches", statistics.launches);
+  all.number("pipelines", statistics.pipelines);
   all.number("passes", statistics.timeTiles);
   all.number("swaps", statistics.swaps);
   all.number("palettes", statistics.dictionaries);

@@ -55,6 +55,7 @@ struct Statistics {
   const backend::Started *device = nullptr;
   std::int64_t launches = 0;
   /// How often each of the savings on stencils and arrays of structs was made.
+  std::int64_t pipelines = 0;
   std::int64_t timeTiles = 0, swaps = 0, dictionaries = 0, transpositions = 0, sorts = 0;
   std::size_t bytesToDevice = 0;
   std::size_t bytesToHost = 0;

@@ -1,20 +1,22 @@
 // What is tried on stencils and on arrays of structs, and the near misses that are left alone.
 // RUN: %looplift report %s --dump=plan | FileCheck %s --match-full-lines --implicit-check-not=structs
 // RUN: %looplift report %s --dump=plan --disable=byte-index | FileCheck %s --check-prefix=INDEX
-// RUN: %looplift report %s --dump=plan --disable=cell-tiles,passes,swaps,records | FileCheck %s --check-prefix=OFF
+// RUN: %looplift report %s --dump=plan --disable=cell-tiles,pipelines,passes,swaps,records | FileCheck %s --check-prefix=OFF
 // INDEX-NOT: dictionary
 // OFF-NOT: {{a thread|dictionary|time tiles|swap|structs}}
 
 #define INTERIOR for (int i = 2; i < n - 2; i++) for (int j = 2; j < n - 2; j++)
 
 // CHECK-LABEL: site looplift_diffuse_{{.*}}
-// CHECK-NEXT: kernel; 4 x 4 cells a thread; time tiles from u to v
+// CHECK-NEXT: kernel; 4 x 4 cells a thread
+// CHECK: time tiles of 5 steps; from u to v, v to u
 void diffuse(float **v, float **u, int n) {
   INTERIOR v[i][j] = u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1];
 }
 
 // CHECK-LABEL: site looplift_flat_{{.*}}
-// CHECK-NEXT: kernel; 4 x 2 cells a thread; time tiles from u to v
+// CHECK-NEXT: kernel; 4 x 2 cells a thread
+// CHECK: time tiles of 5 steps; from u to v, v to u
 void flat(double *v, double *u, int n) {
   INTERIOR v[i * n + j] = u[(i - 1) * n + j - 1] + u[i * n + j + n];
 }
@@ -34,7 +36,6 @@ void masked(float **v, float **u, char **wet, int n) { INTERIOR v[i][j] = wet[i]
 // CHECK-NEXT: kernel
 void layers(float ***u, int p, int q, int n) { INTERIOR u[p][i][j] = 1, u[q][i][j] += 2; }
 
-// A time tile has no room for a reach of two, and does not keep the old values of what it writes.
 // CHECK-LABEL: site looplift_far_{{.*}}
 // CHECK-NEXT: kernel; 4 x 4 cells a thread
 void far(float **v, float **u, int n) { INTERIOR v[i][j] = u[i - 2][j] + u[i][j + 2]; }

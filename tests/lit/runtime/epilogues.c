@@ -8,7 +8,7 @@
 // RUN: FileCheck %s --check-prefix=ALONE < %t.json
 // RUN: %looplift report %s --dump=plan | FileCheck %s --match-full-lines
 // Of six steps, two have no cells and so no kernel to take an epilogue.
-// EPILOGUE: "launches": 20,
+// EPILOGUE: "launches": 14,
 // ALONE: "launches": 24,
 #include <stdio.h>
 
@@ -26,9 +26,8 @@ static void driven(int step, int rows, int from, int x) {
   trace[step] = e[x][N - x] + e[N - 1][1];
 }
 
-// The runtime may join steps of this stencil in one time tile.
 // CHECK-LABEL: site looplift_diffused_{{.*}}
-// CHECK-NEXT: kernel; {{.*}} cells a thread; time tiles from e to h
+// CHECK-NEXT: kernel; {{.*}} cells a thread; the next as its epilogue
 static void diffused(int x) {
   for (int i = 1; i < N - 1; i++)
     for (int j = 1; j < N - 1; j++) h[i][j] = 0.2f * (e[i - 1][j] + e[i][j + 1]);

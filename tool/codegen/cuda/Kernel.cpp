@@ -57,13 +57,6 @@ Codes KernelFrame::end() const {
                          : Codes();
 }
 
-Body joined(const ThreadCode &code) {
-  Body all;
-  for (const Section &section : code)
-    ir::append(all, section.body);
-  return all;
-}
-
 ExprSet countersOf(const Box &box) {
   ExprSet counters;
   for (const Axis &axis : box.axes)

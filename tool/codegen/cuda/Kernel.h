@@ -66,8 +66,6 @@ public:
   Codes start;
 };
 
-/// All of it as one body, to see what it uses.
-ir::Body joined(const ir::ThreadCode &code);
 ir::ExprSet countersOf(const ir::Box &box);
 
 /// Code that several boxes of a launch may have in common, each part with all its lines.

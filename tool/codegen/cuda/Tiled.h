@@ -1,5 +1,5 @@
-// The kernels of a stencil: several cells a thread, on looplift/templates/tiles.h and dictionary.h,
-// and several time steps, on time_tiles.h. Their arrays are the stencil's fields.
+// The kernels of a stencil: several cells a thread, on looplift/templates/tiles.h and dictionary.h.
+// Their arrays are the stencil's fields.
 #pragma once
 
 #include "codegen/cuda/Kernel.h"
@@ -30,9 +30,5 @@ struct TileExtras {
 
 TiledKernel defineTiledKernel(const Setting &setting, const ir::CellTiles &tiles, FieldOnHost field,
                               const TileExtras &extras);
-
-/// The instance of the template TimeTile.
-Code timeTileTypeOf(const ir::Launch &launch);
-Kernel defineTimeTileKernel(const Setting &setting, FieldOnHost field);
 
 } // namespace looplift::codegen

@@ -4,7 +4,9 @@
 #include "codegen/cuda/Summing.h"
 #include "codegen/launch/Loads.h"
 #include "codegen/launch/Scans.h"
+#include "codegen/launch/Steps.h"
 #include "codegen/launch/Variants.h"
+#include "ir/site/Step.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -323,6 +325,8 @@ std::vector<LaunchCode> buildLaunches(const SiteIR &site, Host &host, Definition
     LaunchBuilder(settings[at], codes[at])
         .build(isLast ? nullptr : &settings[at + 1], isLast ? Code() : codes[at + 1].boxes);
   }
+  for (const auto &step : site.steps)
+    addStep(*step, settings[step->lastLaunch], codes);
   return codes;
 }
 

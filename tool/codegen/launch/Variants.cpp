@@ -179,14 +179,6 @@ Codes VariantBuilder::hints() {
     later.push_back(statement(
         call(runtime("hintCopy"), {"launch", boxes, arrayOf(copy->to), fieldNamed(copy->to),
                                    arrayOf(copy->from), fieldNamed(copy->from)})));
-  if (hints.timeTile) {
-    const Kernel kernel =
-        defineTimeTileKernel(setting, [&](std::size_t field) { return fieldNamed(field); });
-    kernels.push_back(kernel.name.text());
-    Codes arguments{"launch", boxes, kernel.name};
-    append(arguments, kernel.arguments);
-    later.push_back(statement(call(within(timeTileTypeOf(setting.launch), "hint"), arguments)));
-  }
 
   // These may move the arrays, so the fields are made after them.
   Codes code;

@@ -1,6 +1,7 @@
 #include "ir/site/Print.h"
 
 #include "ir/Print.h"
+#include "ir/site/Step.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -28,6 +29,8 @@ public:
         text += fmt::format("  scan of {}{}\n", scan->values.name(),
                             scan->classes ? " within classes" : "");
     }
+    for (const auto &step : site.steps)
+      text += describe(*step);
     text += define("after", site.after);
     text += site.rounds ? "  may round differently\n" : "";
     text += site.narrowIndices ? "  narrow indices\n" : "";
@@ -194,8 +197,6 @@ std::string describeStencil(const Launch &launch) {
     for (const std::size_t field : tiles->dictionary->fields)
       text += " " + name(field);
   }
-  if (const auto &tile = launch.hints.timeTile)
-    text += fmt::format("; time tiles from {} to {}", name(tile->step.from), name(tile->step.to));
   if (const auto &copy = launch.hints.copy)
     text += fmt::format("; swap of {} and {}", name(copy->from), name(copy->to));
   return text + (tiles && tiles->hasEpilogue ? "; the next as its epilogue" : "");

@@ -168,6 +168,8 @@ struct Speculation {
   Expr searched;
 };
 
+struct Step;
+
 struct SiteIR {
   std::vector<Input> inputs;
   /// As in Region.
@@ -194,6 +196,8 @@ struct SiteIR {
   /// The nests in terms of cells, before any pass has changed the order of their statements.
   Nests asWritten;
   std::vector<Launch> launches;
+  /// In the order of their launches: see Step.h.
+  std::vector<std::shared_ptr<const Step>> steps;
   std::vector<Scan> scans;
   Speculation speculation;
   std::vector<OwnerTable> ownerTables;

@@ -4,6 +4,13 @@
 
 namespace looplift::ir {
 
+Body joined(const ThreadCode &code) {
+  Body all;
+  for (const Section &section : code)
+    append(all, section.body);
+  return all;
+}
+
 std::size_t Stencil::fieldOf(Expr cell) const {
   return std::ranges::find(fields, bufferOf(cell), &Field::buffer) - fields.begin();
 }

@@ -19,6 +19,9 @@ struct Section {
 
 using ThreadCode = std::vector<Section>;
 
+/// All of it as one body.
+Body joined(const ThreadCode &code);
+
 /// Along x, y and z. With two axes, the outer is z.
 template <class T> using PerAxis = std::array<T, 3>;
 using Offset = PerAxis<int>;
@@ -183,25 +186,15 @@ using Variant = std::variant<CellTiles, Staging, SumTiles, Teams>;
 
 /// What the runtime is told of a stencil of one box, so that it can save work between launches.
 struct Hints {
-  /// It makes one field from another.
-  struct Step {
+  struct Copy {
     std::size_t from;
     std::size_t to;
-  };
-
-  /// Three such steps in one kernel: time_tiles.h.
-  struct TimeTile {
-    Step step;
-    Offset reach;
-    /// The reach along z of the taps that leave the thread's column.
-    int aslant;
   };
 
   /// Fields of whose old values it uses none within its box.
   std::vector<std::size_t> overwritten;
   /// It only copies, so a swap of device memory may do.
-  std::optional<Step> copy;
-  std::optional<TimeTile> timeTile;
+  std::optional<Copy> copy;
 };
 
 } // namespace looplift::ir

@@ -30,8 +30,8 @@ bool canBeEpilogue(const Launch &launch) {
 Outcome addEpilogues(SiteIR site, Context & /*context*/) {
   for (std::size_t at = 1; at < site.launches.size(); ++at) {
     Launch &launch = site.launches[at - 1];
-    // The runtime may replace a step of a time tile, or a copy, by other work.
-    if (launch.hints.timeTile || launch.hints.copy || !canBeEpilogue(site.launches[at]))
+    // The runtime may replace a copy by other work.
+    if (launch.hints.copy || !canBeEpilogue(site.launches[at]))
       continue;
     for (Variant &variant : launch.variants)
       if (auto *tiles = std::get_if<CellTiles>(&variant))

@@ -31,6 +31,23 @@ Expr wins(const Reduction &extremum, Expr later, Expr earlier) {
 
 Expr isUnset(Expr rank) { return binary(Op::Less, rank, constant(0)); }
 
+/// Whether it cannot matter which of two equal values an extremum takes, as it can for zeros.
+bool hasEqualTies(const Stmt &reduce, const Nest &nest) {
+  const auto isMagnitude = [](Expr value) { return calleeOf(value) == Intrinsic::Fabs; };
+  bool hasNoSign = isMagnitude(reduce.value);
+  if (reduce.value->op == Op::Variable && !nest.initial.contains(reduce.value) &&
+      effectsOf(nest.body).assigned.contains(reduce.value)) {
+    hasNoSign = true;
+    forEachStmt(nest.body, [&](const Stmt &stmt) {
+      if (stmt.target == reduce.value && stmt.kind != Stmt::Kind::Declare)
+        hasNoSign = hasNoSign && stmt.kind == Stmt::Kind::Assign && isMagnitude(stmt.value);
+    });
+  }
+  return reduce.reduction.kind == Reduction::Kind::Extremum && reduce.body.empty() &&
+         reduce.reduction.nan == Reduction::NaN::Compares &&
+         (hasNoSign || isInteger(reduce.value->type));
+}
+
 } // namespace
 
 Stmt asAssignment(const Stmt &fold) {
@@ -125,7 +142,7 @@ Body ResultsBuilder::lower(const Stmt &reduce) const {
     return {asAssignment(reduce)};
   Body taking{assign(target, reduce.value, reduce.where)};
   if (const auto order = ranks.find(target); order != ranks.end())
-    taking.push_back(assign(order->second, rank));
+    taking.push_back(assign(order->second, hasEqualTies(reduce, nest) ? constant(0) : rank));
   if (reduce.reduction.kind == Reduction::Kind::Last)
     return taking;
 

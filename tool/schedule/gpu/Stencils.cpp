@@ -2,11 +2,11 @@
 //   v[i][j] = u[i - 1][j] + u[i + 1][j] * w[i];       fields v, u and w, the last constant along x
 // A flat array gives the same fields as one behind tables, and so does one in scratch memory.
 #include "analysis/Work.h"
+#include "schedule/gpu/Fields.h"
 #include "transform/Pass.h"
 #include "transform/Rewriting.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace looplift::gpu {
 namespace {
@@ -16,16 +16,8 @@ using transform::Context;
 using transform::Outcome;
 using Kind = Stmt::Kind;
 
-constexpr int FurthestOffset = 8;
 /// Each is a parameter of the kernel.
 constexpr std::size_t MostFields = 64;
-
-bool loadsUnderCondition(Expr expr) {
-  return anyOf(expr, [](Expr part) {
-    const bool isLazy = part->op == Op::Select || part->op == Op::And || part->op == Op::Or;
-    return isLazy && std::any_of(part->operands.begin() + 1, part->operands.end(), hasLoad);
-  });
-}
 
 /// Cells outside the box are computed too, from any values, and that must do no harm.
 bool isStraight(const Body &body, bool isConditional) {
@@ -40,22 +32,6 @@ bool isStraight(const Body &body, bool isConditional) {
            std::ranges::all_of(operandsOf(stmt), suits) && isStraight(stmt.body, true) &&
            isStraight(stmt.otherwise, true);
   });
-}
-
-/// Takes whole strides out of `rest`, the outermost first.
-Offset takeOffset(Polynomial &rest, const std::vector<Polynomial> &strides) {
-  Offset offset{};
-  for (int axis = 2; axis >= 0; --axis) {
-    if (strides[axis].isZero())
-      continue;
-    const auto &[leading, size] = *std::ranges::max_element(
-        strides[axis].terms(), {}, [](const auto &term) { return term.first.size(); });
-    const double count =
-        std::round(static_cast<double>(rest.coefficient(leading)) / static_cast<double>(size));
-    offset[axis] = std::abs(count) <= FurthestOffset ? static_cast<int>(count) : 0;
-    rest = rest - (strides[axis] * offset[axis]);
-  }
-  return offset;
 }
 
 class StencilFinder {
@@ -116,58 +92,17 @@ private:
     return true;
   }
 
-  /// Nothing unless the cell's place on the device is linear in the thread's counters.
-  [[nodiscard]] std::optional<Buffer> fieldAt(Expr load, const Box &box,
-                                              const analysis::Variance &variance) const {
-    const Layout &layout = site.arrays.at(arrayOf(load));
-    if (!layout.cell || layout.unit != sizeOf(load->type) || layout.structs ||
-        !provenanceOf(load).loads.empty())
-      return std::nullopt;
-    Buffer field{arrayOf(load), 0, std::vector<Polynomial>(3), byteOf(load)};
-    for (std::size_t row = 0; row < layout.rowStrides.size(); ++row)
-      field.origin +=
-          polynomialOf(load[0][row]) * Polynomial::atom(layout.rowStrides[row]) * layout.unit;
-    for (std::size_t axis = 0; axis < box.axes.size(); ++axis) {
-      const Expr counter = box.axes[axis].counter;
-      Polynomial &stride = field.strides[slotOfAxis(axis, box.axes.size())];
-      for (const auto &[monomial, coefficient] : field.origin.terms())
-        if (Monomial rest = monomial; std::erase(rest, counter) == 1)
-          stride += Polynomial(rest, coefficient);
-      field.origin = field.origin - (stride * Polynomial::atom(counter));
-    }
-    const auto isFixed = [&](const Polynomial &value) {
-      return !variance.varies(value) && std::ranges::none_of(box.axes, [&](const Axis &axis) {
-        return analysis::uses(value, axis.counter);
-      });
-    };
-    return isFixed(field.origin) && std::ranges::all_of(field.strides, isFixed)
-               ? std::optional(field)
-               : std::nullopt;
-  }
-
   /// The Load of the same cell in a field, or null.
   Expr tapOf(Expr original, const Box &box, const analysis::Variance &variance) {
-    std::optional<Buffer> field = fieldAt(original, box, variance);
-    if (!field)
+    const Layout &layout = site.arrays.at(arrayOf(original));
+    const std::optional<Buffer> place = linearPlaceOf(original, layout, countersOf(box), variance);
+    if (!place || !layout.cell || layout.unit != sizeOf(original->type))
       return {};
-    Offset offset{};
-    const auto known = std::ranges::find_if(stencil.fields, [&](const Stencil::Field &other) {
-      if (other.buffer.array != field->array || other.buffer.strides != field->strides)
-        return false;
-      Polynomial rest = field->origin - other.buffer.origin;
-      offset = takeOffset(rest, field->strides);
-      return rest.isZero();
-    });
-    if (known != stencil.fields.end()) {
-      field = known->buffer;
-    } else {
-      offset = takeOffset(field->origin, field->strides);
-      stencil.fields.push_back({*field, original->type});
-    }
+    const auto [field, offset] = locate(*place, original->type, stencil.fields);
     std::vector<Polynomial> subscripts(offset.begin(), offset.end());
     for (std::size_t axis = 0; axis < box.axes.size(); ++axis)
       subscripts[slotOfAxis(axis, box.axes.size())] += Polynomial::atom(box.axes[axis].counter);
-    return load(original->type, cell(*field, subscripts));
+    return load(original->type, cell(stencil.fields[field].buffer, subscripts));
   }
 
   const SiteIR &site;

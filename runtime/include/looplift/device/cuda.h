@@ -33,6 +33,19 @@ __device__ __forceinline__ void prefetch(const void *cell) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(cell));
 }
 
+template <class T> __device__ __forceinline__ T *strided(T *cells, int a, int b) {
+  T *moved = nullptr;
+  asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(moved) : "r"(a), "r"(b), "l"(cells));
+  __builtin_assume(__isGlobal(moved));
+  return moved;
+}
+
+__device__ __forceinline__ void holdLoadsHere() { __syncwarp(); }
+
+constexpr bool isEmulated = false;
+template <class T> __device__ __forceinline__ T loadUnchecked(const T &cell) { return cell; }
+template <class T> __device__ __forceinline__ void storeAgain(T &cell, T value) { cell = value; }
+
 template <class T> __device__ __forceinline__ void atomicAdd(T &cell, detail::Given<T> value) {
   if constexpr (static_cast<T>(0.5) != 0)
     ::atomicAdd(&cell, value);

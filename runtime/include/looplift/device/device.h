@@ -24,6 +24,12 @@
 //   LOOPLIFT_SPECULATE(cell, needed)
 //                               The rest of the block may load what other threads store, but uses
 //                               only that cell, and only if it is needed. For the race check.
+//   loadUnchecked(cell)         Likewise for one load, whose value may be used or dropped.
+//   storeAgain(cell, value)     A store of what may be the cell's own value, and none of the
+//                               program's.
+//   strided(cells, a, b)        The address a * b bytes on, by one instruction.
+//   holdLoadsHere()             All threads of a warp call it. Loads before it start before it.
+//   isEmulated                  A thread that has ended holds up no barrier then.
 //   combine(results, mine)      Every thread of the grid calls it once, as its last act. A block
 //                               has a multiple of 32 threads. The order of merging is fixed.
 //   isLastToEnd()               Every thread of a grid along x calls it once, as its last act. True

@@ -87,6 +87,26 @@ template <class U, class T> Cells<U> cellsAs(const Cells<T> &cells) {
 
 template <class Pointer> void prefetch(const Pointer & /*cell*/) {}
 
+template <class T> T *strided(T *cells, int a, int b) {
+  return reinterpret_cast<T *>(reinterpret_cast<Address>(cells) + (std::int64_t{a} * b));
+}
+
+inline void holdLoadsHere() {}
+
+constexpr bool isEmulated = true;
+
+template <class T> T loadUnchecked(const T &cell) {
+  emulator::setOrdering(emulator::Ordering::Unchecked);
+  const T value = cell;
+  emulator::setOrdering(emulator::Ordering::Plain);
+  return value;
+}
+
+template <class T> void storeAgain(T &cell, T value) {
+  if (const T before = loadUnchecked(cell); __builtin_memcmp(&before, &value, sizeof(T)) != 0)
+    cell = value;
+}
+
 template <class T> void atomicAdd(T &cell, detail::Given<T> value) {
   emulator::setOrdering(emulator::Ordering::Atomic);
   if constexpr (static_cast<T>(0.5) != 0)

@@ -40,6 +40,7 @@ struct Nest {
 
 class Attempt;
 struct SiteState;
+struct StencilStep;
 
 /// A statement, or a run of them, that the device can do. Constant-initialised.
 struct Site {
@@ -110,8 +111,7 @@ struct Table {
 
 /// An access path with more hops than this is declined.
 constexpr int maxTables = 7;
-/// See time_tiles.h and struct_of_arrays.h.
-constexpr int stepsOfTimeTile = 3;
+/// See struct_of_arrays.h.
 constexpr int structsOfBlock = 128;
 
 enum Use : std::uint8_t {
@@ -205,6 +205,7 @@ public:
   // After bind(): cell (i, j, byte) is at base[i * stride(0) + j * stride(1) + byte / unit].
   template <class T> [[nodiscard]] Cells<T> base() const;
   template <class T> operator Cells<T>() const { return base<T>(); }
+  [[nodiscard]] Address address() const { return reinterpret_cast<Address>(origin); }
   [[nodiscard]] std::int64_t stride(int table) const { return strides[table]; }
   [[nodiscard]] RowStep step(int table) const { return {strides[table], rowStarts}; }
   /// The byte offsets from the base that lie in device memory.
@@ -398,10 +399,13 @@ public:
   /// Queues a kernel. Arguments convert to the kernel's parameter types. No blocks: no launch.
   template <class... Parameters, class... Arguments>
   void run(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
-  // What the next kernel does, so that the runtime can save work: see launch/deferred.h.
-  /// It is the first step of this time tile, which reads its second argument and writes its third.
+  /// The kernels up to endStep() are that step: see step.h. True if it wants the arguments.
+  bool beginStep(const StencilStep &step);
+  /// All plans of a step have the parameters of this kernel.
   template <class... Parameters, class... Arguments>
-  void hintTimeTile(void (*kernel)(Parameters...), const Grid &grid, const Arguments &...arguments);
+  void givePipelineArguments(void (*kernel)(Parameters...), const Arguments &...arguments);
+  void endStep();
+  // What the next kernel does, so that the runtime can save work: see launch/deferred.h.
   /// It only copies these cells.
   void hintCopy(const Array &to, const CellBlock &toCells, const Array &from,
                 const CellBlock &fromCells);
@@ -459,7 +463,7 @@ private:
                                Fetching fetching);
   void awaitResults(void *value, const void *total, std::size_t size);
   void enqueue(const KernelCall &call);
-  void enqueueTimeTile(const KernelCall &call);
+  void keepPipelineArguments(const KernelCall &call);
   template <class... Parameters>
   void start(void (Launch::*take)(const KernelCall &), void (*kernel)(Parameters...),
              const Grid &grid, detail::Given<Parameters>... parameters);

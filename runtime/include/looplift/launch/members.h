@@ -151,9 +151,8 @@ void Launch::run(void (*kernel)(Parameters...), const Grid &grid, const Argument
 }
 
 template <class... Parameters, class... Arguments>
-void Launch::hintTimeTile(void (*kernel)(Parameters...), const Grid &grid,
-                          const Arguments &...arguments) {
-  start<Parameters...>(&Launch::enqueueTimeTile, kernel, grid, arguments...);
+void Launch::givePipelineArguments(void (*kernel)(Parameters...), const Arguments &...arguments) {
+  start<Parameters...>(&Launch::keepPipelineArguments, kernel, {}, arguments...);
 }
 
 template <class... Parameters>

@@ -127,7 +127,7 @@ __device__ __forceinline__ Counter<alongZ> counterZ(const Tile &tile, int cell) 
 }
 
 /// Lets `u(i - 1, j)` stand for `cells(cell, offset)`. A field needs only the counters that move
-/// it. Passed by value, they become constants too late for nvcc, and a time tile spills registers.
+/// it. Passed by value, they become constants too late for nvcc.
 template <class Relative> struct Subscripted {
   Relative cells;
 
