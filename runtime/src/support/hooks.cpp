@@ -123,6 +123,11 @@ public:
       : object(object), handle(handle), earlier(earlier), result(result) {}
 
   void install(std::span<const Hook> hooks) {
+    if (dynamicLinker.empty())
+      forEachObject([](const LoadedObject &each, const char * /*path*/) {
+        if (each.holds(getauxval(AT_BASE)))
+          dynamicLinker = each.extent;
+      });
     object.forEachSlot([&](Address *slot, const Elf64_Sym &symbol, const char *name) {
       const auto hook = std::ranges::find(hooks, std::string_view(name), &Hook::symbol);
       if (hook != hooks.end() && (hook->callers == Callers::All || !object.isOwn()))

@@ -33,12 +33,25 @@ struct Hook {
   Addresses *targets;
 };
 
+/// Set before the first hook is.
+inline constinit Span dynamicLinker;
+
 template <auto function> struct Thunks;
 template <class Result, class... Parameters,
           Result (*function)(Result (*)(Parameters...), Parameters...)>
 struct Thunks<function> {
   template <std::size_t index> static Result call(Parameters... arguments) {
-    return function(reinterpret_cast<Result (*)(Parameters...)>(targets[index]), arguments...);
+    const auto target = reinterpret_cast<Result (*)(Parameters...)>(targets[index]);
+    // The dynamic linker calls through the stubs of an executable that is not position independent.
+    // It may be allocating this library's thread-local variables, which the function would use.
+    if (dynamicLinker.contains(Span::of(__builtin_return_address(0), 1)))
+      return target(arguments...);
+    return intercept(target, arguments...);
+  }
+  /// Inlined, it might look up those variables ahead of the test.
+  [[gnu::noinline]] static Result intercept(Result (*target)(Parameters...),
+                                            Parameters... arguments) {
+    return function(target, arguments...);
   }
   template <std::size_t... index> static Hook::Addresses all(std::index_sequence<index...>) {
     return {reinterpret_cast<Address>(&call<index>)...};
