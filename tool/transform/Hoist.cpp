@@ -48,6 +48,21 @@ Expr endOfStorage(Expr begin) {
   return isVector ? load(Type::Pointer, field(begin[0], 2L * sizeOf(Type::Pointer), "")) : Expr();
 }
 
+/// If it compares the key of a std::function with a callable's: the object that holds the callable.
+Expr holderTestedBy(Expr test) {
+  const bool comparesKeys = (test->op == Op::Equal || test->op == Op::NotEqual) &&
+                            test[0]->type == Type::Pointer && test[0]->op == Op::Load &&
+                            test[0][0]->op == Op::Field && test[1]->op == Op::Load &&
+                            test[1][0]->op == Op::Variable;
+  if (!comparesKeys)
+    return {};
+  // libc++'s key lies in the holder's table of virtual functions.
+  const Expr object = test[0][0][0];
+  const bool isTable =
+      object->op == Op::Load && object[0]->op == Op::Field && object[0]->name == "vtable";
+  return isTable ? object[0][0] : object;
+}
+
 /// As for `t[k][0]` and `t[k][1]`, which are two cells whatever `k` is.
 bool differOnlyInConstants(Expr a, Expr b) {
   return a == b || (a->op == b->op && (a->op == Op::Constant || !a->operands.empty()) &&
@@ -252,6 +267,7 @@ private:
     inNest = effects.assigned;
     nestLoops = hasLoop(nest.body);
     mayHaveStopped = mayHaveStopped || hasRequire(nest.body);
+    hoistCaptures(nest.body, {boolean(true)});
     rewriteOperands(nest.body, [&](Expr operand) { return hoist(operand); });
 
     ExprSet used;
@@ -305,6 +321,47 @@ private:
     return anyOf(expr, [](Expr part) {
       return part->op == Op::Load && isFloat(part->type) && hasSubscript(part[0]);
     });
+  }
+
+  /// The branches of std::functions in which some code lies.
+  struct Arm {
+    Expr isTaken;
+    ExprSet holders;
+  };
+
+  [[nodiscard]] Arm within(Arm arm, Expr test, bool holds) const {
+    if (const Expr holder = holderTestedBy(test); holder && isInvariant(test)) {
+      arm.isTaken = binary(Op::And, arm.isTaken, holds ? test : unary(Op::Not, test));
+      arm.holders.insert(holder);
+    }
+    return arm;
+  }
+
+  /// The host loads a callable's members only if it is the one that runs. Another's pointers may
+  /// lead into an array that the nest writes, and the launch would then decline.
+  Expr hoistCaptures(Expr expr, const Arm &arm) {
+    return rewrite(expr, [&](Expr part) {
+      if (part->op == Op::Select && holderTestedBy(part[0]))
+        return select(hoistCaptures(part[0], arm),
+                      hoistCaptures(part[1], within(arm, part[0], true)),
+                      hoistCaptures(part[2], within(arm, part[0], false)));
+      if (const Expr holder = holderTestedBy(part); holder && arm.holders == ExprSet{holder})
+        return part;
+      const bool isCapture = part->op == Op::Load && !arm.holders.empty() &&
+                             anyOf(part, [&](Expr inner) { return arm.holders.contains(inner); });
+      return isCapture && !readsField(part) && isInvariant(part)
+                 ? parameter(select(arm.isTaken, part, zero(part->type)), false, nameFor(part))
+                 : Expr();
+    });
+  }
+
+  void hoistCaptures(Body &list, const Arm &arm) {
+    for (Stmt &stmt : list) {
+      const bool branches = stmt.kind == Kind::If;
+      hoistCaptures(stmt.body, branches ? within(arm, stmt.value, true) : arm);
+      hoistCaptures(stmt.otherwise, branches ? within(arm, stmt.value, false) : arm);
+      rewriteOperands(stmt, [&](Expr operand) { return hoistCaptures(operand, arm); });
+    }
   }
 
   Expr hoist(Expr expr) {

@@ -37,6 +37,7 @@ int main(int count, char **) {
       cube,
       [=](double x) { return shift - x * gain + which; },
       [&](double x) { return gain * x + shift * weights[which]; },
+      [first = u.data()](double x) { return first != nullptr ? x + 1 : x; },
       [weights](double x) { return x * weights[2]; },
       [&ramp](double x) { return ramp(x) + 1; },
       [calls](double x) mutable { return x + calls++; }, // It has state, and so stays on the host.
