@@ -19,6 +19,13 @@ extern "C" {
   extern __typeof__(name) looplift_real_##name __asm__(#name);                                     \
   LOOPLIFT_ASKS_MPI int looplift_##name
 
+/* The link compares each definition with MPI's declaration, under -flto. */
+#if MPI_VERSION >= 3
+#define LOOPLIFT_MPI_CONST const
+#else
+#define LOOPLIFT_MPI_CONST
+#endif
+
 looplift_size looplift_mpi_request_at(const void *__requests, int __index) {
   return (looplift_size)((const MPI_Request *)__requests)[__index];
 }
@@ -54,20 +61,24 @@ LOOPLIFT_INLINE MPI_Status *looplift_mpi_status(MPI_Status *__given, MPI_Status 
   return __given == MPI_STATUS_IGNORE ? __spare : __given;
 }
 
+/* A whole name would be expanded, if the user has made it a macro. */
 #define LOOPLIFT_INTERCEPT_SEND(name)                                                              \
-  LOOPLIFT_INTERCEPT(name)                                                                         \
-  (void *__buffer, int __count, MPI_Datatype __type, int __peer, int __tag, MPI_Comm __group) {    \
+  LOOPLIFT_INTERCEPT(MPI_##name)                                                                   \
+  (LOOPLIFT_MPI_CONST void *__start, int __count, MPI_Datatype __type, int __peer, int __tag,      \
+   MPI_Comm __group) {                                                                             \
+    void *__buffer = (void *)__start;                                                              \
     struct looplift_transit *const __transit =                                                     \
         looplift_mpi_open(&__buffer, &__count, &__type, __peer, 0, looplift_blocking);             \
-    const int __result = looplift_real_##name(__buffer, __count, __type, __peer, __tag, __group);  \
+    const int __result =                                                                           \
+        looplift_real_MPI_##name(__buffer, __count, __type, __peer, __tag, __group);               \
     looplift_close_message(__transit, 0);                                                          \
     return __result;                                                                               \
   }
 
-LOOPLIFT_INTERCEPT_SEND(MPI_Send)
-LOOPLIFT_INTERCEPT_SEND(MPI_Bsend)
-LOOPLIFT_INTERCEPT_SEND(MPI_Rsend)
-LOOPLIFT_INTERCEPT_SEND(MPI_Ssend)
+LOOPLIFT_INTERCEPT_SEND(Send)
+LOOPLIFT_INTERCEPT_SEND(Bsend)
+LOOPLIFT_INTERCEPT_SEND(Rsend)
+LOOPLIFT_INTERCEPT_SEND(Ssend)
 
 LOOPLIFT_INTERCEPT(MPI_Recv)
 (void *__buffer, int __count, MPI_Datatype __type, int __peer, int __tag, MPI_Comm __group,
@@ -82,9 +93,10 @@ LOOPLIFT_INTERCEPT(MPI_Recv)
 }
 
 LOOPLIFT_INTERCEPT(MPI_Sendrecv)
-(void *__out, int __out_count, MPI_Datatype __out_type, int __target, int __out_tag, void *__in,
- int __in_count, MPI_Datatype __in_type, int __source, int __in_tag, MPI_Comm __group,
- MPI_Status *__given) {
+(LOOPLIFT_MPI_CONST void *__start, int __out_count, MPI_Datatype __out_type, int __target,
+ int __out_tag, void *__in, int __in_count, MPI_Datatype __in_type, int __source, int __in_tag,
+ MPI_Comm __group, MPI_Status *__given) {
+  void *__out = (void *)__start;
   MPI_Status __spare, *const __status = looplift_mpi_status(__given, &__spare);
   struct looplift_transit *const __sent =
       looplift_mpi_open(&__out, &__out_count, &__out_type, __target, 0, looplift_blocking);
@@ -99,8 +111,9 @@ LOOPLIFT_INTERCEPT(MPI_Sendrecv)
 }
 
 LOOPLIFT_INTERCEPT(MPI_Pack)
-(void *__buffer, int __count, MPI_Datatype __type, void *__packed, int __size, int *__position,
- MPI_Comm __group) {
+(LOOPLIFT_MPI_CONST void *__start, int __count, MPI_Datatype __type, void *__packed, int __size,
+ int *__position, MPI_Comm __group) {
+  void *__buffer = (void *)__start;
   struct looplift_transit *const __transit =
       looplift_mpi_open(&__buffer, &__count, &__type, 0, 0, looplift_blocking);
   const int __result =
@@ -110,8 +123,8 @@ LOOPLIFT_INTERCEPT(MPI_Pack)
 }
 
 LOOPLIFT_INTERCEPT(MPI_Unpack)
-(void *__packed, int __size, int *__position, void *__buffer, int __count, MPI_Datatype __type,
- MPI_Comm __group) {
+(LOOPLIFT_MPI_CONST void *__packed, int __size, int *__position, void *__buffer, int __count,
+ MPI_Datatype __type, MPI_Comm __group) {
   const int __before = *__position;
   struct looplift_transit *const __transit =
       looplift_mpi_open(&__buffer, &__count, &__type, 0, 1, looplift_blocking);
@@ -137,8 +150,9 @@ struct looplift_mpi_blocks {
   {count, LOOPLIFT_ON_STACK(int, count), LOOPLIFT_ON_STACK(MPI_Aint, count),                       \
    LOOPLIFT_ON_STACK(MPI_Datatype, count), LOOPLIFT_ON_STACK(struct looplift_transit *, count)}
 
-LOOPLIFT_INLINE void looplift_mpi_open_blocks(struct looplift_mpi_blocks *__blocks, void *__base,
-                                              const int *__counts, const MPI_Aint *__offsets,
+LOOPLIFT_INLINE void looplift_mpi_open_blocks(struct looplift_mpi_blocks *__blocks,
+                                              const void *__base, const int *__counts,
+                                              const MPI_Aint *__offsets,
                                               const MPI_Datatype *__types, MPI_Comm __group,
                                               int __receives) {
   int __index;
@@ -165,7 +179,7 @@ LOOPLIFT_INLINE void looplift_mpi_close_blocks(struct looplift_mpi_blocks *__blo
 }
 
 LOOPLIFT_INTERCEPT(MPI_Neighbor_alltoallw)
-(void *__out, const int *__out_counts, const MPI_Aint *__out_offsets,
+(const void *__out, const int *__out_counts, const MPI_Aint *__out_offsets,
  const MPI_Datatype *__out_types, void *__in, const int *__in_counts, const MPI_Aint *__in_offsets,
  const MPI_Datatype *__in_types, MPI_Comm __group) {
   const int __targets = looplift_mpi_neighbours((looplift_size)__group, 1);
@@ -187,14 +201,15 @@ LOOPLIFT_INTERCEPT(MPI_Neighbor_alltoallw)
 
 /* Requests. */
 
-#define LOOPLIFT_INTERCEPT_REQUEST(name, receives, manner)                                         \
-  LOOPLIFT_INTERCEPT(name)                                                                         \
-  (void *__buffer, int __count, MPI_Datatype __type, int __peer, int __tag, MPI_Comm __group,      \
+#define LOOPLIFT_INTERCEPT_REQUEST(name, Buffer, receives, manner)                                 \
+  LOOPLIFT_INTERCEPT(MPI_##name)                                                                   \
+  (Buffer * __start, int __count, MPI_Datatype __type, int __peer, int __tag, MPI_Comm __group,    \
    MPI_Request *__request) {                                                                       \
+    void *__buffer = (void *)__start;                                                              \
     struct looplift_transit *const __transit =                                                     \
         looplift_mpi_open(&__buffer, &__count, &__type, __peer, receives, manner);                 \
     const int __result =                                                                           \
-        looplift_real_##name(__buffer, __count, __type, __peer, __tag, __group, __request);        \
+        looplift_real_MPI_##name(__buffer, __count, __type, __peer, __tag, __group, __request);    \
     if (__result == MPI_SUCCESS)                                                                   \
       looplift_attach_message(__transit, (looplift_size)(*__request));                             \
     else                                                                                           \
@@ -202,16 +217,16 @@ LOOPLIFT_INTERCEPT(MPI_Neighbor_alltoallw)
     return __result;                                                                               \
   }
 
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Isend, 0, looplift_nonblocking)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Ibsend, 0, looplift_nonblocking)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Irsend, 0, looplift_nonblocking)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Issend, 0, looplift_nonblocking)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Irecv, 1, looplift_nonblocking)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Send_init, 0, looplift_persistent)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Bsend_init, 0, looplift_persistent)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Rsend_init, 0, looplift_persistent)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Ssend_init, 0, looplift_persistent)
-LOOPLIFT_INTERCEPT_REQUEST(MPI_Recv_init, 1, looplift_persistent)
+LOOPLIFT_INTERCEPT_REQUEST(Isend, LOOPLIFT_MPI_CONST void, 0, looplift_nonblocking)
+LOOPLIFT_INTERCEPT_REQUEST(Ibsend, LOOPLIFT_MPI_CONST void, 0, looplift_nonblocking)
+LOOPLIFT_INTERCEPT_REQUEST(Irsend, LOOPLIFT_MPI_CONST void, 0, looplift_nonblocking)
+LOOPLIFT_INTERCEPT_REQUEST(Issend, LOOPLIFT_MPI_CONST void, 0, looplift_nonblocking)
+LOOPLIFT_INTERCEPT_REQUEST(Irecv, void, 1, looplift_nonblocking)
+LOOPLIFT_INTERCEPT_REQUEST(Send_init, LOOPLIFT_MPI_CONST void, 0, looplift_persistent)
+LOOPLIFT_INTERCEPT_REQUEST(Bsend_init, LOOPLIFT_MPI_CONST void, 0, looplift_persistent)
+LOOPLIFT_INTERCEPT_REQUEST(Rsend_init, LOOPLIFT_MPI_CONST void, 0, looplift_persistent)
+LOOPLIFT_INTERCEPT_REQUEST(Ssend_init, LOOPLIFT_MPI_CONST void, 0, looplift_persistent)
+LOOPLIFT_INTERCEPT_REQUEST(Recv_init, void, 1, looplift_persistent)
 
 LOOPLIFT_INTERCEPT(MPI_Start)(MPI_Request *__request) {
   looplift_start_message((looplift_size)(*__request));
