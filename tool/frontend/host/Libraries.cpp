@@ -21,13 +21,16 @@ bool isInStandardHeader(const Decl *declaration) {
   namespace path = llvm::sys::path;
   const SourceManager &sources = declaration->getASTContext().getSourceManager();
   const StringRef file = sources.getFilename(sources.getExpansionLoc(declaration->getLocation()));
+  // A serial stand-in for MPI has only some of its calls, and cannot describe a datatype.
+  if (path::stem(file) == "mpi")
+    return declaration->getASTContext().Idents.get("MPI_VERSION").hasMacroDefinition();
   return llvm::is_contained({"bits", "sys"}, path::filename(path::parent_path(file))) ||
-         llvm::is_contained({"alloca",   "assert",    "complex", "ctype",   "dirent", "errno",
-                             "execinfo", "fcntl",     "fenv",    "getopt",  "libgen", "malloc",
-                             "math",     "mpi",       "mpio",    "omp",     "poll",   "mpi_proto",
-                             "pthread",  "sched",     "setjmp",  "signal",  "stdio",  "stdlib",
-                             "string",   "semaphore", "strings", "threads", "time",   "ucontext",
-                             "unistd",   "wchar"},
+         llvm::is_contained({"alloca",    "assert",  "complex", "ctype",  "dirent",    "errno",
+                             "execinfo",  "fcntl",   "fenv",    "getopt", "libgen",    "malloc",
+                             "math",      "mpio",    "omp",     "poll",   "mpi_proto", "pthread",
+                             "sched",     "setjmp",  "signal",  "stdio",  "stdlib",    "string",
+                             "semaphore", "strings", "threads", "time",   "ucontext",  "unistd",
+                             "wchar"},
                             path::stem(file));
 }
 
