@@ -284,6 +284,8 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
   if (function.isDestructor || function.isPure)
     return;
   const bool constructs = function.isConstructor && function.hasBody;
+  // Any other description gets here because it does not fit the call.
+  const bool takesOneNumber = description && (description->infers || function.hasBody);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     // Outside the system's headers, a constructor without guards is an implicit one.
     const bool onlyReads = isWellBehaved(function) || (argument.isConst && !function.fromSystem);
@@ -301,7 +303,7 @@ void Summaries::addInferred(const HostCall &call, std::size_t target, Summary &s
     const bool isAlone = argument.origin.kind == ir::Origin::Kind::Private ||
                          (argument.origin.kind == ir::Origin::Kind::Variable &&
                           context.program.variables[argument.origin.index].scalar);
-    if (argument.isNumber && !isAlone && !isWellBehaved(function) && !description)
+    if (argument.isNumber && !isAlone && !isWellBehaved(function) && !takesOneNumber)
       summary.wild |= deep.within(argument.reach.own);
   }
 }
