@@ -128,7 +128,9 @@ void Provenance::addValue(const Expr *value, Flow &flow) const {
     const Expr *operand = conversion->getSubExpr();
     if (kind == CK_NoOp || kind == CK_BitCast || kind == CK_LValueToRValue)
       addValue(operand, flow);
-    else if (kind != CK_NullToPointer && !isa<StringLiteral>(operand->IgnoreParens()))
+    else if (isa<StringLiteral>(operand->IgnoreParens()))
+      flow.sources.library = true;
+    else if (kind != CK_NullToPointer)
       flow.sources.unknown = true;
   } else if (const auto *choice = dyn_cast<ConditionalOperator>(value)) {
     addValue(choice->getTrueExpr(), flow);

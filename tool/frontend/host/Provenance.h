@@ -16,10 +16,10 @@ namespace looplift::frontend {
 
 class Provenance {
 public:
-  /// With none of these, it is null or a literal.
+  /// With none of these, it is null.
   struct Sources {
-    bool block = false; ///< The start of one from `malloc` or `new[]`.
-    bool library = false;
+    bool block = false;   ///< The start of one from `malloc` or `new[]`.
+    bool library = false; ///< Or a literal. Neither has a size that the allocator could tell.
     bool unknown = false;
 
     bool operator==(const Sources &) const = default;
