@@ -273,9 +273,9 @@ private:
     for (const Expr set : choice.variables)
       entries[set] = nest.initial.contains(set) ? nest.initial.at(set) : zero(set->type);
     const Expr isFirst = choice.isFirst && !startsLoop ? choice.isFirst : boolean(startsLoop);
-    const Expr key = variable("key", type);
+    const Expr key = variable("__key", type);
     firstKeys.push_back(
-        {nest.initial[key] = variable("first_key", type),
+        {nest.initial[key] = variable("__first_key", type),
          substitute(select(isFirst, worstFor(choice.op, type), choice.held), entries)});
     return key;
   }

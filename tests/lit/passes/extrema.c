@@ -1,10 +1,11 @@
 // Extrema that a nest carries get one spelling.
 // RUN: %looplift report %s --dump=extrema | FileCheck %s
+// RUN: %looplift report %s | not grep key
 
 // CHECK-LABEL: {{^}}by_index:
-// CHECK: host first_key = x[best]
-// CHECK: if x[i] > key
-// CHECK-NEXT: key = x[i]
+// CHECK: host __first_key = x[best]
+// CHECK: if x[i] > __key
+// CHECK-NEXT: __key = x[i]
 int by_index(int n, const double *x, int best) {
   for (int i = 0; i < n; i++)
     if (x[i] > x[best])
