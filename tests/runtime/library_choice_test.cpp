@@ -71,6 +71,18 @@ TEST(LibraryChoice, BriefCallsEndASpell) {
   EXPECT_FALSE(choice.isInSpell());
 }
 
+TEST(LibraryChoice, GuardsEndASpellOnceItsCallsHaveCeased) {
+  LibraryChoice choice;
+  constexpr unsigned million = 1000000;
+  repeat(choice, 1000, axpy);
+  for (int step = 0; step < 100; ++step) {
+    EXPECT_FALSE(choice.noteGuards(million));
+    EXPECT_EQ(repeat(choice, 1, axpy).onDevice, 1);
+  }
+  EXPECT_TRUE(choice.noteGuards(100 * million));
+  EXPECT_FALSE(choice.isInSpell());
+}
+
 TEST(LibraryChoice, NestsGoByCountOnlyWhileCallsGoOn) {
   LibraryChoice choice;
   EXPECT_EQ(choice.weighNest(axpy), std::nullopt);

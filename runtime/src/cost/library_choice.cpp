@@ -14,6 +14,8 @@ constexpr double bearableLoss = 0.04;
 constexpr double mostSaved = 0.5;
 /// What a brief call spends in the runtime while anything is resident.
 constexpr double briefCall = 1e-7;
+/// The same of a guard that misses its window.
+constexpr double guardCall = 2e-8;
 /// Less than this is only scalar results.
 constexpr double leastCopy = 256;
 
@@ -62,11 +64,21 @@ std::optional<Side> LibraryChoice::weighCall(const Work &work) {
   return inSpell && gain + estimate::roundTrip(work.bytes) > 0 ? Side::Device : Side::Host;
 }
 
+bool LibraryChoice::endIfCallsHaveCeased() {
+  if (!inSpell || sinceCall <= patience)
+    return false;
+  inSpell = false;
+  patience *= 4;
+  return true;
+}
+
+bool LibraryChoice::noteGuards(unsigned count) {
+  sinceCall += count * guardCall;
+  return endIfCallsHaveCeased();
+}
+
 std::optional<Side> LibraryChoice::weighNest(const Work &work) {
-  if (inSpell && sinceCall > patience) {
-    inSpell = false;
-    patience *= 4;
-  }
+  endIfCallsHaveCeased();
   if (!inSpell)
     return std::nullopt;
   const double host = estimate::onHost(work);

@@ -23,6 +23,8 @@ public:
   void noteLaunched();
   /// Before a call is weighed: the bytes copied since the last one, and those now on the device.
   void noteTraffic(double copied, double held);
+  /// Host code has passed so many guards by way of the runtime. True if that ends the spell.
+  bool noteGuards(unsigned count);
   void charge(double seconds) { balance -= seconds; }
 
   [[nodiscard]] bool isInSpell() const { return inSpell; }
@@ -35,6 +37,7 @@ public:
 private:
   bool promisesEnough(const Work &work);
   void endIfLosing();
+  bool endIfCallsHaveCeased();
 
   bool inSpell = false;
   bool wanted = false;
@@ -43,7 +46,7 @@ private:
   /// The spell's gains less its copies, and what its first uploads may have taken.
   double balance = 0;
   double invested = 0;
-  /// The nests' work since the last call, and how much of that ends the spell.
+  /// The work of nests and guards since the last call, and how much of that ends the spell.
   double sinceCall = 0;
   double patience = 0.25;
   /// After a loss: the calls' work before the next spell, and the foresight's gain by then.

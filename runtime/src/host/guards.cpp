@@ -89,7 +89,7 @@ void guardProgram(ClearSpans &known, Span span, HostAccess access, const char *c
     guardSlowly(known, span, access, cause);
     endLostTrial();
   } else if (++calls % callsOfReview == 0) {
-    reviewResidency();
+    reviewResidency(callsOfReview);
   }
 }
 

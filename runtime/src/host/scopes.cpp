@@ -1,5 +1,6 @@
 #include "host/scopes.h"
 
+#include "cost/library_choice.h"
 #include "cost/timed_choice.h"
 #include "host/process.h"
 #include "host/stacks.h"
@@ -52,7 +53,12 @@ void looplift::endLostTrial() {
   timedChoice.noteReturned();
 }
 
-void looplift::reviewResidency() {
+void looplift::reviewResidency(unsigned guards) {
+  if (libraryChoice.isInSpell()) {
+    const Entry entry;
+    if (libraryChoice.noteGuards(guards))
+      returnAllToHost("the end of BLAS and FFTW on the device");
+  }
   if (timedChoice.isInTrial()) {
     const Entry entry;
     timedChoice.noteBusy();

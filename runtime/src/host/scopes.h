@@ -10,7 +10,7 @@ void returnAllToHost(const char *cause);
 void endLostTrial();
 /// For guards that call the runtime very often: residency may now cost more than it saves. Not
 /// within a launch.
-void reviewResidency();
+void reviewResidency(unsigned guards);
 
 } // namespace looplift
 
