@@ -108,8 +108,10 @@ private:
                    context);
     const auto *name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
     const std::optional<ir::Span> span = name ? textOf(name, program, context) : std::nullopt;
-    if (span && !name->hadMultipleCandidates() && !callee->isVariadic() && !callee->isWeak() &&
-        !program.definitionOf(callee) && program.linkageName(callee) == added.name &&
+    // The relay takes the function's type, so the text must declare it.
+    if (span && !name->hadMultipleCandidates() && !callee->isImplicit() && !callee->isVariadic() &&
+        !callee->isWeak() && !program.definitionOf(callee) &&
+        program.linkageName(callee) == added.name &&
         llvm::none_of(call.arguments(), llvm::IsaPred<CXXDefaultArgExpr>)) {
       added.callee = *span;
       const ir::LibraryCall &first = found.try_emplace(*span, added).first->second;
