@@ -9,6 +9,7 @@
 #include "normalize/Passes.h"
 #include "normalize/Signs.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
