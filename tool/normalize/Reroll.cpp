@@ -197,9 +197,9 @@ private:
   /// The value of the counter for which a lane does what the code does.
   std::optional<Polynomial> positionOf(const Body &body) {
     const std::optional<Plain> plain = plainOf(body, between, changing);
-    if (!plain || plain->stores.size() != lane.size() || plain->isInterleaved)
+    const std::int64_t stride = strideOf(sumOf(lane[0].target[0]), counter).value_or(0);
+    if (!plain || plain->stores.size() != lane.size() || plain->isInterleaved || stride == 0)
       return std::nullopt;
-    const std::int64_t stride = *strideOf(sumOf(lane[0].target[0]), counter);
     const Polynomial bytes = sumOf(plain->stores[0].target[0]) - sumOf(lane[0].target[0]) +
                              Polynomial({counter}, stride);
     if (bytes.content() % stride != 0 ||

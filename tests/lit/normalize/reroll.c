@@ -91,3 +91,15 @@ void swapped(long m, long n, double *a, double *b) {
     }
   }
 }
+
+// The lanes load nothing, and their stride is no constant.
+// CHECK-LABEL: columns:
+// CHECK: by 2
+void columns(long m, long n, double *a) {
+  for (long j = 0; j < n; j++) {
+    for (long i = 0; i < m / 2 * 2; i += 2)
+      a[j + i * n] = 0, a[j + (i + 1) * n] = 0;
+    for (long i = m / 2 * 2; i < m; i++)
+      a[j + i * n] = 0;
+  }
+}
