@@ -227,7 +227,7 @@ private:
         if (!llvm::is_contained(bodies, head))
           reveal(head, setting);
     for (const BulkOperand &operand :
-         bulkOperandsOf(program, callees.libraryLoops, context, whole, own)) {
+         bulkOperandsOf(program, callees.libraryLoops, function, whole, own)) {
       ir::Statement result{.kind = Kind::BulkCall,
                            .form = operand.form,
                            .where = program.locate(context, operand.node->getBeginLoc()),

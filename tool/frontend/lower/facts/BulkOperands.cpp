@@ -7,6 +7,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace looplift::frontend::lower {
 
@@ -37,6 +38,51 @@ bool mayHoldOperands(const ASTContext &context, const Stmt *node) {
               CXXDefaultInitExpr, PseudoObjectExpr, AsmStmt, OMPExecutableDirective>(node);
 }
 
+/// The arguments of a call that might choose another overload if one of them became an rvalue.
+llvm::ArrayRef<const Expr *> argumentsWithRivals(const Stmt *node) {
+  const FunctionDecl *callee = nullptr;
+  llvm::ArrayRef<const Expr *> arguments;
+  if (const auto *call = dyn_cast<CallExpr>(node)) {
+    callee = call->getDirectCallee();
+    arguments = {call->getArgs(), call->getNumArgs()};
+  } else if (const auto *made = dyn_cast<CXXConstructExpr>(node);
+             made != nullptr && !made->getConstructor()->isCopyConstructor()) {
+    callee = made->getConstructor();
+    arguments = {made->getArgs(), made->getNumArgs()};
+  }
+  const auto takesRvalue = [](const NamedDecl *each) {
+    const FunctionDecl *other = each->getUnderlyingDecl()->getAsFunction();
+    const auto *constructor = dyn_cast_or_null<CXXConstructorDecl>(other);
+    return other != nullptr && (constructor == nullptr || !constructor->isMoveConstructor()) &&
+           llvm::any_of(other->parameters(), [](const ParmVarDecl *parameter) {
+             return parameter->getType()->isRValueReferenceType();
+           });
+  };
+  const DeclContext *scope =
+      callee != nullptr ? callee->getDeclContext()->getRedeclContext() : nullptr;
+  return scope != nullptr && llvm::any_of(scope->lookup(callee->getDeclName()), takesRvalue)
+             ? arguments
+             : llvm::ArrayRef<const Expr *>();
+}
+
+/// gcc expands no pack that lies within a statement expression, even one of a single element.
+bool liesInPackExpansion(const FunctionDecl *function, const Expr *text) {
+  const FunctionDecl *pattern = function->getTemplateInstantiationPattern();
+  const SourceManager &sources = function->getASTContext().getSourceManager();
+  bool found = false;
+  if (pattern != nullptr && pattern->hasBody())
+    explore(pattern->getBody(), [&](const Stmt *node) {
+      const auto *fold = dyn_cast<CXXFoldExpr>(node);
+      const Stmt *repeated =
+          fold != nullptr ? fold->getPattern() : dyn_cast<PackExpansionExpr>(node);
+      found = found || (repeated != nullptr &&
+                        sources.isPointWithin(text->getBeginLoc(), repeated->getBeginLoc(),
+                                              repeated->getEndLoc()));
+      return !found;
+    });
+  return found;
+}
+
 std::optional<BulkOperand> asOperand(LibraryLoops &libraryLoops, const ASTContext &context,
                                      const Stmt *node) {
   if (const auto *call = dyn_cast<CallExpr>(node);
@@ -50,8 +96,9 @@ std::optional<BulkOperand> asOperand(LibraryLoops &libraryLoops, const ASTContex
 } // namespace
 
 std::vector<BulkOperand> bulkOperandsOf(const Program &program, LibraryLoops &libraryLoops,
-                                        const ASTContext &context, const Stmt *whole,
+                                        const FunctionDecl *function, const Stmt *whole,
                                         const Expr *own) {
+  const ASTContext &context = function->getASTContext();
   std::vector<BulkOperand> found;
   if (!context.getLangOpts().CPlusPlus11)
     return found;
@@ -59,15 +106,22 @@ std::vector<BulkOperand> bulkOperandsOf(const Program &program, LibraryLoops &li
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(whole))
     llvm::append_values(passedOver, loop->getBeginStmt(), loop->getEndStmt(), loop->getCond(),
                         loop->getInc(), loop->getLoopVarStmt());
+  // The site of a copy would make an rvalue of these.
+  llvm::SmallVector<SourceRange> lvalues;
   explore(whole, [&](const Stmt *node) {
     if (llvm::is_contained(passedOver, node))
       return false;
+    for (const Expr *argument : argumentsWithRivals(node))
+      lvalues.push_back(argument->getSourceRange());
     std::optional<BulkOperand> operand =
         node != own ? asOperand(libraryLoops, context, node) : std::nullopt;
     // A site is known by where its text begins.
-    if (!operand || operand->text->getBeginLoc() == whole->getBeginLoc())
+    if (!operand || operand->text->getBeginLoc() == whole->getBeginLoc() ||
+        (operand->form == ir::SiteForm::Copy &&
+         llvm::is_contained(lvalues, operand->text->getSourceRange())))
       return mayHoldOperands(context, node);
-    operand->span = program.spanOfTokens(context, operand->text->getSourceRange());
+    if (!liesInPackExpansion(function, operand->text))
+      operand->span = program.spanOfTokens(context, operand->text->getSourceRange());
     found.push_back(*operand);
     return false;
   });

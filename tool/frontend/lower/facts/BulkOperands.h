@@ -20,7 +20,7 @@ struct BulkOperand {
 /// The outermost ones within a statement or an expression, but for those in its bodies. `own` is a
 /// call that has been seen to, or null.
 std::vector<BulkOperand> bulkOperandsOf(const Program &program, LibraryLoops &libraryLoops,
-                                        const clang::ASTContext &context, const clang::Stmt *whole,
-                                        const clang::Expr *own);
+                                        const clang::FunctionDecl *function,
+                                        const clang::Stmt *whole, const clang::Expr *own);
 
 } // namespace looplift::frontend::lower
