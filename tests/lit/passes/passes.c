@@ -34,6 +34,19 @@ void limited(float **u, float **flux, int n) {
   INTERIOR u[i][j] += AROUND(flux);
 }
 
+// CHECK-LABEL: {{^}}periodic:
+// CHECK: time tiles of 4 steps; does not store flux; spares for u; wraps round{{$}}
+void periodic(float **u, float **flux, int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      float sum = 0;
+      for (int m = -1; m <= 1; m++) sum += u[(i + m + n) % n][j] + u[i][(j + m + n) % n];
+      flux[i][j] = sum;
+    }
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) u[i][j] += flux[(i + 1) % n][j] - flux[i][(j + 1) % n];
+}
+
 // CHECK-LABEL: {{^}}difference:
 // CHECK-NOT: time tiles
 void difference(float **d, float **u, int n) { INTERIOR d[i][j] = u[i + 1][j] - u[i][j]; }

@@ -39,7 +39,8 @@ std::optional<int> guessWrap(Expr subscript, const Axis &axis, const SiteIR &sit
   const auto goesRound = [&](std::int64_t at) {
     return valueAt(at) == *first + ((at + by + count) % count);
   };
-  return by != 0 && std::abs(by) < std::min<std::int64_t>(count, AnySize) && goesRound(0) &&
+  // A loop over taps has a trip that goes round by 0.
+  return std::abs(by) < std::min<std::int64_t>(count, AnySize) && goesRound(0) &&
                  goesRound(count - 1)
              ? std::optional(static_cast<int>(by))
              : std::nullopt;
