@@ -1,5 +1,6 @@
 /* The time steps of shapes.c in other forms, with the same usage and output.
-   -DREAL=double   -DPLANE for two dimensions   -DTABLES for rows behind pointers   -DONLY=NAME to build just one */
+   -DREAL=double   -DPLANE for two dimensions   -DTABLES for rows behind pointers   -DONLY=NAME to build just one
+   -DNI=, -DNJ= and -DNK=, all three in terms of n, for a grid that is no cube */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,18 +11,23 @@
 #define REAL float
 #endif
 typedef REAL real;
+#ifndef NI
+#define NI n
+#define NJ n
+#define NK n
+#endif
 
 /* In a plane there is no j, and the terms that go along it vanish. */
 #ifdef PLANE
 #define ALONG_J(...)
 #define ROWS(type) type **
 #define IN_ROWS(f, i, j, k) f[i][k]
-#define FLAT(f, i, j, k) f[(size_t)(i) * n + (k)]
+#define FLAT(f, i, j, k) f[(size_t)(i) * NK + (k)]
 #else
 #define ALONG_J(...) __VA_ARGS__
 #define ROWS(type) type ***
 #define IN_ROWS(f, i, j, k) f[i][j][k]
-#define FLAT(f, i, j, k) f[((size_t)(i) * n + (j)) * n + (k)]
+#define FLAT(f, i, j, k) f[((size_t)(i) * NJ + (j)) * NK + (k)]
 #endif
 #ifdef TABLES
 #define GRID(type) ROWS(type)
@@ -32,9 +38,9 @@ typedef REAL real;
 #endif
 typedef GRID(real) grid;
 
-#define CELLS ((size_t)n * n ALONG_J(*n))
+#define CELLS ((size_t)NI * NK ALONG_J(*NJ))
 #define HERE(f) AT(f, i, j, k)
-#define INSIDE(r) for (int i = r; i < n - r; i++) ALONG_J(for (int j = r; j < n - r; j++)) for (int k = r; k < n - r; k++)
+#define INSIDE(r) for (int i = r; i < NI - r; i++) ALONG_J(for (int j = r; j < NJ - r; j++)) for (int k = r; k < NK - r; k++)
 #define AT_DISTANCE(f, m) \
   (AT(f, i - m, j, k) + AT(f, i + m, j, k) ALONG_J(+ AT(f, i, j - m, k) + AT(f, i, j + m, k)) + AT(f, i, j, k - m) + AT(f, i, j, k + m))
 #define AROUND(f) AT_DISTANCE(f, 1)
@@ -142,16 +148,16 @@ static inline void materials(void) {
 
 static inline void redblack(void) {
   for (int colour = 0; colour < 2; colour++)
-    for (int i = 1; i < n - 1; i++)
-      ALONG_J(for (int j = 1; j < n - 1; j++))
-        for (int k = 1 + (i ALONG_J(+ j) + colour) % 2; k < n - 1; k += 2)
+    for (int i = 1; i < NI - 1; i++)
+      ALONG_J(for (int j = 1; j < NJ - 1; j++))
+        for (int k = 1 + (i ALONG_J(+ j) + colour) % 2; k < NK - 1; k += 2)
           HERE(u) += C(1.5) * ((AROUND(u) - C(0.001) * HERE(p)) * C(1.0 / SIDES) - HERE(u));
 }
 
 static inline void periodic(void) {
   INSIDE(0) {
-    int im = i == 0 ? n - 1 : i - 1, ip = (i + 1) % n, km = (k + n - 1) % n, kp = k + 1 < n ? k + 1 : 0;
-    ALONG_J(int jm = (j + n - 1) % n, jp = (j + 1) % n;)
+    int im = i == 0 ? NI - 1 : i - 1, ip = (i + 1) % NI, km = (k + NK - 1) % NK, kp = k + 1 < NK ? k + 1 : 0;
+    ALONG_J(int jm = (j + NJ - 1) % NJ, jp = (j + 1) % NJ;)
     HERE(v) = C(1 - 0.1 * SIDES) * HERE(u) + C(0.1) * (AT(u, im, j, k) + AT(u, ip, j, k)
               ALONG_J(+ AT(u, i, jm, k) + AT(u, i, jp, k)) + AT(u, i, j, km) + AT(u, i, j, kp));
   }
@@ -181,10 +187,10 @@ static void *allocate(size_t size) {
 #ifndef TABLES
   return malloc(CELLS * size);
 #else
-  void **rows = malloc(n * sizeof *rows);
-  for (int i = 0; i < n; i++) {
-    rows[i] = malloc(n * (size ALONG_J(* 0 + sizeof(void *))));
-    ALONG_J(for (int j = 0; j < n; j++) ((void **)rows[i])[j] = malloc(n * size);)
+  void **rows = malloc(NI * sizeof *rows);
+  for (int i = 0; i < NI; i++) {
+    rows[i] = malloc(NK * size ALONG_J(* 0 + NJ * sizeof(void *)));
+    ALONG_J(for (int j = 0; j < NJ; j++) ((void **)rows[i])[j] = malloc(NK * size);)
   }
   return rows;
 #endif
