@@ -44,6 +44,7 @@ class Feature(Flag):
     LIBRARY = auto()
     # Only when asked for.
     PLANES = auto()
+    STENCILS = auto()
 
 
 OF_CXX = (
@@ -63,6 +64,7 @@ WEIGHTS = {
     Feature.CONTAINERS: 0.5,
     Feature.LIBRARY: 0,
     Feature.PLANES: 0,
+    Feature.STENCILS: 0,
 }
 # What a feature brings along now and then.
 COMPANIONS = [

@@ -29,6 +29,8 @@ LEAST_MOVED = 0.6
 LEAST_FUSED = 0.05
 # The shares of fewer say little.
 ENOUGH_NESTS = 200
+# So many programs of stencils reach both kinds of pipeline.
+ENOUGH_STENCILS = 20
 SECONDS_BETWEEN_COUNTS = 30
 
 
@@ -98,7 +100,8 @@ class Campaign:
         try:
             expected = self.builder.run_plain(sources, folder)
             self.builder.lift(sources, folder)
-            compare(folder, expected, seed)
+            # Grids as small as these get pipelines only then.
+            compare(folder, expected, seed, all_eager="stencils" in self.arguments.feature)
             return count_nests(sources, folder)
         finally:
             shutil.rmtree(folder)
@@ -162,6 +165,12 @@ def report_shares(counts: Counter[str]) -> bool:
     return moved >= LEAST_MOVED and fused >= LEAST_FUSED
 
 
+def report_pipelines(counts: Counter[str]) -> bool:
+    print(f"{counts['pipelines']} programs ran a pipeline of one step, and {counts['passes']} a time tile")
+    needs = all if counts["passed"] >= ENOUGH_STENCILS else any
+    return needs([counts["pipelines"], counts["passes"]])
+
+
 def main() -> int:
     arguments = parse_arguments()
     if arguments.print:
@@ -174,7 +183,11 @@ def main() -> int:
             signal.signal(number, campaign.stop)
         counts = campaign.run(seeds)
     report_count(counts, seeds)
-    if counts["nests"] and not report_shares(counts) and counts["nests"] >= ENOUGH_NESTS:
+    if "stencils" in arguments.feature:
+        if not report_pipelines(counts):
+            print("FAIL pipelines: the programs no longer reach them")
+            counts["failed"] += 1
+    elif counts["nests"] and not report_shares(counts) and counts["nests"] >= ENOUGH_NESTS:
         print(f"FAIL shares: at least {LEAST_MOVED:.0%} and {LEAST_FUSED:.0%} are expected")
         counts["failed"] += 1
     print(f"random: {counts['passed']} passed, {counts['failed']} failed")

@@ -20,6 +20,7 @@ from nests import RESULTS, NestWriter
 from program import Function, Node, Program, block, call, needed, variable
 from project import Project, is_cxx, lay_out
 from solvers import Solver
+from stencils import stencil_program
 from storage import Layout
 from wrappers import wrapped
 
@@ -31,7 +32,7 @@ COPY = "_copy"
 class Generator:
     def __init__(self, seed: int, size: Size | None, wanted: list[Feature]) -> None:
         self.dice = dice = Dice(seed)
-        self.size = size or choose_size(dice)
+        self.size = Size.METHOD if Feature.STENCILS in wanted else size or choose_size(dice)
         self.features = choose_features(dice, self.size, wanted)
         self.inventory = Inventory(dice, self.features)
         self.scope, self.has = self.inventory.scope, self.inventory.has
@@ -51,6 +52,10 @@ class Generator:
         self.throws = self.has(Feature.EXCEPTIONS) and not self.has(Feature.THREADS)
 
     def project(self) -> Project:
+        program = stencil_program(self.inventory) if self.has(Feature.STENCILS) else self.program()
+        return lay_out(self.dice, program, self.features, self.inventory.files, self.dice.choice(["exact", "default"]))
+
+    def program(self) -> Program:
         dice, inventory = self.dice, self.inventory
         self.add_arrays()
         stop = "throw Stop{0.5};" if self.throws else f'puts("failed"); exit({STOPPED});'
@@ -66,8 +71,7 @@ class Generator:
             stages.append(self.stage(f"stage{len(stages)}", nests))
         inventory.in_cxx = is_cxx(inventory.files[0])
         main = self.main([*stages, *dice.some(stages, 0, 1) * (self.size != Size.METHOD)])
-        program = Program(inventory.definitions, [*inventory.functions, main])
-        return lay_out(dice, program, self.features, inventory.files, dice.choice(["exact", "default"]))
+        return Program(inventory.definitions, [*inventory.functions, main])
 
     def choose_language(self) -> None:
         self.inventory.in_cxx = is_cxx(self.dice.choice(self.inventory.files + self.inventory.files[1:]))

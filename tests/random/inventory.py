@@ -112,10 +112,12 @@ class Inventory:
         # A call keeps the loop on the host, which saves compiling a kernel.
         mixed += " + rand() % 1" * self.dice.chance(0.3 if layout.is_returned else 0.8)
         fills = " ".join(
-            f"{array.cell(counters)} = ({mixed} + seed + {at}) * (seed + 3) % period{' * unit - 2' * array.is_real};"
+            f"{array.cell(counters)} = ({mixed} + seed + {at}) * (seed + 3) % period"
+            f"{' * unit - 2' * (array.is_real or array.is_complex)};"
             for at, array in enumerate(arrays)
         )
         mixes = " ".join(f"mix({array.cell(counters)});" for array in arrays + host_views("a", layout))
+        mixes += "".join(f" mix(cimag({array.cell(counters)}));" for array in arrays if array.is_complex)
         self.definitions[name] = Definition(layout.definition())
         if layout.is_returned:
             self.define_factory(layout, f"{loops} {{ {fills} }}")

@@ -88,7 +88,7 @@ class Builder:
                 raise Failure("build", messages)
 
 
-def settings_for(seed: int) -> list[dict[str, str]]:
+def settings_for(seed: int, all_eager: bool) -> list[dict[str, str]]:
     """One run with every nest on the device, and one that is disturbed."""
     dice = Dice(seed)
     always = {"LOOPLIFT_OFFLOAD": "always"}
@@ -98,15 +98,15 @@ def settings_for(seed: int) -> list[dict[str, str]]:
         {"LOOPLIFT_CHECK": "1"},
         {"LOOPLIFT_RANDOM_CLOCK": str(seed + 1)},
     ]
-    eager = dice.sample("01", 2)
+    eager = ["1", "1"] if all_eager else dice.sample("01", 2)
     return [
         always | {"LOOPLIFT_EAGER": eager[0], "LOOPLIFT_STATS": "statistics.json"},
         dice.choice([always, *disturbed]) | {"LOOPLIFT_EAGER": eager[1]},
     ]
 
 
-def compare(folder: Path, expected: str, seed: int) -> None:
-    for settings in settings_for(seed):
+def compare(folder: Path, expected: str, seed: int, all_eager: bool) -> None:
+    for settings in settings_for(seed, all_eager):
         under = " ".join(f"{name}={value}" for name, value in settings.items())
         found, _ = execute(f"crash under {under}", ["./lifted"], folder, RUN_SECONDS, **settings)
         if found != expected:
@@ -116,9 +116,10 @@ def compare(folder: Path, expected: str, seed: int) -> None:
 
 
 def count_nests(sources: Sources, folder: Path) -> Counter[str]:
-    """The nests, those that ran on the device, those of them that share a kernel, and whether any kernel ran."""
-    statistics = folder / "statistics.json"
-    runs = json.loads(statistics.read_text())["nests"] if statistics.exists() else []
+    """The nests, those that ran on the device, those of them that share a kernel, and what kinds of kernel ran."""
+    file = folder / "statistics.json"
+    statistics = json.loads(file.read_text()) if file.exists() else {}
+    runs = statistics.get("nests", [])
     verdicts = json.loads((folder / "report.json").read_text())["nests"]
     nests = [{(name, line) for line in lines} for name, text in sources.files.items() for lines in nest_lines(text)]
     ran = {(Path(run["file"]).name, run["line"]) for run in runs if run["device_runs"]}
@@ -134,4 +135,5 @@ def count_nests(sources: Sources, folder: Path) -> Counter[str]:
     ]
     users = Counter(name for own in kernels for name in own)
     fused = sum(any(users[name] > 1 for name in own) for own in kernels)
-    return Counter(nests=len(nests), moved=len(moved), fused=fused, launched=int(bool(ran)))
+    kinds = Counter(kind for kind in ("pipelines", "passes") if statistics.get(kind))
+    return Counter(nests=len(nests), moved=len(moved), fused=fused, launched=int(bool(ran))) + kinds

@@ -10,6 +10,7 @@ from program import Definition, Node, Program, words
 HEADER = "program.h"
 # A header is included if the program mentions one of its names.
 STANDARD_HEADERS = {
+    "complex.h": "creal cimag _Complex_I",
     "math.h": "sqrt fabs fmax fmin floor sin cos exp log pow",
     "pthread.h": "pthread_create",
     "stdio.h": "printf puts fflush",

@@ -344,6 +344,10 @@ class Array:
     def is_real(self) -> bool:
         return self.element in ("double", "float")
 
+    @property
+    def is_complex(self) -> bool:
+        return self.element.endswith("_Complex")
+
     def cell(self, subscripts: list[str]) -> str:
         return self.layout.cell(self.name, subscripts) + self.member
 
