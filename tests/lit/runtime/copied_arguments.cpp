@@ -23,6 +23,12 @@ struct Holder {
 static int held(Holder holder) { return holder.kind; }
 static int held(State &&) { return 2; }
 
+namespace other {
+struct Tag {};
+static int tagged(State &&, Tag, int) { return 2; }
+} // namespace other
+static int tagged(State, other::Tag, long) { return 1; }
+
 template <class... States> static double forward(States &...states) { return last(states...); }
 
 template <int... keys> static long count(const State &u) {
@@ -36,9 +42,9 @@ int main() {
       u[i] += i;
     // RUNS: [[@LINE+1]]: 2 on the device, 0 on the host
     const double plain = last(u);
-    std::printf("%d %d %d ", kind(u, 1), Holder(u, 1).kind, held(u));
+    std::printf("%d %d %d %d ", tagged(u, other::Tag(), 1), kind(u, 1), Holder(u, 1).kind, held(u));
     std::printf("%g %g %ld\n", plain, forward(u), count<7>(u));
   }
-  // CHECK: 1 1 1 399 399 1
-  // CHECK: 1 1 1 798 798 0
+  // CHECK: 1 1 1 1 399 399 1
+  // CHECK: 1 1 1 1 798 798 0
 }

@@ -38,18 +38,17 @@ bool mayHoldOperands(const ASTContext &context, const Stmt *node) {
               CXXDefaultInitExpr, PseudoObjectExpr, AsmStmt, OMPExecutableDirective>(node);
 }
 
-/// The arguments of a call that might choose another overload if one of them became an rvalue.
-llvm::ArrayRef<const Expr *> argumentsWithRivals(const Stmt *node) {
-  const FunctionDecl *callee = nullptr;
-  llvm::ArrayRef<const Expr *> arguments;
-  if (const auto *call = dyn_cast<CallExpr>(node)) {
-    callee = call->getDirectCallee();
-    arguments = {call->getArgs(), call->getNumArgs()};
-  } else if (const auto *made = dyn_cast<CXXConstructExpr>(node);
-             made != nullptr && !made->getConstructor()->isCopyConstructor()) {
-    callee = made->getConstructor();
-    arguments = {made->getArgs(), made->getNumArgs()};
-  }
+/// The function that a call has chosen among its overloads, if any, and the call's arguments.
+std::pair<const FunctionDecl *, llvm::ArrayRef<const Expr *>> choiceOf(const Stmt *node) {
+  if (const auto *call = dyn_cast<CallExpr>(node))
+    return {call->getDirectCallee(), {call->getArgs(), call->getNumArgs()}};
+  if (const auto *made = dyn_cast<CXXConstructExpr>(node);
+      made != nullptr && !made->getConstructor()->isCopyConstructor())
+    return {made->getConstructor(), {made->getArgs(), made->getNumArgs()}};
+  return {};
+}
+
+bool hasOverloadForRvalues(const DeclContext *scope, DeclarationName name) {
   const auto takesRvalue = [](const NamedDecl *each) {
     const FunctionDecl *other = each->getUnderlyingDecl()->getAsFunction();
     const auto *constructor = dyn_cast_or_null<CXXConstructorDecl>(other);
@@ -58,11 +57,19 @@ llvm::ArrayRef<const Expr *> argumentsWithRivals(const Stmt *node) {
              return parameter->getType()->isRValueReferenceType();
            });
   };
-  const DeclContext *scope =
-      callee != nullptr ? callee->getDeclContext()->getRedeclContext() : nullptr;
-  return scope != nullptr && llvm::any_of(scope->lookup(callee->getDeclName()), takesRvalue)
-             ? arguments
-             : llvm::ArrayRef<const Expr *>();
+  return llvm::any_of(scope->getRedeclContext()->lookup(name), takesRvalue) ||
+         llvm::any_of(scope->decls(), [&](const Decl *inner) {
+           return isa<NamespaceDecl, LinkageSpecDecl>(inner) &&
+                  hasOverloadForRvalues(cast<DeclContext>(inner), name);
+         });
+}
+
+/// Whether a call might choose another function if an argument became an rvalue. Any namespace may
+/// hold that one.
+bool hasRival(const FunctionDecl *callee) {
+  return hasOverloadForRvalues(callee->getDeclContext(), callee->getDeclName()) ||
+         ((!isa<CXXMethodDecl>(callee) || callee->isOverloadedOperator()) &&
+          hasOverloadForRvalues(callee->getTranslationUnitDecl(), callee->getDeclName()));
 }
 
 /// gcc expands no pack that lies within a statement expression, even one of a single element.
@@ -106,19 +113,24 @@ std::vector<BulkOperand> bulkOperandsOf(const Program &program, LibraryLoops &li
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(whole))
     llvm::append_values(passedOver, loop->getBeginStmt(), loop->getEndStmt(), loop->getCond(),
                         loop->getInc(), loop->getLoopVarStmt());
-  // The site of a copy would make an rvalue of these.
-  llvm::SmallVector<SourceRange> lvalues;
+  llvm::SmallVector<std::pair<SourceRange, const FunctionDecl *>> arguments;
+  // The site of a copy makes an rvalue of it.
+  const auto mustStayLvalue = [&](const Expr *text) {
+    return llvm::any_of(arguments, [&](const auto &argument) {
+      return argument.first == text->getSourceRange() && hasRival(argument.second);
+    });
+  };
   explore(whole, [&](const Stmt *node) {
     if (llvm::is_contained(passedOver, node))
       return false;
-    for (const Expr *argument : argumentsWithRivals(node))
-      lvalues.push_back(argument->getSourceRange());
+    if (const auto [callee, passed] = choiceOf(node); callee != nullptr)
+      for (const Expr *argument : passed)
+        arguments.emplace_back(argument->getSourceRange(), callee);
     std::optional<BulkOperand> operand =
         node != own ? asOperand(libraryLoops, context, node) : std::nullopt;
     // A site is known by where its text begins.
     if (!operand || operand->text->getBeginLoc() == whole->getBeginLoc() ||
-        (operand->form == ir::SiteForm::Copy &&
-         llvm::is_contained(lvalues, operand->text->getSourceRange())))
+        (operand->form == ir::SiteForm::Copy && mustStayLvalue(operand->text)))
       return mayHoldOperands(context, node);
     if (!liesInPackExpansion(function, operand->text))
       operand->span = program.spanOfTokens(context, operand->text->getSourceRange());
