@@ -5,6 +5,7 @@
 #include "ir/site/Checks.h"
 #include "ir/site/Guesses.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>

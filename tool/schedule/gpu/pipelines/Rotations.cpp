@@ -1,5 +1,7 @@
 #include "schedule/gpu/pipelines/Rotations.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <numeric>
 

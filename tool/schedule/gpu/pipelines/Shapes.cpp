@@ -2,6 +2,7 @@
 
 #include "analysis/Work.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>

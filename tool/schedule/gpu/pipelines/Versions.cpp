@@ -1,5 +1,7 @@
 #include "schedule/gpu/pipelines/Versions.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace looplift::gpu {
