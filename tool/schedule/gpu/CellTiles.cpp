@@ -4,6 +4,8 @@
 #include "analysis/Work.h"
 #include "transform/Pass.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 
 namespace looplift::gpu {
@@ -20,9 +22,23 @@ constexpr int MostTileOperations = 1600;
 /// cells, and what makes a tile of four take so many registers that fewer blocks fit.
 constexpr int MostTileWords = 128;
 constexpr int HeavyTileWords = 256;
+/// Many taps may still fit the largest tile, if its cells have most of them in common.
+constexpr std::size_t ManyTaps = 20;
+constexpr std::size_t MostSharedLoads = 72;
 /// With more fields than this to wait for, more threads gain more than larger tiles.
 constexpr std::size_t ManyFields = 10;
 constexpr std::size_t MostDictionaryColumns = 24;
+
+/// The distinct vectors that the cells of such a tile load.
+std::size_t loadsOf(const Stencil &stencil, std::size_t box, int width, int depth) {
+  std::set<std::tuple<std::size_t, int, int, int>> vectors;
+  for (const auto &[field, use] : stencil.patterns[box].uses)
+    for (const auto &[x, y, z] : use.offsets)
+      for (int cell = 0; cell < width * depth && stencil.fields[field].isDense(); ++cell)
+        vectors.emplace(field, llvm::divideFloorSigned(x + (cell % width), width), y,
+                        z + (cell / width));
+  return vectors.size();
+}
 
 /// Vectors along x come first, unless planes share so many loads that two of them gain more.
 void addShape(const Launch &launch, std::size_t box, CellTiles &tiles) {
@@ -45,6 +61,13 @@ void addShape(const Launch &launch, std::size_t box, CellTiles &tiles) {
       tiles.dictionary && tiles.dictionary->box == box ? tiles.dictionary->fields.size() : 0;
   const int operations = analysis::operationsIn(code);
   int cells = axes == 0 ? 1 : uses.size() - indexed > ManyFields ? 2 : 16;
+  if (const int width = VectorBytes / widest;
+      axes == 3 && cells == 16 && taps >= ManyTaps &&
+      4 * width * operations <= MostTileOperations &&
+      loadsOf(*launch.stencil, box, width, 4) <= MostSharedLoads) {
+    tiles.shapes.push_back({width, 4});
+    return;
+  }
   while (cells > 1 &&
          (cells * operations > MostTileOperations || (cells > 4 && cells * words > MostTileWords)))
     cells /= 2;
