@@ -19,11 +19,11 @@ constexpr int alignedCells = 8;
 constexpr std::int64_t lineBytes = 128;
 constexpr std::int64_t mostWaves = 8;
 /// A tile reaches some rows beyond the box.
-constexpr std::int64_t mostCells = INT32_MAX / 2;
+constexpr std::int64_t mostIndexed = INT32_MAX / 2;
 
 using Extent3 = std::array<Range, mostAxes>;
 
-Volume volumeOf(const Extent3 &box) {
+Volume volumeOfRanges(const Extent3 &box) {
   Volume volume{};
   for (int axis = 0; axis < mostAxes; ++axis) {
     volume.first[axis] = static_cast<int>(box[axis].first);
@@ -56,7 +56,7 @@ bool isWithin(const CellBlock &block, Span room) {
                                return stride >= 0 && stride % block.width == 0 &&
                                       stride / block.width <= INT32_MAX;
                              }) &&
-         block.first % block.width == 0 && block.span() / block.width <= mostCells &&
+         block.first % block.width == 0 && block.span() / block.width <= mostIndexed &&
          room.contains(Span{block.first, block.first + block.span()});
 }
 
@@ -80,7 +80,7 @@ bool areApart(const CellBlock &a, const CellBlock &b) {
 }
 
 Planes planesOf(const CellBlock &block, const Extent3 &cells, const Extent3 &used) {
-  Planes planes{reinterpret_cast<void *>(block.first), 0, {}, volumeOf(used)};
+  Planes planes{reinterpret_cast<void *>(block.first), 0, {}, volumeOfRanges(used)};
   std::int64_t origin = 0;
   for (int axis = 0; axis < mostAxes; ++axis) {
     planes.strides[axis] = static_cast<int>(block.strides[axis] / block.width);
@@ -186,7 +186,7 @@ private:
       table.tiles[axis] = divisorFor(count);
       tiles *= count;
     }
-    std::ranges::transform(first.stages, table.stages, volumeOf);
+    std::ranges::transform(first.stages, table.stages, volumeOfRanges);
     return tiles <= first.mostBlocks;
   }
 
@@ -239,7 +239,7 @@ private:
           roundedUp(skipped + array.used[0].size(), alignedCells) * alignedCells * width;
       const std::int64_t plane = row * array.used[1].size();
       const std::int64_t bytes = plane * (slab + (2 * lag));
-      if (bytes / width > mostCells)
+      if (bytes / width > mostIndexed)
         return false;
       offsets[at] = size;
       array.inSpare = {size + (skipped * width), width, {}, {width, row, plane}};
@@ -286,7 +286,7 @@ private:
         (pass == 0 ? table.stored : table.loaded)[at] =
             planesOf(array.inSpare, {array.used[0], array.used[1], firstInSpare}, array.used);
     }
-    table.domain = volumeOf({domain[0], domain[1], planes});
+    table.domain = volumeOfRanges({domain[0], domain[1], planes});
     table.start[2] = static_cast<int>(planes.first);
     table.pitch[2] = static_cast<int>(planesOfBlock(planes.size()));
 

@@ -23,7 +23,7 @@ constexpr double hopeless = 1.25;
 /// only one in `patience` is.
 constexpr std::int64_t fewestLonely = 4;
 constexpr std::int64_t patience = 32;
-constexpr double never = std::numeric_limits<double>::infinity();
+constexpr double endless = std::numeric_limits<double>::infinity();
 
 /// Otherwise the pipelines take turns, so that tests reach each.
 bool isTimed() { return !settings.eager && !backend::isEmulator; }
@@ -60,11 +60,11 @@ bool StepQueue::wants(const StencilStep &step) {
   }
   if (++wanted->steps == wanted->nextTrial && isTimed()) {
     wanted->nextTrial *= 8;
-    double best = never;
+    double best = endless;
     for (const Way &way : ways)
       best = way.isDue ? best : std::min(best, way.cost);
     for (Way &way : ways)
-      way.isDue = way.cost <= hopeless * best || way.cost == never;
+      way.isDue = way.cost <= hopeless * best || way.cost == endless;
   }
   const Way &best = *std::ranges::min_element(ways, {}, &Way::rank);
   return best.plan != nullptr || best.isDue;
@@ -132,7 +132,7 @@ bool StepQueue::runBy(Way &way, std::size_t repeats) {
     const PipelineOutcome outcome = runPipeline(*way.plan, std::span(steps).subspan(done), spares);
     if (outcome == PipelineOutcome::NoMemory ? spares.mayGrow
                                              : outcome == PipelineOutcome::Unsuited && isTimed())
-      way = {way.plan, never, false};
+      way = {way.plan, endless, false};
     if (outcome != PipelineOutcome::Ran)
       break;
   }

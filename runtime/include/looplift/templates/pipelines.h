@@ -45,7 +45,7 @@ template <class T> struct PerStep {
 };
 
 /// Some of a thread's cells, with a bit for each, in some planes.
-struct Region {
+struct CellMask {
   unsigned cells;
   int first, last;
 
@@ -53,7 +53,7 @@ struct Region {
     const auto from = static_cast<unsigned>(first);
     return plane - from <= last - from ? cells : 0;
   }
-  __device__ __forceinline__ Region operator&(const Region &other) const {
+  __device__ __forceinline__ CellMask operator&(const CellMask &other) const {
     const int from = greatest(first, other.first);
     const int to = least(last, other.last);
     return {from <= to ? cells & other.cells : 0, from, to};
@@ -109,22 +109,22 @@ public:
   }
 
   /// The block's own cells, and so many round them.
-  [[nodiscard]] __device__ __forceinline__ Region round(const Margins &margin) const {
+  [[nodiscard]] __device__ __forceinline__ CellMask round(const Margins &margin) const {
     Volume box;
     LOOPLIFT_UNROLL
     for (int axis = 0; axis < mostAxes; ++axis) {
       box.first[axis] = own.first[axis] - margin.before[axis];
       box.last[axis] = own.last[axis] + margin.after[axis];
     }
-    return regionOf<0>(box);
+    return maskOf<0>(box);
   }
-  [[nodiscard]] __device__ __forceinline__ Region within(const Volume &box) const {
-    return regionOf<Wraps>(box);
+  [[nodiscard]] __device__ __forceinline__ CellMask within(const Volume &box) const {
+    return maskOf<Wraps>(box);
   }
-  [[nodiscard]] __device__ __forceinline__ Region boxOf(int stage) const {
+  [[nodiscard]] __device__ __forceinline__ CellMask boxOf(int stage) const {
     return within(table.stages[stage]);
   }
-  [[nodiscard]] __device__ __forceinline__ Region storedOf(int array) const {
+  [[nodiscard]] __device__ __forceinline__ CellMask storedOf(int array) const {
     return round({}) & within(table.stored[array].box);
   }
 
@@ -190,7 +190,7 @@ private:
   }
 
   template <unsigned Endless>
-  [[nodiscard]] __device__ __forceinline__ Region regionOf(const Volume &box) const {
+  [[nodiscard]] __device__ __forceinline__ CellMask maskOf(const Volume &box) const {
     const auto holds = [&](int axis, int counter) {
       return (Endless >> axis & 1U) != 0 ||
              (counter >= box.first[axis] && counter <= box.last[axis]);
@@ -235,13 +235,13 @@ public:
 
   /// Its values matter within that margin round the block's own cells.
   __device__ __forceinline__ PipelineStage(const Tile &tile, int stage, const Margins &margin)
-      : tile(tile), region(tile.boxOf(stage)) {
+      : tile(tile), mask(tile.boxOf(stage)) {
     if (How != Running::ForAll)
-      region = region & tile.round(margin);
+      mask = mask & tile.round(margin);
   }
 
   [[nodiscard]] __device__ __forceinline__ unsigned inside() const {
-    return region.in(tile.plane - Trail);
+    return mask.in(tile.plane - Trail);
   }
 
   template <class Code> __device__ __forceinline__ void run(Code code) const {
@@ -256,7 +256,7 @@ public:
 
 private:
   const Tile &tile;
-  Region region;
+  CellMask mask;
 };
 
 /// The planes of a version that are in shared memory, from that byte on: `Count` of them, with the
@@ -332,9 +332,9 @@ public:
   }
 
   template <Storing Which>
-  __device__ __forceinline__ void store(int array, const Region &region) const {
+  __device__ __forceinline__ void store(int array, const CellMask &mask) const {
     const auto column = tile.template columnIn<T, false>(tile.table.stored[array], Trail);
-    const unsigned cells = region.in(tile.plane - Trail);
+    const unsigned cells = mask.in(tile.plane - Trail);
     LOOPLIFT_UNROLL
     for (int cell = 0; cell < Tile::count; ++cell) {
       T *const to = column[cell];
@@ -398,7 +398,7 @@ public:
   }
 
   /// For an array that is needed only outside the box of a stage. Most threads have no such cell.
-  __device__ __forceinline__ void advanceOutside(const Region &box) {
+  __device__ __forceinline__ void advanceOutside(const CellMask &box) {
     takeArriving();
     if (const unsigned cells = needed.in(nextPlane()) & ~box.in(nextPlane()); cells != 0)
       request(cells);
@@ -426,7 +426,7 @@ private:
   }
 
   const Planes &planes;
-  Region needed;
+  CellMask needed;
   T arriving[Tile::count];
 };
 
