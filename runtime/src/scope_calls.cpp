@@ -8,7 +8,7 @@
 #ifdef LOOPLIFT_EXPORTED
 #define LOOPLIFT_SCOPE_CALL [[gnu::visibility("default")]]
 // An interpreter's frames end at once, so nothing on the stack may stay.
-#define LOOPLIFT_LASTING_FRAMES reinterpret_cast<void *>(~std::size_t{0})
+#define LOOPLIFT_LASTING_FRAMES (reinterpret_cast<void *>(~std::size_t{0}))
 #else
 #define LOOPLIFT_SCOPE_CALL
 #define LOOPLIFT_LASTING_FRAMES __builtin_dwarf_cfa()

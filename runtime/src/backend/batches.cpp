@@ -149,9 +149,12 @@ void Batches::replay() {
   } else if (!timed) {
     timed = 0;
     queue.startWatch();
-  } else if ((*timed += calls.size()) >= recordedCalls) {
-    stage = Stage::Tried;
-    queue.stopWatch();
+  } else {
+    *timed += calls.size();
+    if (*timed >= recordedCalls) {
+      stage = Stage::Tried;
+      queue.stopWatch();
+    }
   }
 }
 

@@ -17,7 +17,7 @@ public:
   }
 
   void add(std::int64_t number) { words.at(count++) = number; }
-  void add(const void *pointer) { add(reinterpret_cast<std::int64_t>(pointer)); }
+  template <class T> void add(T *pointer) { add(reinterpret_cast<std::int64_t>(pointer)); }
   void add(std::nullptr_t) { add(std::int64_t{0}); }
 
   template <class Result> [[nodiscard]] Result returning() const {

@@ -134,7 +134,7 @@ private:
   }
 
   /// Zero if it is none of its values.
-  char readOption(Arguments &arguments, const Option &option) const {
+  unsigned char readOption(Arguments &arguments, const Option &option) const {
     constexpr int lowerCaseBit = 0x20;
     const std::size_t index =
         routine.isFortran
@@ -193,7 +193,7 @@ private:
   void flip(char option) {
     const std::string_view both = optionOf(option).letters;
     if (has(option))
-      of(option) = of(option) == both[0] ? both[1] : both[0];
+      of(option) = static_cast<unsigned char>(both[of(option) == both[0] ? 1 : 0]);
   }
 
   /// With their strides.
@@ -218,7 +218,8 @@ private:
       std::swap(of('t'), of('T'));
       swapArrays("e", "f");
     } else if (isRankUpdate()) {
-      of('t') = of('t') != 'N' ? 'N' : (isHermitian() ? 'C' : 'T');
+      const unsigned char transposed = isHermitian() ? 'C' : 'T';
+      of('t') = of('t') != 'N' ? 'N' : transposed;
       if (isHermitian())
         conjugateScalar('a');
     } else if (family.level() == 2) {

@@ -93,7 +93,7 @@ void Call::touches(const Region &region) {
     regions.at(count++) = region;
 }
 
-void Call::touchesAnything() { guardEverything(site.cause.c_str(), true); }
+void Call::touchesAnything() const { guardEverything(site.cause.c_str(), true); }
 
 void *Call::storesOnHost(void *address, std::size_t size) {
   result = Span::of(address, size);

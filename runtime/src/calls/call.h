@@ -112,7 +112,7 @@ public:
 
   void touches(const Region &region);
   /// What it touches is not known, as after an argument that the library will reject.
-  void touchesAnything();
+  void touchesAnything() const;
   /// Either side leaves a result there, after finish(). Returns the address.
   void *storesOnHost(void *address, std::size_t size);
   /// Counts a run on the host. Returns false.

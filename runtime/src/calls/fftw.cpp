@@ -115,7 +115,7 @@ private:
     if (end == Output || plan.transform == Transform::ToReal)
       return end == Input;
     char *const output = arrays[Output][0];
-    return !isRegrouped(Output) && !(plan.transform == Transform::Complex && start == output) &&
+    return !isRegrouped(Output) && (plan.transform != Transform::Complex || start != output) &&
            Span::of(start, bytesOf(Input)).overlaps(Span::of(output, bytesOf(Output)));
   }
 

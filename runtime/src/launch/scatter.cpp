@@ -180,7 +180,7 @@ private:
     } else {
       if (memory)
         history.outdate();
-      memory.reset();
+      memory = nullptr;
       if (history.pause == 0 && instance<Flag>().fails != nullptr)
         memory = instance<Heap>().lend(slots * sizeof(unsigned), history.room);
       plan = {slots, memory};

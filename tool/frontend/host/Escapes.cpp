@@ -169,7 +169,7 @@ void Escapes::noteArgument(ir::HostFunction &function, const Expr *operand,
   const ValueDecl *holder = root.expression ? holderNamedBy(root.expression) : nullptr;
   const auto *variable = dyn_cast_or_null<VarDecl>(holder);
   const bool hasText = holder && !root.expression->HasSideEffects(holder->getASTContext()) &&
-                       !(variable && variable->getStorageClass() == SC_Register);
+                       (!variable || variable->getStorageClass() != SC_Register);
   arguments.push_back({&function, function.calls.size() - 1,
                        function.calls.back().arguments.size() - 1, operand, root,
                        hasText ? textOf(root.expression) : std::nullopt});

@@ -34,8 +34,7 @@ QualType partOfComplex(QualType type) {
   const llvm::SmallVector<const FieldDecl *> fields(record->fields());
   if (fields.size() == 1 && fields[0]->getType()->isAnyComplexType())
     return partOfComplex(fields[0]->getType());
-  return fields.size() == 2 &&
-                 record->getASTContext().hasSameType(fields[0]->getType(), fields[1]->getType())
+  return fields.size() == 2 && ASTContext::hasSameType(fields[0]->getType(), fields[1]->getType())
              ? fields[0]->getType()
              : QualType();
 }

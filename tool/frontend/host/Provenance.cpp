@@ -147,9 +147,11 @@ void Provenance::addValue(const Expr *value, Flow &flow) const {
 void Provenance::addResult(const CallExpr *call, Flow &flow) const {
   const FunctionDecl *callee = call->getDirectCallee();
   const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
-  if (!callee || !call->isPRValue() || (method && method->isVirtual()))
+  if (!callee || !call->isPRValue() || (method && method->isVirtual())) {
     flow.sources.unknown = true;
-  else if (isForeign(callee, program))
+    return;
+  }
+  if (isForeign(callee, program))
     flow.sources.library = true;
   else if (const FunctionDecl *definition = program.definitionOf(callee))
     addHolder(definition, flow);

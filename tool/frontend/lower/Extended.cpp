@@ -62,7 +62,7 @@ ir::Expr Lowering::narrowed(long double value, const Expr *expr, QualType type) 
   if (ir::isFloat(narrow))
     return ir::real(narrow, narrow == ir::Type::F32 ? static_cast<float>(value)
                                                     : static_cast<double>(value));
-  if (narrow == ir::Type::Bool || !(value >= 0 && value <= INT8_MAX))
+  if (const bool isSmall = value >= 0 && value <= INT8_MAX; narrow == ir::Type::Bool || !isSmall)
     refuseType(expr, context().LongDoubleTy);
   return ir::integer(narrow, static_cast<std::int64_t>(value));
 }

@@ -203,6 +203,7 @@ void Lowering::construct(const Place &object, const Expr *expr) {
     return;
   const auto *conversion = dyn_cast<CastExpr>(expr);
   const auto *infix = dyn_cast<BinaryOperator>(expr);
+  const auto *prefix = dyn_cast<UnaryOperator>(expr);
   if (expr->isGLValue() || isa<MemberExpr, StringLiteral>(expr)) {
     copy(object, isa<StringLiteral>(expr) ? evaluateOther(expr).place : place(expr),
          expr->getType());
@@ -220,7 +221,8 @@ void Lowering::construct(const Place &object, const Expr *expr) {
     constructFromList(object, list);
   } else if (const auto *literal = dyn_cast<CompoundLiteralExpr>(expr)) {
     construct(object, literal->getInitializer());
-  } else if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(expr)) {
+  } else if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(expr) ||
+             (prefix != nullptr && prefix->getOpcode() == UO_AddrOf)) {
     clear(object, expr->getType());
   } else if (const auto *lambda = dyn_cast<LambdaExpr>(expr)) {
     for (const auto [field, initial] :
@@ -241,9 +243,6 @@ void Lowering::construct(const Place &object, const Expr *expr) {
     write(object, context().SignedCharTy, binary(infix, true));
   } else if (infix != nullptr && (infix->isAssignmentOp() || infix->isCommaOp())) {
     copy(object, binary(infix, true).place, expr->getType());
-  } else if (const auto *prefix = dyn_cast<UnaryOperator>(expr);
-             prefix != nullptr && prefix->getOpcode() == UO_AddrOf) {
-    clear(object, expr->getType());
   } else {
     refuseSyntax(expr);
   }

@@ -92,7 +92,8 @@ Cufft::Plan makePlan(const Cufft &cufft, const FourierShape &shape) {
   constexpr Type types[2][3] = {
       {{0x29, "cufftExecC2C"}, {0x2a, "cufftExecR2C"}, {0x2c, "cufftExecC2R"}},
       {{0x69, "cufftExecZ2Z"}, {0x6a, "cufftExecD2Z"}, {0x6c, "cufftExecZ2D"}}};
-  const Type &type = types[shape.realSize == sizeof(float) ? 0 : 1][int(shape.transform)];
+  const Type &type =
+      types[shape.realSize == sizeof(float) ? 0 : 1][static_cast<int>(shape.transform)];
   Cufft::Plan plan;
   if (cufft.call("cufftCreate", &plan.handle) != 0)
     return {};

@@ -84,10 +84,11 @@ void runFourier(const FourierShape &shape, int sign, char *input, char *output, 
   const int last = shape.lengths[shape.rank - 1];
   const int half = whole / last * ((last / 2) + 1);
   constexpr std::array suffixes{"", "_r2c", "_c2r"};
-  WideCall planner(function(std::string("plan_many_dft") + suffixes[int(shape.transform)]),
-                   shape.rank, shape.lengths.data(), shape.count, input, nullptr, 1,
-                   shape.transform == Transform::ToReal ? half : whole, output, nullptr, 1,
-                   shape.transform == Transform::FromReal ? half : whole);
+  WideCall planner(
+      function(std::string("plan_many_dft") + suffixes[static_cast<int>(shape.transform)]),
+      shape.rank, shape.lengths.data(), shape.count, input, nullptr, 1,
+      shape.transform == Transform::ToReal ? half : whole, output, nullptr, 1,
+      shape.transform == Transform::FromReal ? half : whole);
   if (shape.transform == Transform::Complex)
     planner.add(sign);
   planner.add(estimateUnaligned);
