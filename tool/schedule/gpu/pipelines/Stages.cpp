@@ -3,9 +3,9 @@
 #include "analysis/Ranges.h"
 #include "analysis/Work.h"
 #include "ir/Intrinsic.h"
-#include "normalize/Normalize.h"
 #include "schedule/gpu/Fields.h"
 #include "schedule/gpu/pipelines/Branches.h"
+#include "schedule/gpu/pipelines/Taps.h"
 #include "schedule/gpu/pipelines/Wraps.h"
 #include "transform/Rewriting.h"
 
@@ -21,51 +21,6 @@ using Kind = Stmt::Kind;
 constexpr std::size_t MostStages = 8;
 constexpr std::size_t MostFields = 20;
 constexpr int MostOperations = 700;
-constexpr std::int64_t MostTaps = 17;
-
-/// False if a loop is left, or the code is too long.
-bool unrollTaps(Body &body) {
-  Body result;
-  for (Stmt &stmt : body) {
-    if (stmt.kind == Kind::For) {
-      const std::int64_t trips = asInteger(tripCount(stmt)).value_or(0);
-      if (trips <= 0 || trips > MostTaps || !asInteger(stmt.value))
-        return false;
-      Body copies = normalize::unrolled(stmt);
-      if (!unrollTaps(copies))
-        return false;
-      append(result, std::move(copies));
-    } else if ((stmt.kind == Kind::Assign || stmt.kind == Kind::Declare || stmt.kind == Kind::If) &&
-               (!stmt.target || stmt.target->op == Op::Variable || isStore(stmt)) &&
-               unrollTaps(stmt.body) && unrollTaps(stmt.otherwise)) {
-      result.push_back(std::move(stmt));
-    } else {
-      return false;
-    }
-  }
-  body = std::move(result);
-  return analysis::operationsIn(body) <= MostOperations;
-}
-
-/// Shows the subscripts that go by names, as in `im = i == 0 ? n - 1 : i - 1`.
-void writeOutSubscripts(Body &body, const ExprSet &kept) {
-  std::map<Expr, int> assignments;
-  forEachStmt(body,
-              [&](const Stmt &stmt) { assignments[stmt.target] += stmt.kind == Kind::Assign; });
-  const auto isPlain = [&](Expr value) {
-    return !anyOf(value, [&](Expr part) { return part->op == Op::Load || assignments[part] > 0; });
-  };
-  ExprSet inSubscripts;
-  forEachCell(body, [&](Expr cell) { addStorage(cell, inSubscripts); });
-  for (std::size_t at = 0; at < body.size(); ++at)
-    if (const Stmt stmt = body[at];
-        stmt.kind == Kind::Assign && inSubscripts.contains(stmt.target) &&
-        !kept.contains(stmt.target) && assignments[stmt.target] == 1 && isPlain(stmt.value)) {
-      std::erase_if(body, [&](const Stmt &other) { return other.target == stmt.target; });
-      substitute(body, {{stmt.target, stmt.value}});
-      return writeOutSubscripts(body, kept);
-    }
-}
 
 /// Whether a counter that goes by 2 from `first` comes to that value, if it is no less.
 Expr isVisited(Expr counter, Expr first) {
@@ -121,7 +76,7 @@ public:
 
   bool run(transform::Context &context) {
     for (Section &section : stage.code) {
-      if (!unrollTaps(section.body))
+      if (!unrollTaps(section.body, MostOperations))
         return false;
       writeOutSubscripts(section.body, live);
     }
