@@ -231,7 +231,7 @@ private:
       const bool isSized = all.sized.contains(index);
       if (isPointer && arguments[index].isNull)
         continue;
-      if (!(isPointer || (is(index, Passing::Integer) && !isSized)) || !hasOwnText(index) ||
+      if ((!isPointer && (!is(index, Passing::Integer) || isSized)) || !hasOwnText(index) ||
           (isSized && arguments[index].bytewise && !arguments[index].isString)) {
         cover(need);
         return;
