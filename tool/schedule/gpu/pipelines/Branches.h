@@ -1,6 +1,6 @@
 // Takes the branches out of code that may run on any values, so that a thread's cells overlap.
-//   if (wet) v = a > 0 ? left : right;      t1 = left; t2 = right; t3 = a > 0 ? t1 : t2; v = wet ?
-//   t3 : v;
+//   if (wet) v = a > 0 ? u(-1) : u(1);
+//   t1 = u(-1);  t2 = u(1);  t3 = a > 0 ? t1 : t2;  v = wet ? t3 : v;
 #pragma once
 
 #include "ir/Walk.h"
